@@ -1,0 +1,67 @@
+//! Errors, classed by exit code.
+
+use std::{
+    fmt::{self, Display},
+    panic::{catch_unwind, AssertUnwindSafe},
+    path::Path,
+    process::ExitCode,
+};
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// A proof or a trace is invalid.
+    Invalid(String),
+    /// Wrong usage, or input that cannot be read.
+    Input(String),
+    /// The storage or the host failed.
+    System(String),
+}
+
+impl Failure {
+    pub fn unreadable(path: &Path, cause: impl Display) -> Self {
+        Self::Input(format!(
+            "Cannot read {}: {cause}. Check the path, or restore the file.",
+            path.display()
+        ))
+    }
+
+    pub fn unwritable(path: &Path, cause: impl Display) -> Self {
+        Self::System(format!(
+            "Cannot write {}: {cause}. Check the permissions and the free space.",
+            path.display()
+        ))
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(match self {
+            Self::Invalid(_) => 1,
+            Self::Input(_) => 2,
+            Self::System(_) => 3,
+        })
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self::Invalid(message) | Self::Input(message) | Self::System(message)) = self;
+        formatter.write_str(message)
+    }
+}
+
+/// Turns a panic into its message, because SP1 reports much bad input by panicking.
+pub fn guard<T>(action: impl FnOnce() -> T) -> std::result::Result<T, String> {
+    catch_unwind(AssertUnwindSafe(action)).map_err(|payload| {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let literal = payload.downcast_ref::<&str>().copied();
+        formatted.or(literal).unwrap_or("a panic with no message").to_owned()
+    })
+}
+
+/// Merges the two ways in which an SP1 call can fail: an error and a panic.
+pub fn attempt<T, E: Display>(
+    action: impl FnOnce() -> std::result::Result<T, E>,
+) -> std::result::Result<T, String> {
+    guard(action)?.map_err(|error| error.to_string())
+}

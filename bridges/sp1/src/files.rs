@@ -1,0 +1,133 @@
+//! What batches and proof folders share: names, digests and versioned JSON indexes.
+
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::Path,
+};
+
+use anyhow::ensure;
+use serde::{de::DeserializeOwned, Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::failure::{Failure, Result};
+
+pub const VERSION: u32 = 1;
+pub const KEY: &str = "verifying.key";
+pub const MACHINE: &str = "machine.json.gz";
+
+/// A proof is under 3 MB. An index takes under 100 bytes a shard, so this allows 600,000 shards.
+const MAX_SMALL_FILE_BYTES: u64 = 64 << 20;
+
+/// The members that open every JSON file.
+#[derive(Serialize, Deserialize)]
+pub struct Versioned<T> {
+    format: String,
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+impl<T> Versioned<T> {
+    pub fn new(format: &str, content: T) -> Self {
+        Self { format: format.to_owned(), version: VERSION, content }
+    }
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+pub fn ensure_version(version: u32) -> anyhow::Result<()> {
+    ensure!(version == VERSION, "it has version {version}, and this build reads version {VERSION}");
+    Ok(())
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(|cause| Failure::unreadable(path, cause))
+}
+
+pub fn read_small(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_SMALL_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Failure::unreadable(path, cause))?;
+    if bytes.len() as u64 > MAX_SMALL_FILE_BYTES {
+        let cause = format!("it is larger than {} MiB", MAX_SMALL_FILE_BYTES >> 20);
+        return Err(Failure::unreadable(path, cause));
+    }
+    Ok(bytes)
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes).map_err(|cause| Failure::unwritable(path, cause))
+}
+
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).map_err(|cause| Failure::unwritable(to, cause))
+}
+
+pub fn create_empty_folder(path: &Path) -> Result<()> {
+    let occupied = || {
+        let path = path.display();
+        Failure::Input(format!(
+            "{path} is not an empty folder. Remove it, or choose another --out."
+        ))
+    };
+    if path.is_file() {
+        return Err(occupied());
+    }
+    let mut entries = fs::create_dir_all(path)
+        .and_then(|()| fs::read_dir(path))
+        .map_err(|cause| Failure::unwritable(path, cause))?;
+    entries.next().map_or(Ok(()), |_| Err(occupied()))
+}
+
+pub fn read_index<T: DeserializeOwned>(path: &Path, format: &str) -> Result<T> {
+    parse_index(&read_small(path)?, format).map_err(|cause| Failure::unreadable(path, cause))
+}
+
+fn parse_index<T: DeserializeOwned>(json: &[u8], format: &str) -> anyhow::Result<T> {
+    // Another format or version may have other members, so these two are judged first.
+    let index: Versioned<serde_json::Value> = serde_json::from_slice(json)?;
+    ensure!(index.format == format, "its format is {:?}, not {format:?}", index.format);
+    ensure_version(index.version)?;
+    Ok(serde_json::from_value(index.content)?)
+}
+
+/// An index marks its folder as complete, so it appears whole or not at all.
+pub fn write_index(path: &Path, format: &str, content: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(&Versioned::new(format, content))
+        .map_err(|cause| Failure::unwritable(path, cause))?;
+    let partial = path.with_extension("partial");
+    write(&partial, (json + "\n").as_bytes())?;
+    rename(&partial, path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, Deserialize)]
+    struct Index {
+        shards: u32,
+    }
+
+    fn parse(json: &str) -> anyhow::Result<Index> {
+        parse_index(json.as_bytes(), "ours")
+    }
+
+    #[test]
+    fn ignores_unknown_members() {
+        let index = parse(r#"{"format": "ours", "version": 1, "shards": 3, "more": []}"#);
+        assert_eq!(index.unwrap().shards, 3);
+    }
+
+    #[test]
+    fn names_a_foreign_format_and_a_newer_version() {
+        let foreign = parse(r#"{"format": "theirs", "version": 1}"#).unwrap_err();
+        assert!(foreign.to_string().contains("theirs"));
+        let newer = parse(r#"{"format": "ours", "version": 2}"#).unwrap_err();
+        assert!(newer.to_string().contains("version 2"));
+    }
+}

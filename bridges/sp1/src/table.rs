@@ -1,0 +1,215 @@
+//! One chip's cells, column by column, each column packed to the fewest bits.
+
+use anyhow::ensure;
+use rayon::prelude::*;
+use slop_algebra::{AbstractField, PrimeField32};
+use slop_matrix::dense::RowMajorMatrix;
+
+use crate::sp1::F;
+
+/// A multiple of 32, so that a tile starts on a word in every column. One cache line from each of
+/// its rows fits the first-level cache, so neighbouring columns are transposed from there.
+const TILE_ROWS: usize = 256;
+
+/// 2^30 < p < 2^31: narrower cells need no range check, and wider ones take a whole word.
+const MAX_NARROW_BITS: u8 = 30;
+const WORD_BITS: u8 = 32;
+
+#[derive(Debug, PartialEq)]
+pub struct Shape {
+    pub name: String,
+    pub height: usize,
+    /// Bits per cell, for each column.
+    pub bits: Vec<u8>,
+}
+
+impl Shape {
+    pub fn width(&self) -> usize {
+        self.bits.len()
+    }
+
+    pub fn cells(&self) -> usize {
+        self.height * self.width()
+    }
+
+    pub fn packed_bytes(&self) -> usize {
+        self.bits.iter().map(|&bits| column_bytes(self.height, bits)).sum()
+    }
+
+    pub fn has_valid_bits(&self) -> bool {
+        self.bits.iter().all(|&bits| bits <= MAX_NARROW_BITS || bits == WORD_BITS)
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Table {
+    shape: Shape,
+    packed: Vec<u8>,
+}
+
+impl Table {
+    /// `packed` must have `shape.packed_bytes()` bytes.
+    pub fn from_packed(shape: Shape, packed: Vec<u8>) -> anyhow::Result<Self> {
+        let table = Self { shape, packed };
+        let in_field = |word: &[u8; 4]| u32::from_le_bytes(*word) < F::ORDER_U32;
+        for (index, (bits, column)) in table.columns().enumerate() {
+            ensure!(
+                bits < WORD_BITS || column.as_chunks().0.iter().all(in_field),
+                "column {index} of {} has a value outside the field",
+                table.shape.name
+            );
+        }
+        Ok(table)
+    }
+
+    pub fn pack(name: &str, matrix: &RowMajorMatrix<F>) -> Self {
+        let width = matrix.width;
+        let height = matrix.values.len() / width;
+        let shape = Shape { name: name.to_owned(), height, bits: fewest_bits(matrix) };
+        let mut packed = vec![0; shape.packed_bytes()];
+
+        // Each tile of rows owns one piece of every column that takes space.
+        let mut tiles: Vec<Vec<_>> = (0..height.div_ceil(TILE_ROWS)).map(|_| Vec::new()).collect();
+        let mut rest = packed.as_mut_slice();
+        for (index, &bits) in shape.bits.iter().enumerate().filter(|(_, &bits)| bits > 0) {
+            let column;
+            (column, rest) = rest.split_at_mut(column_bytes(height, bits));
+            let pieces = column.chunks_mut(column_bytes(TILE_ROWS, bits));
+            tiles.iter_mut().zip(pieces).for_each(|(tile, piece)| tile.push((index, piece)));
+        }
+        matrix.values.par_chunks(TILE_ROWS * width).zip(tiles).for_each(|(rows, pieces)| {
+            for (index, piece) in pieces {
+                let cells = rows[index..].iter().step_by(width).map(F::as_canonical_u32);
+                pack_cells(cells, shape.bits[index], piece);
+            }
+        });
+        Self { shape, packed }
+    }
+
+    pub fn unpack(&self) -> RowMajorMatrix<F> {
+        let width = self.shape.width();
+        let mut values = vec![F::zero(); self.shape.cells()];
+        values.par_chunks_mut(TILE_ROWS * width).enumerate().for_each(|(tile, rows)| {
+            for (index, (bits, column)) in self.columns().enumerate() {
+                let cells = unpack_cells(&column[column_bytes(tile * TILE_ROWS, bits)..], bits);
+                for (slot, cell) in rows[index..].iter_mut().step_by(width).zip(cells) {
+                    *slot = F::from_canonical_u32(cell);
+                }
+            }
+        });
+        RowMajorMatrix::new(values, width)
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn packed(&self) -> &[u8] {
+        &self.packed
+    }
+
+    fn columns(&self) -> impl Iterator<Item = (u8, &[u8])> {
+        let mut rest = self.packed.as_slice();
+        self.shape.bits.iter().map(move |&bits| {
+            let column;
+            (column, rest) = rest.split_at(column_bytes(self.shape.height, bits));
+            (bits, column)
+        })
+    }
+}
+
+fn column_bytes(height: usize, bits: u8) -> usize {
+    4 * (height * usize::from(bits)).div_ceil(32)
+}
+
+/// The OR of a column's cells has the same bit length as their maximum.
+fn fewest_bits(matrix: &RowMajorMatrix<F>) -> Vec<u8> {
+    let zeros = || vec![0u32; matrix.width];
+    let unions = (matrix.values.par_chunks(matrix.width))
+        .fold(zeros, |mut unions, row| {
+            unions.iter_mut().zip(row).for_each(|(union, cell)| *union |= cell.as_canonical_u32());
+            unions
+        })
+        .reduce(zeros, |left, right| left.iter().zip(right).map(|(a, b)| a | b).collect());
+    let lengths = unions.into_iter().map(|union| WORD_BITS - union.leading_zeros() as u8);
+    lengths.map(|bits| if bits > MAX_NARROW_BITS { WORD_BITS } else { bits }).collect()
+}
+
+fn pack_cells(cells: impl Iterator<Item = u32>, bits: u8, packed: &mut [u8]) {
+    let words = packed.as_chunks_mut().0;
+    // `held` is below 32 between cells, so `window` never needs more than 63 bits.
+    let (mut window, mut held, mut next) = (0u64, 0, 0);
+    for cell in cells {
+        window |= u64::from(cell) << held;
+        held += bits;
+        if held >= WORD_BITS {
+            words[next] = (window as u32).to_le_bytes();
+            (window, held, next) = (window >> WORD_BITS, held - WORD_BITS, next + 1);
+        }
+    }
+    if held > 0 {
+        words[next] = (window as u32).to_le_bytes();
+    }
+}
+
+fn unpack_cells(packed: &[u8], bits: u8) -> impl Iterator<Item = u32> + '_ {
+    let mut words = packed.as_chunks().0.iter();
+    let (mut window, mut held) = (0u64, 0);
+    std::iter::from_fn(move || {
+        if held < bits {
+            window |= u64::from(u32::from_le_bytes(*words.next()?)) << held;
+            held += WORD_BITS;
+        }
+        let cell = window & ((1 << bits) - 1);
+        (window, held) = (window >> bits, held - bits);
+        Some(cell as u32)
+    })
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    /// Column `b` of the 32 has cells of up to `b` bits, the largest of them in the last row.
+    pub fn every_width(height: usize) -> RowMajorMatrix<F> {
+        let cell = |index: usize| {
+            let largest = ((1u32 << (index % 32)) - 1).min(F::ORDER_U32 - 1);
+            let scrambled = (index as u32).wrapping_mul(0x9e37_79b9) % (largest + 1);
+            F::from_canonical_u32(if index / 32 == height - 1 { largest } else { scrambled })
+        };
+        RowMajorMatrix::new((0..32 * height).map(cell).collect(), 32)
+    }
+
+    #[test]
+    fn round_trips_every_width_at_awkward_heights() {
+        for height in [1, 31, 32, 33, TILE_ROWS - 1, TILE_ROWS, 3 * TILE_ROWS + 5] {
+            let matrix = every_width(height);
+            let table = Table::pack("Chip", &matrix);
+            assert_eq!(table.shape.bits, (0..=30).chain([32]).collect::<Vec<u8>>());
+            assert_eq!(table.unpack().values, matrix.values, "height {height}");
+        }
+    }
+
+    #[test]
+    fn an_empty_table_keeps_its_width() {
+        let table = Table::pack("Chip", &every_width(0));
+        assert_eq!((table.packed.len(), table.unpack().width), (0, 32));
+    }
+
+    #[test]
+    fn fills_words_from_the_lowest_bit() {
+        let cells = [0xabc, 0x123, 0xdef].map(F::from_canonical_u32);
+        let table = Table::pack("Chip", &RowMajorMatrix::new(cells.to_vec(), 1));
+        assert_eq!(table.packed, 0xd_ef12_3abc_u64.to_le_bytes());
+    }
+
+    #[test]
+    fn refuses_a_value_outside_the_field() {
+        let table = |cell: u32| {
+            let shape = Shape { name: "Chip".into(), height: 1, bits: vec![32] };
+            Table::from_packed(shape, cell.to_le_bytes().to_vec())
+        };
+        assert!(table(F::ORDER_U32 - 1).is_ok());
+        assert!(table(F::ORDER_U32).is_err());
+    }
+}

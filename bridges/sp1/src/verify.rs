@@ -1,0 +1,62 @@
+//! `verify`: SP1's verifier on a proof folder.
+
+use std::path::Path;
+
+use sp1_core_machine::riscv::RiscvAir;
+use sp1_prover::{
+    verify::{SP1Verifier, VerifierRecursionVks},
+    SP1CoreProofData, SP1VerifyingKey,
+};
+
+use crate::{
+    failure::{attempt, Failure, Result},
+    files,
+    proofs::{self, Manifest},
+    sp1::{self, Key, Proof},
+};
+
+pub fn run(elf: &Path, folder: &Path) -> Result<()> {
+    let program = sp1::load_program(elf)?;
+    let manifest = Manifest::load(folder)?;
+    let key_path = folder.join(files::KEY);
+    let claimed_key = read_listed(&key_path, &manifest.key)?;
+    let shard_proofs = (manifest.shards.iter().enumerate())
+        .map(|(shard, entry)| read_proof(&proofs::shard_path(folder, shard), &entry.proof))
+        .collect::<Result<Vec<_>>>()?;
+
+    let (_, key) = sp1::setup(&RiscvAir::machine(), &program);
+    if sp1::encode(&key) != claimed_key {
+        return Err(Failure::Invalid(format!(
+            "{} is not the key of {}. Name the program that was proved.",
+            key_path.display(),
+            elf.display()
+        )));
+    }
+    check(shard_proofs, &key).map_err(|cause| rejected(folder, &cause))?;
+    let count = manifest.shards.len();
+    let plural = if count == 1 { "" } else { "s" };
+    println!("SP1 accepts {count} shard{plural} under key {}", manifest.key);
+    Ok(())
+}
+
+/// Checks every shard and the rules across shards. A malformed proof can make SP1 panic.
+pub fn check(proofs: Vec<Proof>, key: &Key) -> std::result::Result<(), String> {
+    let verifier = SP1Verifier::new(VerifierRecursionVks::default());
+    attempt(|| verifier.verify(&SP1CoreProofData(proofs), &SP1VerifyingKey { vk: key.clone() }))
+}
+
+fn read_proof(path: &Path, digest: &str) -> Result<Proof> {
+    sp1::decode(&read_listed(path, digest)?).map_err(|cause| rejected(path, &cause.to_string()))
+}
+
+fn read_listed(path: &Path, digest: &str) -> Result<Vec<u8>> {
+    let bytes = files::read_small(path)?;
+    if files::digest(&bytes) != digest {
+        return Err(rejected(path, "its digest is not the one in the manifest"));
+    }
+    Ok(bytes)
+}
+
+fn rejected(path: &Path, cause: &str) -> Failure {
+    Failure::Invalid(format!("{} is rejected: {cause}. Prove the batch again.", path.display()))
+}
