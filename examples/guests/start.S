@@ -1,0 +1,35 @@
+#define HALT 0x00
+#define COMMIT 0x10
+#define COMMIT_DEFERRED_PROOFS 0x1a
+
+  .text
+  .globl _start
+_start:
+  lla sp, stack_top
+  call main
+  mv s0, a0
+  call output_digest
+
+  /* A memory access may end a shard, and the commits must share one with the halt. So the whole
+     digest is in registers before the first of them. */
+  .irp word, 0, 1, 2, 3, 4, 5, 6, 7
+  lwu x2\word, 4 * \word(a0)
+  .endr
+
+  .irp word, 0, 1, 2, 3, 4, 5, 6, 7
+  li t0, COMMIT
+  li a0, \word
+  mv a1, x2\word
+  ecall
+  .endr
+
+  li a1, 0
+  .irp word, 0, 1, 2, 3, 4, 5, 6, 7
+  li t0, COMMIT_DEFERRED_PROOFS
+  li a0, \word
+  ecall
+  .endr
+
+  li t0, HALT
+  mv a0, s0
+  ecall
