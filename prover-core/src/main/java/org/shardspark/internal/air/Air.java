@@ -1,0 +1,35 @@
+package org.shardspark.internal.air;
+
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.shardspark.internal.field.KoalaBear;
+
+/** A DAG, the nodes of it that must be zero on every row, and the lookups that each row makes. */
+public record Air(List<Node> nodes, List<Integer> constraints, List<Lookup> lookups) {
+  /** The value of every node on one row. For AIRs that read neither the next row nor selectors. */
+  public int[] evaluate(
+      IntUnaryOperator preprocessed, IntUnaryOperator main, List<Integer> publicValues) {
+    int[] values = new int[nodes.size()];
+    for (int i = 0; i < values.length; i++) {
+      Node node = nodes.get(i);
+      values[i] =
+          switch (node.op()) {
+            case CONST -> node.a();
+            case PUBLIC -> publicValues.get(node.a());
+            case MAIN -> main.applyAsInt(node.a());
+            case PREPROCESSED -> preprocessed.applyAsInt(node.a());
+            case ADD -> KoalaBear.add(values[node.a()], values[node.b()]);
+            case SUB -> KoalaBear.subtract(values[node.a()], values[node.b()]);
+            case MUL -> KoalaBear.multiply(values[node.a()], values[node.b()]);
+            case NEG -> KoalaBear.negate(values[node.a()]);
+            case MAIN_NEXT, PREPROCESSED_NEXT, FIRST_ROW, LAST_ROW, TRANSITION ->
+                throw new IllegalArgumentException(node.op() + " has no value on a row alone");
+          };
+    }
+    return values;
+  }
+
+  public int longestTuple() {
+    return lookups.stream().mapToInt(lookup -> lookup.values().size()).max().orElse(0);
+  }
+}

@@ -1,0 +1,13 @@
+package org.shardspark.internal.backend;
+
+/** A device that does a proof's bulk work. Safe for many threads. */
+public interface Backend extends Resource {
+  /** The device in a few words, such as a card's name. */
+  String describe();
+
+  /** Host memory that this device reads fastest, to read a trace's body into. */
+  HostBuffer allocateHost(int bytes);
+
+  /** Waits until the device has room for the work. The caller closes the workspace. */
+  Workspace open(Footprint footprint);
+}

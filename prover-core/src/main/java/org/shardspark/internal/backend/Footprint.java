@@ -1,0 +1,13 @@
+package org.shardspark.internal.backend;
+
+/**
+ * The most device memory that a piece of work holds at once.
+ *
+ * @param bytes when the codeword is kept from the commitment to the queries
+ * @param leanBytes when it is dropped and encoded again
+ */
+public record Footprint(long bytes, long leanBytes) {
+  public static Footprint of(long bytes) {
+    return new Footprint(bytes, bytes);
+  }
+}

@@ -1,0 +1,9 @@
+package org.shardspark.internal.backend;
+
+import java.nio.ByteBuffer;
+
+/** Host memory lent by a {@link Backend}. */
+public interface HostBuffer extends Resource {
+  /** Little-endian, with exactly the capacity asked for. Not to be touched after closing. */
+  ByteBuffer bytes();
+}

@@ -1,0 +1,18 @@
+package org.shardspark.internal.backend;
+
+/**
+ * One of {@code count} parts of a sum. A back end cuts the rows as it likes, as long as the shares
+ * of one count add up to the whole.
+ */
+public record Share(int index, int count) {
+  public static final Share WHOLE = new Share(0, 1);
+
+  /** The first of {@code items} that belongs to this share. */
+  public int start(int items) {
+    return (int) ((long) items * index / count);
+  }
+
+  public int end(int items) {
+    return (int) ((long) items * (index + 1) / count);
+  }
+}

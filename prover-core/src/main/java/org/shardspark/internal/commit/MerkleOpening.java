@@ -1,0 +1,10 @@
+package org.shardspark.internal.commit;
+
+import java.util.List;
+import org.shardspark.internal.hash.Digest;
+
+/**
+ * Some leaves of a tree with their paths, one for each query. A path starts at the leaf's sibling.
+ */
+public record MerkleOpening(
+    Digest root, int logLeaves, int leafWidth, List<int[]> leaves, List<List<Digest>> paths) {}

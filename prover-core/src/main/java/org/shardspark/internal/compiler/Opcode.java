@@ -1,0 +1,12 @@
+package org.shardspark.internal.compiler;
+
+/** The instructions of {@link Chunk}. The kernels use the same ordinals. */
+public enum Opcode {
+  LOAD_LEAF,
+  LOAD_CONSTANT,
+  LOAD_PUBLIC,
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  NEGATE
+}

@@ -1,0 +1,45 @@
+package org.shardspark.internal.multilinear;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardspark.internal.field.Ext;
+
+/** A point of a multilinear polynomial. Coordinate 0 stands for the top bit of an index. */
+public record Point(List<Ext> coordinates) {
+  public static final Point EMPTY = new Point(List.of());
+
+  public Point {
+    coordinates = List.copyOf(coordinates);
+  }
+
+  public int dimension() {
+    return coordinates.size();
+  }
+
+  public Ext get(int index) {
+    return coordinates.get(index);
+  }
+
+  /** The coordinate for bit {@code bit} of an index, counted from the lowest; zero past the top. */
+  public Ext forBit(int bit) {
+    return bit < dimension() ? get(dimension() - 1 - bit) : Ext.ZERO;
+  }
+
+  public Point first(int count) {
+    return new Point(coordinates.subList(0, count));
+  }
+
+  public Point last(int count) {
+    return new Point(coordinates.subList(dimension() - count, dimension()));
+  }
+
+  public Point withoutLast(int count) {
+    return first(dimension() - count);
+  }
+
+  public Point append(Ext coordinate) {
+    List<Ext> longer = new ArrayList<>(coordinates);
+    longer.add(coordinate);
+    return new Point(longer);
+  }
+}

@@ -1,0 +1,13 @@
+package org.shardspark.internal.proof;
+
+import java.util.List;
+import org.shardspark.internal.hash.Digest;
+
+/** SP1's core proof of one shard. {@code heights} go with the chips of the zerocheck's values. */
+public record ShardProof(
+    List<Integer> publicValues,
+    Digest mainCommitment,
+    List<Integer> heights,
+    GkrProof gkr,
+    ZerocheckProof zerocheck,
+    JaggedProof jagged) {}

@@ -1,0 +1,98 @@
+package org.shardspark.internal.prover;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.backend.MerkleTree;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.commit.Commitments;
+import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.multilinear.Eq;
+import org.shardspark.internal.multilinear.Point;
+import org.shardspark.internal.proof.BasefoldProof;
+import org.shardspark.internal.transcript.Challenger;
+
+/** Opens all stacked columns at one point: batches them, folds the batch, and answers queries. */
+final class BasefoldProver {
+  private final ProofRun run;
+  private final Workspace workspace;
+  private final Challenger challenger;
+  private final Committed preprocessed;
+  private final Committed main;
+
+  /** A codeword whose leaves are the pairs that fold together. */
+  private record Oracle(Matrix codeword, MerkleTree tree) {}
+
+  BasefoldProver(ProofRun run, Committed preprocessed, Committed main) {
+    this.run = run;
+    this.workspace = run.workspace;
+    this.challenger = run.challenger;
+    this.preprocessed = preprocessed;
+    this.main = main;
+  }
+
+  BasefoldProof prove(Point point) {
+    int batchWitness = run.grind(run.parameters.batchGrindingBits());
+    Matrix vector = batch();
+    Matrix codeword = Committed.encode(workspace, vector, run.parameters);
+    challenger.observe(point.dimension());
+
+    List<BasefoldProof.Round> rounds = new ArrayList<>();
+    List<Oracle> oracles = new ArrayList<>();
+    while (rounds.size() < point.dimension()) {
+      Oracle oracle = new Oracle(codeword, workspace.hashTree(codeword, 1));
+      oracles.add(oracle);
+      rounds.add(send(vector, oracle, point.withoutLast(oracles.size())));
+      Ext beta = challenger.sample();
+      try (Matrix unfolded = vector) {
+        vector = workspace.foldCoefficients(unfolded, beta);
+      }
+      codeword = workspace.foldCodeword(codeword, beta);
+    }
+    Ext finalValue = Ext.read(workspace.download(vector), 0);
+    challenger.observe(finalValue);
+
+    int queryWitness = run.grind(run.parameters.queryGrindingBits());
+    int[] queries = new int[run.parameters.queries()];
+    Arrays.setAll(queries, i -> challenger.sampleBits(run.parameters.logCodewordHeight()));
+    List<MerkleOpening> roundOpenings = openRounds(oracles, queries);
+    List<MerkleOpening> columnOpenings =
+        List.of(preprocessed.open(workspace, queries), main.open(workspace, queries));
+    return new BasefoldProof(
+        batchWitness, rounds, finalValue, queryWitness, columnOpenings, roundOpenings);
+  }
+
+  private Matrix batch() {
+    int columns = preprocessed.stacked().width() + main.stacked().width();
+    Ext[] weights = Eq.table(challenger.samplePoint(Bits.logCeiling(columns)));
+    return workspace.combineColumns(
+        preprocessed.stacked(), main.stacked(), Arrays.copyOf(weights, columns));
+  }
+
+  private BasefoldProof.Round send(Matrix vector, Oracle oracle, Point rest) {
+    Ext[] halves = run.total(share -> workspace.evaluateHalves(vector, rest, share));
+    Digest commitment =
+        Commitments.tensor(oracle.tree().root(), oracle.codeword().logHeight() - 1, 2 * Ext.DEGREE);
+    challenger.observe(halves[0]);
+    challenger.observe(halves[1]);
+    challenger.observe(commitment);
+    return new BasefoldProof.Round(halves[0], halves[1], commitment);
+  }
+
+  /** Frees each oracle too, which makes room for a lean workspace to encode the columns again. */
+  private List<MerkleOpening> openRounds(List<Oracle> oracles, int[] queries) {
+    List<MerkleOpening> openings = new ArrayList<>();
+    for (Oracle oracle : oracles) {
+      int shift = openings.size() + 1;
+      int[] leaves = Arrays.stream(queries).map(query -> query >> shift).toArray();
+      openings.add(workspace.openLeaves(oracle.tree(), oracle.codeword(), leaves));
+      oracle.tree().close();
+      oracle.codeword().close();
+    }
+    return openings;
+  }
+}

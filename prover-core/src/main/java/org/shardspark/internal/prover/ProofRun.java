@@ -1,0 +1,92 @@
+package org.shardspark.internal.prover;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.shardspark.internal.air.Parameters;
+import org.shardspark.internal.backend.RoundSums;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.sumcheck.Summand;
+import org.shardspark.internal.transcript.Challenger;
+
+/** What the stages of one proof share. */
+final class ProofRun {
+  final Workspace workspace;
+  final Parameters parameters;
+  final Challenger challenger;
+  private final Reducer reducer;
+  private final Iterator<Integer> witnesses;
+  private final Map<Stage, Duration> times = new EnumMap<>(Stage.class);
+
+  ProofRun(Workspace workspace, Parameters parameters, ProofOptions options) {
+    this.workspace = workspace;
+    this.parameters = parameters;
+    this.challenger = new Challenger(options.listener());
+    this.reducer = options.reducer();
+    this.witnesses = options.witnesses().iterator();
+  }
+
+  /** Times a stage, and names it in a failure of the device. */
+  <T> T stage(Stage stage, Supplier<T> work) {
+    long start = System.nanoTime();
+    try {
+      T result = work.get();
+      workspace.finish();
+      times.put(stage, Duration.ofNanos(System.nanoTime() - start));
+      return result;
+    } catch (DeviceException e) {
+      throw e.in("stage " + stage.label());
+    }
+  }
+
+  Map<Stage, Duration> times() {
+    return Collections.unmodifiableMap(times);
+  }
+
+  int grind(int bits) {
+    int witness = witnesses.hasNext() ? witnesses.next() : workspace.grind(challenger.puzzle(bits));
+    if (!challenger.checkWitness(bits, witness)) {
+      throw new DeviceException("the grinding witness " + witness + " is wrong", false, null);
+    }
+    return witness;
+  }
+
+  /** The total of a sum of which this prover computes its share. */
+  Ext[] total(Function<Share, Ext[]> partialSums) {
+    return reducer.total(partialSums.apply(reducer.share()));
+  }
+
+  /** A back end's rounds as a summand; {@code adjust} is applied to each of a round's totals. */
+  Summand summand(RoundSums rounds, UnaryOperator<Ext> adjust) {
+    return new Summand() {
+      private int round;
+
+      @Override
+      public Ext[] sums() {
+        try {
+          Ext[] totals = total(rounds::sums);
+          Ext[] adjusted = new Ext[totals.length];
+          Arrays.setAll(adjusted, i -> adjust.apply(totals[i]));
+          return adjusted;
+        } catch (DeviceException e) {
+          throw e.in("round " + round);
+        }
+      }
+
+      @Override
+      public void bind(Ext challenge) {
+        rounds.bind(challenge);
+        round++;
+      }
+    };
+  }
+}

@@ -1,0 +1,117 @@
+package org.shardspark.internal.prover;
+
+import java.util.List;
+import java.util.function.Function;
+import org.shardspark.internal.air.Machine;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.proof.GkrProof;
+import org.shardspark.internal.proof.JaggedProof;
+import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.proof.ZerocheckProof;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.ShardShape;
+import org.shardspark.internal.trace.Stacking;
+import org.shardspark.internal.transcript.Preamble;
+
+/**
+ * Proves shards of one program on one back end. It holds the commitment to the preprocessed columns
+ * until it is closed. Several threads may prove at once.
+ */
+public final class Prover implements AutoCloseable {
+  private final Backend backend;
+  private final Machine machine;
+  private final VerifyingKey key;
+  private final Workspace keyWorkspace;
+  private final Committed preprocessed;
+  private final LookupFractions fractions = new LookupFractions();
+
+  private Prover(
+      Backend backend,
+      Machine machine,
+      Function<Digest, VerifyingKey> keyFor,
+      PackedTrace columns) {
+    this.backend = backend;
+    this.machine = machine;
+    Stacking stacking = Stacking.of(machine.parameters(), columns);
+    this.keyWorkspace = backend.open(MemoryEstimate.ofKey(stacking, columns.body().capacity()));
+    try {
+      Matrix stacked = keyWorkspace.unpack(columns, machine.parameters().logStackingHeight());
+      this.preprocessed = new Committed(keyWorkspace, stacking, stacked);
+      this.key = keyFor.apply(preprocessed.commitment());
+    } catch (RuntimeException e) {
+      keyWorkspace.close();
+      throw e;
+    }
+  }
+
+  /** Throws {@link BadInputException} if {@code key} does not commit to the columns. */
+  public static Prover open(
+      Backend backend, Machine machine, VerifyingKey key, PackedTrace preprocessed) {
+    return new Prover(
+        backend,
+        machine,
+        commitment -> {
+          if (!commitment.equals(key.preprocessedCommitment())) {
+            throw new BadInputException(
+                "The verifying key does not commit to the preprocessed columns. Export the batch again.");
+          }
+          return key;
+        },
+        preprocessed);
+  }
+
+  /** For a program that has no key yet: {@code keyFor} makes one from the columns' commitment. */
+  public static Prover setUp(
+      Backend backend,
+      Machine machine,
+      Function<Digest, VerifyingKey> keyFor,
+      PackedTrace preprocessed) {
+    return new Prover(backend, machine, keyFor, preprocessed);
+  }
+
+  public VerifyingKey key() {
+    return key;
+  }
+
+  /** The shard's header must have been checked against the machine and the preprocessed heights. */
+  public ProvedShard prove(PackedTrace shard, ProofOptions options) {
+    ShardShape shape = ShardShape.of(machine, shard.tables());
+    try (Workspace workspace = backend.open(MemoryEstimate.ofShard(shape))) {
+      ProofRun run = new ProofRun(workspace, machine.parameters(), options);
+      return new ProvedShard(prove(run, shape, shard), run.times());
+    }
+  }
+
+  private ShardProof prove(ProofRun run, ShardShape shape, PackedTrace shard) {
+    List<Integer> publicValues = shard.publicValues();
+    Matrix stacked =
+        run.stage(
+            Stage.UPLOAD, () -> run.workspace.unpack(shard, run.parameters.logStackingHeight()));
+    Committed main =
+        run.stage(Stage.COMMIT, () -> new Committed(run.workspace, shape.main(), stacked));
+    Preamble.observe(run.challenger, key, publicValues, main.commitment(), shape);
+
+    Tables tables = Tables.of(shape, preprocessed.stacked(), stacked);
+    int logTupleSlots = shape.logTupleSlots(machine.publicValues());
+    GkrProof gkr =
+        run.stage(
+            Stage.LOGUP_GKR, () -> new GkrProver(run, tables).prove(fractions, logTupleSlots));
+    ZerocheckProof zerocheck =
+        run.stage(Stage.ZEROCHECK, () -> new ZerocheckProver(run, tables, publicValues).prove(gkr));
+    JaggedProof jagged = new JaggedProver(run, preprocessed, main).prove(zerocheck);
+
+    List<Integer> heights = shape.tables().stream().map(ShardShape.Table::height).toList();
+    return new ShardProof(publicValues, main.commitment(), heights, gkr, zerocheck, jagged);
+  }
+
+  @Override
+  public void close() {
+    keyWorkspace.close();
+  }
+}

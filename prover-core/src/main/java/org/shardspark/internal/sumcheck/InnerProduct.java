@@ -1,0 +1,47 @@
+package org.shardspark.internal.sumcheck;
+
+import java.util.List;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Mle;
+
+/** The product of two short vectors, summed on the host. */
+public final class InnerProduct implements Summand {
+  private Mle values;
+  private Mle weights;
+
+  public InnerProduct(List<Ext> values, List<Ext> weights) {
+    this.values = new Mle(values);
+    this.weights = new Mle(weights);
+  }
+
+  @Override
+  public Ext[] sums() {
+    Ext atZero = Ext.ZERO;
+    Ext atTwo = Ext.ZERO;
+    for (int i = 0; i < values.values().size(); i += 2) {
+      atZero = atZero.plus(values.get(i).times(weights.get(i)));
+      atTwo =
+          atTwo.plus(
+              values
+                  .get(i)
+                  .reflect(values.get(i + 1))
+                  .times(weights.get(i).reflect(weights.get(i + 1))));
+    }
+    return new Ext[] {atZero, atTwo};
+  }
+
+  @Override
+  public void bind(Ext challenge) {
+    values = values.bindLast(challenge);
+    weights = weights.bindLast(challenge);
+  }
+
+  /** The first vector at the bound point, once every variable is bound. */
+  public Ext value() {
+    return values.get(0);
+  }
+
+  public Ext weight() {
+    return weights.get(0);
+  }
+}

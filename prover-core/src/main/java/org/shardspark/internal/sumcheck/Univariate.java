@@ -1,0 +1,53 @@
+package org.shardspark.internal.sumcheck;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.KoalaBear;
+
+/** A polynomial by its coefficients, lowest first. Leading zeros are kept. */
+public record Univariate(List<Ext> coefficients) {
+  private static final int MAX_POINTS = 16;
+  private static final int[] INVERSES =
+      IntStream.range(0, MAX_POINTS).map(i -> i == 0 ? 0 : KoalaBear.inverse(i)).toArray();
+
+  /** The polynomial whose value at i is {@code values[i]}. */
+  public static Univariate through(Ext... values) {
+    // Newton's divided differences, then Horner's rule over the factors X − k.
+    int count = values.length;
+    Ext[] terms = values.clone();
+    for (int order = 1; order < count; order++) {
+      for (int i = count - 1; i >= order; i--) {
+        terms[i] = terms[i].minus(terms[i - 1]).times(INVERSES[order]);
+      }
+    }
+    for (int k = count - 2; k > 0; k--) {
+      for (int i = k; i < count - 1; i++) {
+        terms[i] = terms[i].minus(terms[i + 1].times(k));
+      }
+    }
+    return new Univariate(List.of(terms));
+  }
+
+  public Ext evaluate(Ext x) {
+    Ext value = Ext.ZERO;
+    for (int i = coefficients.size() - 1; i >= 0; i--) {
+      value = value.times(x).plus(coefficients.get(i));
+    }
+    return value;
+  }
+
+  /** The product with the line through (0, atZero) and (1, atOne). */
+  public Univariate timesLine(Ext atZero, Ext atOne) {
+    Ext slope = atOne.minus(atZero);
+    List<Ext> product = new ArrayList<>(coefficients.size() + 1);
+    Ext carried = Ext.ZERO;
+    for (Ext coefficient : coefficients) {
+      product.add(carried.plus(coefficient.times(atZero)));
+      carried = coefficient.times(slope);
+    }
+    product.add(carried);
+    return new Univariate(product);
+  }
+}
