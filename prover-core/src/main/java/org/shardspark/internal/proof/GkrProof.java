@@ -19,5 +19,10 @@ public record GkrProof(
    * A layer's sumcheck, and the even (0) and odd (1) fractions below it at the sumcheck's point.
    */
   public record Layer(
-      SumcheckProof sumcheck, Ext numerator0, Ext numerator1, Ext denominator0, Ext denominator1) {}
+      SumcheckProof sumcheck, Ext numerator0, Ext numerator1, Ext denominator0, Ext denominator1) {
+    /** In the order of the transcript and the encoding. */
+    public List<Ext> fractions() {
+      return List.of(numerator0, numerator1, denominator0, denominator1);
+    }
+  }
 }

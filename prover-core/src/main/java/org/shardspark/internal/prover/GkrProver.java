@@ -86,9 +86,7 @@ final class GkrProver {
   }
 
   private Claim claimBelow(GkrProof.Layer layer) {
-    challenger.observeAll(
-        List.of(
-            layer.numerator0(), layer.numerator1(), layer.denominator0(), layer.denominator1()));
+    challenger.observeAll(layer.fractions());
     Ext parity = challenger.sample();
     return new Claim(
         layer.sumcheck().point().append(parity),

@@ -1,10 +1,30 @@
 package org.shardspark.internal.trace;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
  * The contents of a trace file, checked but not unpacked. {@code body} is little-endian, starts at
  * index 0 and is laid out as {@code docs/formats.md} says.
  */
-public record PackedTrace(List<Integer> publicValues, List<PackedTable> tables, ByteBuffer body) {}
+public record PackedTrace(List<Integer> publicValues, List<PackedTable> tables, ByteBuffer body) {
+  /** Views of the body: for each table, its columns. */
+  public List<List<PackedColumn>> columns() {
+    IntBuffer words = body.slice(0, body.capacity()).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
+    List<List<PackedColumn>> all = new ArrayList<>();
+    int start = 0;
+    for (PackedTable table : tables) {
+      List<PackedColumn> columns = new ArrayList<>();
+      for (int column = 0; column < table.width(); column++) {
+        IntBuffer cells = words.slice(start, table.columnWords(column));
+        columns.add(new PackedColumn(cells, table.height(), table.columnBits().get(column)));
+        start += cells.capacity();
+      }
+      all.add(columns);
+    }
+    return all;
+  }
+}

@@ -18,9 +18,13 @@ public record Stacking(Parameters parameters, List<Block> tables) {
   }
 
   public static Stacking of(Parameters parameters, PackedTrace trace) {
+    return of(parameters, trace.tables());
+  }
+
+  public static Stacking of(Parameters parameters, List<PackedTable> tables) {
     return new Stacking(
         parameters,
-        trace.tables().stream().map(table -> new Block(table.height(), table.width())).toList());
+        tables.stream().map(table -> new Block(table.height(), table.width())).toList());
   }
 
   public long cells() {

@@ -1,0 +1,100 @@
+package org.shardspark.internal.format;
+
+import static org.shardspark.internal.format.MalformedException.require;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.hash.Digest;
+
+/** Little-endian fields. Each length is checked against the bytes that remain before it is used. */
+final class BinaryReader {
+  private final ByteBuffer buffer;
+
+  BinaryReader(byte[] bytes) {
+    this.buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  int u8() {
+    return Byte.toUnsignedInt(expecting(1).get());
+  }
+
+  /** All 32 bits of a word. */
+  int word() {
+    return expecting(Integer.BYTES).getInt();
+  }
+
+  int u32() {
+    return size(word());
+  }
+
+  int u64() {
+    return size(expecting(Long.BYTES).getLong());
+  }
+
+  int element() {
+    int value = word();
+    if (!KoalaBear.isCanonical(value)) {
+      throw new MalformedException(
+          "the value " + Integer.toUnsignedString(value) + " is outside the field");
+    }
+    return value;
+  }
+
+  int[] elements(int count) {
+    expecting((long) count * Integer.BYTES);
+    int[] values = new int[count];
+    for (int i = 0; i < count; i++) {
+      values[i] = element();
+    }
+    return values;
+  }
+
+  Ext ext() {
+    return new Ext(element(), element(), element(), element());
+  }
+
+  Digest digest() {
+    return Digest.read(elements(Digest.LENGTH), 0);
+  }
+
+  String text(int length) {
+    ByteBuffer bytes = expecting(length).slice(buffer.position(), length);
+    buffer.position(buffer.position() + length);
+    try {
+      return StandardCharsets.UTF_8.newDecoder().decode(bytes).toString();
+    } catch (CharacterCodingException e) {
+      throw new MalformedException("a chip's name is not UTF-8");
+    }
+  }
+
+  /** For items of at least one byte. The list grows as they are read. */
+  <T> List<T> list(int count, Supplier<T> item) {
+    expecting(count);
+    List<T> items = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      items.add(item.get());
+    }
+    return List.copyOf(items);
+  }
+
+  void finish() {
+    require(!buffer.hasRemaining(), "it has spare bytes after its last field");
+  }
+
+  private ByteBuffer expecting(long bytes) {
+    require(bytes <= buffer.remaining(), "it is truncated, or a length in it is wrong");
+    return buffer;
+  }
+
+  private static int size(long value) {
+    require(value >= 0 && value <= Integer.MAX_VALUE, "a size in it is 2^31 or more");
+    return (int) value;
+  }
+}

@@ -1,0 +1,22 @@
+package org.shardspark.internal.format;
+
+import java.util.Locale;
+
+/** The files of a batch and of a proof folder. */
+public final class FileNames {
+  public static final String BATCH_INDEX = "batch.json";
+  public static final String MANIFEST = "manifest.json";
+  public static final String MACHINE = "machine.json.gz";
+  public static final String KEY = "verifying.key";
+  public static final String PREPROCESSED = "preprocessed.trace";
+
+  private FileNames() {}
+
+  public static String trace(int shard) {
+    return String.format(Locale.ROOT, "shard-%05d.trace", shard);
+  }
+
+  public static String proof(int shard) {
+    return String.format(Locale.ROOT, "shard-%05d.proof", shard);
+  }
+}

@@ -1,0 +1,74 @@
+package org.shardspark.internal.format;
+
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The members that a reader wants of one object, in any order. Others are skipped. */
+final class JsonObject {
+  /** Has its value once the object is read. */
+  static final class Member<T> {
+    private final JsonReader.Value<T> reader;
+    private @Nullable T value;
+
+    private Member(JsonReader.Value<T> reader, @Nullable T fallback) {
+      this.reader = reader;
+      this.value = fallback;
+    }
+
+    T get() {
+      return Objects.requireNonNull(value);
+    }
+
+    private void read(JsonReader json) throws IOException {
+      value = reader.read(json);
+    }
+  }
+
+  private final Map<String, Member<?>> members = new LinkedHashMap<>();
+
+  /** A file's top object, which states its format and version. */
+  static JsonObject ofFormat(String format) {
+    JsonObject object = new JsonObject();
+    object.required("format", json -> json.oneOf(Map.of(format, format)));
+    object.required("version", json -> Version.check(json.integer()));
+    return object;
+  }
+
+  <T> Member<T> required(String name, JsonReader.Value<T> reader) {
+    return add(name, new Member<>(reader, null));
+  }
+
+  <T> Member<T> optional(String name, JsonReader.Value<T> reader, T fallback) {
+    return add(name, new Member<>(reader, fallback));
+  }
+
+  <T> Member<List<T>> list(String name, JsonReader.Value<T> item) {
+    return required(name, json -> json.list(item));
+  }
+
+  void read(JsonReader json) throws IOException {
+    json.startObject();
+    for (String name = json.nextMember(); name != null; name = json.nextMember()) {
+      Member<?> member = members.get(name);
+      if (member == null) {
+        json.skip();
+      } else {
+        member.read(json);
+      }
+    }
+    for (Map.Entry<String, Member<?>> member : members.entrySet()) {
+      if (member.getValue().value == null) {
+        throw json.expected("an object with the member \"" + member.getKey() + "\"");
+      }
+    }
+  }
+
+  private <T> Member<T> add(String name, Member<T> member) {
+    members.put(name, member);
+    return member;
+  }
+}

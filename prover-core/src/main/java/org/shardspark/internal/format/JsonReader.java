@@ -1,0 +1,180 @@
+package org.shardspark.internal.format;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Typed values from Jackson's streaming parser. A tree of SP1's machine would take several times
+ * the memory, and data binding costs a cold JVM more than the parse. Each method starts on its
+ * value's first token and ends on its last.
+ */
+final class JsonReader {
+  private static final int MAX_BYTES = 1 << 29;
+  private static final int MAX_ITEMS = 1 << 22;
+  private static final int MAX_DEPTH = 32;
+  private static final int MAX_STRING_LENGTH = 1 << 16;
+
+  private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
+  private static final JsonFactory FACTORY =
+      JsonFactory.builder()
+          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxDocumentLength(MAX_BYTES)
+                  .maxNestingDepth(MAX_DEPTH)
+                  .maxStringLength(MAX_STRING_LENGTH)
+                  .build())
+          .build();
+
+  interface Value<T> {
+    T read(JsonReader json) throws IOException;
+  }
+
+  private final JsonParser parser;
+  private int items;
+
+  private JsonReader(JsonParser parser) {
+    this.parser = parser;
+  }
+
+  /** Reads all of {@code input}, and closes it. */
+  static <T> T read(InputStream input, Value<T> document) throws IOException {
+    try (JsonParser parser = FACTORY.createParser(input)) {
+      MalformedException.require(parser.nextToken() != null, "it is empty");
+      T value = document.read(new JsonReader(parser));
+      MalformedException.require(parser.nextToken() == null, "it goes on after its last brace");
+      return value;
+    }
+  }
+
+  static String explain(JsonProcessingException e) {
+    if (e instanceof JsonEOFException) {
+      return "it is truncated";
+    }
+    String detail = " (" + e.getOriginalMessage().replaceAll(", from `.*`", "") + ")";
+    if (e instanceof StreamConstraintsException) {
+      return "it is past a limit" + detail;
+    }
+    return "line " + e.getLocation().getLineNr() + " is not valid JSON" + detail;
+  }
+
+  int integer() throws IOException {
+    long value = longInteger();
+    expect(value == (int) value, "below 2^31");
+    return (int) value;
+  }
+
+  long longInteger() throws IOException {
+    expect(parser.hasToken(JsonToken.VALUE_NUMBER_INT), "a whole number");
+    long value = parser.getLongValue();
+    expect(value >= 0, "zero or more");
+    return value;
+  }
+
+  double number() throws IOException {
+    expect(parser.currentToken().isNumeric(), "a number");
+    return parser.getDoubleValue();
+  }
+
+  boolean bool() throws IOException {
+    expect(parser.currentToken().isBoolean(), "true or false");
+    return parser.getBooleanValue();
+  }
+
+  String text() throws IOException {
+    expect(parser.hasToken(JsonToken.VALUE_STRING), "a string");
+    return parser.getText();
+  }
+
+  String digest() throws IOException {
+    String text = text();
+    expect(DIGEST.matcher(text).matches(), "64 lower-case hexadecimal digits");
+    return text;
+  }
+
+  <T> T oneOf(Map<String, T> choices) throws IOException {
+    T choice = choices.get(text());
+    if (choice == null) {
+      throw expected("one of " + new TreeSet<>(choices.keySet()));
+    }
+    return choice;
+  }
+
+  <T> List<T> list(Value<T> item) throws IOException {
+    startList();
+    List<T> values = new ArrayList<>();
+    while (nextItem()) {
+      countItem();
+      values.add(item.read(this));
+    }
+    return List.copyOf(values);
+  }
+
+  /** An object's members, in order. */
+  <T> Map<String, T> map(Value<T> value) throws IOException {
+    startObject();
+    Map<String, T> members = new LinkedHashMap<>();
+    for (String name = nextMember(); name != null; name = nextMember()) {
+      members.put(name, value.read(this));
+    }
+    return Collections.unmodifiableMap(members);
+  }
+
+  void startList() {
+    expect(parser.hasToken(JsonToken.START_ARRAY), "a list");
+  }
+
+  boolean nextItem() throws IOException {
+    return parser.nextToken() != JsonToken.END_ARRAY;
+  }
+
+  void startObject() {
+    expect(parser.hasToken(JsonToken.START_OBJECT), "an object");
+  }
+
+  /** Moves to the next member's value and returns its name, or null at the object's end. */
+  @Nullable String nextMember() throws IOException {
+    String name = parser.nextFieldName();
+    if (name != null) {
+      countItem();
+      parser.nextToken();
+    }
+    return name;
+  }
+
+  void skip() throws IOException {
+    parser.skipChildren();
+  }
+
+  void expect(boolean condition, String what) {
+    if (!condition) {
+      throw expected(what);
+    }
+  }
+
+  MalformedException expected(String what) {
+    String path = parser.getParsingContext().pathAsPointer().toString();
+    return new MalformedException((path.isEmpty() ? "it" : path) + " must be " + what);
+  }
+
+  private void countItem() {
+    MalformedException.require(
+        ++items <= MAX_ITEMS, "it has more than " + MAX_ITEMS + " list items and members");
+  }
+}

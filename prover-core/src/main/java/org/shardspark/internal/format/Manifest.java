@@ -1,0 +1,77 @@
+package org.shardspark.internal.format;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+
+/** {@code manifest.json}: the digests of a proof folder's files, and how each proof was made. */
+public record Manifest(String machineDigest, String keyDigest, List<Shard> shards) {
+  /** A shard takes 12 of the 2^22 items that a JSON file may have. */
+  public static final int MAX_SHARDS = 1 << 18;
+
+  private static final String FORMAT = "shardspark-proofs";
+
+  /** What the prover did not record is zero or empty. {@code millis} is by stage, in order. */
+  public record Shard(String proofDigest, long cells, String device, Map<String, Double> millis) {
+    public static Shard of(String proofDigest) {
+      return new Shard(proofDigest, 0, "", Map.of());
+    }
+  }
+
+  public static Manifest read(Folder folder) {
+    return new FolderReader(folder, "Name a finished proof folder, or prove the batch again.")
+        .parse(FileNames.MANIFEST, input -> JsonReader.read(input, Manifest::fromJson));
+  }
+
+  /** Leaves {@code output} open. */
+  public void write(OutputStream output) throws IOException {
+    JsonWriter.write(
+        output,
+        FORMAT,
+        json -> {
+          json.writeStringField("machine", machineDigest);
+          json.writeStringField("key", keyDigest);
+          json.writeArrayFieldStart("shards");
+          for (Shard shard : shards) {
+            writeShard(json, shard);
+          }
+          json.writeEndArray();
+        });
+  }
+
+  private static Manifest fromJson(JsonReader json) throws IOException {
+    JsonObject object = JsonObject.ofFormat(FORMAT);
+    var machine = object.required("machine", JsonReader::digest);
+    var key = object.required("key", JsonReader::digest);
+    var shards = object.list("shards", Manifest::readShard);
+    object.read(json);
+    MalformedException.requireRange("the number of shards", shards.get().size(), 1, MAX_SHARDS);
+    return new Manifest(machine.get(), key.get(), shards.get());
+  }
+
+  private static Shard readShard(JsonReader json) throws IOException {
+    JsonObject object = new JsonObject();
+    var proof = object.required("proof", JsonReader::digest);
+    var cells = object.optional("cells", JsonReader::longInteger, 0L);
+    var device = object.optional("device", JsonReader::text, "");
+    var millis =
+        object.<Map<String, Double>>optional("millis", times -> times.map(JsonReader::number), Map.of());
+    object.read(json);
+    return new Shard(proof.get(), cells.get(), device.get(), millis.get());
+  }
+
+  private static void writeShard(JsonGenerator json, Shard shard) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("proof", shard.proofDigest());
+    json.writeNumberField("cells", shard.cells());
+    json.writeStringField("device", shard.device());
+    json.writeObjectFieldStart("millis");
+    for (Map.Entry<String, Double> stage : shard.millis().entrySet()) {
+      json.writeNumberField(stage.getKey(), stage.getValue());
+    }
+    json.writeEndObject();
+    json.writeEndObject();
+  }
+}
