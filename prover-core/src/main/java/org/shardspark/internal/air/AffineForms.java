@@ -19,20 +19,7 @@ public final class AffineForms {
   /** The form of each node that a lookup of the chip uses, by node. */
   public static Map<Integer, Affine> ofLookups(Chip chip) {
     List<Node> nodes = chip.air().nodes();
-    BitSet used = new BitSet();
-    for (Lookup lookup : chip.air().lookups()) {
-      used.set(lookup.multiplicity());
-      lookup.values().forEach(used::set);
-    }
-    for (int i = used.length() - 1; i >= 0; i = used.previousSetBit(i - 1)) {
-      Node node = nodes.get(i);
-      if (node.op().operands() > 0) {
-        used.set(node.a());
-      }
-      if (node.op().operands() > 1) {
-        used.set(node.b());
-      }
-    }
+    BitSet used = chip.air().withOperands(chip.air().lookupNodes());
     Map<Integer, Affine> forms = new HashMap<>();
     used.stream().forEach(i -> forms.put(i, form(chip, nodes.get(i), forms)));
     return forms;

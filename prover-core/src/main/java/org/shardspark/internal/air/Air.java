@@ -1,7 +1,10 @@
 package org.shardspark.internal.air;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.shardspark.internal.field.KoalaBear;
 
 /** A DAG, the nodes of it that must be zero on every row, and the lookups that each row makes. */
@@ -27,6 +30,33 @@ public record Air(List<Node> nodes, List<Integer> constraints, List<Lookup> look
           };
     }
     return values;
+  }
+
+  public int[] evaluateOnZeroRow(List<Integer> publicValues) {
+    return evaluate(column -> 0, column -> 0, publicValues);
+  }
+
+  /** The multiplicity and the values of every lookup. */
+  public IntStream lookupNodes() {
+    return lookups.stream()
+        .flatMap(lookup -> Stream.concat(Stream.of(lookup.multiplicity()), lookup.values().stream()))
+        .mapToInt(Integer::intValue);
+  }
+
+  /** The given nodes and all that they depend on. */
+  public BitSet withOperands(IntStream roots) {
+    BitSet used = new BitSet();
+    roots.forEach(used::set);
+    for (int i = used.length() - 1; i >= 0; i = used.previousSetBit(i - 1)) {
+      Node node = nodes.get(i);
+      if (node.op().operands() > 0) {
+        used.set(node.a());
+      }
+      if (node.op().operands() > 1) {
+        used.set(node.b());
+      }
+    }
+    return used;
   }
 
   public int longestTuple() {

@@ -12,6 +12,7 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.air.PublicValueRules;
+import org.shardspark.internal.chain.PublicField;
 import org.shardspark.internal.field.KoalaBear;
 
 /** The machines that the prover and the verifier support. */
@@ -31,8 +32,6 @@ final class MachineRules {
 
   /** Up to 2^(logStackingHeight − maxLogRows) filler columns pad each commitment. */
   private static final int MAX_LOG_FILLERS = 16;
-
-  private static final int SP1_PUBLIC_VALUES = 160;
 
   private MachineRules() {}
 
@@ -59,7 +58,7 @@ final class MachineRules {
   }
 
   private static void checkPublicValues(PublicValueRules rules, Machine.Chain chain) {
-    int least = chain == Machine.Chain.SP1_RISCV ? SP1_PUBLIC_VALUES : 0;
+    int least = chain == Machine.Chain.SP1_RISCV ? PublicField.COUNT : 0;
     requireRange("the number of public values", rules.count(), least, MAX_PUBLIC_VALUES);
     requireRange("the number of public values used", rules.used(), least, rules.count());
     requireRange("longestTuple", rules.longestTuple(), 0, MAX_TUPLE);

@@ -11,6 +11,7 @@ import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
+import org.shardspark.internal.protocol.AssistAutomaton;
 import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sumcheck.SumcheckProver;
 import org.shardspark.internal.sumcheck.Summand;
@@ -19,13 +20,9 @@ import org.shardspark.internal.sumcheck.Summand;
  * Proves the value of the jagged weights J at a point u, so that the verifier evaluates one
  * automaton instead of one for each column.
  *
- * <p>J(u) = Σ_c weight_c·P(start_c, end_c), where P extends [index = start + row and index < end]
- * at row = r and index = u. The automaton reads the four numbers from their lowest bits; its state
- * is the carry of start + row, plus twice whether the index is less than the end so far.
+ * <p>J(u) = Σ_c weight_c·P(start_c, end_c), with P the {@link AssistAutomaton} at index u.
  */
 final class AssistProver {
-  private static final int START_BIT = 1;
-  private static final int END_BIT = 2;
   private static final Ext TWO = Ext.of(2);
 
   private final ProofRun run;
@@ -41,13 +38,10 @@ final class AssistProver {
   SumcheckProof prove(Ext jaggedWeight) {
     run.challenger.observe(jaggedWeight);
     SumcheckProver sumcheck = new SumcheckProver(run.challenger, jaggedWeight);
-    int positions = Math.max(indexPoint.dimension(), columns.rowPoint().dimension()) + 1;
     List<Transitions> steps =
-        IntStream.range(0, positions)
-            .mapToObj(this::step)
-            .collect(Collectors.toCollection(ArrayList::new));
-    bindBits(sumcheck, steps, END_BIT);
-    bindBits(sumcheck, steps, START_BIT);
+        new ArrayList<>(new AssistAutomaton(columns.rowPoint(), indexPoint).steps());
+    bindBits(sumcheck, steps, AssistAutomaton.END_BIT);
+    bindBits(sumcheck, steps, AssistAutomaton.START_BIT);
     return sumcheck.proof();
   }
 
@@ -92,25 +86,4 @@ final class AssistProver {
     return new Transitions(weights);
   }
 
-  private Transitions step(int position) {
-    Ext[] bitWeights =
-        Eq.table(
-            new Point(List.of(columns.rowPoint().forBit(position), indexPoint.forBit(position))));
-    Ext[] weights = new Ext[Transitions.SIZE];
-    Arrays.fill(weights, Ext.ZERO);
-    for (int symbol = 0; symbol < Transitions.SYMBOLS; symbol++) {
-      int start = symbol & START_BIT;
-      int end = symbol / END_BIT;
-      for (int from = 0; from < Transitions.STATES; from++) {
-        for (int row = 0; row < 2; row++) {
-          int sum = start + row + from % 2;
-          int index = sum % 2;
-          int less = index == end ? from / 2 : end;
-          int entry = Transitions.index(symbol, from, sum / 2 + 2 * less);
-          weights[entry] = weights[entry].plus(bitWeights[2 * row + index]);
-        }
-      }
-    }
-    return new Transitions(weights);
-  }
 }

@@ -14,6 +14,7 @@ import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.proof.BasefoldProof;
+import org.shardspark.internal.protocol.Basefold;
 import org.shardspark.internal.transcript.Challenger;
 
 /** Opens all stacked columns at one point: batches them, folds the batch, and answers queries. */
@@ -57,8 +58,7 @@ final class BasefoldProver {
     challenger.observe(finalValue);
 
     int queryWitness = run.grind(run.parameters.queryGrindingBits());
-    int[] queries = new int[run.parameters.queries()];
-    Arrays.setAll(queries, i -> challenger.sampleBits(run.parameters.logCodewordHeight()));
+    int[] queries = Basefold.sampleQueries(challenger, run.parameters);
     List<MerkleOpening> roundOpenings = openRounds(oracles, queries);
     List<MerkleOpening> columnOpenings =
         List.of(preprocessed.open(workspace, queries), main.open(workspace, queries));
@@ -68,27 +68,24 @@ final class BasefoldProver {
 
   private Matrix batch() {
     int columns = preprocessed.stacked().width() + main.stacked().width();
-    Ext[] weights = Eq.table(challenger.samplePoint(Bits.logCeiling(columns)));
     return workspace.combineColumns(
-        preprocessed.stacked(), main.stacked(), Arrays.copyOf(weights, columns));
+        preprocessed.stacked(), main.stacked(), Basefold.sampleColumnWeights(challenger, columns));
   }
 
   private BasefoldProof.Round send(Matrix vector, Oracle oracle, Point rest) {
     Ext[] halves = run.total(share -> workspace.evaluateHalves(vector, rest, share));
     Digest commitment =
-        Commitments.tensor(oracle.tree().root(), oracle.codeword().logHeight() - 1, 2 * Ext.DEGREE);
-    challenger.observe(halves[0]);
-    challenger.observe(halves[1]);
-    challenger.observe(commitment);
-    return new BasefoldProof.Round(halves[0], halves[1], commitment);
+        Commitments.tensor(oracle.tree().root(), oracle.codeword().logHeight() - 1, Basefold.PAIR_WIDTH);
+    BasefoldProof.Round round = new BasefoldProof.Round(halves[0], halves[1], commitment);
+    Basefold.observe(challenger, round);
+    return round;
   }
 
   /** Frees each oracle too, which makes room for a lean workspace to encode the columns again. */
   private List<MerkleOpening> openRounds(List<Oracle> oracles, int[] queries) {
     List<MerkleOpening> openings = new ArrayList<>();
     for (Oracle oracle : oracles) {
-      int shift = openings.size() + 1;
-      int[] leaves = Arrays.stream(queries).map(query -> query >> shift).toArray();
+      int[] leaves = Basefold.pairs(queries, openings.size());
       openings.add(workspace.openLeaves(oracle.tree(), oracle.codeword(), leaves));
       oracle.tree().close();
       oracle.codeword().close();

@@ -14,6 +14,8 @@ import org.shardspark.internal.multilinear.Mle;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.proof.GkrProof;
+import org.shardspark.internal.protocol.Gkr;
+import org.shardspark.internal.protocol.LookupChallenges;
 import org.shardspark.internal.sumcheck.SumcheckProver;
 import org.shardspark.internal.transcript.Challenger;
 
@@ -25,9 +27,6 @@ final class GkrProver {
   private final Challenger challenger;
   private final Tables tables;
 
-  /** The claim on the current layer: its numerators and denominators at a point. */
-  private record Claim(Point point, Ext numerator, Ext denominator) {}
-
   GkrProver(ProofRun run, Tables tables) {
     this.run = run;
     this.challenger = run.challenger;
@@ -36,43 +35,33 @@ final class GkrProver {
 
   GkrProof prove(LookupFractions lookups, int logTupleSlots) {
     int witness = run.grind(run.parameters.lookupGrindingBits());
-    Ext alpha = challenger.sample();
-    Ext[] betas = Eq.table(challenger.samplePoint(logTupleSlots));
-    // This one batches the constraints on public values, which only a verifier evaluates.
-    challenger.sample();
-
-    List<LookupFraction> fractions = lookups.of(tables, alpha, betas);
+    List<LookupFraction> fractions =
+        lookups.of(tables, LookupChallenges.sample(challenger, logTupleSlots));
     int logLookups = Bits.logCeiling(fractions.size());
     int logRows = run.parameters.maxLogRows();
     try (LookupCircuit circuit = run.workspace.lookupCircuit(tables, fractions, logRows)) {
       Fractions top = circuit.top();
       List<Ext> numerators = padded(top.numerators(), 2 << logLookups, Ext.ZERO);
       List<Ext> denominators = padded(top.denominators(), 2 << logLookups, Ext.ONE);
-      challenger.observeWithLength(numerators);
-      challenger.observeWithLength(denominators);
-      Point first = challenger.samplePoint(logLookups + 1);
-      Claim claim =
-          new Claim(
-              first, new Mle(numerators).evaluate(first), new Mle(denominators).evaluate(first));
-
+      Gkr.Claim claim = Gkr.claimOnOutput(challenger, numerators, denominators);
       List<GkrProof.Layer> layers = new ArrayList<>();
       while (layers.size() < logRows - 1) {
         GkrProof.Layer layer = proveLayer(circuit, claim, logLookups);
         layers.add(layer);
-        claim = claimBelow(layer);
+        claim = Gkr.claimBelow(challenger, layer);
       }
       Point point = claim.point().last(logRows);
       return new GkrProof(witness, numerators, denominators, layers, point, openColumns(point));
     }
   }
 
-  private GkrProof.Layer proveLayer(LookupCircuit circuit, Claim claim, int logLookups) {
+  private GkrProof.Layer proveLayer(LookupCircuit circuit, Gkr.Claim claim, int logLookups) {
     Ext lambda = challenger.sample();
     Point lookupPoint = claim.point().first(logLookups);
     Point rowPoint = claim.point().last(claim.point().dimension() - logLookups);
     Ext[] lookupWeights = Eq.table(lookupPoint);
     SumcheckProver sumcheck =
-        new SumcheckProver(challenger, lambda.times(claim.numerator()).plus(claim.denominator()));
+        new SumcheckProver(challenger, claim.batched(lambda));
 
     Fractions remaining;
     try (LookupCircuit.LayerSums rows = circuit.nextLayer(lambda, lookupWeights, rowPoint)) {
@@ -85,31 +74,16 @@ final class GkrProver {
     return lookups.finish(sumcheck.proof());
   }
 
-  private Claim claimBelow(GkrProof.Layer layer) {
-    challenger.observeAll(layer.fractions());
-    Ext parity = challenger.sample();
-    return new Claim(
-        layer.sumcheck().point().append(parity),
-        parity.interpolate(layer.numerator0(), layer.numerator1()),
-        parity.interpolate(layer.denominator0(), layer.denominator1()));
-  }
-
   private List<ChipValues> openColumns(Point point) {
     List<Ext> all =
         List.of(run.total(share -> run.workspace.evaluateColumns(tables, point, share)));
     List<ChipValues> values = new ArrayList<>();
-    challenger.observe(tables.tables().size());
     int start = 0;
     for (Tables.Table table : tables.tables()) {
-      ChipValues chip =
-          ChipValues.of(table.chip(), all.subList(start, start + table.chip().width()));
+      values.add(ChipValues.of(table.chip(), all.subList(start, start + table.chip().width())));
       start += table.chip().width();
-      if (!chip.preprocessed().isEmpty()) {
-        challenger.observeWithLength(chip.preprocessed());
-      }
-      challenger.observeWithLength(chip.main());
-      values.add(chip);
     }
+    Gkr.observeValues(challenger, values);
     return values;
   }
 

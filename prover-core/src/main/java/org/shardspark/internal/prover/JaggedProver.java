@@ -16,6 +16,7 @@ import org.shardspark.internal.proof.BasefoldProof;
 import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.proof.JaggedProof;
 import org.shardspark.internal.proof.ZerocheckProof;
+import org.shardspark.internal.protocol.JaggedLayout;
 import org.shardspark.internal.sumcheck.InnerProduct;
 import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sumcheck.SumcheckProver;
@@ -78,11 +79,10 @@ final class JaggedProver {
   }
 
   private Reduction reduce(ZerocheckProof zerocheck) {
-    List<Ext> claims = new ArrayList<>();
-    addClaims(claims, preprocessed, zerocheck.values().stream().map(ChipValues::preprocessed));
-    addClaims(claims, main, zerocheck.values().stream().map(ChipValues::main));
+    JaggedLayout layout = new JaggedLayout(preprocessed.stacking(), main.stacking());
+    List<Ext> claims = layout.claims(zerocheck.values());
     Point columnPoint = run.challenger.samplePoint(Bits.logCeiling(claims.size()));
-    JaggedColumns columns = layOut(columnPoint, zerocheck.sumcheck().point());
+    JaggedColumns columns = layOut(layout, columnPoint, zerocheck.sumcheck().point());
     SumcheckProver sumcheck =
         new SumcheckProver(run.challenger, new Mle(claims).evaluate(columnPoint));
 
@@ -108,31 +108,14 @@ final class JaggedProver {
     }
   }
 
-  /** A commitment's columns, then zero for each column of its fillers. */
-  private static void addClaims(List<Ext> claims, Committed committed, Stream<List<Ext>> values) {
-    int end =
-        claims.size()
-            + committed.stacking().blocks().stream().mapToInt(Stacking.Block::columns).sum();
-    values.forEach(claims::addAll);
-    claims.addAll(Collections.nCopies(end - claims.size(), Ext.ZERO));
-  }
-
-  private JaggedColumns layOut(Point columnPoint, Point rowPoint) {
-    List<Stacking.Block> blocks = new ArrayList<>(preprocessed.stacking().blocks());
-    blocks.addAll(main.stacking().blocks());
-    int[] starts = new int[1 + blocks.stream().mapToInt(Stacking.Block::columns).sum()];
-    int column = 0;
-    for (Stacking.Block block : blocks) {
-      for (int i = 0; i < block.columns(); i++, column++) {
-        starts[column + 1] = starts[column] + block.rows();
-      }
-    }
+  private JaggedColumns layOut(JaggedLayout layout, Point columnPoint, Point rowPoint) {
+    int[] starts = layout.starts();
     return new JaggedColumns(
         preprocessed.stacked(),
         main.stacked(),
         starts,
-        Arrays.copyOf(Eq.table(columnPoint), column),
+        Arrays.copyOf(Eq.table(columnPoint), starts.length - 1),
         rowPoint,
-        JaggedColumns.logLanes(run.parameters, blocks));
+        JaggedColumns.logLanes(run.parameters, layout.blocks()));
   }
 }

@@ -14,6 +14,7 @@ import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.protocol.LookupChallenges;
 
 /** Turns lookups into fractions, once the challenges that weigh their tuples are known. */
 final class LookupFractions {
@@ -22,12 +23,12 @@ final class LookupFractions {
   private final Map<Chip, List<AffineLookup>> lookupsByChip = new ConcurrentHashMap<>();
 
   /** ±multiplicity / (alpha + betas[0]·bus + Σ betas[j + 1]·value_j) for each lookup, in order. */
-  List<LookupFraction> of(Tables tables, Ext alpha, Ext[] betas) {
+  List<LookupFraction> of(Tables tables, LookupChallenges challenges) {
     List<LookupFraction> fractions = new ArrayList<>();
     for (int table = 0; table < tables.tables().size(); table++) {
       Chip chip = tables.tables().get(table).chip();
       for (AffineLookup lookup : lookupsByChip.computeIfAbsent(chip, LookupFractions::linearise)) {
-        fractions.add(fraction(table, lookup, alpha, betas));
+        fractions.add(fraction(table, lookup, challenges.alpha(), challenges.betas()));
       }
     }
     return fractions;

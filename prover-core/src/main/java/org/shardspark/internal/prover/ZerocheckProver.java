@@ -17,6 +17,7 @@ import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.proof.GkrProof;
 import org.shardspark.internal.proof.ZerocheckProof;
+import org.shardspark.internal.protocol.Zerocheck;
 import org.shardspark.internal.sumcheck.SumcheckProver;
 import org.shardspark.internal.sumcheck.Summand;
 
@@ -36,8 +37,9 @@ final class ZerocheckProver {
   }
 
   ZerocheckProof prove(GkrProof gkr) {
-    List<ConstraintWeights> weights = sampleWeights();
-    SumcheckProver sumcheck = new SumcheckProver(run.challenger, claim(weights, gkr.values()));
+    List<Chip> chips = tables.tables().stream().map(Tables.Table::chip).toList();
+    List<ConstraintWeights> weights = Zerocheck.sampleWeights(run.challenger, chips);
+    SumcheckProver sumcheck = new SumcheckProver(run.challenger, Zerocheck.weighColumns(weights, gkr.values()));
     List<List<Ext>> columns;
     try (ConstraintSums rows =
         run.workspace.constraintSums(
@@ -49,44 +51,11 @@ final class ZerocheckProver {
     }
 
     List<ChipValues> values = new ArrayList<>();
-    run.challenger.observe(columns.size());
-    for (int i = 0; i < columns.size(); i++) {
-      ChipValues chip = ChipValues.of(tables.tables().get(i).chip(), columns.get(i));
-      run.challenger.observeWithLength(chip.preprocessed());
-      run.challenger.observeWithLength(chip.main());
-      values.add(chip);
+    for (int i = 0; i < chips.size(); i++) {
+      values.add(ChipValues.of(chips.get(i), columns.get(i)));
     }
+    Zerocheck.observeValues(run.challenger, values);
     return new ZerocheckProof(sumcheck.proof(), values);
-  }
-
-  /** Chips and constraints take falling powers of their challenges; columns take rising ones. */
-  private List<ConstraintWeights> sampleWeights() {
-    Ext alpha = run.challenger.sample();
-    Ext gamma = run.challenger.sample();
-    Ext lambda = run.challenger.sample();
-    Deque<ConstraintWeights> weights = new ArrayDeque<>();
-    Ext chipWeight = Ext.ONE;
-    for (int i = tables.tables().size() - 1; i >= 0; i--) {
-      Chip chip = tables.tables().get(i).chip();
-      Ext[] constraints = Ext.progression(chipWeight, alpha, chip.air().constraints().size());
-      Collections.reverse(Arrays.asList(constraints));
-      weights.addFirst(
-          new ConstraintWeights(
-              constraints, Ext.progression(chipWeight.times(gamma), gamma, chip.width())));
-      chipWeight = chipWeight.times(lambda);
-    }
-    return List.copyOf(weights);
-  }
-
-  private static Ext claim(List<ConstraintWeights> weights, List<ChipValues> values) {
-    Ext claim = Ext.ZERO;
-    for (int i = 0; i < weights.size(); i++) {
-      Ext[] columns = weights.get(i).columns();
-      for (int column = 0; column < columns.length; column++) {
-        claim = claim.plus(columns[column].times(values.get(i).column(column)));
-      }
-    }
-    return claim;
   }
 
   private List<PaddingCorrection.Boundary> boundaries(List<ConstraintWeights> weights) {
@@ -94,19 +63,11 @@ final class ZerocheckProver {
     for (int i = 0; i < weights.size(); i++) {
       Tables.Table table = tables.tables().get(i);
       if (table.height() > 0) {
-        Ext onZeroRow = onZeroRow(table.chip().air(), weights.get(i).constraints());
+        Ext onZeroRow = Zerocheck.onZeroRow(table.chip().air(), weights.get(i), publicValues);
         boundaries.add(new PaddingCorrection.Boundary(table.height() - 1, Ext.ZERO, onZeroRow));
       }
     }
     return boundaries;
   }
 
-  private Ext onZeroRow(Air air, Ext[] weights) {
-    int[] nodes = air.evaluate(column -> 0, column -> 0, publicValues);
-    Ext sum = Ext.ZERO;
-    for (int j = 0; j < weights.length; j++) {
-      sum = sum.plus(weights[j].times(nodes[air.constraints().get(j)]));
-    }
-    return sum;
-  }
 }
