@@ -1,0 +1,131 @@
+package org.shardspark.internal.cpu;
+import static org.shardspark.internal.cpu.Lanes.INVERSE_P;
+import static org.shardspark.internal.cpu.Lanes.LANES;
+import static org.shardspark.internal.cpu.Lanes.P;
+import static org.shardspark.internal.cpu.Lanes.ROUNDER;
+import static org.shardspark.internal.cpu.Lanes.SPECIES;
+import static jdk.incubator.vector.DoubleVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.FMA;
+
+import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+import org.shardspark.internal.field.KoalaBear;
+
+/**
+ * Canonical field elements, as many as the heap holds, and their conversion to and from residues.
+ * They lie in pages, since a codeword can be longer than any array.
+ */
+final class Cells {
+  private static final int LOG_PAGE = 24;
+  private static final int PAGE = 1 << LOG_PAGE;
+
+  /** One int for each lane, and two. */
+  private static final VectorSpecies<Integer> SINGLES =
+      VectorSpecies.of(int.class, VectorShape.forBitSize(LANES * Integer.SIZE));
+
+  private static final VectorSpecies<Integer> PAIRS = SPECIES.withLanes(int.class);
+
+  private final int[][] pages;
+
+  /** All zero. */
+  Cells(long count) {
+    pages = new int[(int) ((count + PAGE - 1) >> LOG_PAGE)][];
+    for (int page = 0; page < pages.length; page++) {
+      pages[page] = new int[(int) Math.min(PAGE, count - ((long) page << LOG_PAGE))];
+    }
+  }
+
+  int get(long index) {
+    return page(index)[offset(index)];
+  }
+
+  void set(long index, int value) {
+    page(index)[offset(index)] = value;
+  }
+
+  /** residues[at + i] = cell first + i·step, for i below {@code count}. */
+  void read(long first, int step, double[] residues, int at, int count) {
+    for (int done = 0; done < count; ) {
+      long index = first + (long) done * step;
+      int run = Math.min(count - done, (PAGE - 1 - offset(index)) / step + 1);
+      read(page(index), offset(index), step, residues, at + done, run);
+      done += run;
+    }
+  }
+
+  /** Cell first + i = residues[at + i], for i below {@code count}. */
+  void write(long first, double[] residues, int at, int count) {
+    for (int done = 0; done < count; ) {
+      long index = first + done;
+      int run = Math.min(count - done, PAGE - offset(index));
+      int[] page = page(index);
+      int whole = SPECIES.loopBound(run);
+      writeVectors(page, offset(index), residues, at + done, whole);
+      for (int i = whole; i < run; i++) {
+        page[offset(index) + i] = Residues.canonical(residues[at + done + i]);
+      }
+      done += run;
+    }
+  }
+
+  private static void read(int[] page, int offset, int step, double[] out, int at, int count) {
+    int whole = 0;
+    if (step == 1) {
+      whole = SPECIES.loopBound(count);
+      readVectors(page, offset, out, at, whole);
+    } else if (step == 2) {
+      whole = SPECIES.loopBound(Math.min(count, (page.length - (offset & ~1)) / 2));
+      readHalves(page, offset & ~1, offset & 1, out, at, whole);
+    }
+    for (int i = whole; i < count; i++) {
+      out[at + i] = page[offset + i * step];
+    }
+  }
+
+  private static void readVectors(int[] page, int offset, double[] out, int at, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector cells = IntVector.fromArray(SINGLES, page, offset + i);
+      ((DoubleVector) cells.convertShape(VectorOperators.I2D, SPECIES, 0))
+          .intoArray(out, at + i);
+    }
+  }
+
+  /** Two cells make a long. Either half, as the low bits of the rounder, is the rounder plus it. */
+  private static void readHalves(
+      int[] page, int offset, int half, double[] out, int at, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      IntVector.fromArray(PAIRS, page, offset + 2 * i)
+          .reinterpretAsLongs()
+          .lanewise(VectorOperators.LSHR, half * Integer.SIZE)
+          .and(0xffffffffL)
+          .or(Double.doubleToRawLongBits(ROUNDER))
+          .reinterpretAsDoubles()
+          .sub(ROUNDER)
+          .intoArray(out, at + i);
+    }
+  }
+
+  /** Goes through the bits, because Java 17 does not compile a vector cast from double to int. */
+  private static void writeVectors(int[] page, int offset, double[] residues, int at, int count) {
+    for (int i = 0; i < count; i += LANES) {
+      DoubleVector x = fromArray(SPECIES, residues, at + i);
+DoubleVector shifted = x.fma(INVERSE_P, ROUNDER).sub(ROUNDER).lanewise(FMA, -P, x).add(ROUNDER);
+      IntVector signed =
+          (IntVector) shifted.reinterpretAsLongs().convertShape(VectorOperators.L2I, SINGLES, 0);
+      signed
+          .add(signed.lanewise(VectorOperators.ASHR, Integer.SIZE - 1).and(KoalaBear.P))
+          .intoArray(page, offset + i);
+    }
+  }
+
+  private int[] page(long index) {
+    return pages[(int) (index >> LOG_PAGE)];
+  }
+
+  private static int offset(long index) {
+    return (int) index & (PAGE - 1);
+  }
+}

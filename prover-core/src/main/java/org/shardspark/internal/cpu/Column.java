@@ -1,0 +1,76 @@
+package org.shardspark.internal.cpu;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
+
+/**
+ * A stored vector over the base field (degree 1) or the extension (degree 4). Coefficient k of entry
+ * i is cell {@code start + k·gap + i}. Entries from {@code length} on read as zero.
+ */
+record Column(Cells cells, long start, int gap, int degree, int length) {
+  static Column ofBase(Cells cells, long start, int length) {
+    return new Column(cells, start, length, 1, length);
+  }
+
+  /** {@code count} new vectors over the extension. */
+  static Column[] allocate(int count, int length) {
+    long size = (long) Ext.DEGREE * length;
+    Cells cells = new Cells(count * size);
+    Column[] columns = new Column[count];
+    Arrays.setAll(columns, i -> new Column(cells, i * size, length, Ext.DEGREE, length));
+    return columns;
+  }
+
+  static Column allocate(int length) {
+    return allocate(1, length)[0];
+  }
+
+  /** A table's columns, numbered as in {@link Chip}. */
+  static Column[] ofTable(Tables tables, Tables.Table table) {
+    Cells main = CpuMatrix.of(tables.main()).cells();
+    Cells preprocessed = CpuMatrix.of(tables.preprocessed()).cells();
+    int mainWidth = table.chip().mainWidth();
+    long height = table.height();
+    Column[] columns = new Column[table.chip().width()];
+    Arrays.setAll(
+        columns,
+        c ->
+            c < mainWidth
+                ? ofBase(main, table.mainStart() + c * height, table.height())
+                : ofBase(
+                    preprocessed,
+                    table.preprocessedStart() + (c - mainWidth) * height,
+                    table.height()));
+    return columns;
+  }
+
+  /** How many entries are left after a fold. */
+  int pairs() {
+    return Bits.shiftCeiling(length, 1);
+  }
+
+  Column slice(int first, int count) {
+    return new Column(cells, start + first, gap, degree, count);
+  }
+
+  long cell(int entry, int coefficient) {
+    return start + (long) coefficient * gap + entry;
+  }
+
+  Ext get(int entry) {
+    int[] coefficients = new int[Ext.DEGREE];
+    for (int k = 0; k < degree && entry < length; k++) {
+      coefficients[k] = cells.get(cell(entry, k));
+    }
+    return Ext.read(coefficients, 0);
+  }
+
+  List<Ext> toList() {
+    return IntStream.range(0, length).mapToObj(this::get).toList();
+  }
+}

@@ -1,0 +1,73 @@
+package org.shardspark.internal.cpu;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.compiler.Chunk;
+import org.shardspark.internal.compiler.ChunkLimits;
+import org.shardspark.internal.compiler.ConstraintCompiler;
+import org.shardspark.internal.failure.BadInputException;
+
+/** Proves on the processor, in the JVM's heap. */
+public final class CpuBackend implements Backend {
+  private static final String VECTOR_MODULE = "jdk.incubator.vector";
+
+  private final int threads;
+  private final Workers workers;
+  private final HeapBudget budget;
+  private final Map<Chip, List<Chunk>> code = Collections.synchronizedMap(new WeakHashMap<>());
+
+  /** Concurrent proofs share the threads. */
+  public CpuBackend(int threads) {
+    if (ModuleLayer.boot().findModule(VECTOR_MODULE).isEmpty()) {
+      throw new BadInputException(
+          "Proving on the CPU needs Java's Vector API. Start the JVM with --add-modules=%s."
+              .formatted(VECTOR_MODULE));
+    }
+    this.threads = threads;
+    this.workers = new Workers(threads);
+    this.budget = new HeapBudget(Runtime.getRuntime().maxMemory());
+  }
+
+  @Override
+  public String describe() {
+    return "CPU, %d thread%s".formatted(threads, threads == 1 ? "" : "s");
+  }
+
+  @Override
+  public HostBuffer allocateHost(int bytes) {
+    ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    return new HostBuffer() {
+      @Override
+      public ByteBuffer bytes() {
+        return buffer;
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public Workspace open(Footprint footprint) {
+    return new CpuWorkspace(workers, this::chunks, budget.lease(footprint));
+  }
+
+  @Override
+  public void close() {
+    workers.close();
+  }
+
+  private List<Chunk> chunks(Chip chip) {
+    return code.computeIfAbsent(
+        chip, key -> ConstraintCompiler.compile(key, ChunkLimits.DEFAULT, true));
+  }
+}

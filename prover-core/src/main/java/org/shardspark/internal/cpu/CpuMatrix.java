@@ -1,0 +1,64 @@
+package org.shardspark.internal.cpu;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.field.Ext;
+
+/** A matrix on the heap. Closing it lets the collector have its cells. */
+final class CpuMatrix implements Matrix {
+  private final int logHeight;
+  private final int width;
+  private @Nullable Cells cells;
+
+  /** All zero. */
+  CpuMatrix(int logHeight, int width) {
+    this.logHeight = logHeight;
+    this.width = width;
+    this.cells = new Cells((long) width << logHeight);
+  }
+
+  static CpuMatrix of(Matrix matrix) {
+    return (CpuMatrix) matrix;
+  }
+
+  @Override
+  public int logHeight() {
+    return logHeight;
+  }
+
+  @Override
+  public int width() {
+    return width;
+  }
+
+  int height() {
+    return 1 << logHeight;
+  }
+
+  Cells cells() {
+    return Objects.requireNonNull(cells, "The matrix is closed");
+  }
+
+  long cell(int row, int column) {
+    return ((long) column << logHeight) + row;
+  }
+
+  int get(int row, int column) {
+    return cells().get(cell(row, column));
+  }
+
+  Column column(int column) {
+    return Column.ofBase(cells(), cell(0, column), height());
+  }
+
+  /** The four columns as one vector over the extension. */
+  Column vector() {
+    return new Column(cells(), 0, height(), Ext.DEGREE, height());
+  }
+
+  @Override
+  public void close() {
+    cells = null;
+  }
+}

@@ -1,0 +1,176 @@
+package org.shardspark.internal.cpu;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.ConstraintSums;
+import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.JaggedColumns;
+import org.shardspark.internal.backend.JaggedSums;
+import org.shardspark.internal.backend.LookupCircuit;
+import org.shardspark.internal.backend.LookupFraction;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.backend.MerkleTree;
+import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.PathSums;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.Transitions;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.compiler.Chunk;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Point;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.transcript.GrindingPuzzle;
+
+/** Hands each operation to its class. Memory goes back by becoming unreachable. */
+final class CpuWorkspace implements Workspace {
+  private final Workers workers;
+  private final Function<Chip, List<Chunk>> code;
+  private final HeapBudget.Lease lease;
+  private final Dft dft;
+  private final Basefold basefold;
+
+  CpuWorkspace(Workers workers, Function<Chip, List<Chunk>> code, HeapBudget.Lease lease) {
+    this.workers = workers;
+    this.code = code;
+    this.lease = lease;
+    this.dft = new Dft(workers);
+    this.basefold = new Basefold(workers);
+  }
+
+  @Override
+  public boolean isLean() {
+    return lease.isLean();
+  }
+
+  @Override
+  public void finish() {
+    // Every operation is over when it returns.
+  }
+
+  @Override
+  public Matrix upload(int[] cells, int logHeight) {
+    CpuMatrix matrix = new CpuMatrix(logHeight, cells.length >> logHeight);
+    for (int i = 0; i < cells.length; i++) {
+      matrix.cells().set(i, cells[i]);
+    }
+    return matrix;
+  }
+
+  @Override
+  public int[] download(Matrix matrix) {
+    int[] cells = new int[Math.multiplyExact(matrix.width(), 1 << matrix.logHeight())];
+    Arrays.setAll(cells, CpuMatrix.of(matrix).cells()::get);
+    return cells;
+  }
+
+  @Override
+  public Matrix unpack(PackedTrace trace, int logHeight) {
+    return Unpacker.unpack(workers, trace, logHeight);
+  }
+
+  @Override
+  public Matrix dft(Matrix coefficients, int logBlowup, int shift, Order order) {
+    return dft.forward(CpuMatrix.of(coefficients), logBlowup, shift, order);
+  }
+
+  @Override
+  public Matrix inverseDft(Matrix evaluations, int shift, Order order) {
+    return dft.inverse(CpuMatrix.of(evaluations), shift, order);
+  }
+
+  @Override
+  public MerkleTree hashTree(Matrix matrix, int logRowsPerLeaf) {
+    return new CpuTree(workers, CpuMatrix.of(matrix), logRowsPerLeaf);
+  }
+
+  @Override
+  public MerkleOpening openLeaves(MerkleTree tree, Matrix matrix, int[] leaves) {
+    return ((CpuTree) tree).open(workers, CpuMatrix.of(matrix), leaves);
+  }
+
+  @Override
+  public int grind(GrindingPuzzle puzzle) {
+    return Grinder.leastWitness(puzzle);
+  }
+
+  @Override
+  public LookupCircuit lookupCircuit(Tables tables, List<LookupFraction> fractions, int logRows) {
+    return new CpuLookupCircuit(workers, tables, fractions, logRows);
+  }
+
+  @Override
+  public Ext[] evaluateColumns(Tables tables, Point point, Share share) {
+    Column[] columns =
+        tables.tables().stream()
+            .flatMap(table -> Arrays.stream(Column.ofTable(tables, table)))
+            .toArray(Column[]::new);
+    EqWeights weights = new EqWeights(point);
+    return workers.sum(
+        share,
+        columns.length,
+        columns.length,
+        () -> {
+          Tile tile = new Tile();
+          return (c, sums) -> {
+            for (int first = 0; first < columns[c].length(); first += Tile.SIZE) {
+              sums[c] = sums[c].plus(weights.weigh(tile.load(columns[c], first), first));
+            }
+          };
+        });
+  }
+
+  @Override
+  public ConstraintSums constraintSums(
+      Tables tables,
+      List<ConstraintWeights> weights,
+      List<Integer> publicValues,
+      Point point,
+      int degree) {
+    CpuConstraintSums sums = new CpuConstraintSums(workers, publicValues, point, degree);
+    for (int t = 0; t < weights.size(); t++) {
+      Tables.Table table = tables.tables().get(t);
+      List<Chunk> chunks = table.height() == 0 ? List.of() : code.apply(table.chip());
+      sums.addTable(chunks, weights.get(t), Column.ofTable(tables, table), table.height());
+    }
+    return sums;
+  }
+
+  @Override
+  public JaggedSums jaggedSums(JaggedColumns columns) {
+    return new CpuJaggedSums(workers, columns);
+  }
+
+  @Override
+  public PathSums pathSums(int[] starts, Ext[] weights, List<Transitions> steps) {
+    return new CpuPathSums(workers, starts, weights, steps);
+  }
+
+  @Override
+  public Matrix combineColumns(Matrix first, Matrix second, Ext[] weights) {
+    return basefold.combineColumns(CpuMatrix.of(first), CpuMatrix.of(second), weights);
+  }
+
+  @Override
+  public Ext[] evaluateHalves(Matrix vector, Point point, Share share) {
+    return basefold.evaluateHalves(CpuMatrix.of(vector), point, share);
+  }
+
+  @Override
+  public Matrix foldCoefficients(Matrix vector, Ext beta) {
+    return basefold.foldCoefficients(CpuMatrix.of(vector), beta);
+  }
+
+  @Override
+  public Matrix foldCodeword(Matrix codeword, Ext beta) {
+    return basefold.foldCodeword(CpuMatrix.of(codeword), beta);
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+}

@@ -1,0 +1,119 @@
+package org.shardspark.internal.cpu;
+
+import static org.shardspark.internal.cpu.Butterflies.LOG_BLOCK;
+
+import java.util.function.IntUnaryOperator;
+import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.KoalaBear;
+
+/**
+ * DFTs of a matrix's columns, in two passes over memory: the levels that cut a column into blocks,
+ * and those inside a block. Shifts, natural order and the inverse are rearrangements around that.
+ */
+final class Dft {
+  private final Workers workers;
+
+  Dft(Workers workers) {
+    this.workers = workers;
+  }
+
+  CpuMatrix forward(CpuMatrix coefficients, int logBlowup, int shift, Order order) {
+    CpuMatrix shifted = shift == 1 ? coefficients : rearrange(coefficients, row -> row, 1, shift);
+    CpuMatrix evaluations = evaluate(shifted, logBlowup);
+    return order == Order.NATURAL ? reverseRows(evaluations) : evaluations;
+  }
+
+  /** Coefficient i is the value at ω^−i of the polynomial of the evaluations, over the height. */
+  CpuMatrix inverse(CpuMatrix evaluations, int shift, Order order) {
+    int height = evaluations.height();
+    return rearrange(
+        evaluate(order == Order.NATURAL ? evaluations : reverseRows(evaluations), 0),
+        row -> Bits.reverse(-row & (height - 1), evaluations.logHeight()),
+        KoalaBear.inverse(height),
+        KoalaBear.inverse(shift));
+  }
+
+  /** The first {@code logBlowup} levels only copy, so coset j starts as node j. */
+  private CpuMatrix evaluate(CpuMatrix coefficients, int logBlowup) {
+    CpuMatrix out = new CpuMatrix(coefficients.logHeight() + logBlowup, coefficients.width());
+    if (coefficients.logHeight() > LOG_BLOCK) {
+      cutIntoBlocks(coefficients, out);
+      evaluateBlocks(out, out, LOG_BLOCK);
+    } else {
+      evaluateBlocks(coefficients, out, coefficients.logHeight());
+    }
+    return out;
+  }
+
+  /** A task takes a strip: the same few positions of every block of one coset. */
+  private void cutIntoBlocks(CpuMatrix coefficients, CpuMatrix out) {
+    int logBlocks = coefficients.logHeight() - LOG_BLOCK;
+    int logStrip = LOG_BLOCK - logBlocks;
+    int strip = 1 << logStrip;
+    forEachBlock(
+        out,
+        LOG_BLOCK,
+        (butterflies, column, task) -> {
+          int coset = task >> logBlocks;
+          int position = (task - (coset << logBlocks)) << logStrip;
+          for (int block = 0; block < 1 << logBlocks; block++) {
+            long from = coefficients.cell((block << LOG_BLOCK) + position, column);
+            coefficients.cells().read(from, 1, butterflies.block(), block * strip, strip);
+          }
+          butterflies.split(coset, logStrip);
+          for (int block = 0; block < 1 << logBlocks; block++) {
+            long to = out.cell((((coset << logBlocks) + block) << LOG_BLOCK) + position, column);
+            out.cells().write(to, butterflies.block(), block * strip, strip);
+          }
+        });
+  }
+
+  private void evaluateBlocks(CpuMatrix blocks, CpuMatrix out, int logBlock) {
+    forEachBlock(
+        out,
+        logBlock,
+        (butterflies, column, node) -> {
+          long from = blocks.cell((node << logBlock) & (blocks.height() - 1), column);
+          blocks.cells().read(from, 1, butterflies.block(), 0, 1 << logBlock);
+          butterflies.evaluate(node);
+          long to = out.cell(node << logBlock, column);
+          out.cells().write(to, butterflies.block(), 0, 1 << logBlock);
+        });
+  }
+
+  private interface BlockTask {
+    void run(Butterflies butterflies, int column, int index);
+  }
+
+  private void forEachBlock(CpuMatrix out, int logBlock, BlockTask task) {
+    int perColumn = out.height() >> logBlock;
+    workers.forEach(
+        out.width() * perColumn,
+        () -> {
+          Butterflies butterflies = new Butterflies(logBlock);
+          return i -> task.run(butterflies, i / perColumn, i % perColumn);
+        });
+  }
+
+  private CpuMatrix reverseRows(CpuMatrix matrix) {
+    return rearrange(matrix, row -> Bits.reverse(row, matrix.logHeight()), 1, 1);
+  }
+
+  /** Row i of the result is first·ratio^i times row source(i). */
+  private CpuMatrix rearrange(CpuMatrix matrix, IntUnaryOperator source, int first, int ratio) {
+    CpuMatrix out = new CpuMatrix(matrix.logHeight(), matrix.width());
+    workers.forEach(
+        matrix.width(),
+        () ->
+            column -> {
+              int factor = first;
+              for (int row = 0; row < matrix.height(); row++) {
+                int value = matrix.get(source.applyAsInt(row), column);
+                out.cells().set(out.cell(row, column), KoalaBear.multiply(factor, value));
+                factor = KoalaBear.multiply(factor, ratio);
+              }
+            });
+    return out;
+  }
+}

@@ -1,0 +1,27 @@
+package org.shardspark.internal.cpu;
+
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Eq;
+import org.shardspark.internal.multilinear.Point;
+
+/** The table of eq(point, ·), kept as the product of a tile and a factor for each tile. */
+final class EqWeights {
+  private final Tile withinTile;
+  private final Ext[] byTile;
+
+  EqWeights(Point point) {
+    int low = Math.min(Tile.LOG_SIZE, point.dimension());
+    this.withinTile = Tile.of(Eq.table(point.last(low)));
+    this.byTile = Eq.table(point.withoutLast(low));
+  }
+
+  /** Σ eq(point, first + i)·values[i], where {@code first} starts a tile. Overwrites the values. */
+  Ext weigh(Tile values, int first) {
+    return values.setProduct(values, withinTile).sum().times(byTile[first >> Tile.LOG_SIZE]);
+  }
+
+  /** Adds factor·eq(point, first + i) to entry i. */
+  Tile addTo(Tile tile, int first, Ext factor) {
+    return tile.addMultiple(factor.times(byTile[first >> Tile.LOG_SIZE]), withinTile);
+  }
+}

@@ -1,0 +1,41 @@
+package org.shardspark.internal.cpu;
+
+import org.shardspark.internal.field.Ext;
+
+/** A tile of fractions, which are never reduced to lowest terms, and room to compute them. */
+record FractionTile(Tile numerators, Tile denominators, Tile scratch) {
+  FractionTile() {
+    this(new Tile(), new Tile(), new Tile());
+  }
+
+  /** Makes the fractions from {@code first} on (0, 1). */
+  void padFrom(int first) {
+    for (int i = first; i < numerators.length(); i++) {
+      numerators.set(i, Ext.ZERO);
+      denominators.set(i, Ext.ONE);
+    }
+  }
+
+  /** Overwrites {@code other}. */
+  FractionTile add(FractionTile other) {
+    numerators.setProduct(numerators, other.denominators);
+    other.numerators.setProduct(other.numerators, denominators);
+    numerators.setCombination(1, numerators, 1, other.numerators);
+    denominators.setProduct(denominators, other.denominators);
+    return this;
+  }
+
+  /** As {@link Tile#setLine}. */
+  FractionTile setLine(FractionTile low, FractionTile high, int x) {
+    numerators.setLine(low.numerators, high.numerators, x);
+    denominators.setLine(low.denominators, high.denominators, x);
+    return this;
+  }
+
+  /** As {@link Tile#interpolate}. */
+  FractionTile interpolate(FractionTile high, Ext x) {
+    numerators.interpolate(high.numerators, x);
+    denominators.interpolate(high.denominators, x);
+    return this;
+  }
+}

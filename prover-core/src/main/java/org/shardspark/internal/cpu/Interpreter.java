@@ -1,0 +1,84 @@
+package org.shardspark.internal.cpu;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.shardspark.internal.compiler.Chunk;
+import org.shardspark.internal.compiler.Instruction;
+import org.shardspark.internal.field.Ext;
+
+/** Runs chunks on a tile of a table's pairs of rows, at all points of a round, for one thread. */
+final class Interpreter {
+  private final List<Integer> publicValues;
+  private final int points;
+
+  /** Each has a tile for each point: 0, 2, 3, … */
+  private final List<Tile[]> registers = new ArrayList<>();
+
+  private final Tile scratch = new Tile();
+
+  Interpreter(List<Integer> publicValues, int points) {
+    this.publicValues = publicValues;
+    this.points = points;
+  }
+
+  void run(Chunk chunk, Column[] table, int firstPair, int count) {
+    while (registers.size() < chunk.registers()) {
+      registers.add(Stream.generate(Tile::new).limit(points).toArray(Tile[]::new));
+    }
+    for (long instruction : chunk.code()) {
+      Tile[] target = registers.get(Instruction.target(instruction));
+      int immediate = Instruction.immediate(instruction);
+      switch (Instruction.opcode(instruction)) {
+        case LOAD_LEAF -> loadLine(target, table[immediate], firstPair);
+        case LOAD_CONSTANT -> fill(target, immediate, count);
+        case LOAD_PUBLIC -> fill(target, publicValues.get(immediate), count);
+        case ADD -> combine(target, 1, left(instruction), 1, right(instruction));
+        case SUBTRACT -> combine(target, 1, left(instruction), -1, right(instruction));
+        case NEGATE -> combine(target, -1, left(instruction), 0, left(instruction));
+        case MULTIPLY -> multiply(target, left(instruction), right(instruction));
+      }
+    }
+  }
+
+  /** Adds the part of the chunk that ran last, at one of the points, to {@code sum}. */
+  void addAssertions(Chunk chunk, Ext[] weights, int point, Tile sum) {
+    for (Chunk.Assertion assertion : chunk.assertions()) {
+      sum.addMultiple(weights[assertion.weight()], registers.get(assertion.register())[point]);
+    }
+  }
+
+  private void loadLine(Tile[] target, Column column, int firstPair) {
+    target[0].loadSide(column, firstPair, 0);
+    scratch.loadSide(column, firstPair, 1);
+    for (int point = 1; point < points; point++) {
+      target[point].setLine(target[0], scratch, point + 1);
+    }
+  }
+
+  private static void fill(Tile[] target, int value, int count) {
+    for (Tile tile : target) {
+      tile.fill(Ext.of(value), count);
+    }
+  }
+
+  private void combine(Tile[] target, int smallA, Tile[] a, int smallB, Tile[] b) {
+    for (int point = 0; point < points; point++) {
+      target[point].setCombination(smallA, a[point], smallB, b[point]);
+    }
+  }
+
+  private void multiply(Tile[] target, Tile[] a, Tile[] b) {
+    for (int point = 0; point < points; point++) {
+      target[point].setProduct(a[point], b[point]);
+    }
+  }
+
+  private Tile[] left(long instruction) {
+    return registers.get(Instruction.left(instruction));
+  }
+
+  private Tile[] right(long instruction) {
+    return registers.get(Instruction.right(instruction));
+  }
+}

@@ -1,0 +1,51 @@
+package org.shardspark.internal.cpu;
+
+import org.shardspark.internal.air.Affine;
+import org.shardspark.internal.backend.LookupFraction;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
+
+/** The bottom layer, which is computed from a table's rows whenever it is read. */
+final class RowFractions implements FractionLayer {
+  private static final int QUAD = 4;
+
+  private final LookupFraction fraction;
+  private final Column[] table;
+  private final int height;
+
+  RowFractions(LookupFraction fraction, Column[] table, int height) {
+    this.fraction = fraction;
+    this.table = table;
+    this.height = height;
+  }
+
+  @Override
+  public int quads() {
+    return Bits.shiftCeiling(height, 2);
+  }
+
+  @Override
+  public void load(int firstQuad, int place, FractionTile tile) {
+    int firstRow = QUAD * firstQuad + place;
+    int count = Tile.length(firstQuad, quads());
+    Tile cells = tile.scratch();
+
+    Affine numerator = fraction.numerator();
+    tile.numerators().fill(Ext.of(numerator.constant()), count);
+    for (int i = 0; i < numerator.columns().length; i++) {
+      cells.load(table[numerator.columns()[i]], firstRow, QUAD, count);
+      tile.numerators().addMultiple(Ext.of(numerator.weights()[i]), cells);
+    }
+    tile.denominators().fill(fraction.denominatorConstant(), count);
+    for (int i = 0; i < fraction.denominatorColumns().length; i++) {
+      cells.load(table[fraction.denominatorColumns()[i]], firstRow, QUAD, count);
+      tile.denominators().addMultiple(fraction.denominatorWeights()[i], cells);
+    }
+    tile.padFrom((height + QUAD - 1 - place) / QUAD - firstQuad);
+  }
+
+  @Override
+  public StoredFractions halved() {
+    return new StoredFractions(quads());
+  }
+}

@@ -1,0 +1,167 @@
+package org.shardspark.internal.cpu;
+
+import java.util.Arrays;
+import org.shardspark.internal.field.Ext;
+
+/**
+ * Up to {@link #SIZE} field elements that are worked on together, as residues of at most 31 bits.
+ * A tile is over the base field until an operand makes it one over the extension, so one piece of
+ * code serves a sumcheck's first round and its later ones. A result may overwrite its operands,
+ * which have equal lengths.
+ */
+final class Tile {
+  static final int LOG_SIZE = 7;
+  static final int SIZE = 1 << LOG_SIZE;
+
+  private double[][] coefficients = new double[Ext.DEGREE][SIZE];
+
+  /** Where a product grows while its factors are still being read. */
+  private double[][] spare = new double[Ext.DEGREE][SIZE];
+
+  private int degree = 1;
+  private int length;
+
+  static Tile of(Ext[] values) {
+    Tile tile = new Tile();
+    tile.resize(Arrays.stream(values).mapToInt(Tile::degreeOf).max().orElse(1), values.length);
+    for (int i = 0; i < values.length; i++) {
+      tile.set(i, values[i]);
+    }
+    return tile;
+  }
+
+  /** The length of the tile that starts at {@code first} of some entries. */
+  static int length(int first, int entries) {
+    return Math.min(SIZE, entries - first);
+  }
+
+  int length() {
+    return length;
+  }
+
+  /** Entries first, first + step, … of a column. */
+  Tile load(Column column, int first, int step, int count) {
+    resize(column.degree(), count);
+    int present = Math.min(count, Math.max(0, (column.length() - first + step - 1) / step));
+    for (int k = 0; k < degree; k++) {
+      column.cells().read(column.cell(first, k), step, coefficients[k], 0, present);
+      Arrays.fill(coefficients[k], present, count, 0);
+    }
+    return this;
+  }
+
+  /** The tile of a column that starts at {@code first}. */
+  Tile load(Column column, int first) {
+    return load(column, first, 1, length(first, column.length()));
+  }
+
+  /** One side, 0 or 1, of the tile of a column's pairs that starts at {@code firstPair}. */
+  Tile loadSide(Column column, int firstPair, int side) {
+    return load(column, 2 * firstPair + side, 2, length(firstPair, column.pairs()));
+  }
+
+  void store(Column column, int first) {
+    for (int k = 0; k < column.degree(); k++) {
+      column.cells().write(column.cell(first, k), coefficient(k), 0, length);
+    }
+  }
+
+  Tile fill(Ext value, int count) {
+    resize(degreeOf(value), count);
+    for (int k = 0; k < degree; k++) {
+      Arrays.fill(coefficients[k], 0, count, value.coefficient(k));
+    }
+    return this;
+  }
+
+  /** For a value in the tile's field. */
+  void set(int index, Ext value) {
+    for (int k = 0; k < degree; k++) {
+      coefficients[k][index] = value.coefficient(k);
+    }
+  }
+
+  /** smallA·a + smallB·b, for factors below 2^8 in size. */
+  Tile setCombination(int smallA, Tile a, int smallB, Tile b) {
+    int wider = Math.max(a.degree, b.degree);
+    for (int k = 0; k < wider; k++) {
+      Residues.combine(
+          coefficients[k], smallA, a.coefficient(k), smallB, b.coefficient(k), a.length);
+    }
+    return resize(wider, a.length);
+  }
+
+  /** The line through (0, low) and (1, high) at a small x. */
+  Tile setLine(Tile low, Tile high, int x) {
+    return setCombination(1 - x, low, x, high);
+  }
+
+  /** Moves along the line through (0, this) and (1, high) to x. Overwrites {@code high}. */
+  Tile interpolate(Tile high, Ext x) {
+    return addMultiple(x, high.setCombination(1, high, -1, this));
+  }
+
+  /** As long as {@code a}; {@code b} may be longer. */
+  Tile setProduct(Tile a, Tile b) {
+    int wider = Math.max(a.degree, b.degree);
+    for (int k = 0; k < wider; k++) {
+      double[] sum = Residues.ZEROS;
+      for (int i = 0; i < a.degree; i++) {
+        int j = (k - i) & (Ext.DEGREE - 1);
+        if (j < b.degree) {
+          Residues.addProduct(
+              spare[k], sum, wrap(i, k), a.coefficients[i], b.coefficients[j], a.length);
+          sum = spare[k];
+        }
+      }
+    }
+    double[][] product = spare;
+    spare = coefficients;
+    coefficients = product;
+    return resize(wider, a.length);
+  }
+
+  /** Adds factor·a, where {@code a} is another tile and may be longer. */
+  Tile addMultiple(Ext factor, Tile a) {
+    int wider = Math.max(degree, Math.max(a.degree, degreeOf(factor)));
+    for (int k = 0; k < wider; k++) {
+      if (k >= degree) {
+        Arrays.fill(coefficients[k], 0, length, 0);
+      }
+      for (int i = 0; i < a.degree; i++) {
+        double part = (double) wrap(i, k) * factor.coefficient((k - i) & (Ext.DEGREE - 1));
+        if (part != 0) {
+          Residues.addMultiple(coefficients[k], coefficients[k], part, a.coefficients[i], length);
+        }
+      }
+    }
+    return resize(wider, length);
+  }
+
+  Ext sum() {
+    return new Ext(sum(0), sum(1), sum(2), sum(3));
+  }
+
+  private int sum(int k) {
+    return Residues.sum(coefficient(k), length);
+  }
+
+  private double[] coefficient(int k) {
+    return k < degree ? coefficients[k] : Residues.ZEROS;
+  }
+
+  private Tile resize(int newDegree, int newLength) {
+    degree = newDegree;
+    length = newLength;
+    return this;
+  }
+
+  /** X^i·X^j is X^k, or W·X^k if i + j is past the degree. */
+  private static int wrap(int i, int k) {
+    return i > k ? Ext.W : 1;
+  }
+
+  private static int degreeOf(Ext value) {
+    return (value.c1() | value.c2() | value.c3()) == 0 ? 1 : Ext.DEGREE;
+  }
+}

@@ -1,0 +1,143 @@
+package org.shardspark.internal.cpu;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
+
+/**
+ * The threads of a back end. Each thread that joins in a loop asks the supplier for a worker of its
+ * own, which may therefore hold scratch space, and takes tasks until none is left.
+ */
+final class Workers implements AutoCloseable {
+  /** A task over a vector covers this many entries: whole tiles, and worth handing out. */
+  private static final int LOG_RANGE = Tile.LOG_SIZE + 5;
+
+  /** Adds a task's part to the sums of its thread. */
+  interface Adder {
+    void add(int task, Ext[] sums);
+  }
+
+  private final int threads;
+  private final ExecutorService pool;
+
+  Workers(int threads) {
+    this.threads = threads;
+    this.pool = Executors.newFixedThreadPool(threads, Workers::daemon);
+  }
+
+  /** Throws {@link CancellationException} if the calling thread is interrupted. */
+  void forEach(int tasks, Supplier<IntConsumer> workers) {
+    AtomicInteger next = new AtomicInteger();
+    Callable<Void> drain =
+        () -> {
+          try {
+            IntConsumer worker = workers.get();
+            for (int task = next.getAndIncrement(); task < tasks; task = next.getAndIncrement()) {
+              worker.accept(task);
+            }
+            return null;
+          } finally {
+            next.set(tasks);
+          }
+        };
+    try {
+      for (Future<Void> done : pool.invokeAll(Collections.nCopies(Math.min(threads, tasks), drain))) {
+        done.get();
+      }
+    } catch (InterruptedException e) {
+      next.set(tasks);
+      throw cancelled();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw (RuntimeException) e.getCause();
+    }
+  }
+
+  /** Gives the workers the first entry of each tile of a vector. */
+  void forEachTile(int entries, Supplier<IntConsumer> workers) {
+    forEach(
+        ranges(entries),
+        () -> {
+          IntConsumer worker = workers.get();
+          return range -> forEachTileOf(range, entries, worker);
+        });
+  }
+
+  /** Adds up a share of the tasks. Shares take turns, because neighbours cost about the same. */
+  Ext[] sum(Share share, int tasks, int width, Supplier<Adder> adders) {
+    Queue<Ext[]> parts = new ConcurrentLinkedQueue<>();
+    forEach(
+        (tasks - share.index() + share.count() - 1) / share.count(),
+        () -> {
+          Adder adder = adders.get();
+          Ext[] sums = zeros(width);
+          parts.add(sums);
+          return turn -> adder.add(turn * share.count() + share.index(), sums);
+        });
+    Ext[] total = zeros(width);
+    parts.forEach(part -> Arrays.setAll(total, i -> total[i].plus(part[i])));
+    return total;
+  }
+
+  /** Like {@link #sum}, but the adders get the first entry of each tile of a vector. */
+  Ext[] sumTiles(Share share, int entries, int width, Supplier<Adder> adders) {
+    return sum(
+        share,
+        ranges(entries),
+        width,
+        () -> {
+          Adder adder = adders.get();
+          return (range, sums) -> forEachTileOf(range, entries, first -> adder.add(first, sums));
+        });
+  }
+
+  /** How many tasks a vector is cut into. */
+  static int ranges(int entries) {
+    return Bits.shiftCeiling(entries, LOG_RANGE);
+  }
+
+  static void forEachTileOf(int range, int entries, IntConsumer action) {
+    int end = (int) Math.min(entries, (range + 1L) << LOG_RANGE);
+    for (int first = range << LOG_RANGE; first < end; first += Tile.SIZE) {
+      action.accept(first);
+    }
+  }
+
+  /** For a thread that was interrupted while it waited. It stays interrupted. */
+  static CancellationException cancelled() {
+    Thread.currentThread().interrupt();
+    return new CancellationException("The proof was interrupted");
+  }
+
+  @Override
+  public void close() {
+    pool.shutdown();
+  }
+
+  private static Ext[] zeros(int count) {
+    Ext[] zeros = new Ext[count];
+    Arrays.fill(zeros, Ext.ZERO);
+    return zeros;
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "shardspark-cpu");
+    thread.setDaemon(true);
+    return thread;
+  }
+}
