@@ -1,0 +1,48 @@
+// BaseFold's work on vectors over the extension, which are stored as four planes.
+#include "sums.cuh"
+
+DEVICE void add_columns(LazyExt& sum, const Fp* __restrict__ cell, u32 width, u32 height,
+                        const Ext* __restrict__ weights) {
+#pragma unroll 8
+  for (u32 column = 0; column < width; column++)
+    sum.add(cell[size_t(column) * height], weights[column]);
+}
+
+KERNEL combine_columns(const Fp* first, u32 first_width, const Fp* second, u32 second_width,
+                       u32 height, const Ext* weights, Fp* vector) {
+  u32 row = grid_thread();
+  if (row >= height) return;
+  LazyExt sum;
+  add_columns(sum, first + row, first_width, height, weights);
+  add_columns(sum, second + row, second_width, height, weights + first_width);
+  sum.value().scatter(vector, height, row);
+}
+
+KERNEL evaluate_halves(const Fp* vector, u32 pairs, const Ext* eq, Sums sums) {
+  LazyExt even, odd;
+  for (u32 j = grid_thread(); j < pairs; j += grid_threads()) {
+    even.add(Ext::gather(vector, 2 * pairs, 2 * j), eq[j]);
+    odd.add(Ext::gather(vector, 2 * pairs, 2 * j + 1), eq[j]);
+  }
+  sums.add(0, even.value());
+  sums.add(1, odd.value());
+}
+
+KERNEL fold_coefficients(const Fp* vector, u32 pairs, Ext beta, Fp* folded) {
+  u32 j = grid_thread();
+  if (j >= pairs) return;
+  Ext even = Ext::gather(vector, 2 * pairs, 2 * j), odd = Ext::gather(vector, 2 * pairs, 2 * j + 1);
+  LazyExt(even).add(odd, beta).value().scatter(folded, pairs, j);
+}
+
+// Pair j holds the values at +-twiddles[j]. Between two powers of two, the inverse of a twiddle is
+// minus the twiddle at the mirrored place.
+KERNEL fold_codeword(const Fp* codeword, u32 pairs, Ext beta, Fp* folded, const Fp* twiddles) {
+  u32 j = grid_thread();
+  if (j >= pairs) return;
+  Fp inverse = j == 0 ? Fp::constant(1) : -twiddles[j ^ ((1u << (31 - __clz(j))) - 1)];
+  Ext a = Ext::gather(codeword, 2 * pairs, 2 * j), b = Ext::gather(codeword, 2 * pairs, 2 * j + 1);
+  Ext twice = LazyExt(a + b).add(inverse * (a - b), beta).value();
+  Ext{{halve(twice.c[0]), halve(twice.c[1]), halve(twice.c[2]), halve(twice.c[3])}}.scatter(
+      folded, pairs, j);
+}

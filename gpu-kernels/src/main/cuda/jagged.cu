@@ -1,0 +1,94 @@
+// The jagged sumcheck. A group is 2^log_lanes consecutive cells of one column.
+#include "sums.cuh"
+
+// G(group): its column's weight times the eq factor of its rows. Of columns that start at one
+// cell, only the last is not empty.
+KERNEL jagged_weights(const u32* starts, u32 columns, const Ext* column_weights, const Ext* eq,
+                      u32 log_lanes, Ext* weights) {
+  u32 group = grid_thread();
+  if (group >= starts[columns] >> log_lanes) return;
+  u32 cell = group << log_lanes, column = 0;
+  for (u32 step = 1u << (31 - __clz(columns)); step != 0; step >>= 1) {
+    if (column + step < columns && starts[column + step] <= cell) column += step;
+  }
+  weights[group] = column_weights[column] * eq[(cell - starts[column]) >> log_lanes];
+}
+
+// Slot `lane` gains the sum of G(group) * cell(group, lane). A thread stays on one lane, because
+// the grid's size is a multiple of the lanes.
+KERNEL jagged_lane_sums(const Fp* __restrict__ cells, u32 count, const Ext* __restrict__ weights,
+                        u32 log_lanes, Sums sums) {
+  if (!sums.counts_block()) return;
+  LazyExt sum;
+#pragma unroll 8
+  for (u32 i = grid_thread(); i < count; i += grid_threads())
+    sum.add(cells[i], weights[i >> log_lanes]);
+  Ext value = sum.value();
+  u64* counters = sums.slot(threadIdx.x & ((1u << log_lanes) - 1));
+#pragma unroll
+  for (u32 k = 0; k < 4; k++) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(counters + k), u64(value.c[k].bits));
+  }
+}
+
+KERNEL jagged_bind_lanes(const Fp* cells, u32 groups,
+                         const __grid_constant__ Run<Ext, 32> lane_weights, u32 log_lanes,
+                         Ext* values) {
+  u32 group = grid_thread(), lanes = 1u << log_lanes;
+  if (group >= groups) return;
+  cells += size_t(group) << log_lanes;
+  LazyExt sum;
+  if (lanes < 8) {
+    for (u32 lane = 0; lane < lanes; lane++) sum.add(cells[lane], lane_weights[lane]);
+  } else {
+#pragma unroll 2
+    for (u32 lane = 0; lane < lanes; lane += 8) {
+      auto run = Run<Fp, 8>::load(cells + lane);
+#pragma unroll
+      for (u32 i = 0; i < 8; i += 2) {
+        sum.add(run[i], lane_weights[lane + i], run[i + 1], lane_weights[lane + i + 1]);
+      }
+    }
+  }
+  values[group] = sum.value();
+}
+
+// The two factors of a sum of products.
+struct Factors {
+  Ext* values;
+  Ext* weights;
+  u32 length;
+
+  DEVICE Run<Ext, 2> at(u32 i) const {
+    return i < length ? Run<Ext, 2>{{values[i], weights[i]}} : Run<Ext, 2>{};
+  }
+};
+
+template <class Entry>
+DEVICE void sum_products(u32 length, Entry entry, const Sums& sums) {
+  LazyExt at_zero, at_two;
+  for (u32 i = 2 * grid_thread(); i < length; i += 2 * grid_threads()) {
+    Run<Ext, 2> low = entry(i), high = entry(i + 1);
+    at_zero.add(low[0], low[1]);
+    at_two.add(line_at_two(low[0], high[0]), line_at_two(low[1], high[1]));
+  }
+  sums.add(0, at_zero.value());
+  sums.add(1, at_two.value());
+}
+
+KERNEL jagged_sum(Factors factors, Sums sums) {
+  sum_products(
+      factors.length, [&](u32 i) { return factors.at(i); }, sums);
+}
+
+// Binds the last round's variable on the way to this round's sums.
+KERNEL jagged_fold(Factors source, Sums sums, Ext challenge, Factors target) {
+  auto fold = [&](u32 i) {
+    Run<Ext, 2> low = source.at(2 * i), high = source.at(2 * i + 1);
+    Run<Ext, 2> folded = {
+        {line_at(low[0], high[0], challenge), line_at(low[1], high[1], challenge)}};
+    if (i < target.length) target.values[i] = folded[0], target.weights[i] = folded[1];
+    return folded;
+  };
+  sum_products(target.length, fold, sums);
+}

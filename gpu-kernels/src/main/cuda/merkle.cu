@@ -1,0 +1,88 @@
+// Merkle trees and grinding. A tree is a heap: the root is node 1, and node i has children 2i,
+// 2i+1.
+#include "poseidon2.cuh"
+#include "sums.cuh"
+
+constexpr u32 HASH_THREADS = 128;
+
+// A matrix whose leaves are runs of rows, each read row after row.
+struct Leaves {
+  const Fp* cells;
+  u32 log_height;
+  u32 width;
+  u32 log_rows_per_leaf;
+
+  DEVICE u32 log_count() const { return log_height - log_rows_per_leaf; }
+  DEVICE u32 length() const { return width << log_rows_per_leaf; }
+  DEVICE const Fp* cell(u32 leaf, u32 row, u32 column) const {
+    return cells + (size_t(column) << log_height) + (leaf << log_rows_per_leaf) + row;
+  }
+};
+
+DEVICE Digest digest_of(const State& s) {
+  return {{s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]}};
+}
+
+KERNEL __launch_bounds__(HASH_THREADS) hash_leaves(Leaves leaves, Digest* tree) {
+  u32 leaf = grid_thread();
+  if (leaf >> leaves.log_count() != 0) return;
+  State state = {};
+  u32 row = 0, column = 0;
+  for (u32 start = 0; start < leaves.length(); start += RATE) {
+    if (column + RATE < leaves.width) {
+      const Fp* cell = leaves.cell(leaf, row, column);
+#pragma unroll
+      for (u32 i = 0; i < RATE; i++) state[i] = cell[size_t(i) << leaves.log_height];
+      column += RATE;
+    } else {
+#pragma unroll
+      for (u32 i = 0; i < RATE; i++) {
+        if (start + i < leaves.length()) state[i] = *leaves.cell(leaf, row, column);
+        if (++column == leaves.width) column = 0, row++;
+      }
+    }
+    permute(state);
+  }
+  tree[(1u << leaves.log_count()) + leaf] = digest_of(state);
+}
+
+// Fills `levels` levels, from the one of `count` nodes up. A block climbs its own subtree, so
+// 2^(levels - 1) is at most the block's size.
+KERNEL __launch_bounds__(HASH_THREADS) hash_levels(Digest* tree, u32 count, u32 levels) {
+  for (u32 level = 0; level < levels; level++) {
+    u32 share = min(count, blockDim.x) >> level;
+    if (threadIdx.x < share) {
+      u32 node = (count >> level) + blockIdx.x * share + threadIdx.x;
+      auto children = Run<Fp, WIDTH>::load(tree[2 * node].at);
+      permute(children.at);
+      tree[node] = digest_of(children.at);
+    }
+    __syncthreads();
+  }
+}
+
+// One block for each query: writes its leaf and then its path, as canonical words.
+KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32* openings) {
+  u32 leaf = queries[blockIdx.x], path_words = RATE * leaves.log_count();
+  u32* opening = openings + size_t(blockIdx.x) * (leaves.length() + path_words);
+  for (u32 i = threadIdx.x; i < leaves.length(); i += blockDim.x) {
+    opening[i] = leaves.cell(leaf, i / leaves.width, i % leaves.width)->canonical();
+  }
+  for (u32 i = threadIdx.x; i < path_words; i += blockDim.x) {
+    u32 sibling = (((1u << leaves.log_count()) + leaf) >> (i / RATE)) ^ 1;
+    opening[leaves.length() + i] = tree[sibling][i % RATE].canonical();
+  }
+}
+
+// Lowers `least` to the least witness from `first` on that this grid finds.
+KERNEL __launch_bounds__(HASH_THREADS)
+    grind(Run<Fp, WIDTH> state, u32 lane, u32 bits, u32 first, u32* least) {
+  u32 witness = first + grid_thread();
+  if (witness >= P) return;
+#pragma unroll
+  for (u32 i = 0; i < RATE; i++) {
+    if (i == lane) state[i] = Fp::from_canonical(witness);
+  }
+  permute(state.at);
+  if ((state[RATE - 1].canonical() & ((1u << bits) - 1)) == 0) atomicMin(least, witness);
+}

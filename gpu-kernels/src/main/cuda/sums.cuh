@@ -1,0 +1,44 @@
+// Sums over a whole grid. Warps add into 64-bit counters, which `publish_sums` reduces.
+#pragma once
+
+#include "extension.cuh"
+
+constexpr u32 WARP = 32;
+constexpr u32 ALL_LANES = ~0u;
+
+DEVICE u32 grid_thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
+DEVICE u32 grid_threads() { return gridDim.x * blockDim.x; }
+
+// Adds the values of a whole warp to four counters. Each call adds less than 2^36.
+DEVICE void add_warp(u64* counters, Ext value) {
+  u32 lane = threadIdx.x % WARP;
+  u32 low = 0, high = 0;
+#pragma unroll
+  for (u32 k = 0; k < 4; k++) {
+    u32 low_sum = __reduce_add_sync(ALL_LANES, value.c[k].bits & 0xffff);
+    u32 high_sum = __reduce_add_sync(ALL_LANES, value.c[k].bits >> 16);
+    if (lane == k) low = low_sum, high = high_sum;
+  }
+  if (lane < 4) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(counters + lane), (u64(high) << 16) + low);
+  }
+}
+
+// Where a launch adds its sums. A share of the sums is that of a range of its blocks.
+struct Sums {
+  static constexpr u32 SLOTS = 32;
+  // Atomics on one address queue up, so blocks spread over copies.
+  static constexpr u32 COPIES = 16;
+
+  u64* counters;
+  u32 first_block;
+  u32 end_block;
+
+  DEVICE bool counts_block() const { return blockIdx.x >= first_block && blockIdx.x < end_block; }
+  DEVICE u64* slot(u32 index) const { return counters + 4 * (blockIdx.x % COPIES * SLOTS + index); }
+
+  // Every thread of the warp must call it, with the same slot.
+  DEVICE void add(u32 index, Ext value) const {
+    if (counts_block()) add_warp(slot(index), value);
+  }
+};
