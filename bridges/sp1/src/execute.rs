@@ -11,12 +11,12 @@ use sp1_core_executor::{
 use sp1_core_executor_runner::MinimalExecutorRunner;
 use sp1_core_machine::{executor::trace_chunk, utils::emit_globals};
 use sp1_hypercube::{
-    air::{MachineAir, PROOF_NONCE_NUM_WORDS},
+    air::{MachineAir, ShardRange, PROOF_NONCE_NUM_WORDS},
     MachineRecord,
 };
 use sp1_jit::TraceChunkRaw;
 
-use crate::sp1::{Machine, F};
+use crate::{Machine, F};
 
 const NONCE: [u32; PROOF_NONCE_NUM_WORDS] = [0; PROOF_NONCE_NUM_WORDS];
 
@@ -25,6 +25,15 @@ const FIRST_MEMORY_ADDRESS: u64 = 32;
 
 /// What it takes to replay one core shard: the starting state and the values read from memory.
 type Segment = SplicedMinimalTrace<TraceChunkRaw>;
+
+/// Orders shards as the verifier wants them: precompile shards span no time and come first, and
+/// memory shards come last, by address.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    range: ShardRange,
+    /// How many shards were complete before this one.
+    pub sequence: usize,
+}
 
 pub struct Execution {
     machine: Machine,
@@ -38,6 +47,7 @@ pub struct Execution {
     waiting: ExecutionRecord,
     touched: HashSet<u64>,
     complete: VecDeque<ExecutionRecord>,
+    yielded: usize,
 }
 
 impl Execution {
@@ -63,6 +73,7 @@ impl Execution {
             segments: VecDeque::new(),
             touched: HashSet::new(),
             complete: VecDeque::new(),
+            yielded: 0,
         }
     }
 
@@ -74,11 +85,17 @@ impl Execution {
         self.executor.public_values_stream()
     }
 
+    pub fn shards_yielded(&self) -> usize {
+        self.yielded
+    }
+
     /// Shards come in the order in which they fill up, which is not the verifier's.
-    pub fn next_shard(&mut self) -> Result<Option<ExecutionRecord>> {
+    pub fn next_shard(&mut self) -> Result<Option<(Place, ExecutionRecord)>> {
         loop {
             if let Some(record) = self.complete.pop_front() {
-                return Ok(Some(record));
+                let place = Place { range: record.public_values.range(), sequence: self.yielded };
+                self.yielded += 1;
+                return Ok(Some((place, record)));
             } else if let Some(segment) = self.segments.pop_front() {
                 self.replay(segment)?;
             } else if let Some(chunk) = self.executor.try_execute_chunk()? {

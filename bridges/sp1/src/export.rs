@@ -12,18 +12,15 @@ use std::{
 
 use anyhow::Context;
 use rayon::prelude::*;
+use shardspark_sp1::{Execution, Place};
 use slop_air::BaseAir;
 use slop_matrix::dense::RowMajorMatrix;
 use sp1_core_executor::ExecutionRecord;
 use sp1_core_machine::riscv::RiscvAir;
-use sp1_hypercube::{
-    air::{MachineAir, ShardRange},
-    MachineRecord,
-};
+use sp1_hypercube::{air::MachineAir, MachineRecord};
 
 use crate::{
     batch,
-    execute::Execution,
     failure::{attempt, Failure, Result},
     files,
     machine::MachineFile,
@@ -38,20 +35,20 @@ pub fn run(elf: &Path, stdin: Option<&Path>, out: &Path, jobs: usize) -> Result<
     files::create_empty_folder(out)?;
     let machine = RiscvAir::machine();
     let execution = Execution::new(machine.clone(), program.clone(), input.as_deref());
-    let source = Mutex::new(Source { execution, taken: 0, stopped: false });
+    let source = Mutex::new(Source { execution, stopped: false });
     let exporter = Exporter { elf, out, machine: &machine, source };
 
     let (shards, (preprocessed, key)) = thread::scope(|scope| {
         let setup = scope.spawn(|| sp1::setup(&machine, &program));
         (exporter.write_shards(jobs), join(setup))
     });
-    let Source { execution, taken, .. } = exporter.source.into_inner().expect(NO_PANIC);
-    let mut shards = shards.inspect_err(|_| discard_pending(out, taken))?;
+    let execution = exporter.source.into_inner().expect(NO_PANIC).execution;
+    let mut shards = shards.inspect_err(|_| discard_pending(out, execution.shards_yielded()))?;
 
-    // Precompile shards span no time and sort first; memory shards sort last, by address.
-    shards.sort_by_key(|shard| (shard.range, shard.sequence));
+    shards.sort_by_key(|shard| shard.place);
     for (position, shard) in shards.iter().enumerate() {
-        files::rename(&pending_path(out, shard.sequence), &batch::shard_path(out, position))?;
+        let pending = pending_path(out, shard.place.sequence);
+        files::rename(&pending, &batch::shard_path(out, position))?;
     }
     let (machine_file, key) = (MachineFile::new(&machine), sp1::encode(&key));
     machine_file.save(out)?;
@@ -78,13 +75,11 @@ struct Exporter<'a> {
 
 struct Source {
     execution: Execution,
-    taken: usize,
     stopped: bool,
 }
 
 struct Written {
-    sequence: usize,
-    range: ShardRange,
+    place: Place,
     cells: usize,
     largest_chip: String,
     digest: String,
@@ -102,32 +97,27 @@ impl Exporter<'_> {
 
     fn work(&self) -> Result<Vec<Written>> {
         let mut written = Vec::new();
-        while let Some((sequence, record)) = self.take()? {
-            let shard = self.write(sequence, record);
+        while let Some((place, record)) = self.take()? {
+            let shard = self.write(place, record);
             written
                 .push(shard.inspect_err(|_| self.source.lock().expect(NO_PANIC).stopped = true)?);
         }
         Ok(written)
     }
 
-    fn take(&self) -> Result<Option<(usize, ExecutionRecord)>> {
+    fn take(&self) -> Result<Option<(Place, ExecutionRecord)>> {
         let mut source = self.source.lock().expect(NO_PANIC);
         if source.stopped {
             return Ok(None);
         }
-        let record = attempt(|| source.execution.next_shard()).map_err(|cause| {
+        attempt(|| source.execution.next_shard()).map_err(|cause| {
             source.stopped = true;
             let elf = self.elf.display();
             Failure::Input(format!("{elf} failed: {cause}. Check the program and its --stdin."))
-        })?;
-        Ok(record.map(|record| {
-            source.taken += 1;
-            (source.taken - 1, record)
-        }))
+        })
     }
 
-    fn write(&self, sequence: usize, record: ExecutionRecord) -> Result<Written> {
-        let range = record.public_values.range();
+    fn write(&self, place: Place, record: ExecutionRecord) -> Result<Written> {
         let trace = attempt(|| build_trace(self.machine, record)).map_err(|cause| {
             Failure::Input(format!(
                 "A shard of {} cannot be built: {cause}. Lower ELEMENT_THRESHOLD or \
@@ -135,11 +125,11 @@ impl Exporter<'_> {
                 self.elf.display()
             ))
         })?;
-        let digest = trace.save(&pending_path(self.out, sequence))?;
+        let digest = trace.save(&pending_path(self.out, place.sequence))?;
         let largest = trace.shapes().max_by_key(|shape| shape.cells());
         let largest_chip = largest.map(|shape| shape.name.clone()).unwrap_or_default();
         eprintln!("Wrote a shard of {} cells", trace.cells());
-        Ok(Written { sequence, range, cells: trace.cells(), largest_chip, digest })
+        Ok(Written { place, cells: trace.cells(), largest_chip, digest })
     }
 }
 

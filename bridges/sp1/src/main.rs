@@ -2,7 +2,6 @@
 
 mod batch;
 mod dag;
-mod execute;
 mod export;
 mod failure;
 mod files;

@@ -16,7 +16,7 @@ use sp1_hypercube::{
     prover::{CpuShardProver, SP1InnerPcsProver, Traces},
     MachineVerifyingKey, SP1InnerPcs, SP1PcsProofInner, ShardProof, ShardVerifier,
 };
-use sp1_primitives::{fri_params::core_fri_config, SP1Field, SP1GlobalContext};
+use sp1_primitives::{fri_params::core_fri_config, SP1GlobalContext};
 use sp1_prover::{CoreSC, CORE_LOG_STACKING_HEIGHT, CORE_MAX_LOG_ROW_COUNT};
 
 use crate::{
@@ -26,9 +26,9 @@ use crate::{
     trace::Trace,
 };
 
-pub type F = SP1Field;
+pub use shardspark_sp1::{Machine, F};
+
 pub type Chip = sp1_hypercube::Chip<F, RiscvAir<F>>;
-pub type Machine = sp1_hypercube::Machine<F, RiscvAir<F>>;
 pub type Key = MachineVerifyingKey<SP1GlobalContext>;
 pub type Proof = ShardProof<SP1GlobalContext, SP1PcsProofInner>;
 pub type Prover = CpuShardProver<SP1GlobalContext, SP1InnerPcs, SP1InnerPcsProver, RiscvAir<F>>;
