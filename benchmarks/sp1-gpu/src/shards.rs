@@ -1,0 +1,53 @@
+//! The bridge's shard records, made ready for sp1-gpu.
+
+use std::{collections::BTreeMap, iter::once, sync::Arc};
+
+use anyhow::{ensure, Result};
+use shardspark_sp1::{Execution, Machine};
+use slop_air::BaseAir;
+use sp1_core_executor::{ExecutionRecord, Program};
+use sp1_gpu_tracegen::CudaTracegenAir;
+use sp1_hypercube::air::MachineAir;
+
+pub struct Shard {
+    pub number: usize,
+    pub record: ExecutionRecord,
+    /// Of the main columns, as `export` counts them.
+    pub cells: usize,
+    /// How many tables sp1-gpu builds on the host and uploads.
+    pub host_tables: usize,
+}
+
+/// A shard's number is known only when the program has ended, because precompile shards fill up
+/// late and sort first. So the earliest shards so far are held, up to the highest number asked for.
+pub fn select(
+    machine: &Machine,
+    program: &Arc<Program>,
+    input: Option<&[u8]>,
+    numbers: &[usize],
+) -> Result<Vec<Shard>> {
+    let highest = numbers.iter().copied().max().unwrap_or(0);
+    let mut execution = Execution::new(machine.clone(), program.clone(), input);
+    let mut earliest = BTreeMap::new();
+    while let Some((place, record)) = execution.next_shard()? {
+        earliest.insert(place, record);
+        if earliest.len() - 1 > highest {
+            earliest.pop_last();
+        }
+    }
+    let last = execution.shards_yielded().saturating_sub(1);
+    ensure!(highest <= last, "there is no shard {highest}, as the last one is {last}");
+    let asked = earliest.into_values().enumerate().filter(|(number, _)| numbers.contains(number));
+    Ok(asked.map(|(number, record)| prepare(machine, number, record)).collect())
+}
+
+fn prepare(machine: &Machine, number: usize, mut record: ExecutionRecord) -> Shard {
+    // sp1-gpu always counts the Global chip's byte lookups on the device. Were they in the record
+    // too, they would be counted twice and the proof would be invalid.
+    record.global_dependencies_opt = true;
+    machine.generate_dependencies(once(&mut record), None);
+    let used: Vec<_> = machine.chips().iter().filter(|chip| chip.included(&record)).collect();
+    let cells = used.iter().map(|chip| chip.num_rows(&record).unwrap_or(0) * chip.width()).sum();
+    let host_tables = used.iter().filter(|chip| !chip.air.supports_device_main_tracegen()).count();
+    Shard { number, record, cells, host_tables }
+}
