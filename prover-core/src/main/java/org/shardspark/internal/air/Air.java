@@ -39,7 +39,8 @@ public record Air(List<Node> nodes, List<Integer> constraints, List<Lookup> look
   /** The multiplicity and the values of every lookup. */
   public IntStream lookupNodes() {
     return lookups.stream()
-        .flatMap(lookup -> Stream.concat(Stream.of(lookup.multiplicity()), lookup.values().stream()))
+        .flatMap(
+            lookup -> Stream.concat(Stream.of(lookup.multiplicity()), lookup.values().stream()))
         .mapToInt(Integer::intValue);
   }
 

@@ -8,7 +8,9 @@ import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.trace.Stacking;
 
-/** The columns of the dense vector: the preprocessed ones, then the main ones, each with fillers. */
+/**
+ * The columns of the dense vector: the preprocessed ones, then the main ones, each with fillers.
+ */
 public record JaggedLayout(Stacking preprocessed, Stacking main) {
   public List<Stacking.Block> blocks() {
     return Stream.concat(preprocessed.blocks().stream(), main.blocks().stream()).toList();

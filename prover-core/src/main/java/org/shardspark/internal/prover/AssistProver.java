@@ -1,15 +1,11 @@
 package org.shardspark.internal.prover;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.protocol.AssistAutomaton;
 import org.shardspark.internal.sumcheck.SumcheckProof;
@@ -85,5 +81,4 @@ final class AssistProver {
     }
     return new Transitions(weights);
   }
-
 }

@@ -1,17 +1,14 @@
 package org.shardspark.internal.prover;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.commit.Commitments;
 import org.shardspark.internal.commit.MerkleOpening;
-import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.proof.BasefoldProof;
 import org.shardspark.internal.protocol.Basefold;
@@ -75,7 +72,8 @@ final class BasefoldProver {
   private BasefoldProof.Round send(Matrix vector, Oracle oracle, Point rest) {
     Ext[] halves = run.total(share -> workspace.evaluateHalves(vector, rest, share));
     Digest commitment =
-        Commitments.tensor(oracle.tree().root(), oracle.codeword().logHeight() - 1, Basefold.PAIR_WIDTH);
+        Commitments.tensor(
+            oracle.tree().root(), oracle.codeword().logHeight() - 1, Basefold.PAIR_WIDTH);
     BasefoldProof.Round round = new BasefoldProof.Round(halves[0], halves[1], commitment);
     Basefold.observe(challenger, round);
     return round;

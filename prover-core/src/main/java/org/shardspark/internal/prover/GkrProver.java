@@ -10,7 +10,6 @@ import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
-import org.shardspark.internal.multilinear.Mle;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.proof.GkrProof;
@@ -60,8 +59,7 @@ final class GkrProver {
     Point lookupPoint = claim.point().first(logLookups);
     Point rowPoint = claim.point().last(claim.point().dimension() - logLookups);
     Ext[] lookupWeights = Eq.table(lookupPoint);
-    SumcheckProver sumcheck =
-        new SumcheckProver(challenger, claim.batched(lambda));
+    SumcheckProver sumcheck = new SumcheckProver(challenger, claim.batched(lambda));
 
     Fractions remaining;
     try (LookupCircuit.LayerSums rows = circuit.nextLayer(lambda, lookupWeights, rowPoint)) {

@@ -1,10 +1,7 @@
 package org.shardspark.internal.prover;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.field.Bits;
@@ -13,14 +10,12 @@ import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Mle;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.proof.BasefoldProof;
-import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.proof.JaggedProof;
 import org.shardspark.internal.proof.ZerocheckProof;
 import org.shardspark.internal.protocol.JaggedLayout;
 import org.shardspark.internal.sumcheck.InnerProduct;
 import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sumcheck.SumcheckProver;
-import org.shardspark.internal.trace.Stacking;
 
 /**
  * Opens columns of many heights at one point, by reducing their values to one value of the dense

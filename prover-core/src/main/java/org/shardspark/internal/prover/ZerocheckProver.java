@@ -1,13 +1,8 @@
 package org.shardspark.internal.prover;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.ConstraintSums;
@@ -39,7 +34,8 @@ final class ZerocheckProver {
   ZerocheckProof prove(GkrProof gkr) {
     List<Chip> chips = tables.tables().stream().map(Tables.Table::chip).toList();
     List<ConstraintWeights> weights = Zerocheck.sampleWeights(run.challenger, chips);
-    SumcheckProver sumcheck = new SumcheckProver(run.challenger, Zerocheck.weighColumns(weights, gkr.values()));
+    SumcheckProver sumcheck =
+        new SumcheckProver(run.challenger, Zerocheck.weighColumns(weights, gkr.values()));
     List<List<Ext>> columns;
     try (ConstraintSums rows =
         run.workspace.constraintSums(
@@ -69,5 +65,4 @@ final class ZerocheckProver {
     }
     return boundaries;
   }
-
 }

@@ -56,7 +56,8 @@ final class AssistVerifier {
       for (int from = 0; from < states.length; from++) {
         Ext weight = symbols[symbol].times(states[from]);
         for (int to = 0; to < next.length; to++) {
-          next[to] = next[to].plus(weight.times(step.weights()[Transitions.index(symbol, from, to)]));
+          next[to] =
+              next[to].plus(weight.times(step.weights()[Transitions.index(symbol, from, to)]));
         }
       }
     }

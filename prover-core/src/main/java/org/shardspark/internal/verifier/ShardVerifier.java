@@ -11,8 +11,8 @@ import org.shardspark.internal.transcript.Challenger;
 import org.shardspark.internal.transcript.Preamble;
 
 /**
- * Verifies shard proofs of one program. The rules across shards are {@code ChainVerifier}'s. Several
- * threads may verify at once.
+ * Verifies shard proofs of one program. The rules across shards are {@code ChainVerifier}'s.
+ * Several threads may verify at once.
  */
 public final class ShardVerifier {
   private final Machine machine;
