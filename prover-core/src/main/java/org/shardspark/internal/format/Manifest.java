@@ -8,13 +8,27 @@ import java.util.Map;
 
 /** {@code manifest.json}: the digests of a proof folder's files, and how each proof was made. */
 public record Manifest(String machineDigest, String keyDigest, List<Shard> shards) {
-  /** A shard takes 12 of the 2^22 items that a JSON file may have. */
-  public static final int MAX_SHARDS = 1 << 18;
+  /** A shard takes 22 of the 2^22 items that a JSON file may have. */
+  public static final int MAX_SHARDS = 1 << 17;
 
   private static final String FORMAT = "shardspark-proofs";
 
-  /** What the prover did not record is zero or empty. {@code millis} is by stage, in order. */
-  public record Shard(String proofDigest, long cells, String device, Map<String, Double> millis) {
+  /**
+   * What the prover did not record is zero or empty.
+   *
+   * @param millis how long each step and stage took, in order
+   * @param timeline when the task and its steps began and when it ended, in ms from the job's start
+   */
+  public record Shard(
+      String proofDigest,
+      long cells,
+      String device,
+      Map<String, Double> millis,
+      Map<String, Double> timeline) {
+    public Shard(String proofDigest, long cells, String device, Map<String, Double> millis) {
+      this(proofDigest, cells, device, millis, Map.of());
+    }
+
     public static Shard of(String proofDigest) {
       return new Shard(proofDigest, 0, "", Map.of());
     }
@@ -58,8 +72,10 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     var device = object.optional("device", JsonReader::text, "");
     var millis =
         object.<Map<String, Double>>optional("millis", times -> times.map(JsonReader::number), Map.of());
+    var timeline =
+        object.<Map<String, Double>>optional("timeline", times -> times.map(JsonReader::number), Map.of());
     object.read(json);
-    return new Shard(proof.get(), cells.get(), device.get(), millis.get());
+    return new Shard(proof.get(), cells.get(), device.get(), millis.get(), timeline.get());
   }
 
   private static void writeShard(JsonGenerator json, Shard shard) throws IOException {
@@ -67,11 +83,17 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     json.writeStringField("proof", shard.proofDigest());
     json.writeNumberField("cells", shard.cells());
     json.writeStringField("device", shard.device());
-    json.writeObjectFieldStart("millis");
-    for (Map.Entry<String, Double> stage : shard.millis().entrySet()) {
-      json.writeNumberField(stage.getKey(), stage.getValue());
-    }
+    writeTimes(json, "millis", shard.millis());
+    writeTimes(json, "timeline", shard.timeline());
     json.writeEndObject();
+  }
+
+  private static void writeTimes(JsonGenerator json, String name, Map<String, Double> times)
+      throws IOException {
+    json.writeObjectFieldStart(name);
+    for (Map.Entry<String, Double> time : times.entrySet()) {
+      json.writeNumberField(time.getKey(), time.getValue());
+    }
     json.writeEndObject();
   }
 }

@@ -88,6 +88,15 @@ public final class Prover implements AutoCloseable {
     }
   }
 
+  /** The main commitment that the shard's proof has, for a fraction of the proof's work. */
+  public Digest commit(PackedTrace shard) {
+    ShardShape shape = ShardShape.of(machine, shard.tables());
+    try (Workspace workspace = backend.open(MemoryEstimate.ofShard(shape))) {
+      Matrix stacked = workspace.unpack(shard, machine.parameters().logStackingHeight());
+      return new Committed(workspace, shape.main(), stacked).commitment();
+    }
+  }
+
   private ShardProof prove(ProofRun run, ShardShape shape, PackedTrace shard) {
     List<Integer> publicValues = shard.publicValues();
     Matrix stacked =
