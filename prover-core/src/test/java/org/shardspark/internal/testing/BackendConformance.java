@@ -1,0 +1,97 @@
+package org.shardspark.internal.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.prover.ProofOptions;
+import org.shardspark.internal.prover.ProvedShard;
+import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.verifier.ShardVerifier;
+
+/**
+ * What every {@link Backend} must do. A back end's test extends this class and implements {@code
+ * openBackend}. The superclasses hold each operation to its definition, so a failure there names
+ * the kernel; this one holds whole proofs to the CPU's.
+ */
+public abstract class BackendConformance extends SumsConformance {
+  /** Asks for more than any device has, so that a proof gets only its lean footprint. */
+  private record Starved(Backend backend) implements Backend {
+    @Override
+    public String describe() {
+      return backend.describe();
+    }
+
+    @Override
+    public HostBuffer allocateHost(int bytes) {
+      return backend.allocateHost(bytes);
+    }
+
+    @Override
+    public Workspace open(Footprint footprint) {
+      Workspace lean = backend.open(new Footprint(1L << 50, footprint.leanBytes()));
+      assertThat(lean.isLean()).as("lean").isTrue();
+      return lean;
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  static List<TestShard> shards() {
+    return TestMachines.all();
+  }
+
+  @ParameterizedTest
+  @MethodSource("shards")
+  void makesTheCpusProofWhichTheVerifierAccepts(TestShard shard) {
+    ShardProof proof = shard.prove(backend());
+
+    assertThat(new ShardVerifier(shard.machine(), shard.key()).verify(proof)).isEqualTo(shard.shape());
+    assertSameBytes(proof, shard.proveOnCpu());
+  }
+
+  @ParameterizedTest
+  @MethodSource("shards")
+  void makesTheSameProofInLeanMode(TestShard shard) {
+    assertSameBytes(shard.prove(new Starved(backend())), shard.prove(backend()));
+  }
+
+  @Test
+  void provesSeveralShardsAtOnceWithOneKey() throws InterruptedException, ExecutionException {
+    List<TestShard> shards = LongStream.range(0, 6).mapToObj(TestMachines::tiny).toList();
+    ExecutorService threads = Executors.newFixedThreadPool(3);
+    try (Prover prover = shards.get(0).prover(backend())) {
+      List<Future<ProvedShard>> proofs =
+          shards.stream()
+              .map(shard -> threads.submit(() -> prover.prove(shard.main(), ProofOptions.DEFAULT)))
+              .toList();
+
+      for (int i = 0; i < shards.size(); i++) {
+        assertSameBytes(proofs.get(i).get().proof(), shards.get(i).proveOnCpu());
+      }
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private static void assertSameBytes(ShardProof actual, ShardProof expected) {
+    assertThat(Arrays.mismatch(ProofCodec.encode(actual), ProofCodec.encode(expected)))
+        .as("the first byte that differs")
+        .isEqualTo(-1);
+  }
+}

@@ -1,0 +1,59 @@
+package org.shardspark.internal.testing;
+
+import java.util.stream.IntStream;
+import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.KoalaBear;
+
+/** Two slow ways to evaluate a polynomial on a coset, as oracles for the fast ones. */
+public final class NaiveDft {
+  private NaiveDft() {}
+
+  /** One row of {@link Workspace#dft} for one column, by Horner's rule. */
+  public static int row(int[] coefficients, int logBlowup, int shift, Order order, int row) {
+    int logSize = Bits.logCeiling(coefficients.length) + logBlowup;
+    int power = KoalaBear.power(KoalaBear.rootOfUnity(logSize), exponent(order, row, logSize));
+    int point = KoalaBear.multiply(shift, power);
+    int value = 0;
+    for (int i = coefficients.length - 1; i >= 0; i--) {
+      value = KoalaBear.add(KoalaBear.multiply(value, point), coefficients[i]);
+    }
+    return value;
+  }
+
+  /** All rows, by the textbook recursion f(x) = even(x²) + x·odd(x²). */
+  public static int[] rows(int[] coefficients, int logBlowup, int shift, Order order) {
+    int logSize = Bits.logCeiling(coefficients.length) + logBlowup;
+    int[] values = new int[1 << logSize];
+    evaluate(coefficients, 0, 1, shift, KoalaBear.rootOfUnity(logSize), values, 0);
+    return IntStream.range(0, values.length)
+        .map(row -> values[exponent(order, row, logSize)])
+        .toArray();
+  }
+
+  /** Writes the values at shift·root^i of the polynomial of coefficients first, first + step, … */
+  private static void evaluate(
+      int[] coefficients, int first, int step, int shift, int root, int[] values, int at) {
+    int half = values.length / step / 2;
+    if (half == 0) {
+      values[at] = first < coefficients.length ? coefficients[first] : 0;
+      return;
+    }
+    int shiftSquared = KoalaBear.multiply(shift, shift);
+    int rootSquared = KoalaBear.multiply(root, root);
+    evaluate(coefficients, first, 2 * step, shiftSquared, rootSquared, values, at);
+    evaluate(coefficients, first + step, 2 * step, shiftSquared, rootSquared, values, at + half);
+    int x = shift;
+    for (int i = at; i < at + half; i++) {
+      int odd = KoalaBear.multiply(x, values[i + half]);
+      values[i + half] = KoalaBear.subtract(values[i], odd);
+      values[i] = KoalaBear.add(values[i], odd);
+      x = KoalaBear.multiply(x, root);
+    }
+  }
+
+  private static int exponent(Order order, int row, int logSize) {
+    return order == Order.NATURAL ? row : Bits.reverse(row, logSize);
+  }
+}

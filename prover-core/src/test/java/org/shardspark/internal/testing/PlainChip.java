@@ -1,0 +1,42 @@
+package org.shardspark.internal.testing;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Node;
+import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.field.Ext;
+
+/** A chip's summand in the zerocheck, straight from its DAG. */
+public record PlainChip(Chip chip, ConstraintWeights weights, List<Integer> publicValues) {
+  public static PlainChip withRandomWeights(Chip chip, List<Integer> publicValues, Samples samples) {
+    Ext[] constraints = samples.exts(chip.air().constraints().size());
+    return new PlainChip(
+        chip, new ConstraintWeights(constraints, samples.exts(chip.width())), publicValues);
+  }
+
+  public Ext summand(Ext[] row) {
+    return constraints(row).plus(PlainRounds.sum(row.length, c -> weights.columns()[c].times(row[c])));
+  }
+
+  public Ext constraints(Ext[] row) {
+    List<Ext> values = new ArrayList<>();
+    for (Node node : chip.air().nodes()) {
+      values.add(
+          switch (node.op()) {
+            case CONST -> Ext.of(node.a());
+            case PUBLIC -> Ext.of(publicValues.get(node.a()));
+            case MAIN -> row[node.a()];
+            case PREPROCESSED -> row[chip.mainWidth() + node.a()];
+            case ADD -> values.get(node.a()).plus(values.get(node.b()));
+            case SUB -> values.get(node.a()).minus(values.get(node.b()));
+            case MUL -> values.get(node.a()).times(values.get(node.b()));
+            case NEG -> values.get(node.a()).negate();
+            default -> throw new IllegalArgumentException(node.op() + " has no value on one row");
+          });
+    }
+    List<Integer> roots = chip.air().constraints();
+    return PlainRounds.sum(
+        roots.size(), j -> weights.constraints()[j].times(values.get(roots.get(j))));
+  }
+}

@@ -1,0 +1,99 @@
+package org.shardspark.internal.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.shardspark.internal.backend.RoundSums;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Eq;
+import org.shardspark.internal.multilinear.Point;
+
+/** {@link RoundSums} as their definition states them: a summand over tables of rows. */
+final class PlainRounds {
+  /** An odd last row is paired with {@code padding}. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Table(List<Ext[]> rows, Ext[] padding, Function<Ext[], Ext> summand) {
+    Ext[] row(int index) {
+      return index < rows.size() ? rows.get(index) : padding;
+    }
+
+    Table at(Ext x) {
+      List<Ext[]> lines = new ArrayList<>();
+      for (int even = 0; even < rows.size(); even += 2) {
+        Ext[] low = row(even);
+        Ext[] high = row(even + 1);
+        Ext[] line = new Ext[low.length];
+        Arrays.setAll(line, c -> x.interpolate(low[c], high[c]));
+        lines.add(line);
+      }
+      return new Table(lines, padding, summand);
+    }
+  }
+
+  private final int degree;
+  private List<Table> tables;
+
+  PlainRounds(List<Table> tables, int degree) {
+    this.tables = tables;
+    this.degree = degree;
+  }
+
+  List<Table> tables() {
+    return tables;
+  }
+
+  /** Runs a round for each coordinate, with pairs weighed by eq of the coordinates before it. */
+  void checkWeighted(List<? extends RoundSums> shares, Point point, Samples samples) {
+    for (int round = 0; round < point.dimension(); round++) {
+      Ext[] weights = Eq.table(point.withoutLast(round + 1));
+      checkRound(shares, round, pair -> weights[pair], samples.ext());
+    }
+  }
+
+  void check(List<? extends RoundSums> shares, int rounds, Samples samples) {
+    for (int round = 0; round < rounds; round++) {
+      checkRound(shares, round, pair -> Ext.ONE, samples.ext());
+    }
+  }
+
+  /** The total of {@code count} shares. */
+  static Ext[] total(int count, Function<Share, Ext[]> part) {
+    Ext[] total = part.apply(new Share(0, count)).clone();
+    for (int index = 1; index < count; index++) {
+      Ext[] next = part.apply(new Share(index, count));
+      Arrays.setAll(total, i -> total[i].plus(next[i]));
+    }
+    return total;
+  }
+
+  static Ext sum(int count, IntFunction<Ext> term) {
+    return IntStream.range(0, count).mapToObj(term).reduce(Ext.ZERO, Ext::plus);
+  }
+
+  private void checkRound(
+      List<? extends RoundSums> shares, int round, IntFunction<Ext> weight, Ext challenge) {
+    Ext[] expected = new Ext[degree];
+    Arrays.setAll(expected, i -> sumAt(Ext.of(i == 0 ? 0 : i + 1), weight));
+    assertThat(total(shares.size(), share -> shares.get(share.index()).sums(share)))
+        .as("the sums of round %d", round)
+        .isEqualTo(expected);
+    shares.forEach(share -> share.bind(challenge));
+    tables = tables.stream().map(table -> table.at(challenge)).toList();
+  }
+
+  private Ext sumAt(Ext x, IntFunction<Ext> weight) {
+    return sum(
+        tables.size(),
+        t -> {
+          Table lines = tables.get(t).at(x);
+          return sum(
+              lines.rows().size(), j -> weight.apply(j).times(lines.summand().apply(lines.row(j))));
+        });
+  }
+}

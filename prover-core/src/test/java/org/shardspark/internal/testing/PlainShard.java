@@ -1,0 +1,53 @@
+package org.shardspark.internal.testing;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Ext;
+
+/** A shard's stacked matrices on the host. */
+record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix main) {
+  static PlainShard of(TestShard shard) {
+    int logHeight = shard.machine().parameters().logStackingHeight();
+    return new PlainShard(
+        shard,
+        PlainMatrix.stack(shard.preprocessed(), logHeight),
+        PlainMatrix.stack(shard.main(), logHeight));
+  }
+
+  Tables upload(Workspace workspace) {
+    return Tables.of(source.shape(), preprocessed.upload(workspace), main.upload(workspace));
+  }
+
+  int logRows() {
+    return source.machine().parameters().maxLogRows();
+  }
+
+  /** Columns are numbered as in {@link Chip}. */
+  Ext cell(Tables.Table table, int row, int column) {
+    int past = column - table.chip().mainWidth();
+    return Ext.of(
+        past < 0
+            ? main.cells()[(int) table.mainStart() + column * table.height() + row]
+            : preprocessed.cells()[(int) table.preprocessedStart() + past * table.height() + row]);
+  }
+
+  List<Ext[]> rows(Tables.Table table) {
+    List<Ext[]> rows = new ArrayList<>();
+    while (rows.size() < table.height()) {
+      Ext[] row = new Ext[table.chip().width()];
+      Arrays.setAll(row, column -> cell(table, rows.size(), column));
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  /** Cell i of the dense vector. */
+  int dense(int index) {
+    int past = index - preprocessed.cells().length;
+    return past < 0 ? preprocessed.cells()[index] : main.cells()[past];
+  }
+}

@@ -1,0 +1,229 @@
+package org.shardspark.internal.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.air.Parameters;
+import org.shardspark.internal.backend.ConstraintSums;
+import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.JaggedColumns;
+import org.shardspark.internal.backend.JaggedSums;
+import org.shardspark.internal.backend.LookupCircuit;
+import org.shardspark.internal.backend.LookupFraction;
+import org.shardspark.internal.backend.PathSums;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.Transitions;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Eq;
+import org.shardspark.internal.multilinear.Mle;
+import org.shardspark.internal.multilinear.Point;
+import org.shardspark.internal.protocol.JaggedLayout;
+import org.shardspark.internal.trace.ShardShape;
+
+/** The part of {@link BackendConformance} on sumchecks. Each sum is taken whole and in shares. */
+abstract class SumsConformance extends MatrixConformance {
+  static Stream<Arguments> shardsAndShares() {
+    return Stream.of(
+            TestMachines.minimal(),
+            TestMachines.tiny(),
+            TestMachines.awkward(),
+            TestMachines.aligned(),
+            TestMachines.wide())
+        .flatMap(shard -> Stream.of(Arguments.of(shard, 1), Arguments.of(shard, 3)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("shardsAndShares")
+  void evaluatesColumns(TestShard source, int shares) {
+    PlainShard shard = PlainShard.of(source);
+    Tables tables = shard.upload(workspace);
+    Point point = samples.point(shard.logRows());
+    List<Ext> expected = new ArrayList<>();
+    for (Tables.Table table : tables.tables()) {
+      List<Ext[]> rows = shard.rows(table);
+      IntStream.range(0, table.chip().width())
+          .forEach(c -> expected.add(new Mle(rows.stream().map(row -> row[c]).toList()).evaluate(point)));
+    }
+
+    assertThat(PlainRounds.total(shares, share -> workspace.evaluateColumns(tables, point, share)))
+        .containsExactlyElementsOf(expected);
+  }
+
+  @ParameterizedTest
+  @MethodSource("shardsAndShares")
+  void sumsTheLayersOfALookupCircuit(TestShard source, int shares) {
+    PlainShard shard = PlainShard.of(source);
+    Tables tables = shard.upload(workspace);
+    List<LookupFraction> fractions = PlainCircuit.randomFractions(tables, samples);
+    PlainCircuit plain = new PlainCircuit(shard, tables, fractions);
+
+    List<LookupCircuit> circuits =
+        repeat(shares, () -> workspace.lookupCircuit(tables, fractions, shard.logRows()));
+
+    circuits.forEach(circuit -> assertThat(circuit.top()).as("the top").isEqualTo(plain.top()));
+    for (int logPairs = 1; logPairs < shard.logRows(); logPairs++) {
+      Ext lambda = samples.ext();
+      Ext[] weights = Eq.table(samples.point(Bits.logCeiling(fractions.size())));
+      Point point = samples.point(logPairs);
+      PlainRounds expected = plain.layer(logPairs, lambda, weights);
+      List<LookupCircuit.LayerSums> layers =
+          circuits.stream().map(circuit -> circuit.nextLayer(lambda, weights, point)).toList();
+      expected.checkWeighted(layers, point, samples);
+      for (LookupCircuit.LayerSums layer : layers) {
+        assertThat(layer.remaining()).as("layer %d", logPairs).isEqualTo(PlainCircuit.firstRows(expected));
+        layer.close();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("shardsAndShares")
+  void sumsConstraints(TestShard source, int shares) {
+    PlainShard shard = PlainShard.of(source);
+    Tables tables = shard.upload(workspace);
+    List<Integer> publicValues = source.main().publicValues();
+    Point point = samples.point(shard.logRows());
+    List<ConstraintWeights> weights = new ArrayList<>();
+    List<PlainRounds.Table> plainTables = new ArrayList<>();
+    for (Tables.Table table : tables.tables()) {
+      PlainChip chip = PlainChip.withRandomWeights(table.chip(), publicValues, samples);
+      weights.add(chip.weights());
+      plainTables.add(new PlainRounds.Table(shard.rows(table), zeros(table.chip().width()), chip::summand));
+    }
+    int degree = Parameters.MAX_CONSTRAINT_DEGREE;
+    PlainRounds expected = new PlainRounds(plainTables, degree);
+
+    List<ConstraintSums> sums =
+        repeat(shares, () -> workspace.constraintSums(tables, weights, publicValues, point, degree));
+
+    expected.checkWeighted(sums, point, samples);
+    List<List<Ext>> values = expected.tables().stream().map(table -> List.of(table.row(0))).toList();
+    sums.forEach(share -> assertThat(share.columnValues()).isEqualTo(values));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {32, 64, 128, 256, 512, 1024})
+  void sumsConstraintsInEachRegisterTier(int tier) {
+    sumsConstraints(TestMachines.registerTiers(List.of(tier)), 1);
+  }
+
+  @ParameterizedTest
+  @MethodSource("shardsAndShares")
+  void sumsTheJaggedProduct(TestShard source, int shares) {
+    PlainShard shard = PlainShard.of(source);
+    JaggedColumns columns = jaggedColumns(shard);
+    int lanes = 1 << columns.logLanes();
+    Ext[] groupWeights = groupWeights(columns);
+    Ext[] laneWeights = Eq.table(samples.point(columns.logLanes()));
+    Ext[] laneSums = zeros(lanes);
+    List<Ext[]> groups = new ArrayList<>();
+    for (Ext weight : groupWeights) {
+      int first = groups.size() * lanes;
+      Arrays.setAll(laneSums, lane -> laneSums[lane].plus(weight.times(shard.dense(first + lane))));
+      groups.add(new Ext[] {PlainRounds.sum(lanes, lane -> laneWeights[lane].times(shard.dense(first + lane))), weight});
+    }
+    PlainRounds expected =
+        new PlainRounds(List.of(new PlainRounds.Table(groups, zeros(2), row -> row[0].times(row[1]))), 2);
+
+    List<JaggedSums> sums = repeat(shares, () -> workspace.jaggedSums(columns));
+
+    assertThat(PlainRounds.total(shares, share -> sums.get(share.index()).laneSums(share)))
+        .as("the lanes' sums")
+        .isEqualTo(laneSums);
+    List<JaggedSums.ProductSums> products = sums.stream().map(share -> share.bindLanes(laneWeights)).toList();
+    expected.check(products, shard.main().logHeight() - columns.logLanes(), samples);
+    List<Ext[]> left = expected.tables().get(0).rows();
+    for (JaggedSums.ProductSums product : products) {
+      assertThat(product.values()).isEqualTo(left.stream().map(row -> row[0]).toList());
+      assertThat(product.weights()).isEqualTo(left.stream().map(row -> row[1]).toList());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "2, 3", "33, 1", "300, 1", "300, 3"})
+  void sumsPaths(int columns, int shares) {
+    int[] starts = new int[columns + 1];
+    for (int c = 0; c < columns; c++) {
+      starts[c + 1] = starts[c] + (c % 7 > 3 ? 0 : samples.below(20));
+    }
+    Ext[] weights = samples.exts(columns);
+    int positions = Bits.logCeiling(starts[columns]) + 1;
+    List<Transitions> steps = new ArrayList<>(repeat(positions, this::randomStep));
+
+    List<PathSums> paths = repeat(shares, () -> workspace.pathSums(starts, weights, List.copyOf(steps)));
+
+    for (int position = 0; position < positions; position++) {
+      List<Transitions> candidates = repeat(2, this::randomStep);
+      List<Ext> expected = new ArrayList<>();
+      for (Transitions candidate : candidates) {
+        steps.set(position, candidate);
+        expected.add(PlainRounds.sum(columns, c -> weights[c].times(walk(steps, starts[c], starts[c + 1]))));
+      }
+      assertThat(PlainRounds.total(shares, share -> paths.get(share.index()).sums(candidates.get(0), candidates.get(1), share)))
+          .as("position %d", position)
+          .containsExactlyElementsOf(expected);
+      Transitions chosen = randomStep();
+      steps.set(position, chosen);
+      paths.forEach(share -> share.advance(chosen));
+    }
+  }
+
+  private JaggedColumns jaggedColumns(PlainShard shard) {
+    ShardShape shape = shard.source().shape();
+    JaggedLayout layout = new JaggedLayout(shape.preprocessed(), shape.main());
+    return new JaggedColumns(
+        shard.preprocessed().upload(workspace),
+        shard.main().upload(workspace),
+        layout.starts(),
+        samples.exts(layout.starts().length - 1),
+        samples.point(shard.logRows()),
+        JaggedColumns.logLanes(shape.parameters(), layout.blocks()));
+  }
+
+  private static Ext[] groupWeights(JaggedColumns columns) {
+    Ext[] eq = Eq.table(columns.rowPoint().withoutLast(columns.logLanes()));
+    int[] starts = columns.starts();
+    return IntStream.range(0, starts.length - 1)
+        .boxed()
+        .flatMap(c -> Arrays.stream(eq, 0, (starts[c + 1] - starts[c]) >> columns.logLanes()).map(columns.weights()[c]::times))
+        .toArray(Ext[]::new);
+  }
+
+  private Transitions randomStep() {
+    return new Transitions(samples.exts(Transitions.SIZE));
+  }
+
+  private static Ext walk(List<Transitions> steps, int start, int end) {
+    Ext[] state = zeros(Transitions.STATES);
+    state[Transitions.START] = Ext.ONE;
+    for (int j = 0; j < steps.size(); j++) {
+      int symbol = ((start >> j) & 1) + 2 * ((end >> j) & 1);
+      Ext[] step = steps.get(j).weights();
+      Ext[] before = state.clone();
+      Arrays.setAll(
+          state,
+          to -> PlainRounds.sum(before.length, from -> before[from].times(step[Transitions.index(symbol, from, to)])));
+    }
+    return state[Transitions.ACCEPT];
+  }
+
+  private static Ext[] zeros(int count) {
+    return Collections.nCopies(count, Ext.ZERO).toArray(Ext[]::new);
+  }
+
+  private static <T> List<T> repeat(int count, Supplier<T> supplier) {
+    return Stream.generate(supplier).limit(count).toList();
+  }
+}

@@ -1,0 +1,63 @@
+package org.shardspark.internal.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInstance;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.backend.Workspace;
+
+/** One back end for a whole test class, and a new workspace and seed for each test. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class WorkspaceFixture {
+  private static final Footprint ROOM = Footprint.of(256L << 20);
+
+  private Backend backend;
+  Workspace workspace;
+  Samples samples;
+
+  /** Called once. The suite closes the back end, which must have room for 512 MiB. */
+  protected abstract Backend openBackend();
+
+  protected final Backend backend() {
+    return backend;
+  }
+
+  @BeforeAll
+  final void startBackend() {
+    backend = openBackend();
+  }
+
+  @BeforeEach
+  final void openWorkspace() {
+    workspace = backend.open(ROOM);
+    samples = new Samples(42);
+  }
+
+  @AfterEach
+  final void closeWorkspace() {
+    workspace.close();
+  }
+
+  @AfterAll
+  final void closeBackend() {
+    // An assumption in openBackend may have skipped the class.
+    if (backend != null) {
+      backend.close();
+    }
+  }
+
+  final void assertMatrix(Matrix actual, PlainMatrix expected) {
+    assertThat(actual.logHeight()).as("log height").isEqualTo(expected.logHeight());
+    assertThat(actual.width()).as("width").isEqualTo(expected.width());
+    assertThat(Arrays.mismatch(workspace.download(actual), expected.cells()))
+        .as("the first wrong cell, in columns of 2^%d", expected.logHeight())
+        .isEqualTo(-1);
+  }
+}
