@@ -5,17 +5,36 @@ struct Point {
   Ext coordinates[32];
 };
 
-// Table k = blockIdx.y is eq(the point without its last k coordinates, j) for j < capacity / 2^k.
-// The capacity is a power of two, and table k starts at 2 * capacity - (2 * capacity >> k) + k.
-KERNEL eq_tables(const __grid_constant__ Point point, u32 dimension, u32 capacity, Ext* tables) {
-  u32 k = blockIdx.y, j = grid_thread();
-  if (j >= max(capacity >> k, 1u)) return;
+// The factors of eq(point, j) for bits `first` to `end` of j. Bit 0 has the last coordinate.
+DEVICE Ext eq_factors(const Point& point, u32 dimension, u32 j, u32 first, u32 end) {
   Ext product = Ext::one();
-  for (u32 bit = 0; bit < dimension - k; bit++) {
-    Ext z = point.coordinates[dimension - k - 1 - bit];
+  for (u32 bit = first; bit < min(end, dimension); bit++) {
+    Ext z = point.coordinates[dimension - 1 - bit];
     product = product * (j >> bit & 1 ? z : Ext::one() - z);
   }
-  tables[2 * capacity - (2 * capacity >> k) + k + j] = product;
+  return product;
+}
+
+// Table k = blockIdx.y is eq(the point without its last k coordinates, j) for j < capacity / 2^k.
+// The capacity is a power of two, and table k starts at 2 * capacity - (2 * capacity >> k) + k.
+// An entry is its thread's factor for the low bits times a factor that the block shares.
+KERNEL eq_tables(const __grid_constant__ Point point, u32 dimension, u32 capacity, Ext* tables) {
+  constexpr u32 LOG_THREADS = 8, ENTRIES_PER_THREAD = 16;
+  __shared__ Ext high[ENTRIES_PER_THREAD];
+  u32 k = blockIdx.y, length = max(capacity >> k, 1u);
+  u32 first = blockIdx.x * ENTRIES_PER_THREAD << LOG_THREADS;
+  if (first >= length) return;
+  if (threadIdx.x < ENTRIES_PER_THREAD) {
+    u32 j = first + (threadIdx.x << LOG_THREADS);
+    high[threadIdx.x] = eq_factors(point, dimension - k, j, LOG_THREADS, dimension);
+  }
+  Ext low = eq_factors(point, dimension - k, threadIdx.x, 0, LOG_THREADS);
+  __syncthreads();
+  Ext* table = tables + (2 * capacity - (2 * capacity >> k) + k);
+  for (u32 i = 0; i < ENTRIES_PER_THREAD; i++) {
+    u32 j = first + (i << LOG_THREADS) + threadIdx.x;
+    if (j < length) table[j] = high[i] * low;
+  }
 }
 
 // Some rows of up to four neighbouring columns, which share the loads of the eq table.

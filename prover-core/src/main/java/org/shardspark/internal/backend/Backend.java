@@ -10,4 +10,9 @@ public interface Backend extends Resource {
 
   /** Waits until the device has room for the work. The caller closes the workspace. */
   Workspace open(Footprint footprint);
+
+  /** A workspace that stays open across proofs, so that none of them should wait for its room. */
+  default Workspace openResident(long bytes) {
+    return open(Footprint.of(bytes));
+  }
 }

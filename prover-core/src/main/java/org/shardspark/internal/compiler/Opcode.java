@@ -8,5 +8,10 @@ public enum Opcode {
   ADD,
   SUBTRACT,
   MULTIPLY,
-  NEGATE
+  NEGATE;
+
+  /** A load has an immediate in the place of source registers. */
+  public boolean isLoad() {
+    return this == LOAD_LEAF || this == LOAD_CONSTANT || this == LOAD_PUBLIC;
+  }
 }

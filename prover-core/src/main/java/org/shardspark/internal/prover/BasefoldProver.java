@@ -52,6 +52,8 @@ final class BasefoldProver {
       codeword = workspace.foldCodeword(codeword, beta);
     }
     Ext finalValue = Ext.read(workspace.download(vector), 0);
+    vector.close();
+    codeword.close();
     challenger.observe(finalValue);
 
     int queryWitness = run.grind(run.parameters.queryGrindingBits());

@@ -39,7 +39,8 @@ public final class Prover implements AutoCloseable {
     this.backend = backend;
     this.machine = machine;
     Stacking stacking = Stacking.of(machine.parameters(), columns);
-    this.keyWorkspace = backend.open(MemoryEstimate.ofKey(stacking, columns.body().capacity()));
+    this.keyWorkspace =
+        backend.openResident(MemoryEstimate.ofKey(stacking, columns.body().capacity()).bytes());
     try {
       Matrix stacked = keyWorkspace.unpack(columns, machine.parameters().logStackingHeight());
       this.preprocessed = new Committed(keyWorkspace, stacking, stacked);

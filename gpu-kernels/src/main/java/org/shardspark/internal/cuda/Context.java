@@ -1,0 +1,130 @@
+package org.shardspark.internal.cuda;
+
+import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
+import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
+import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
+import static jcuda.driver.JCudaDriver.cuMemAlloc;
+import static jcuda.driver.JCudaDriver.cuMemFree;
+import static jcuda.driver.JCudaDriver.cuMemGetInfo;
+import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
+import static jcuda.driver.JCudaDriver.cuModuleGetGlobal;
+import static jcuda.driver.JCudaDriver.cuModuleLoadData;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUresult;
+import jcuda.driver.JCudaDriver;
+import org.shardspark.internal.backend.Resource;
+
+/** A card's primary context, with the kernels that are loaded into it. Safe for many threads. */
+public final class Context implements Resource {
+  private final Card card;
+  private final int multiprocessors;
+  private final CUcontext handle = new CUcontext();
+  private final Map<String, CUmodule> modules = new ConcurrentHashMap<>();
+  private final Map<Kernel, CUfunction> functions = new ConcurrentHashMap<>();
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  public Context(Card card) {
+    this.card = card;
+    this.multiprocessors = card.multiprocessors();
+    Driver.check(cuDevicePrimaryCtxRetain(handle, card.handle), "Creating a CUDA context");
+  }
+
+  public Card card() {
+    return card;
+  }
+
+  public int multiprocessors() {
+    return multiprocessors;
+  }
+
+  /** What the driver says is free on the whole card. */
+  public long freeBytes() {
+    enter();
+    long[] free = new long[1];
+    Driver.check(cuMemGetInfo(free, new long[1]), "Reading the GPU's free memory");
+    return free[0];
+  }
+
+  /** The caller gives the address back to {@link #free}. */
+  public long allocate(long bytes) {
+    enter();
+    Address address = new Address();
+    int result = cuMemAlloc(address, bytes);
+    if (result != CUresult.CUDA_SUCCESS) {
+      throw Driver.failure(
+          result, "Allocating %d MiB, with %d MiB free,".formatted(bytes >> 20, freeBytes() >> 20));
+    }
+    return address.value();
+  }
+
+  /** Like all that gives something back, it cannot fail: a lost device has nothing to free. */
+  public void free(long address) {
+    cuCtxSetCurrent(handle);
+    cuMemFree(Address.of(address));
+  }
+
+  /** The address of a module's {@code __constant__} variable, which must have this size. */
+  public long constant(String module, String name, int bytes) {
+    enter();
+    Address address = new Address();
+    long[] size = new long[1];
+    Driver.check(cuModuleGetGlobal(address, size, module(module), name), "Finding " + name);
+    if (size[0] != bytes) {
+      throw new IllegalArgumentException(name + " has " + size[0] + " bytes, not " + bytes);
+    }
+    return address.value();
+  }
+
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      cuCtxSetCurrent(handle);
+      modules.values().forEach(JCudaDriver::cuModuleUnload);
+      cuDevicePrimaryCtxRelease(card.handle);
+    }
+  }
+
+  /** Spark runs a task on any thread, so every use of the driver starts with this. */
+  void enter() {
+    Driver.check(cuCtxSetCurrent(handle), "Entering the CUDA context");
+  }
+
+  void enterIfAlive() {
+    cuCtxSetCurrent(handle);
+  }
+
+  CUfunction function(Kernel kernel) {
+    return functions.computeIfAbsent(kernel, this::find);
+  }
+
+  private CUfunction find(Kernel kernel) {
+    CUfunction function = new CUfunction();
+    Driver.check(
+        cuModuleGetFunction(function, module(kernel.module()), kernel.name()),
+        "Finding kernel " + kernel.name());
+    return function;
+  }
+
+  private CUmodule module(String name) {
+    return modules.computeIfAbsent(name, absent -> load(name, Kernel.image(name)));
+  }
+
+  private CUmodule load(String name, byte[] image) {
+    CUmodule module = new CUmodule();
+    int result = cuModuleLoadData(module, image);
+    if (result != CUresult.CUDA_SUCCESS) {
+      throw Driver.failure(
+          result,
+          "Loading the %s kernels, which need compute capability 8.0 and CUDA 12, on %s (%d.%d) with driver %d"
+              .formatted(
+                  name, card.name(), card.computeMajor(), card.computeMinor(), Driver.version()));
+    }
+    return module;
+  }
+}

@@ -1,0 +1,218 @@
+package org.shardspark.internal.cuda;
+
+import static jcuda.driver.JCudaDriver.cuLaunchKernel;
+import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
+import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
+import static jcuda.driver.JCudaDriver.cuMemsetD32Async;
+import static jcuda.driver.JCudaDriver.cuStreamCreate;
+import static jcuda.driver.JCudaDriver.cuStreamDestroy;
+import static jcuda.driver.JCudaDriver.cuStreamQuery;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import jcuda.Pointer;
+import jcuda.driver.CUresult;
+import jcuda.driver.CUstream;
+import jcuda.driver.CUstream_flags;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.failure.DeviceException;
+
+/** A CUDA stream: work that the card does in order. For one thread at a time. */
+public final class Queue implements Resource {
+  /** No kernel runs for anything like this long, even under a sanitizer. */
+  private static final Duration DEADLINE = Duration.ofMinutes(5);
+
+  /** A spinning wait asks the driver about faults once in this many turns. */
+  private static final int SPINS_PER_QUERY = 1 << 10;
+
+  /** The driver's list of launch options, then the size and the bytes of the parameters. */
+  private static final int SIZE_OFFSET = 5 * Long.BYTES;
+
+  private static final int PARAMETERS_OFFSET = 64;
+  private static final int STAGING_OFFSET = PARAMETERS_OFFSET + 4096;
+  private static final int STAGING_BYTES = 8 << 20;
+
+  private final Context context;
+  private final @Nullable KernelListener listener;
+  private final CUstream stream = new CUstream();
+  private final PinnedMemory host;
+  private final IntBuffer hostWords;
+  private final Pointer launchOptions;
+  private int staged;
+  private String lastKernel = "none";
+
+  public Queue(Context context, @Nullable KernelListener listener) {
+    this.context = context;
+    this.listener = listener;
+    this.host = new PinnedMemory(context, STAGING_OFFSET + STAGING_BYTES);
+    this.hostWords = host.bytes().asIntBuffer();
+    this.launchOptions = Address.of(host.address());
+    // CU_LAUNCH_PARAM_BUFFER_POINTER is 1, CU_LAUNCH_PARAM_BUFFER_SIZE is 2, and 0 ends the list.
+    host.bytes()
+        .asLongBuffer()
+        .put(
+            new long[] {1, host.address() + PARAMETERS_OFFSET, 2, host.address() + SIZE_OFFSET, 0});
+    Driver.check(
+        cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING), "Creating a stream");
+  }
+
+  /** A grid of no blocks does nothing. */
+  public void launch(Kernel kernel, Grid grid, Struct parameters) {
+    if (grid.blocksX() == 0) {
+      return;
+    }
+    if (listener == null) {
+      start(kernel, grid, parameters);
+      return;
+    }
+    finish();
+    long start = System.nanoTime();
+    start(kernel, grid, parameters);
+    finish();
+    listener.ran(kernel, Duration.ofNanos(System.nanoTime() - start));
+  }
+
+  public void fill(long address, long words, int value) {
+    context.enter();
+    check(cuMemsetD32Async(Address.of(address), value, words, stream), "Filling memory");
+  }
+
+  public void write(long address, Struct contents) {
+    write(address, contents.words());
+  }
+
+  /** Direct buffers are read in place, and must stay as they are until {@link #finish}. */
+  public void write(long address, ByteBuffer contents) {
+    if (contents.isDirect() && contents.hasRemaining()) {
+      copyIn(address, Pointer.toBuffer(contents), contents.remaining());
+    } else {
+      write(address, contents.duplicate().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer());
+    }
+  }
+
+  /** Waits for the work so far. */
+  public int[] read(long address, int count) {
+    int[] words = new int[count];
+    for (int done = 0; done < count; ) {
+      int piece = Math.min(count - done, STAGING_BYTES / Integer.BYTES);
+      int offset = stage(piece * Integer.BYTES);
+      context.enter();
+      check(
+          cuMemcpyDtoHAsync(
+              Address.of(host.address() + offset),
+              Address.of(address + (long) done * Integer.BYTES),
+              (long) piece * Integer.BYTES,
+              stream),
+          "Copying from the GPU");
+      finish();
+      hostWords.get(offset / Integer.BYTES, words, done, piece);
+      done += piece;
+    }
+    return words;
+  }
+
+  public void finish() {
+    long start = System.nanoTime();
+    while (!isIdle(start)) {
+      Thread.yield();
+    }
+    staged = 0;
+  }
+
+  /** Waits for something that a kernel writes to pinned memory, which is sooner than its end. */
+  public void await(BooleanSupplier arrived) {
+    long start = System.nanoTime();
+    for (int spins = 1; !arrived.getAsBoolean(); spins++) {
+      if (spins % SPINS_PER_QUERY != 0) {
+        Thread.onSpinWait();
+      } else if (isIdle(start) && !arrived.getAsBoolean()) {
+        throw new DeviceException("Kernel " + lastKernel + " left no result.", false, null);
+      } else {
+        Thread.yield();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    context.enterIfAlive();
+    cuStreamDestroy(stream);
+    host.close();
+  }
+
+  private void start(Kernel kernel, Grid grid, Struct parameters) {
+    context.enter();
+    host.bytes().putLong(SIZE_OFFSET, parameters.bytes());
+    hostWords.put(
+        PARAMETERS_OFFSET / Integer.BYTES, parameters.words(), 0, parameters.words().limit());
+    int result =
+        cuLaunchKernel(
+            context.function(kernel),
+            grid.blocksX(),
+            grid.blocksY(),
+            1,
+            grid.threadsX(),
+            grid.threadsY(),
+            1,
+            0,
+            stream,
+            null,
+            launchOptions);
+    lastKernel = kernel.name();
+    check(result, "A launch");
+  }
+
+  private void write(long address, IntBuffer words) {
+    for (int done = 0; done < words.limit(); ) {
+      int piece = Math.min(words.limit() - done, STAGING_BYTES / Integer.BYTES);
+      int offset = stage(piece * Integer.BYTES);
+      hostWords.put(offset / Integer.BYTES, words, done, piece);
+      copyIn(
+          address + (long) done * Integer.BYTES,
+          Address.of(host.address() + offset),
+          piece * Integer.BYTES);
+      done += piece;
+    }
+  }
+
+  private void copyIn(long address, Pointer source, int bytes) {
+    context.enter();
+    check(cuMemcpyHtoDAsync(Address.of(address), source, bytes, stream), "Copying to the GPU");
+  }
+
+  /** Room in pinned memory that no earlier copy still uses. */
+  private int stage(int bytes) {
+    if (staged + bytes > STAGING_BYTES) {
+      finish();
+    }
+    staged += bytes;
+    return STAGING_OFFSET + staged - bytes;
+  }
+
+  private boolean isIdle(long waitStart) {
+    context.enter();
+    int result = cuStreamQuery(stream);
+    if (result != CUresult.CUDA_ERROR_NOT_READY) {
+      check(result, "Work on the GPU");
+      return true;
+    }
+    if (System.nanoTime() - waitStart > DEADLINE.toNanos()) {
+      throw new DeviceException(
+          "The GPU has not answered for %d minutes, at or before kernel %s."
+              .formatted(DEADLINE.toMinutes(), lastKernel),
+          true,
+          null);
+    }
+    return false;
+  }
+
+  private void check(int result, String action) {
+    if (result != CUresult.CUDA_SUCCESS) {
+      throw Driver.failure(result, action + ", at or before kernel " + lastKernel + ",");
+    }
+  }
+}

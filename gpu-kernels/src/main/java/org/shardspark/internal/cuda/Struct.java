@@ -1,0 +1,96 @@
+package org.shardspark.internal.cuda;
+
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.shardspark.internal.field.Ext;
+
+/**
+ * Bytes laid out as C++ lays out a struct, an array or a kernel's parameters: each member starts at
+ * a multiple of its alignment. Field elements are given canonical and stored in Montgomery form.
+ */
+public final class Struct {
+  public static final int EXT_BYTES = Ext.DEGREE * Integer.BYTES;
+
+  private int[] words = new int[32];
+  private int length;
+
+  public int bytes() {
+    return length * Integer.BYTES;
+  }
+
+  public Struct u32(int value) {
+    reserve(1);
+    words[length++] = value;
+    return this;
+  }
+
+  public Struct u32s(int[] values) {
+    reserve(values.length);
+    System.arraycopy(values, 0, words, length, values.length);
+    length += values.length;
+    return this;
+  }
+
+  public Struct flag(boolean value) {
+    return u32(value ? 1 : 0);
+  }
+
+  public Struct pointer(long address) {
+    return pad(Long.BYTES).u32((int) address).u32((int) (address >>> Integer.SIZE));
+  }
+
+  public Struct pointer(Buffer buffer) {
+    return pointer(buffer.address());
+  }
+
+  public Struct fp(int canonical) {
+    return u32(Montgomery.from(canonical));
+  }
+
+  public Struct ext(Ext value) {
+    return pad(EXT_BYTES).fp(value.c0()).fp(value.c1()).fp(value.c2()).fp(value.c3());
+  }
+
+  public Struct exts(Ext[] values) {
+    reserve(Ext.DEGREE * values.length);
+    for (Ext value : values) {
+      ext(value);
+    }
+    return this;
+  }
+
+  /** An array of {@code capacity} elements, of which the first are given. */
+  public Struct exts(List<Ext> values, int capacity) {
+    for (int i = 0; i < capacity; i++) {
+      ext(i < values.size() ? values.get(i) : Ext.ZERO);
+    }
+    return this;
+  }
+
+  /** A member that is a struct with pointers but no extension elements. */
+  public Struct member(Struct member) {
+    pad(Long.BYTES).reserve(member.length);
+    System.arraycopy(member.words, 0, words, length, member.length);
+    length += member.length;
+    return pad(Long.BYTES);
+  }
+
+  /** Ends a struct of this alignment, which is a power of two. */
+  public Struct pad(int alignment) {
+    int padding = (-bytes() & (alignment - 1)) / Integer.BYTES;
+    reserve(padding);
+    length += padding;
+    return this;
+  }
+
+  IntBuffer words() {
+    return IntBuffer.wrap(words, 0, length);
+  }
+
+  private void reserve(int more) {
+    if (length + more > words.length) {
+      words = Arrays.copyOf(words, Math.max(2 * words.length, length + more));
+    }
+  }
+}

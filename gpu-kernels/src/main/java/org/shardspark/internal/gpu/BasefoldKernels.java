@@ -1,0 +1,78 @@
+package org.shardspark.internal.gpu;
+
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Point;
+
+/** Launches {@code basefold.cu}. */
+final class BasefoldKernels {
+  private static final Kernel COMBINE = new Kernel("basefold", "combine_columns");
+  private static final Kernel EVALUATE_HALVES = new Kernel("basefold", "evaluate_halves");
+  private static final Kernel FOLD_COEFFICIENTS = new Kernel("basefold", "fold_coefficients");
+  private static final Kernel FOLD_CODEWORD = new Kernel("basefold", "fold_codeword");
+  private static final int BLOCKS_PER_MULTIPROCESSOR = 4;
+
+  private BasefoldKernels() {}
+
+  static GpuMatrix combine(Gpu gpu, GpuMatrix first, GpuMatrix second, Ext[] weights) {
+    GpuMatrix vector = gpu.allocateMatrix(second.logHeight(), Ext.DEGREE);
+    try (Buffer columnWeights = gpu.upload(new Struct().exts(weights))) {
+      gpu.launch(
+          COMBINE,
+          Grid.covering(vector.height(), Gpu.THREADS),
+          new Struct()
+              .pointer(first.buffer())
+              .u32(first.width())
+              .pointer(second.buffer())
+              .u32(second.width())
+              .u32(vector.height())
+              .pointer(columnWeights)
+              .pointer(vector.buffer()));
+    }
+    return vector;
+  }
+
+  static Ext[] evaluateHalves(Gpu gpu, GpuMatrix vector, Point point, Share share) {
+    int pairs = vector.height() / 2;
+    Grid grid = gpu.striding(pairs, Gpu.THREADS, BLOCKS_PER_MULTIPROCESSOR);
+    try (EqTables eq = EqTables.of(gpu, point, pairs)) {
+      gpu.launch(
+          EVALUATE_HALVES,
+          grid,
+          new Struct()
+              .pointer(vector.buffer())
+              .u32(pairs)
+              .pointer(eq.address(0))
+              .member(gpu.channel().sums(grid, share)));
+    }
+    return gpu.totals(2);
+  }
+
+  static GpuMatrix foldCoefficients(Gpu gpu, GpuMatrix vector, Ext beta) {
+    GpuMatrix folded = gpu.allocateMatrix(vector.logHeight() - 1, Ext.DEGREE);
+    gpu.launch(
+        FOLD_COEFFICIENTS, Grid.covering(folded.height(), Gpu.THREADS), fold(vector, beta, folded));
+    return folded;
+  }
+
+  static GpuMatrix foldCodeword(Gpu gpu, GpuMatrix codeword, Ext beta, long twiddles) {
+    GpuMatrix folded = gpu.allocateMatrix(codeword.logHeight() - 1, Ext.DEGREE);
+    gpu.launch(
+        FOLD_CODEWORD,
+        Grid.covering(folded.height(), Gpu.THREADS),
+        fold(codeword, beta, folded).pointer(twiddles));
+    return folded;
+  }
+
+  private static Struct fold(GpuMatrix source, Ext beta, GpuMatrix folded) {
+    return new Struct()
+        .pointer(source.buffer())
+        .u32(folded.height())
+        .ext(beta)
+        .pointer(folded.buffer());
+  }
+}

@@ -1,0 +1,103 @@
+package org.shardspark.internal.gpu;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.KernelListener;
+import org.shardspark.internal.cuda.PinnedMemory;
+import org.shardspark.internal.cuda.Queue;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Ext;
+
+/**
+ * A queue, and the way back for sums. Kernels add to counters on the device; one more launch
+ * reduces them into pinned memory, which the host watches. See {@code sums.cuh}.
+ */
+final class Channel implements Resource {
+  static final int SLOTS = 32;
+  private static final int COPIES = 16;
+  private static final int COUNTER_BYTES = COPIES * SLOTS * Ext.DEGREE * Long.BYTES;
+  private static final Kernel PUBLISH = new Kernel("sums", "publish_sums");
+  private static final VarHandle LONGS =
+      MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private final Context context;
+  private final Queue queue;
+  private final PinnedMemory mailbox;
+  private final long counters;
+  private int ticket;
+
+  Channel(Context context, @Nullable KernelListener listener) {
+    this.context = context;
+    this.queue = new Queue(context, listener);
+    this.mailbox = new PinnedMemory(context, SLOTS * Ext.DEGREE * Long.BYTES);
+    this.counters = context.allocate(COUNTER_BYTES);
+    mailbox.bytes().put(0, new byte[mailbox.bytes().capacity()]);
+    reset();
+  }
+
+  Queue queue() {
+    return queue;
+  }
+
+  /** The {@code Sums} parameter of a launch that adds a share of its blocks. */
+  Struct sums(Grid grid, Share share) {
+    return new Struct()
+        .pointer(counters)
+        .u32(share.start(grid.blocksX()))
+        .u32(share.end(grid.blocksX()));
+  }
+
+  /** The {@code Sums} parameter of a launch that is wanted only for what it stores. */
+  Struct noSums() {
+    return new Struct().pointer(counters).u32(0).u32(0);
+  }
+
+  /** Queues the reduction of the first slots, which must be all that were added to. */
+  void publish(int slots) {
+    queue.launch(
+        PUBLISH,
+        Grid.of(1, slots * Ext.DEGREE),
+        new Struct().pointer(counters).u32(++ticket).pointer(mailbox.address()));
+  }
+
+  /** Waits for what was last published. */
+  Ext[] collect(int slots) {
+    int[] words = new int[slots * Ext.DEGREE];
+    queue.await(() -> readMailbox(words));
+    Ext[] totals = new Ext[slots];
+    Arrays.setAll(totals, slot -> Ext.read(words, slot * Ext.DEGREE));
+    return totals;
+  }
+
+  /** Ends the queued work, and forgets the sums of a round that was given up. */
+  void reset() {
+    queue.fill(counters, COUNTER_BYTES / Integer.BYTES, 0);
+    queue.finish();
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+    mailbox.close();
+    context.free(counters);
+  }
+
+  private boolean readMailbox(int[] words) {
+    for (int i = 0; i < words.length; i++) {
+      long entry = (long) LONGS.getAcquire(mailbox.bytes(), i * Long.BYTES);
+      if ((int) (entry >>> Integer.SIZE) != ticket) {
+        return false;
+      }
+      words[i] = (int) entry;
+    }
+    return true;
+  }
+}

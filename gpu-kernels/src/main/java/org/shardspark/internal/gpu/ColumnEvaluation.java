@@ -1,0 +1,84 @@
+package org.shardspark.internal.gpu;
+
+import java.util.Arrays;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.Montgomery;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.multilinear.Point;
+
+/** The multilinear extension of every column at one point. */
+final class ColumnEvaluation {
+  private static final Kernel EVALUATE = new Kernel("multilinear", "evaluate_columns");
+  private static final int TILE_COLUMNS = 4;
+  private static final int TILE_ROWS = 1 << 14;
+  private static final int TILE_BYTES = 32;
+
+  private ColumnEvaluation() {}
+
+  static Ext[] evaluate(Gpu gpu, Tables tables, Point point, Share share) {
+    Struct tiles = new Struct();
+    int columns = 0;
+    int tallest = 0;
+    for (Tables.Table table : tables.tables()) {
+      addTiles(tiles, tables, table, columns);
+      columns += table.chip().width();
+      tallest = Math.max(tallest, table.height());
+    }
+    int first = share.start(tiles.bytes() / TILE_BYTES);
+    int blocks = share.end(tiles.bytes() / TILE_BYTES) - first;
+    int counterWords = 2 * Ext.DEGREE * columns;
+    try (EqTables eq = EqTables.of(gpu, point, tallest);
+        Buffer table = gpu.upload(tiles);
+        Buffer counters = gpu.arena().allocate((long) counterWords * Integer.BYTES)) {
+      gpu.queue().fill(counters.address(), counterWords, 0);
+      gpu.launch(
+          EVALUATE,
+          Grid.of(blocks, Gpu.THREADS),
+          new Struct()
+              .pointer(table.address() + (long) first * TILE_BYTES)
+              .pointer(eq.address(0))
+              .pointer(counters));
+      return reduce(gpu.queue().read(counters.address(), counterWords));
+    }
+  }
+
+  /** Tiles of the same rows are neighbours, so that they find the eq table in cache. */
+  private static void addTiles(Struct tiles, Tables tables, Tables.Table table, int firstOutput) {
+    Chip chip = table.chip();
+    for (int row = 0; row < table.height(); row += TILE_ROWS) {
+      for (int column = 0; column < chip.width(); ) {
+        int end = column < chip.mainWidth() ? chip.mainWidth() : chip.width();
+        int count = Math.min(TILE_COLUMNS, end - column);
+        tiles
+            .pointer(GpuMatrix.columnAddress(tables, table, column))
+            .u32(table.height())
+            .u32(count)
+            .u32(row)
+            .u32(Math.min(row + TILE_ROWS, table.height()))
+            .u32(firstOutput + column)
+            .pad(Long.BYTES);
+        column += count;
+      }
+    }
+  }
+
+  private static Ext[] reduce(int[] counterWords) {
+    int[] cells = new int[counterWords.length / 2];
+    for (int i = 0; i < cells.length; i++) {
+      long counter =
+          (long) counterWords[2 * i + 1] << Integer.SIZE
+              | Integer.toUnsignedLong(counterWords[2 * i]);
+      cells[i] = Montgomery.toCanonical(KoalaBear.reduce(counter));
+    }
+    Ext[] values = new Ext[cells.length / Ext.DEGREE];
+    Arrays.setAll(values, i -> Ext.read(cells, i * Ext.DEGREE));
+    return values;
+  }
+}

@@ -1,0 +1,132 @@
+package org.shardspark.internal.gpu;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.Queue;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.KoalaBear;
+
+/** Plans the passes of {@code dft.cu}. Every launch covers all columns. */
+record Dft(Gpu gpu, long twiddles) {
+  static final long TWIDDLE_BYTES = (long) Integer.BYTES << (KoalaBear.TWO_ADICITY - 1);
+
+  private static final Kernel TWIDDLES = new Kernel("dft", "dft_twiddles");
+  private static final Kernel PERMUTE = new Kernel("dft", "dft_permute");
+  private static final int LOG_TILE = 13;
+  private static final int LOG_PER_TILE_THREAD = 5;
+  private static final Pass CONTIGUOUS = new Pass("dft_contiguous", LOG_TILE, LOG_PER_TILE_THREAD);
+  private static final Pass STRIDED = new Pass("dft_strided", 8, LOG_PER_TILE_THREAD);
+  private static final List<Pass> RADIX =
+      IntStream.rangeClosed(0, 5)
+          .mapToObj(stages -> new Pass("dft_radix_" + stages, stages, stages))
+          .toList();
+
+  private record Pass(Kernel kernel, int stages, int logCellsPerThread) {
+    Pass(String name, int stages, int logCellsPerThread) {
+      this(new Kernel("dft", name), stages, logCellsPerThread);
+    }
+
+    /** The first of the passes that do this many stages. */
+    static Pass first(int stages) {
+      int leading = stages < LOG_TILE ? stages : stages - LOG_TILE;
+      if (stages == LOG_TILE) {
+        return CONTIGUOUS;
+      }
+      return stages > LOG_TILE && leading >= STRIDED.stages
+          ? STRIDED
+          : RADIX.get(Math.min(leading, RADIX.size() - 1));
+    }
+  }
+
+  /** Row i of the result is scale·ratio^i times row i, negated and then reversed as asked. */
+  private record Permutation(boolean negate, boolean reverse, int scale, int ratio) {
+    static final Permutation REVERSAL = new Permutation(false, true, 1, 1);
+  }
+
+  static void computeTwiddles(Queue queue, long twiddles) {
+    queue.launch(
+        TWIDDLES,
+        Grid.covering(TWIDDLE_BYTES / Integer.BYTES, Gpu.THREADS),
+        new Struct().fp(KoalaBear.rootOfUnity(KoalaBear.TWO_ADICITY)).pointer(twiddles));
+  }
+
+  GpuMatrix forward(GpuMatrix coefficients, int logBlowup, int shift, Order order) {
+    if (order == Order.NATURAL) {
+      try (GpuMatrix reversed = forward(coefficients, logBlowup, shift, Order.BIT_REVERSED)) {
+        return permute(reversed, Permutation.REVERSAL);
+      }
+    }
+    if (shift == 1) {
+      return transform(coefficients, logBlowup);
+    }
+    try (GpuMatrix scaled = permute(coefficients, new Permutation(false, false, 1, shift))) {
+      return transform(scaled, logBlowup);
+    }
+  }
+
+  /** Coefficient i is shift^−i / n times entry −i of the forward transform. */
+  GpuMatrix inverse(GpuMatrix evaluations, int shift, Order order) {
+    if (order == Order.BIT_REVERSED) {
+      try (GpuMatrix natural = permute(evaluations, Permutation.REVERSAL)) {
+        return inverse(natural, shift, Order.NATURAL);
+      }
+    }
+    try (GpuMatrix transformed = transform(evaluations, 0)) {
+      int scale = KoalaBear.inverse(evaluations.height());
+      return permute(transformed, new Permutation(true, true, scale, KoalaBear.inverse(shift)));
+    }
+  }
+
+  private GpuMatrix transform(GpuMatrix coefficients, int logBlowup) {
+    int logHeight =
+        Objects.checkIndex(coefficients.logHeight() + logBlowup, KoalaBear.TWO_ADICITY + 1);
+    GpuMatrix target = gpu.allocateMatrix(logHeight, coefficients.width());
+    GpuMatrix source = coefficients;
+    int stagesLeft = coefficients.logHeight();
+    do {
+      Pass pass = Pass.first(stagesLeft);
+      run(pass, source, target, stagesLeft);
+      stagesLeft -= pass.stages();
+      source = target;
+    } while (stagesLeft > 0);
+    return target;
+  }
+
+  private void run(Pass pass, GpuMatrix source, GpuMatrix target, int logBlock) {
+    Grid rows = Grid.covering(target.height() >> pass.logCellsPerThread(), Gpu.THREADS);
+    for (int column = 0; column < target.width(); column += Grid.MAX_BLOCKS_Y) {
+      gpu.launch(
+          pass.kernel(),
+          rows.withBlocksY(Math.min(target.width() - column, Grid.MAX_BLOCKS_Y)),
+          new Struct()
+              .pointer(twiddles)
+              .pointer(source.address((long) column << source.logHeight()))
+              .pointer(target.address((long) column << target.logHeight()))
+              .u32(source.logHeight())
+              .u32(target.logHeight())
+              .u32(logBlock)
+              .pad(Long.BYTES));
+    }
+  }
+
+  private GpuMatrix permute(GpuMatrix source, Permutation permutation) {
+    GpuMatrix target = gpu.allocateMatrix(source.logHeight(), source.width());
+    gpu.launch(
+        PERMUTE,
+        Grid.covering(source.height(), Gpu.THREADS),
+        new Struct()
+            .pointer(source.buffer())
+            .pointer(target.buffer())
+            .u32(source.logHeight())
+            .u32(source.width())
+            .flag(permutation.negate())
+            .flag(permutation.reverse())
+            .fp(permutation.scale())
+            .fp(permutation.ratio()));
+    return target;
+  }
+}

@@ -1,0 +1,69 @@
+package org.shardspark.internal.gpu;
+
+import java.util.Arrays;
+import java.util.List;
+import org.shardspark.internal.cuda.Arena;
+import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.Montgomery;
+import org.shardspark.internal.cuda.Queue;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Ext;
+
+/** One proof's share of a card: a channel for its work and an arena for its memory. */
+record Gpu(Context context, Channel channel, Arena arena) {
+  static final int THREADS = 256;
+
+  Queue queue() {
+    return channel.queue();
+  }
+
+  void launch(Kernel kernel, Grid grid, Struct parameters) {
+    queue().launch(kernel, grid, parameters);
+  }
+
+  /** For threads that stride over the items: no more blocks than the card holds at once. */
+  Grid striding(long items, int threads, int blocksPerMultiprocessor) {
+    return Grid.covering(items, threads)
+        .atMost(blocksPerMultiprocessor * context.multiprocessors());
+  }
+
+  Buffer allocateExts(long count) {
+    return arena.allocate(count * Struct.EXT_BYTES);
+  }
+
+  GpuMatrix allocateMatrix(int logHeight, int width) {
+    return new GpuMatrix(
+        arena.allocate(((long) width * Integer.BYTES) << logHeight), logHeight, width);
+  }
+
+  Buffer upload(Struct contents) {
+    Buffer buffer = arena.allocate(contents.bytes());
+    queue().write(buffer.address(), contents);
+    return buffer;
+  }
+
+  /** Canonical values. */
+  int[] readCells(long address, int count) {
+    int[] cells = queue().read(address, count);
+    for (int i = 0; i < count; i++) {
+      cells[i] = Montgomery.toCanonical(cells[i]);
+    }
+    return cells;
+  }
+
+  List<Ext> readExts(Buffer buffer, int count) {
+    int[] cells = readCells(buffer.address(), count * Ext.DEGREE);
+    Ext[] values = new Ext[count];
+    Arrays.setAll(values, i -> Ext.read(cells, i * Ext.DEGREE));
+    return Arrays.asList(values);
+  }
+
+  /** The totals of the launches since the last totals. */
+  Ext[] totals(int slots) {
+    channel.publish(slots);
+    return channel.collect(slots);
+  }
+}

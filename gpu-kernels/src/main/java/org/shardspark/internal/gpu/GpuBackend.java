@@ -1,0 +1,145 @@
+package org.shardspark.internal.gpu;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.cuda.Arena;
+import org.shardspark.internal.cuda.Card;
+import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.KernelListener;
+import org.shardspark.internal.failure.DeviceException;
+
+/** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */
+public final class GpuBackend implements Backend {
+  /** The context, the kernels with their local memory, and the twiddles. */
+  private static final long DRIVER_BYTES = 1280L << 20;
+
+  private final Context context;
+  private final @Nullable KernelListener listener;
+  private final String name;
+  private final SlabPool slabs;
+  private final HostBufferPool hostBuffers;
+  private final Deque<Channel> idleChannels = new ArrayDeque<>();
+  private final ChipPrograms programs;
+  private final long twiddles;
+  private final AtomicBoolean closed = new AtomicBoolean();
+
+  private GpuBackend(Context context, GpuOptions options) {
+    this.context = context;
+    this.listener = options.listener();
+    this.name = context.card().name();
+    long budget = Math.min(context.freeBytes(), options.memoryBytes().orElse(Long.MAX_VALUE));
+    this.slabs = new SlabPool(slabSource(context), budget - DRIVER_BYTES);
+    this.hostBuffers = new HostBufferPool(context);
+    this.programs = new ChipPrograms();
+    this.twiddles = context.allocate(Dft.TWIDDLE_BYTES);
+    Channel first = new Channel(context, listener);
+    Dft.computeTwiddles(first.queue(), twiddles);
+    Poseidon2Constants.install(context, first.queue());
+    first.queue().finish();
+    idleChannels.add(first);
+  }
+
+  public static GpuBackend open(GpuOptions options) {
+    Context context = new Context(new Card(options.ordinal()));
+    try {
+      return new GpuBackend(context, options);
+    } catch (RuntimeException e) {
+      context.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public String describe() {
+    return name;
+  }
+
+  /** What the driver reports as taken on the card, by all processes. */
+  public long usedBytes() {
+    return context.card().memoryBytes() - context.freeBytes();
+  }
+
+  @Override
+  public HostBuffer allocateHost(int bytes) {
+    return hostBuffers.lend(bytes);
+  }
+
+  @Override
+  public Workspace open(Footprint footprint) {
+    return open(footprint, false);
+  }
+
+  @Override
+  public Workspace openResident(long bytes) {
+    return open(Footprint.of(bytes), true);
+  }
+
+  /** Its workspaces and host buffers must be closed first. */
+  @Override
+  public void close() {
+    if (!closed.getAndSet(true)) {
+      idleChannels.forEach(Channel::close);
+      hostBuffers.close();
+      slabs.close();
+      context.free(twiddles);
+      context.close();
+    }
+  }
+
+  private Workspace open(Footprint footprint, boolean resident) {
+    SlabPool.Slab slab = slabs.acquire(footprint, resident);
+    try {
+      Channel channel = takeChannel();
+      Gpu gpu = new Gpu(context, channel, new Arena(slab.address(), slab.bytes()));
+      boolean lean = slab.bytes() < footprint.bytes();
+      return new GpuWorkspace(
+          gpu, new Dft(gpu, twiddles), programs, lean, () -> release(slab, channel));
+    } catch (RuntimeException e) {
+      slabs.release(slab);
+      throw e;
+    }
+  }
+
+  private void release(SlabPool.Slab slab, Channel channel) {
+    try {
+      channel.reset();
+      synchronized (idleChannels) {
+        idleChannels.push(channel);
+      }
+    } catch (DeviceException e) {
+      // The work that broke the channel has reported it, and the next would find a lost device.
+      channel.close();
+    } finally {
+      slabs.release(slab);
+    }
+  }
+
+  private Channel takeChannel() {
+    synchronized (idleChannels) {
+      if (!idleChannels.isEmpty()) {
+        return idleChannels.pop();
+      }
+    }
+    return new Channel(context, listener);
+  }
+
+  private static SlabPool.Source slabSource(Context context) {
+    return new SlabPool.Source() {
+      @Override
+      public long allocate(long bytes) {
+        return context.allocate(bytes);
+      }
+
+      @Override
+      public void free(long address) {
+        context.free(address);
+      }
+    };
+  }
+}

@@ -1,0 +1,95 @@
+package org.shardspark.internal.gpu;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.ConstraintSums;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.multilinear.Point;
+
+/** The zerocheck's rounds. A challenge is bound by the launch that sweeps the next round. */
+final class GpuConstraintSums implements ConstraintSums {
+  private static final int SWEEP_SLOTS = 2;
+
+  private final Gpu gpu;
+  private final ZerocheckTables tables;
+  private final int degree;
+  private final ColumnSweep columns;
+  private final Interpreter interpreter;
+  private final Buffer publicValues;
+  private final EqTables eq;
+  private Buffer layouts;
+  private int round;
+  private @Nullable Ext unbound;
+
+  GpuConstraintSums(
+      Gpu gpu, ZerocheckTables tables, List<Integer> publics, Point point, int degree) {
+    this.gpu = gpu;
+    this.tables = tables;
+    this.degree = degree;
+    this.eq = EqTables.ofRounds(gpu, point, tables.mostPairs());
+    this.columns = new ColumnSweep(gpu, tables.entries());
+    this.interpreter = new Interpreter(gpu, tables.entries(), degree);
+    Struct values = new Struct();
+    publics.forEach(values::fp);
+    this.publicValues = gpu.upload(values);
+    this.layouts = gpu.upload(tables.layouts(0));
+  }
+
+  @Override
+  public Ext[] sums(Share share) {
+    Function<Grid, Struct> sums = grid -> gpu.channel().sums(grid, share);
+    if (unbound == null) {
+      columns.sweep(addresses(round), sums);
+    } else {
+      fold(unbound, round, sums);
+    }
+    interpreter.sum(addresses(round), share);
+    Ext[] slots = gpu.totals(SWEEP_SLOTS + degree);
+    Ext[] totals = new Ext[degree];
+    Arrays.setAll(
+        totals,
+        i ->
+            slots[SWEEP_SLOTS + i].plus(
+                Ext.of(i == 0 ? 0 : i + 1).interpolate(slots[0], slots[1])));
+    return totals;
+  }
+
+  @Override
+  public void bind(Ext challenge) {
+    unbound = challenge;
+    round++;
+  }
+
+  @Override
+  public List<List<Ext>> columnValues() {
+    if (unbound != null) {
+      fold(unbound, round - 1, grid -> gpu.channel().noSums());
+    }
+    return tables.values(round);
+  }
+
+  @Override
+  public void close() {
+    List.of(layouts, publicValues, interpreter, eq, tables).forEach(Resource::close);
+  }
+
+  private void fold(Ext challenge, int eqTable, Function<Grid, Struct> sums) {
+    try (Buffer unfolded = layouts) {
+      layouts = gpu.upload(tables.layouts(round));
+      columns.fold(addresses(eqTable), unfolded.address(), challenge, sums);
+    }
+    unbound = null;
+  }
+
+  private ZerocheckRound addresses(int eqTable) {
+    return new ZerocheckRound(
+        round, layouts.address(), publicValues.address(), eq.address(eqTable));
+  }
+}

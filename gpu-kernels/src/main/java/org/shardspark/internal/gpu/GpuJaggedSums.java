@@ -1,0 +1,97 @@
+package org.shardspark.internal.gpu;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.shardspark.internal.backend.JaggedColumns;
+import org.shardspark.internal.backend.JaggedSums;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Ext;
+
+/** The rounds of the jagged sumcheck that read the cells themselves. */
+final class GpuJaggedSums implements JaggedSums {
+  private static final Kernel WEIGHTS = new Kernel("jagged", "jagged_weights");
+  private static final Kernel LANE_SUMS = new Kernel("jagged", "jagged_lane_sums");
+  private static final Kernel BIND_LANES = new Kernel("jagged", "jagged_bind_lanes");
+  private static final int BLOCKS_PER_MULTIPROCESSOR = 6;
+
+  private final Gpu gpu;
+  private final List<GpuMatrix> matrices;
+  private final int logLanes;
+  private final int groups;
+  private final Buffer weights;
+
+  GpuJaggedSums(Gpu gpu, JaggedColumns columns) {
+    int[] starts = columns.starts();
+    int count = starts.length - 1;
+    this.gpu = gpu;
+    this.matrices = List.of(GpuMatrix.of(columns.preprocessed()), GpuMatrix.of(columns.main()));
+    this.logLanes = columns.logLanes();
+    this.groups = starts[count] >> logLanes;
+    this.weights = gpu.allocateExts(groups);
+    int tallest = IntStream.range(0, count).map(c -> starts[c + 1] - starts[c]).max().orElse(0);
+    try (EqTables eq =
+            EqTables.of(gpu, columns.rowPoint().withoutLast(logLanes), tallest >> logLanes);
+        Buffer columnStarts = gpu.upload(new Struct().u32s(starts));
+        Buffer columnWeights = gpu.upload(new Struct().exts(columns.weights()))) {
+      gpu.launch(
+          WEIGHTS,
+          Grid.covering(groups, Gpu.THREADS),
+          new Struct()
+              .pointer(columnStarts)
+              .u32(count)
+              .pointer(columnWeights)
+              .pointer(eq.address(0))
+              .u32(logLanes)
+              .pointer(weights));
+    }
+  }
+
+  @Override
+  public Ext[] laneSums(Share share) {
+    long matrixWeights = weights.address();
+    for (GpuMatrix matrix : matrices) {
+      Grid grid = gpu.striding(matrix.cells(), Gpu.THREADS, BLOCKS_PER_MULTIPROCESSOR);
+      gpu.launch(
+          LANE_SUMS,
+          grid,
+          new Struct()
+              .pointer(matrix.buffer())
+              .u32((int) matrix.cells())
+              .pointer(matrixWeights)
+              .u32(logLanes)
+              .member(gpu.channel().sums(grid, share)));
+      matrixWeights += (matrix.cells() >> logLanes) * Struct.EXT_BYTES;
+    }
+    return gpu.totals(1 << logLanes);
+  }
+
+  @Override
+  public ProductSums bindLanes(Ext[] laneWeights) {
+    Buffer values = gpu.allocateExts(groups);
+    long matrixValues = values.address();
+    for (GpuMatrix matrix : matrices) {
+      long matrixGroups = matrix.cells() >> logLanes;
+      gpu.launch(
+          BIND_LANES,
+          Grid.covering(matrixGroups, Gpu.THREADS),
+          new Struct()
+              .pointer(matrix.buffer())
+              .u32((int) matrixGroups)
+              .exts(Arrays.asList(laneWeights), 1 << JaggedColumns.MAX_LOG_LANES)
+              .u32(logLanes)
+              .pointer(matrixValues));
+      matrixValues += matrixGroups * Struct.EXT_BYTES;
+    }
+    return new GpuProductSums(gpu, new GpuProductSums.Factors(values, weights, groups));
+  }
+
+  @Override
+  public void close() {
+    weights.close();
+  }
+}

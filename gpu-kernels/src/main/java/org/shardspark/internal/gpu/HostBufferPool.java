@@ -1,0 +1,75 @@
+package org.shardspark.internal.gpu;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.PinnedMemory;
+import org.shardspark.internal.field.Bits;
+
+/** Pinned buffers for traces. They are kept, because pinning takes longer than reading a shard. */
+final class HostBufferPool implements Resource {
+  /** Buffers grow in steps of up to 1/8 of their size, so that similar shards can share them. */
+  private static final int LOG_STEPS = 3;
+
+  private final Context context;
+  private final List<PinnedMemory> idle = new ArrayList<>();
+
+  HostBufferPool(Context context) {
+    this.context = context;
+  }
+
+  HostBuffer lend(int bytes) {
+    PinnedMemory memory = reuse(bytes).orElseGet(() -> new PinnedMemory(context, rounded(bytes)));
+    ByteBuffer view = memory.bytes().slice(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
+    AtomicBoolean returned = new AtomicBoolean();
+    return new HostBuffer() {
+      @Override
+      public ByteBuffer bytes() {
+        return view;
+      }
+
+      @Override
+      public void close() {
+        if (!returned.getAndSet(true)) {
+          keep(memory);
+        }
+      }
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    idle.forEach(PinnedMemory::close);
+    idle.clear();
+  }
+
+  private synchronized Optional<PinnedMemory> reuse(int bytes) {
+    for (int i = 0; i < idle.size(); i++) {
+      if (idle.get(i).bytes().capacity() >= bytes) {
+        return Optional.of(idle.remove(i));
+      }
+    }
+    // Dropping one that is too small keeps the buffers as few as the shards in memory at once.
+    if (!idle.isEmpty()) {
+      idle.remove(0).close();
+    }
+    return Optional.empty();
+  }
+
+  private synchronized void keep(PinnedMemory memory) {
+    idle.add(memory);
+    idle.sort(Comparator.comparingInt(kept -> kept.bytes().capacity()));
+  }
+
+  private static int rounded(int bytes) {
+    int step = Math.max(1 << 16, Integer.highestOneBit(bytes) >> LOG_STEPS);
+    return (int) Math.min(Integer.MAX_VALUE, Bits.roundUp(bytes + 1L, step));
+  }
+}

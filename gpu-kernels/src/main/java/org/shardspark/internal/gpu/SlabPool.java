@@ -1,0 +1,136 @@
+package org.shardspark.internal.gpu;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Bits;
+
+/**
+ * Admits work by its bytes of device memory. Each piece of work gets one slab, and slabs are kept
+ * for later work, because the driver takes milliseconds to map and unmap them.
+ */
+final class SlabPool implements Resource {
+  /** Slabs grow in steps of up to 1/32 of their size, so that similar shards can share them. */
+  private static final int LOG_STEPS = 5;
+
+  private static final Duration DEADLINE = Duration.ofMinutes(30);
+
+  /** Where slabs come from. */
+  interface Source {
+    long allocate(long bytes);
+
+    void free(long address);
+  }
+
+  /**
+   * @param resident whether it is held for so long that no work should wait for it
+   */
+  record Slab(long address, long bytes, boolean resident) {}
+
+  private final Source source;
+  private final long capacity;
+  private final List<Slab> idle = new ArrayList<>();
+  private final Deque<Thread> waiting = new ArrayDeque<>();
+  private long lentBytes;
+  private long residentBytes;
+
+  SlabPool(Source source, long capacity) {
+    this.source = source;
+    this.capacity = capacity;
+  }
+
+  /**
+   * Waits, in order of arrival, for a slab of {@link Footprint#bytes}; or of {@link
+   * Footprint#leanBytes} if the former would never fit.
+   */
+  synchronized Slab acquire(Footprint footprint, boolean resident) {
+    long deadline = System.nanoTime() + DEADLINE.toNanos();
+    waiting.add(Thread.currentThread());
+    try {
+      while (!Thread.currentThread().equals(waiting.peek())
+          || lentBytes + need(footprint) > capacity) {
+        waitUntil(deadline);
+      }
+      Slab slab = resident ? fresh(need(footprint), true) : reusedOrFresh(need(footprint));
+      lentBytes += slab.bytes();
+      residentBytes += resident ? slab.bytes() : 0;
+      return slab;
+    } finally {
+      waiting.remove(Thread.currentThread());
+      notifyAll();
+    }
+  }
+
+  synchronized void release(Slab slab) {
+    lentBytes -= slab.bytes();
+    if (slab.resident()) {
+      residentBytes -= slab.bytes();
+      source.free(slab.address());
+    } else {
+      idle.add(slab);
+      idle.sort(Comparator.comparingLong(Slab::bytes));
+    }
+    notifyAll();
+  }
+
+  @Override
+  public synchronized void close() {
+    idle.forEach(slab -> source.free(slab.address()));
+    idle.clear();
+  }
+
+  private long need(Footprint footprint) {
+    long room = capacity - residentBytes;
+    if (footprint.leanBytes() > room) {
+      throw new DeviceException(
+          "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or export smaller shards."
+              .formatted(footprint.leanBytes() >> 20, Math.max(0, room) >> 20),
+          false,
+          null);
+    }
+    return footprint.bytes() <= room ? footprint.bytes() : footprint.leanBytes();
+  }
+
+  private Slab reusedOrFresh(long bytes) {
+    for (int i = 0; i < idle.size(); i++) {
+      if (idle.get(i).bytes() >= bytes) {
+        return idle.remove(i);
+      }
+    }
+    // Every idle slab is too small. Dropping one keeps the slabs as few as the proofs at once.
+    if (!idle.isEmpty()) {
+      source.free(idle.remove(0).address());
+    }
+    long step = Math.max(1, Long.highestOneBit(bytes) >> LOG_STEPS);
+    return fresh(Math.min(Bits.roundUp(bytes, step), capacity - lentBytes), false);
+  }
+
+  private Slab fresh(long bytes, boolean resident) {
+    while (lentBytes + idle.stream().mapToLong(Slab::bytes).sum() + bytes > capacity) {
+      source.free(idle.remove(0).address());
+    }
+    return new Slab(source.allocate(bytes), bytes, resident);
+  }
+
+  @SuppressWarnings("WaitNotInLoop")
+  private void waitUntil(long deadline) {
+    long left = deadline - System.nanoTime();
+    if (left <= 0) {
+      throw new DeviceException(
+          "No GPU memory came free in " + DEADLINE.toMinutes() + " minutes.", false, null);
+    }
+    try {
+      TimeUnit.NANOSECONDS.timedWait(this, left);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new DeviceException("Interrupted while waiting for GPU memory.", false, e);
+    }
+  }
+}

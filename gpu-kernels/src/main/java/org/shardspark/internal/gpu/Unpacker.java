@@ -1,0 +1,69 @@
+package org.shardspark.internal.gpu;
+
+import java.nio.ByteBuffer;
+import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.trace.PackedTable;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** Copies a trace to the device as it is stored, and widens its cells there. */
+final class Unpacker {
+  private static final Kernel UNPACK = new Kernel("unpack", "unpack");
+  private static final int COLUMN_BYTES = 2 * Integer.BYTES;
+  private static final int ROWS_PER_THREAD = 16;
+
+  private Unpacker() {}
+
+  static GpuMatrix unpack(Gpu gpu, PackedTrace trace, int logHeight) {
+    long cells =
+        trace.tables().stream().mapToLong(table -> (long) table.height() * table.width()).sum();
+    GpuMatrix matrix =
+        gpu.allocateMatrix(logHeight, (int) (Bits.roundUp(cells, 1L << logHeight) >> logHeight));
+    ByteBuffer packed = trace.body().duplicate().clear();
+    // The kernel reads two words for each cell, even of a column that has none.
+    try (Buffer body = gpu.arena().allocate(packed.capacity() + 2L * Integer.BYTES);
+        Buffer columns = gpu.upload(describeColumns(trace))) {
+      gpu.queue().write(body.address(), packed);
+      gpu.queue().fill(body.address() + packed.capacity(), 2, 0);
+      long column = columns.address();
+      long cell = 0;
+      for (PackedTable table : trace.tables()) {
+        if (table.height() > 0 && table.width() > 0) {
+          gpu.launch(
+              UNPACK,
+              gridOf(table),
+              new Struct()
+                  .pointer(body)
+                  .pointer(column)
+                  .u32(table.height())
+                  .pointer(matrix.address(cell)));
+        }
+        column += (long) table.width() * COLUMN_BYTES;
+        cell += (long) table.height() * table.width();
+      }
+      gpu.queue().fill(matrix.address(cells), matrix.cells() - cells, 0);
+      gpu.queue().finish();
+    }
+    return matrix;
+  }
+
+  private static Grid gridOf(PackedTable table) {
+    int strips = Grid.covering(table.height(), ROWS_PER_THREAD * Gpu.THREADS).blocksX();
+    return Grid.of(table.width(), Gpu.THREADS).withBlocksY(Math.min(strips, Grid.MAX_BLOCKS_Y));
+  }
+
+  private static Struct describeColumns(PackedTrace trace) {
+    Struct columns = new Struct();
+    int word = 0;
+    for (PackedTable table : trace.tables()) {
+      for (int column = 0; column < table.width(); column++) {
+        columns.u32(word).u32(table.columnBits().get(column));
+        word += table.columnWords(column);
+      }
+    }
+    return columns;
+  }
+}
