@@ -1,0 +1,14 @@
+package org.shardspark.internal.testing;
+
+import java.nio.file.Path;
+import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.format.LocalFolder;
+
+/** The repository's example: a real shard of SP1's RISC-V machine. */
+public final class Example {
+  private Example() {}
+
+  public static Batch batch() {
+    return Batch.open(new LocalFolder(Path.of(System.getProperty("shardspark.root"), "examples", "fibonacci")));
+  }
+}

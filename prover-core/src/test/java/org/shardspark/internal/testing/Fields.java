@@ -1,0 +1,22 @@
+package org.shardspark.internal.testing;
+
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.RandomDistribution;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.KoalaBear;
+
+/** Field elements for property tests, with the extremes as edge cases. */
+public final class Fields {
+  private Fields() {}
+
+  public static Arbitrary<Integer> base() {
+    return Arbitraries.integers()
+        .between(0, KoalaBear.P - 1)
+        .withDistribution(RandomDistribution.uniform());
+  }
+
+  public static Arbitrary<Ext> extension() {
+    return base().array(int[].class).ofSize(Ext.DEGREE).map(words -> Ext.read(words, 0));
+  }
+}
