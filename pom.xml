@@ -20,6 +20,7 @@
   <modules>
     <module>prover-core</module>
     <module>gpu-kernels</module>
+    <module>spark-job</module>
   </modules>
 
   <properties>

@@ -1,0 +1,70 @@
+package org.shardspark.internal.audit;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.shardspark.internal.chain.ChainVerifier;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.KeyCodec;
+import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.ProofFolder;
+import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.verifier.ShardVerifier;
+
+/** Verifies a folder of proofs, a few at a time on all processors. It needs no Spark and no GPU. */
+public final class ProofAudit {
+  private ProofAudit() {}
+
+  /** Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards. */
+  public static ProofFolder verify(HadoopFolder folder, Optional<VerifyingKey> trustedKey) {
+    ProofFolder proofs = ProofFolder.open(folder);
+    if (trustedKey.isPresent() && !trustedKey.get().equals(proofs.key())) {
+      throw new InvalidException(
+          "%s holds proofs of another program: its key is %s, and the trusted one is %s."
+              .formatted(folder, proofs.keyDigest(), KeyCodec.digest(trustedKey.get())));
+    }
+    requireNoUnlistedProof(folder, proofs.shardCount());
+    ShardVerifier verifier = new ShardVerifier(proofs.machine(), proofs.key());
+    ChainVerifier chain = new ChainVerifier(proofs.machine(), proofs.key());
+    int window = window();
+    for (int first = 0; first < proofs.shardCount(); first += window) {
+      IntStream.range(first, Math.min(first + window, proofs.shardCount()))
+          .parallel()
+          .mapToObj(shard -> verifyShard(folder, proofs, verifier, shard))
+          .toList()
+          .forEach(chain::add);
+    }
+    chain.finish();
+    return proofs;
+  }
+
+  /** As many proofs as there are processors, if the heap holds that many of the largest. */
+  private static int window() {
+    Runtime jvm = Runtime.getRuntime();
+    long fitting = jvm.maxMemory() / (16L * ProofCodec.MAX_BYTES);
+    return (int) Math.max(1, Math.min(jvm.availableProcessors(), fitting));
+  }
+
+  private static void requireNoUnlistedProof(HadoopFolder folder, int shards) {
+    if (folder.has(FileNames.proof(shards))) {
+      throw new InvalidException(
+          folder.describe(FileNames.proof(shards))
+              + " is not in the manifest. Copy the proofs again, or prove the batch again.");
+    }
+  }
+
+  /** Returns the public values. */
+  private static List<Integer> verifyShard(
+      HadoopFolder folder, ProofFolder proofs, ShardVerifier verifier, int shard) {
+    ShardProof proof = proofs.readProof(shard);
+    try {
+      verifier.verify(proof);
+    } catch (InvalidException e) {
+      throw new InvalidException(folder.describe(FileNames.proof(shard)) + ": " + e.getMessage(), e);
+    }
+    return proof.publicValues();
+  }
+}

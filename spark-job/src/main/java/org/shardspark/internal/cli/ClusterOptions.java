@@ -1,0 +1,90 @@
+package org.shardspark.internal.cli;
+
+import java.util.Optional;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.executor.LocalMaster;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.report.SystemException;
+import org.shardspark.internal.failure.BadInputException;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that start Spark, and the properties that follow from them. */
+final class ClusterOptions {
+  private static final String TASK_GPUS = "spark.task.resource.gpu.amount";
+  private static final String EXECUTOR_GPUS = "spark.executor.resource.gpu.amount";
+
+  @Option(
+      names = "--master",
+      paramLabel = "URL",
+      description = "Spark's master. The default is local[*].")
+  private @Nullable String master;
+
+  @Option(
+      names = "--device",
+      paramLabel = "auto|gpu|cpu",
+      description = "Where to prove. The default, auto, takes a GPU if there is one.")
+  private @Nullable String device;
+
+  @Option(
+      names = "--gpu-memory",
+      paramLabel = "SIZE",
+      description = "The most memory that an executor uses on its card, such as 11g.")
+  private @Nullable String gpuMemory;
+
+  /** Adds these options to {@code conf}, then the defaults. */
+  SparkConf complete(SparkConf conf) {
+    Optional.ofNullable(master).ifPresent(conf::setMaster);
+    Optional.ofNullable(device).ifPresent(value -> conf.set(Settings.DEVICE, value));
+    Optional.ofNullable(gpuMemory).ifPresent(value -> conf.set(Settings.GPU_MEMORY, value));
+    conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "shardspark");
+    BuiltInConf.properties("defaults.conf").forEach(conf::setIfMissing);
+    LocalMaster.parse(conf.get("spark.master")).ifPresent(local -> fit(conf, local));
+    shareExecutors(conf, Settings.of(conf));
+    return conf;
+  }
+
+  private static void fit(SparkConf conf, LocalMaster local) {
+    BuiltInConf.properties("local.conf").forEach(conf::setIfMissing);
+    if (local instanceof LocalMaster.Threads threads && !threads.retries()) {
+      conf.setMaster(threads.withAttempts(conf.get("spark.task.maxFailures", "4")));
+    } else if (local instanceof LocalMaster.Cluster cluster) {
+      conf.setIfMissing("spark.executor.memory", cluster.mebibytes() + "m");
+      conf.setIfMissing("spark.executor.cores", Integer.toString(cluster.cores()));
+      conf.setIfMissing("spark.cores.max", Integer.toString(cluster.executors() * cluster.cores()));
+    }
+  }
+
+  /** A card takes several tasks at once. One task on the CPU keeps all of an executor busy. */
+  private static void shareExecutors(SparkConf conf, Settings settings) {
+    if (conf.contains(EXECUTOR_GPUS)) {
+      conf.setIfMissing(TASK_GPUS, Double.toString((10_000 / settings.tasksPerGpu()) / 1e4));
+    }
+    if (settings.device() == Settings.Device.CPU && conf.contains("spark.executor.cores")
+        && !isThreads(conf)) {
+      conf.setIfMissing("spark.task.cpus", conf.get("spark.executor.cores"));
+    }
+  }
+
+  private static boolean isThreads(SparkConf conf) {
+    return LocalMaster.parse(conf.get("spark.master")).orElse(null) instanceof LocalMaster.Threads;
+  }
+
+  static JavaSparkContext start(SparkConf conf) {
+    if (!conf.contains("spark.jars") && !isThreads(conf)) {
+      conf.setJars(JavaSparkContext.jarOfClass(Main.class));
+    }
+    try {
+      return new JavaSparkContext(conf);
+    } catch (Exception e) {
+      String problem = "Spark did not start on %s: %s".formatted(conf.get("spark.master"), Failure.sentence(e));
+      if (e instanceof SparkException || e instanceof IllegalArgumentException) {
+        throw new BadInputException(problem + " Check --master and --conf.", e);
+      }
+      throw new SystemException(problem + " Check that the cluster is up.", e);
+    }
+  }
+}

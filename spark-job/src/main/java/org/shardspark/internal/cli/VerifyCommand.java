@@ -1,0 +1,44 @@
+package org.shardspark.internal.cli;
+
+import java.io.PrintWriter;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.audit.ProofAudit;
+import org.shardspark.internal.format.KeyCodec;
+import org.shardspark.internal.format.ProofFolder;
+import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.report.Words;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "verify",
+    description = "Verify every proof and the rules across shards, with no Spark and no GPU.")
+final class VerifyCommand implements Runnable {
+  @Parameters(paramLabel = "DIR", description = "The folder of proofs.")
+  private String folder;
+
+  @Option(
+      names = "--key",
+      paramLabel = "FILE",
+      description = "The key of the program that you expect. The default is the folder's own.")
+  private @Nullable String key;
+
+  @Mixin private ConfOptions conf;
+  @Spec private CommandSpec spec;
+
+  @Override
+  public void run() {
+    Optional<VerifyingKey> trusted =
+        Optional.ofNullable(key).map(conf::folder).map(file -> KeyCodec.read(file.parent(), file.name()));
+    ProofFolder proofs = ProofAudit.verify(conf.folder(folder), trusted);
+    PrintWriter out = spec.commandLine().getOut();
+    out.printf("Verified %s, trusting%n", Words.count(proofs.shardCount(), "shard"));
+    out.printf("  key      %s (%s)%n", proofs.keyDigest(), key == null ? "the folder's own" : key);
+    out.printf("  machine  %s (%s)%n", proofs.machineDigest(), proofs.machine().name());
+  }
+}

@@ -1,0 +1,45 @@
+package org.shardspark.internal.driver;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.internal.executor.Checkup;
+import org.shardspark.internal.executor.ExecutorState;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.executor.Wire;
+
+/** Examines every executor of a cluster. */
+public final class Doctor {
+  /** A round may miss the executors that register while it runs. */
+  private static final int MAX_ROUNDS = 3;
+
+  private Doctor() {}
+
+  public static List<Checkup> examine(
+      JavaSparkContext spark, Settings settings, Consumer<String> progress) {
+    Map<String, Checkup> checkups = new TreeMap<>();
+    try {
+      for (int round = 0; round < MAX_ROUNDS && checkups.size() < executors(spark); round++) {
+        // Spark deals tasks to its idle executors in turn, so each gets one.
+        int tasks = executors(spark);
+        try (TaskStream results =
+            TaskStream.submit(
+                spark, "Examine the executors", tasks, task -> Wire.encode(Checkup.of(settings, task)), progress)) {
+          for (int i = 0; i < tasks; i++) {
+            Checkup checkup = Wire.decode(results.next().text(), Checkup.class);
+            checkups.merge(checkup.executor(), checkup, (old, next) -> old.problem() != null ? old : next);
+          }
+        }
+      }
+    } finally {
+      ExecutorState.closeIdle();
+    }
+    return List.copyOf(checkups.values());
+  }
+
+  private static int executors(JavaSparkContext spark) {
+    return Math.max(1, spark.sc().getExecutorIds().size());
+  }
+}

@@ -1,0 +1,45 @@
+package org.shardspark.internal.driver;
+
+import java.util.function.Consumer;
+import org.apache.spark.ExceptionFailure;
+import org.apache.spark.TaskFailedReason;
+import org.apache.spark.TaskKilled;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerStageSubmitted;
+import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.TaskInfo;
+
+/** Reports the failed attempts at one RDD's tasks, which a successful retry would hide. */
+final class FailedAttempts extends SparkListener {
+  private final int rddId;
+  private final Consumer<String> sentences;
+  private int stageId = -1;
+
+  FailedAttempts(int rddId, Consumer<String> sentences) {
+    this.rddId = rddId;
+    this.sentences = sentences;
+  }
+
+  @Override
+  public void onStageSubmitted(SparkListenerStageSubmitted event) {
+    if (event.stageInfo().rddInfos().exists(rdd -> rdd.id() == rddId)) {
+      stageId = event.stageInfo().stageId();
+    }
+  }
+
+  @Override
+  public void onTaskEnd(SparkListenerTaskEnd event) {
+    if (event.stageId() == stageId
+        && event.reason() instanceof TaskFailedReason reason
+        && !(reason instanceof TaskKilled)) {
+      TaskInfo task = event.taskInfo();
+      String why =
+          reason instanceof ExceptionFailure thrown
+              ? thrown.description()
+              : "Shard " + task.index() + ": " + reason.toErrorString();
+      sentences.accept(
+          "Attempt %d failed on executor %s. %s"
+              .formatted(task.attemptNumber() + 1, task.executorId(), String.valueOf(why).lines().findFirst().orElse("")));
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package org.shardspark.internal.executor;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.gpu.GpuInfo;
+import org.shardspark.internal.gpu.Gpus;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.Words;
+
+/** What {@code doctor} learns of one executor. {@code problem} is null if it can prove. */
+public record Checkup(String executor, List<String> findings, @Nullable String problem) {
+  /** Runs in a task. */
+  public static Checkup of(Settings settings, TaskContext task) {
+    List<String> findings = new ArrayList<>(describeJvm());
+    try {
+      if (settings.device() != Settings.Device.CPU) {
+        findings.addAll(describeCards());
+      }
+      DeviceChoice choice = ExecutorState.choose(settings, task);
+      findings.add(choice.sentence("It"));
+      findings.add(prove(Device.Key.of(choice, settings)));
+      return new Checkup(ExecutorState.describe(), findings, null);
+    } catch (RuntimeException e) {
+      return new Checkup(ExecutorState.describe(), findings, Failure.of(e).message());
+    }
+  }
+
+  private static List<String> describeJvm() {
+    boolean vectors = ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+    return List.of(
+        "Java %s, %s the Vector API, %s, a heap of %s"
+            .formatted(
+                Runtime.version(),
+                vectors ? "with" : "without",
+                Words.count(Runtime.getRuntime().availableProcessors(), "processor"),
+                Words.bytes(Runtime.getRuntime().maxMemory())),
+        "Spark " + org.apache.spark.package$.MODULE$.SPARK_VERSION());
+  }
+
+  private static List<String> describeCards() {
+    return Stream.concat(
+            Stream.of("Built %s GPU kernels".formatted(Gpus.kernelsBuilt() ? "with" : "without")),
+            Gpus.visible().stream().map(Checkup::describe))
+        .toList();
+  }
+
+  private static String describe(GpuInfo card) {
+    return "GPU %d: %s, %s, compute capability %d.%d, driver for CUDA %d.%d"
+        .formatted(
+            card.ordinal(),
+            card.name(),
+            Words.bytes(card.memoryBytes()),
+            card.computeMajor(),
+            card.computeMinor(),
+            card.driverVersion() / 1000,
+            card.driverVersion() % 1000 / 10);
+  }
+
+  @SuppressWarnings("try")
+  private static String prove(Device.Key key) {
+    try (Lease<Device> device = ExecutorState.device(key);
+        Resource turn = device.get().takeTurn()) {
+      SelfTest.run(device.get().backend());
+      return "A small proof on %s was verified.".formatted(device.get().backend().describe());
+    }
+  }
+}

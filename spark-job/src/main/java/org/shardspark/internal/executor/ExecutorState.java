@@ -1,0 +1,120 @@
+package org.shardspark.internal.executor;
+
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.TaskContext;
+import org.apache.spark.resource.ResourceInformation;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.verifier.ShardVerifier;
+
+/** What the tasks of one JVM share: open batches, devices and provers. */
+public final class ExecutorState {
+  /** Long enough to bridge a retry or the next job of a series. */
+  private static final Executor WHEN_IDLE = CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS);
+
+  private static final Shared<UUID, OpenBatch> BATCHES = new Shared<>(batch -> {}, WHEN_IDLE);
+  private static final Shared<Device.Key, Device> DEVICES = new Shared<>(Device::close, WHEN_IDLE);
+  private static final Shared<ProverKey, OpenProver> PROVERS =
+      new Shared<>(OpenProver::close, WHEN_IDLE);
+
+  record OpenBatch(Batch batch, ShardVerifier verifier) {}
+
+  private record ProverKey(Device.Key device, String batchDigest) {}
+
+  /** A prover keeps its device open. */
+  record OpenProver(Prover prover, Lease<Device> device) implements Resource {
+    @Override
+    public void close() {
+      try (device) {
+        prover.close();
+      }
+    }
+  }
+
+  private ExecutorState() {}
+
+  /** Closes what no task is using, without waiting. */
+  public static void closeIdle() {
+    PROVERS.closeIdle();
+    DEVICES.closeIdle();
+    BATCHES.closeIdle();
+  }
+
+  /** The choice for a task that Spark has assigned no GPU. */
+  public static DeviceChoice choose(Settings settings, int spread) {
+    return DeviceChoice.of(
+        settings.device(), Optional.empty(), spread, DeviceChoice.Cards::ofThisProcess);
+  }
+
+  /** With no GPU assigned, an executor keeps to one card, and a local master uses them all. */
+  static DeviceChoice choose(Settings settings, TaskContext task) {
+    Optional<String> address =
+        Optional.ofNullable(task.resourcesJMap().get("gpu"))
+            .map(ResourceInformation::addresses)
+            .flatMap(addresses -> Arrays.stream(addresses).findFirst());
+    int spread = NumberUtils.toInt(executorId(), task.partitionId());
+    return DeviceChoice.of(settings.device(), address, spread, DeviceChoice.Cards::ofThisProcess);
+  }
+
+  static String executorId() {
+    return SparkEnv.get().executorId();
+  }
+
+  static boolean isDriver() {
+    return executorId().equals("driver");
+  }
+
+  /** Such as "Executor 3 on host7". */
+  public static String describe() {
+    return isDriver()
+        ? "This machine"
+        : "Executor %s on %s".formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
+  }
+
+  static Lease<OpenBatch> batch(JobSpec job) {
+    HadoopFolder folder = job.batchFolder();
+    return BATCHES.lease(job.id(), () -> openBatch(folder, job.batchDigest()));
+  }
+
+  static Lease<Device> device(Device.Key key) {
+    return DEVICES.lease(key, () -> Device.open(key));
+  }
+
+  static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<OpenBatch> batch) {
+    return PROVERS.lease(new ProverKey(key, job.batchDigest()), () -> openProver(key, batch));
+  }
+
+  private static OpenBatch openBatch(HadoopFolder folder, String digest) {
+    Batch batch = Batch.open(folder);
+    if (!OutputFolder.digestOf(batch).equals(digest)) {
+      throw new BadInputException(
+          folder + " is not the batch that the driver read. Leave it unchanged while it is proved, on storage that all executors share.");
+    }
+    return new OpenBatch(batch, new ShardVerifier(batch.machine(), batch.key()));
+  }
+
+  private static OpenProver openProver(Device.Key key, Lease<OpenBatch> source) {
+    Lease<Device> device = device(key);
+    try (HostTrace memory = new HostTrace(device.get().backend())) {
+      Batch batch = source.get().batch();
+      PackedTrace columns = batch.readPreprocessed(memory::allocate);
+      return new OpenProver(
+          Prover.open(device.get().backend(), batch.machine(), batch.key(), columns), device);
+    } catch (RuntimeException | Error e) {
+      device.close();
+      throw e;
+    }
+  }
+}

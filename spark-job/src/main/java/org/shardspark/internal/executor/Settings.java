@@ -1,0 +1,112 @@
+package org.shardspark.internal.executor;
+import org.apache.commons.lang3.math.NumberUtils;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.SparkConf;
+import org.apache.spark.network.util.JavaUtils;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.failure.BadInputException;
+
+/**
+ * A job's choices about devices.
+ *
+ * @param gpuMemoryBytes the budget of each executor on its card, or 0 for what is free
+ * @param tasksPerGpu how many shards an executor holds in memory for its card
+ * @param cpuThreads the threads of a proof on the CPU, or 0 for all the executor's processors
+ * @param kernelCache an executor's folder for compiled constraints, or null for its user's cache
+ * @param backendWrapper a class of {@code UnaryOperator<Backend>} through which tests inject faults
+ */
+public record Settings(
+    Device device,
+    long gpuMemoryBytes,
+    int tasksPerGpu,
+    int cpuThreads,
+    @Nullable String kernelCache,
+    @Nullable String backendWrapper)
+    implements Serializable {
+  public static final String PREFIX = "spark.shardspark.";
+  public static final String DEVICE = PREFIX + "device";
+  public static final String GPU_MEMORY = PREFIX + "gpuMemory";
+  public static final String TASKS_PER_GPU = PREFIX + "tasksPerGpu";
+  public static final String CPU_THREADS = PREFIX + "cpuThreads";
+  public static final String KERNEL_CACHE = PREFIX + "kernelCache";
+  public static final String BACKEND_WRAPPER = PREFIX + "internal.backendWrapper";
+
+  private static final List<String> PUBLIC_KEYS =
+      List.of(DEVICE, GPU_MEMORY, TASKS_PER_GPU, CPU_THREADS, KERNEL_CACHE);
+
+  /** Reading a full shard takes about four times as long as proving it. */
+  private static final int DEFAULT_TASKS_PER_GPU = 6;
+
+  private static final int MAX_COUNT = 4096;
+  private static final long MIN_GPU_MEMORY = 1L << 20;
+
+  /** The kind of device that a job asks for. */
+  public enum Device {
+    AUTO,
+    GPU,
+    CPU
+  }
+
+  /** Throws {@link BadInputException} for a setting that is unknown or has a wrong value. */
+  public static Settings of(SparkConf conf) {
+    for (var setting : conf.getAllWithPrefix(PREFIX)) {
+      requireKnown(PREFIX + setting._1());
+    }
+    return new Settings(
+        device(conf.get(DEVICE, "auto")),
+        conf.contains(GPU_MEMORY) ? bytes(conf.get(GPU_MEMORY)) : 0,
+        count(conf, TASKS_PER_GPU, DEFAULT_TASKS_PER_GPU),
+        count(conf, CPU_THREADS, executorCores(conf)),
+        conf.get(KERNEL_CACHE, null),
+        conf.get(BACKEND_WRAPPER, null));
+  }
+
+  public static void requireKnown(String key) {
+    if (!PUBLIC_KEYS.contains(key) && !key.equals(BACKEND_WRAPPER)) {
+      throw new BadInputException(
+          "There is no setting %s. Use one of %s.".formatted(key, String.join(", ", PUBLIC_KEYS)));
+    }
+  }
+
+  private static int executorCores(SparkConf conf) {
+    return LocalMaster.parse(conf.get("spark.master", ""))
+        .map(LocalMaster::cores)
+        .orElseGet(() -> count(conf, "spark.executor.cores", 0));
+  }
+
+  private static Device device(String name) {
+    return Arrays.stream(Device.values())
+        .filter(device -> device.name().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () -> new BadInputException("'%s' is no device. Use auto, gpu or cpu.".formatted(name)));
+  }
+
+  private static long bytes(String size) {
+    String problem = "'%s' is no size of GPU memory. Write it as 11g or 1500m.".formatted(size);
+    try {
+      long bytes = JavaUtils.byteStringAsBytes(size);
+      if (bytes < MIN_GPU_MEMORY) {
+        throw new BadInputException(problem);
+      }
+      return bytes;
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(problem, e);
+    }
+  }
+
+  private static int count(SparkConf conf, String key, int fallback) {
+    if (!conf.contains(key)) {
+      return fallback;
+    }
+    int count = NumberUtils.toInt(conf.get(key).strip());
+    if (count < 1 || count > MAX_COUNT) {
+      throw new BadInputException(
+          "%s is '%s'. Set it to a number from 1 to %d.".formatted(key, conf.get(key), MAX_COUNT));
+    }
+    return count;
+  }
+}

@@ -1,0 +1,32 @@
+package org.shardspark.internal.executor;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.report.Failure;
+
+/** What a task returns to the driver: about 2 KB, whatever the shard's size. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
+@JsonSubTypes({
+  @JsonSubTypes.Type(ShardOutcome.Proved.class),
+  @JsonSubTypes.Type(ShardOutcome.Kept.class),
+  @JsonSubTypes.Type(ShardOutcome.Failed.class)
+})
+public sealed interface ShardOutcome {
+  /** A verified proof is in the output folder. */
+  sealed interface Done extends ShardOutcome {
+    Manifest.Shard entry();
+
+    List<Integer> publicValues();
+  }
+
+  /** {@code choice} says which executor chose which device, and why. */
+  record Proved(Manifest.Shard entry, List<Integer> publicValues, String choice) implements Done {}
+
+  /** An earlier run's proof. */
+  record Kept(Manifest.Shard entry, List<Integer> publicValues) implements Done {}
+
+  /** Spark retries whatever a task throws, so a failure that no retry cures is returned. */
+  record Failed(Failure failure) implements ShardOutcome {}
+}

@@ -1,0 +1,73 @@
+package org.shardspark.internal.executor;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Values that are costly to open and that the tasks of one JVM share. A value opens on a thread of
+ * its own, so that a task can start several at once. Once no task holds it, it closes after a
+ * while, or as soon as a value with another key is wanted.
+ */
+final class Shared<K, V> {
+  private final Consumer<V> closer;
+  private final Executor afterAWhile;
+  private final Map<K, Entry> entries = new HashMap<>();
+
+  Shared(Consumer<V> closer, Executor afterAWhile) {
+    this.closer = closer;
+    this.afterAWhile = afterAWhile;
+  }
+
+  /** Returns at once. A value that failed to open is opened again for the next caller. */
+  synchronized Lease<V> lease(K key, Supplier<V> opener) {
+    Entry found = entries.get(key);
+    if (found == null || found.value.isCompletedExceptionally()) {
+      closeIdle();
+      found = new Entry(key, CompletableFuture.supplyAsync(opener, Shared::startThread));
+      entries.put(key, found);
+    }
+    Entry entry = found;
+    entry.leased++;
+    return new Lease<>(entry.value, () -> release(entry));
+  }
+
+  synchronized void closeIdle() {
+    List.copyOf(entries.values()).forEach(entry -> closeIfIdleSince(entry, entry.returned));
+  }
+
+  private synchronized void release(Entry entry) {
+    long returned = ++entry.returned;
+    if (returned == entry.leased) {
+      afterAWhile.execute(() -> closeIfIdleSince(entry, returned));
+    }
+  }
+
+  private synchronized void closeIfIdleSince(Entry entry, long returned) {
+    if (entry.leased == returned && entries.remove(entry.key, entry)) {
+      CompletableFuture<Void> unused = entry.value.thenAccept(closer);
+    }
+  }
+
+  private static void startThread(Runnable work) {
+    Thread thread = new Thread(work, "shardspark-open");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private final class Entry {
+    final K key;
+    final CompletableFuture<V> value;
+    long leased;
+    long returned;
+
+    Entry(K key, CompletableFuture<V> value) {
+      this.key = key;
+      this.value = value;
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package org.shardspark.internal.report;
+
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.failure.InvalidException;
+
+/** What a user is told of an exception. */
+public record Failure(Kind kind, String message) {
+  /** Whose fault it is. */
+  public enum Kind {
+    INVALID(1),
+    BAD_INPUT(2),
+    SYSTEM(3);
+
+    private final int exitCode;
+
+    Kind(int exitCode) {
+      this.exitCode = exitCode;
+    }
+
+    public int exitCode() {
+      return exitCode;
+    }
+  }
+
+  public static Failure of(Throwable thrown) {
+    if (thrown instanceof InvalidException) {
+      return new Failure(Kind.INVALID, sentence(thrown));
+    }
+    if (thrown instanceof BadInputException) {
+      return new Failure(Kind.BAD_INPUT, sentence(thrown));
+    }
+    if (thrown instanceof OutOfMemoryError) {
+      return new Failure(
+          Kind.SYSTEM,
+          "The JVM ran out of memory (%s) with a heap of %d MiB. Give it more; 'inspect' predicts how much."
+              .formatted(thrown.getMessage(), Runtime.getRuntime().maxMemory() >> 20));
+    }
+    boolean foreseen =
+        thrown instanceof SystemException
+            || thrown instanceof DeviceException
+            || thrown instanceof UncheckedIOException
+            || thrown instanceof CancellationException;
+    return new Failure(
+        Kind.SYSTEM,
+        foreseen
+            ? sentence(thrown)
+            : "%s: %s Run with --verbose to see where.".formatted(thrown.getClass().getName(), sentence(thrown)));
+  }
+
+  /** The first line of the message, with a full stop. Spark puts stack traces after it. */
+  public static String sentence(Throwable thrown) {
+    String message = Objects.requireNonNullElse(thrown.getMessage(), "");
+    String line = message.lines().findFirst().orElse("no message").strip();
+    return line.endsWith(".") ? line : line + ".";
+  }
+
+  public Failure inShard(int shard) {
+    return new Failure(kind, "Shard " + shard + ": " + message);
+  }
+
+  public RuntimeException toException() {
+    return switch (kind) {
+      case INVALID -> new InvalidException(message);
+      case BAD_INPUT -> new BadInputException(message);
+      case SYSTEM -> new SystemException(message, null);
+    };
+  }
+}

@@ -1,0 +1,183 @@
+package org.shardspark.internal.storage;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumFileSystem;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import java.io.FileInputStream;
+import java.nio.channels.ReadableByteChannel;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.Folder;
+
+/** A folder on any of Hadoop's file systems. It never renames, which object stores cannot. */
+public final class HadoopFolder implements Folder {
+  private static final Pattern URI_START = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
+
+  private final FileSystem files;
+  private final Path path;
+
+  private HadoopFolder(FileSystem files, Path path) {
+    // The formats carry their own checksums; Hadoop's would lie beside them as .crc files.
+    this.files = files instanceof ChecksumFileSystem summed ? summed.getRawFileSystem() : files;
+    this.path = files.makeQualified(path);
+  }
+
+  /** {@code location} is a URI, or a path on the default file system. It need not exist. */
+  public static HadoopFolder at(String location, Configuration hadoop) {
+    try {
+      return at(parse(location), hadoop);
+    } catch (IllegalArgumentException e) {
+      throw new BadInputException(
+          "'%s' is no path or URI: %s.".formatted(location, e.getMessage()), e);
+    }
+  }
+
+  public static HadoopFolder at(URI location, Configuration hadoop) {
+    return at(new Path(location), hadoop);
+  }
+
+  private static HadoopFolder at(Path path, Configuration hadoop) {
+    try {
+      return new HadoopFolder(path.getFileSystem(hadoop), path);
+    } catch (UnsupportedFileSystemException e) {
+      throw noConnector(path, e);
+    } catch (IOException e) {
+      throw new UncheckedIOException(path + " cannot be reached: " + e.getMessage(), e);
+    } catch (RuntimeException e) {
+      throw e.getCause() instanceof ClassNotFoundException ? noConnector(path, e) : e;
+    }
+  }
+
+  private static BadInputException noConnector(Path path, Exception cause) {
+    return new BadInputException(
+        "%s is on a file system that Hadoop does not have here. Check the scheme, or use a Spark with its connector."
+            .formatted(path),
+        cause);
+  }
+
+  private static Path parse(String location) {
+    if (!URI_START.matcher(location).lookingAt()) {
+      // Three arguments, so that a colon in a name is not taken for the end of a scheme.
+      return new Path(null, null, location);
+    }
+    if (location.startsWith("file:") && location.contains("%") && !location.contains(" ")) {
+      return new Path("file", null, URI.create(location).getPath());
+    }
+    return new Path(location);
+  }
+
+  /** The whole address, which means the same folder on every executor. */
+  public URI uri() {
+    return path.toUri();
+  }
+
+  public HadoopFolder parent() {
+    return new HadoopFolder(files, path.isRoot() ? path : path.getParent());
+  }
+
+  public String name() {
+    return path.getName();
+  }
+
+  @Override
+  public String describe(String name) {
+    return describe(child(name));
+  }
+
+  @Override
+  public InputStream open(String name) throws IOException {
+    return files.open(child(name));
+  }
+
+  /** A local file's channel reads into pinned memory with no copy through the heap. */
+  @Override
+  public ReadableByteChannel channel(String name) throws IOException {
+    return files instanceof RawLocalFileSystem local
+        ? new FileInputStream(local.pathToFile(child(name))).getChannel()
+        : Folder.super.channel(name);
+  }
+
+  @Override
+  public long size(String name) throws IOException {
+    return files.getFileStatus(child(name)).getLen();
+  }
+
+  public boolean has(String name) {
+    try {
+      return files.exists(child(name));
+    } catch (IOException e) {
+      throw failed(describe(name), "read", e);
+    }
+  }
+
+  /** A file's first bytes, at most {@code limit}. */
+  public byte[] read(String name, int limit) {
+    try (InputStream in = open(name)) {
+      return in.readNBytes(limit);
+    } catch (IOException e) {
+      throw failed(describe(name), "read", e);
+    }
+  }
+
+  /** The names in the folder, sorted; none if it does not exist. */
+  public List<String> list() {
+    try {
+      if (!files.getFileStatus(path).isDirectory()) {
+        throw new BadInputException(this + " is a file. Name a folder.");
+      }
+      return Arrays.stream(files.listStatus(path))
+          .map(FileStatus::getPath)
+          .map(Path::getName)
+          .sorted()
+          .toList();
+    } catch (FileNotFoundException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw failed(toString(), "listed", e);
+    }
+  }
+
+  /** Creates or replaces a file, and the folder with it. A crash may leave part of the file. */
+  public void write(String name, byte[] bytes) {
+    try (OutputStream out = files.create(child(name), true)) {
+      out.write(bytes);
+    } catch (IOException | FSError e) {
+      throw failed(describe(name), "written", e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return describe(path);
+  }
+
+  private Path child(String name) {
+    return new Path(path, new Path(null, null, name));
+  }
+
+  private static String describe(Path file) {
+    return file.toUri().getScheme().equals("file") ? file.toUri().getPath() : file.toString();
+  }
+
+  /** Hadoop's local file system wraps a full disk's exception in an {@code FSError}. */
+  private static UncheckedIOException failed(String file, String verb, Throwable thrown) {
+    IOException cause = thrown instanceof IOException io ? io : new IOException(thrown.getCause());
+    return new UncheckedIOException(
+        "%s cannot be %s: %s. Check the storage's space and permissions, then run again."
+            .formatted(file, verb, thrown.getMessage()),
+        cause);
+  }
+}
