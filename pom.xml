@@ -21,6 +21,7 @@
     <module>prover-core</module>
     <module>gpu-kernels</module>
     <module>spark-job</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>

@@ -25,13 +25,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.shardspark</groupId>
-      <artifactId>prover-core</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
       <version>${spark.version}</version>

@@ -1,16 +1,23 @@
 package org.shardspark.internal.driver;
 
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.TaskKilled;
 import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.scheduler.TaskInfo;
 
 /** Reports the failed attempts at one RDD's tasks, which a successful retry would hide. */
 final class FailedAttempts extends SparkListener {
+  /** Spark drops events when its queue is full, the last one too. */
+  private static final int PATIENCE_SECONDS = 10;
+
+  private final CountDownLatch stageEnded = new CountDownLatch(1);
   private final int rddId;
   private final Consumer<String> sentences;
   private int stageId = -1;
@@ -24,6 +31,22 @@ final class FailedAttempts extends SparkListener {
   public void onStageSubmitted(SparkListenerStageSubmitted event) {
     if (event.stageInfo().rddInfos().exists(rdd -> rdd.id() == rddId)) {
       stageId = event.stageInfo().stageId();
+    }
+  }
+
+  /** Events reach a listener later than results reach the driver. */
+  void awaitLastEvent() {
+    try {
+      boolean unused = stageEnded.await(PATIENCE_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void onStageCompleted(SparkListenerStageCompleted event) {
+    if (event.stageInfo().stageId() == stageId) {
+      stageEnded.countDown();
     }
   }
 

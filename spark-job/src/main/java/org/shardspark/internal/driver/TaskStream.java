@@ -86,6 +86,7 @@ final class TaskStream implements AutoCloseable {
   public void close() {
     if (!spark.isStopped()) {
       job.cancel();
+      listener.awaitLastEvent();
       spark.removeSparkListener(listener);
     }
   }

@@ -3,6 +3,9 @@ package org.shardspark.internal.executor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.apache.spark.TaskContext;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.audit.TraceAudit;
 import org.shardspark.internal.backend.Backend;
@@ -61,11 +64,11 @@ final class ShardWork {
     byte[] bytes;
     try {
       made = onDevice(this::proveTrace);
-      bytes = timeline.step("verify", () -> encodeAndVerify(made.proof()));
+      bytes = step("verify", () -> encodeAndVerify(made.proof()));
     } catch (InvalidException rejection) {
       throw blame(rejection);
     }
-    String digest = timeline.step("write", () -> write(bytes));
+    String digest = step("write", () -> write(bytes));
     return new ShardOutcome.Proved(
         timeline.finish(digest, cells(), made.device()),
         made.proof().publicValues(),
@@ -85,13 +88,13 @@ final class ShardWork {
         Resource turn = device.get().takeTurn();
         HostTrace memory = new HostTrace(device.get().backend())) {
       Batch batch = batch();
-      PackedTrace trace = timeline.step("read", () -> batch.readShard(shard, memory::allocate));
+      PackedTrace trace = step("read", () -> batch.readShard(shard, memory::allocate));
       return work.run(prover.get().prover(), trace, device.get().backend());
     }
   }
 
   private Unverified proveTrace(Prover prover, PackedTrace trace, Backend backend) {
-    ProvedShard proved = timeline.step("prove", () -> prover.prove(trace, ProofOptions.DEFAULT));
+    ProvedShard proved = step("prove", () -> prover.prove(trace, ProofOptions.DEFAULT));
     timeline.addStages(proved.times());
     return new Unverified(proved.proof(), backend.describe());
   }
@@ -103,7 +106,7 @@ final class ShardWork {
   }
 
   private String write(byte[] bytes) {
-    out.write(FileNames.proof(shard), bytes);
+    out.ensure(FileNames.proof(shard), bytes);
     return Sha256.of(bytes);
   }
 
@@ -142,6 +145,14 @@ final class ShardWork {
         && proof.publicValues().equals(batch().publicValues(shard))
         && (batch().machine().chain() != Machine.Chain.NONE
             || proof.mainCommitment().equals(onDevice((prover, trace, backend) -> prover.commit(trace))));
+  }
+
+  /** Spark only flags a task that it kills, such as the slower of two attempts. */
+  private <T> T step(String name, Supplier<T> work) {
+    if (TaskContext.get().isInterrupted()) {
+      throw new CancellationException("The task was killed.");
+    }
+    return timeline.step(name, work);
   }
 
   private long cells() {

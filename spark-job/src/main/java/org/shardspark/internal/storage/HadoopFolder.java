@@ -151,12 +151,23 @@ public final class HadoopFolder implements Folder {
   }
 
   /** Creates or replaces a file, and the folder with it. A crash may leave part of the file. */
-  public void write(String name, byte[] bytes) {
+  void write(String name, byte[] bytes) {
     try (OutputStream out = files.create(child(name), true)) {
       out.write(bytes);
     } catch (IOException | FSError e) {
       throw failed(describe(name), "written", e);
     }
+  }
+
+  /** A file that is right already is not rewritten, so a crash cannot damage it. */
+  public void ensure(String name, byte[] bytes) {
+    if (!holds(name, bytes)) {
+      write(name, bytes);
+    }
+  }
+
+  boolean holds(String name, byte[] bytes) {
+    return has(name) && Arrays.equals(read(name, bytes.length + 1), bytes);
   }
 
   @Override

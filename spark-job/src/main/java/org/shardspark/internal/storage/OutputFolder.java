@@ -58,13 +58,13 @@ public final class OutputFolder {
 
   /** Comes before any proof. */
   public void claim() {
-    ensure(CLAIM, claimBytes());
+    folder.ensure(CLAIM, claimBytes());
   }
 
   /** Comes after all proofs. A manifest that lists these very proofs stays, with its timings. */
   public void finish(HadoopFolder source, Manifest manifest) {
     for (String name : List.of(FileNames.KEY, FileNames.MACHINE)) {
-      ensure(name, source.read(name, Integer.MAX_VALUE));
+      folder.ensure(name, source.read(name, Integer.MAX_VALUE));
     }
     if (!alreadyLists(manifest)) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -83,7 +83,7 @@ public final class OutputFolder {
     if (names.isEmpty()) {
       return;
     }
-    boolean claimed = holds(CLAIM, claimBytes());
+    boolean claimed = folder.holds(CLAIM, claimBytes());
     if (!claimed && folder.has(CLAIM)) {
       throw refusal("holds proofs of another batch");
     }
@@ -123,16 +123,5 @@ public final class OutputFolder {
 
   private byte[] claimBytes() {
     return (digestOf(batch) + "\n").getBytes(StandardCharsets.US_ASCII);
-  }
-
-  /** A file that is right already is not rewritten, so a crash cannot damage it. */
-  private void ensure(String name, byte[] bytes) {
-    if (!holds(name, bytes)) {
-      folder.write(name, bytes);
-    }
-  }
-
-  private boolean holds(String name, byte[] bytes) {
-    return folder.has(name) && Arrays.equals(folder.read(name, bytes.length + 1), bytes);
   }
 }

@@ -1,0 +1,27 @@
+package org.shardspark.it;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import java.nio.file.Path;
+
+/** {@code shardspark-sp1} and the example guests, if the build names them. */
+record Bridge(Path program, Path guests) {
+  /** Skips the test if it does not. */
+  static Bridge orSkip() {
+    String program = System.getProperty("shardspark.bridge", "");
+    assumeTrue(!program.isEmpty(), "-Dshardspark.bridge does not name shardspark-sp1");
+    String guests = System.getProperty("shardspark.guests", "examples/guests/target");
+    return new Bridge(Commands.ROOT.resolve(program), Commands.ROOT.resolve(guests));
+  }
+
+  Outcome export(String guest, Path input, Path batch) {
+    return Commands.program(program, "export", "--elf", elf(guest), "--stdin", input, "--out", batch);
+  }
+
+  Outcome verify(String guest, Path proofs) {
+    return Commands.program(program, "verify", "--elf", elf(guest), proofs);
+  }
+
+  private Path elf(String guest) {
+    return guests.resolve(guest + ".elf");
+  }
+}

@@ -1,0 +1,83 @@
+package org.shardspark.it;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.function.UnaryOperator;
+import org.apache.spark.TaskContext;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Ext;
+
+/** A device that misbehaves on shard 1. Executors create these by name. */
+public abstract class Fault implements UnaryOperator<Backend> {
+  /** Returns a wrong sum in the first attempt, as a flipped bit in memory would. */
+  public static final class WrongOnce extends Fault {
+    @Override
+    void strike(int attempt, Ext[] sums) {
+      if (attempt == 0) {
+        sums[0] = sums[0].plus(Ext.ONE);
+      }
+    }
+  }
+
+  /** Returns a wrong sum in every attempt. */
+  public static final class WrongAlways extends Fault {
+    @Override
+    void strike(int attempt, Ext[] sums) {
+      sums[0] = sums[0].plus(Ext.ONE);
+    }
+  }
+
+  /** Fails in the first attempt, in a way that its JVM cannot recover from. */
+  public static final class LostOnce extends Fault {
+    @Override
+    void strike(int attempt, Ext[] sums) {
+      if (attempt == 0) {
+        throw new DeviceException("the card fell off the bus", true, null);
+      }
+    }
+  }
+
+  static String option(Class<? extends Fault> fault) {
+    return "--conf=" + Settings.BACKEND_WRAPPER + "=" + fault.getName();
+  }
+
+  abstract void strike(int attempt, Ext[] sums);
+
+  @Override
+  public Backend apply(Backend backend) {
+    return intercept(Backend.class, backend, "open", opened -> faulty((Workspace) opened));
+  }
+
+  private Workspace faulty(Workspace workspace) {
+    return intercept(
+        Workspace.class,
+        workspace,
+        "evaluateColumns",
+        sums -> {
+          TaskContext task = TaskContext.get();
+          if (task.partitionId() == 1) {
+            strike(task.attemptNumber(), (Ext[]) sums);
+          }
+          return sums;
+        });
+  }
+
+  /** {@code target}, with {@code change} applied to what one method returns. */
+  private static <T> T intercept(Class<T> type, T target, String name, UnaryOperator<Object> change) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> {
+              try {
+                Object result = method.invoke(target, arguments);
+                return method.getName().equals(name) ? change.apply(result) : result;
+              } catch (InvocationTargetException e) {
+                throw e.getTargetException();
+              }
+            }));
+  }
+}

@@ -1,0 +1,51 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.prove;
+import static org.shardspark.it.Commands.shardspark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A fresh run with a precompile shard, a core shard and a memory shard, before both verifiers. */
+class KeccakIT {
+  @TempDir static Path shared;
+  @TempDir Path work;
+
+  @BeforeAll
+  static void exportAndProve() throws IOException {
+    Path batch = shared.resolve("batch");
+    Bridge.orSkip().export("keccak", Files.writeString(shared.resolve("input"), "200"), batch).expect(0);
+    shardspark("prove", batch, "--out", proofs(), "--master=local-cluster[1,2,6144]", Commands.JARS).expect(0, "[3/3]");
+  }
+
+  @Test
+  void bothVerifiersAccept() {
+    assertThat(shardspark("inspect", proofs()).expect(0).out()).contains("KeccakPermute");
+    shardspark("verify", proofs()).expect(0);
+    Bridge.orSkip().verify("keccak", proofs()).expect(0);
+  }
+
+  /** Only the global sum shows that a precompile shard is dropped or repeated. */
+  @ParameterizedTest
+  @CsvSource({
+    "1 2, the global sums do not cancel",
+    "0 0 1 2, the global sums do not cancel",
+    "0 2 1, Shard 1 does not fit"
+  })
+  void bothVerifiersRejectDroppedRepeatedAndReorderedShards(String shards, String cause) throws IOException {
+    Path copy = Folders.rearrange(proofs(), work, Folders.order(shards));
+
+    shardspark("verify", copy).expect(1, cause);
+    Bridge.orSkip().verify("keccak", copy).expect(1);
+  }
+
+  private static Path proofs() {
+    return shared.resolve("proofs");
+  }
+}

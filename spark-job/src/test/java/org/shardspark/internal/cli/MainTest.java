@@ -1,0 +1,80 @@
+package org.shardspark.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The commands that start no Spark, and mistakes that are found before it starts. */
+class MainTest {
+  private static final String EXAMPLE = System.getProperty("shardspark.root") + "/examples/fibonacci";
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  @TempDir Path work;
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', Missing required subcommand",
+    "proof, 'proof'",
+    "prove EXAMPLE, --out",
+    "prove EXAMPLE --out NEW --device tpu, 'tpu'' is no device'",
+    "prove EXAMPLE --out NEW --gpu-memory lots, 11g",
+    "prove EXAMPLE --out NEW --properties-file NEW, cannot be read as Spark properties",
+    "prove EXAMPLE --out EXAMPLE, Nothing in it was changed",
+    "prove NEW --out NEW, batch.json",
+    "verify EXAMPLE, manifest.json",
+    "verify EXAMPLE --key NEW, Name the verifying.key",
+    "check NEW, batch.json",
+    "inspect NEW, Name a finished batch or proof folder"
+  })
+  void aMistakeIsOneLineAndExitTwo(String line, String message) {
+    Map<String, String> paths = Map.of("EXAMPLE", EXAMPLE, "NEW", work.resolve("new").toString());
+    String[] arguments =
+        Stream.of(line.split(" ")).filter(word -> !word.isEmpty()).map(word -> paths.getOrDefault(word, word)).toArray(String[]::new);
+
+    assertThat(run(arguments)).isEqualTo(2);
+    assertThat(err.toString()).startsWith("shardspark: ").contains(message).hasLineCount(1);
+    assertThat(out.toString()).isEmpty();
+    assertThat(work).isEmptyDirectory();
+  }
+
+  @Test
+  void verboseAddsTheStackTrace() {
+    assertThat(run("check", work.toString(), "--verbose")).isEqualTo(2);
+    assertThat(err.toString()).contains("\tat org.shardspark");
+  }
+
+  @Test
+  void theExampleIsValid() {
+    assertThat(run("check", EXAMPLE)).isZero();
+    assertThat(out.toString()).startsWith("Checked 1 shard");
+  }
+
+  @Test
+  void inspectGivesTheSameFiguresAsTextAndAsJson() throws IOException {
+    assertThat(run("inspect", EXAMPLE, "--json")).isZero();
+    JsonNode json = new ObjectMapper().readTree(out.toString());
+    long cells = json.at("/shards/0/chips").findValues("cells").stream().mapToLong(JsonNode::asLong).sum();
+    assertThat(json.get("cells").asLong()).isPositive().isEqualTo(cells);
+    assertThat(json.get("securityBits").asInt()).isEqualTo(100);
+
+    assertThat(run("inspect", EXAMPLE)).isZero();
+    assertThat(out.toString()).contains(String.format(Locale.ROOT, "1 shard, %,d cells", cells), "100 bits");
+  }
+
+  private int run(String... arguments) {
+    return Main.run(new PrintWriter(out), new PrintWriter(err), arguments);
+  }
+}

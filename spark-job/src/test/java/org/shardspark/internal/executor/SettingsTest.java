@@ -1,0 +1,48 @@
+package org.shardspark.internal.executor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.failure.BadInputException;
+
+class SettingsTest {
+  @Test
+  void readsEverySetting() {
+    SparkConf conf =
+        new SparkConf(false)
+            .set(Settings.DEVICE, "GPU")
+            .set(Settings.GPU_MEMORY, "11g")
+            .set(Settings.TASKS_PER_GPU, "3")
+            .set(Settings.CPU_THREADS, " 5 ")
+            .set(Settings.KERNEL_CACHE, "/cache");
+
+    assertThat(Settings.of(conf)).isEqualTo(new Settings(Settings.Device.GPU, 11L << 30, 3, 5, "/cache", null));
+  }
+
+  @ParameterizedTest
+  @CsvSource(delimiter = '|', value = {"local|1", "local[*]|0", "local[3, 2]|3", "local-cluster[2,5,1024]|5", "yarn|7"})
+  void aProofOnTheCpuTakesTheExecutorsCores(String master, int threads) {
+    SparkConf conf = new SparkConf(false).setMaster(master).set("spark.executor.cores", "7");
+
+    assertThat(Settings.of(conf).cpuThreads()).isEqualTo(threads);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "device, cuda, 'cuda'' is no device'",
+    "gpuMemory, 11, Write it as 11g",
+    "gpuMemory, 1.5g, Write it as 11g",
+    "gpuMemory, -1g, Write it as 11g",
+    "tasksPerGpu, 0, a number from 1",
+    "cpuThreads, many, a number from 1",
+    "gpumemory, 11g, There is no setting spark.shardspark.gpumemory"
+  })
+  void refusesAWrongSetting(String name, String value, String message) {
+    SparkConf conf = new SparkConf(false).set(Settings.PREFIX + name, value);
+
+    assertThatThrownBy(() -> Settings.of(conf)).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+  }
+}

@@ -1,0 +1,31 @@
+package org.shardspark.internal.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.failure.InvalidException;
+
+class FailureTest {
+  static Stream<Arguments> failures() {
+    return Stream.of(
+        Arguments.of(new InvalidException("A row is wrong."), 1, "A row is wrong."),
+        Arguments.of(new BadInputException("A file is short"), 2, "A file is short."),
+        Arguments.of(new DeviceException("No memory\n\tat a frame", false, null), 3, "No memory."),
+        Arguments.of(new OutOfMemoryError("Java heap space"), 3, "The JVM ran out of memory"),
+        Arguments.of(new IllegalStateException(), 3, "java.lang.IllegalStateException: no message. Run with --verbose"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("failures")
+  void isOneLineWithAnExitCodeThatSurvivesRethrowing(Throwable thrown, int code, String start) {
+    Failure failure = Failure.of(thrown);
+
+    assertThat(failure.kind().exitCode()).isEqualTo(code);
+    assertThat(failure.message()).startsWith(start).hasLineCount(1);
+    assertThat(Failure.of(failure.toException())).isEqualTo(failure);
+  }
+}
