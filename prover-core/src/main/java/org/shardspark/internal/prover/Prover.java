@@ -14,10 +14,10 @@ import org.shardspark.internal.proof.JaggedProof;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.proof.ZerocheckProof;
+import org.shardspark.internal.protocol.Preamble;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.ShardShape;
 import org.shardspark.internal.trace.Stacking;
-import org.shardspark.internal.transcript.Preamble;
 
 /**
  * Proves shards of one program on one back end. It holds the commitment to the preprocessed columns

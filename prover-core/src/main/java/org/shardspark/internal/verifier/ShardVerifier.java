@@ -5,10 +5,10 @@ import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.protocol.Preamble;
 import org.shardspark.internal.prover.Stage;
 import org.shardspark.internal.trace.ShardShape;
 import org.shardspark.internal.transcript.Challenger;
-import org.shardspark.internal.transcript.Preamble;
 
 /**
  * Verifies shard proofs of one program. The rules across shards are {@code ChainVerifier}'s.

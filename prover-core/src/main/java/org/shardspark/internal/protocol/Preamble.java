@@ -1,10 +1,11 @@
-package org.shardspark.internal.transcript;
+package org.shardspark.internal.protocol;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.trace.ShardShape;
+import org.shardspark.internal.transcript.Challenger;
 
 /** What a shard's transcript holds before its first challenge. */
 public final class Preamble {
