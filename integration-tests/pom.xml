@@ -69,6 +69,7 @@
             <shardspark.jar>${job.target}/shardspark.jar</shardspark.jar>
             <shardspark.testJar>${project.build.directory}/${project.build.finalName}-tests.jar</shardspark.testJar>
             <log4j2.configurationFile>${maven.multiModuleProjectDirectory}/conf/log4j2.properties</log4j2.configurationFile>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
             <spark.ui.enabled>false</spark.ui.enabled>
           </systemPropertyVariables>
         </configuration>

@@ -10,7 +10,6 @@ import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.driver.ProveJob;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.format.ProofFolder;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.slf4j.Logger;
@@ -51,7 +50,8 @@ public final class Shardspark {
    * It trusts the key and the machine in the folder: compare their digests with those you expect.
    */
   public static Proofs verify(String proofs, Configuration hadoop) {
-    return translating(() -> ProofAudit.verify(HadoopFolder.at(proofs, hadoop), Optional.empty()).manifest());
+    return translating(
+        () -> ProofAudit.verify(HadoopFolder.at(proofs, hadoop), Optional.empty()).manifest());
   }
 
   private static Proofs translating(Supplier<Manifest> work) {

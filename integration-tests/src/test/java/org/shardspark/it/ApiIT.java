@@ -2,6 +2,7 @@ package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,7 +40,9 @@ class ApiIT {
 
         assertThat(proved.shardCount()).isEqualTo(shards);
         assertThat(proved.keyDigest()).isEqualTo(Folders.contents(batch).get(FileNames.KEY));
-        assertThat(Shardspark.verify(out, new Configuration())).usingRecursiveComparison().isEqualTo(proved);
+        assertThat(Shardspark.verify(out, new Configuration()))
+            .usingRecursiveComparison()
+            .isEqualTo(proved);
       }
     }
   }
@@ -48,18 +51,22 @@ class ApiIT {
   @Test
   void readsAndWritesThroughTheContextsFileSystems() throws IOException {
     TinyRun.write(work.resolve("batch"), 2);
-    SparkConf conf = conf().set("spark.hadoop.fs.viewfs.mounttable.store.link./data", work.toUri().toString());
+    SparkConf conf =
+        conf().set("spark.hadoop.fs.viewfs.mounttable.store.link./data", work.toUri().toString());
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
       Shardspark.prove(spark, "viewfs://store/data/batch", "viewfs://store/data/proofs", CPU);
     }
 
-    assertThat(Shardspark.verify(work.resolve("proofs").toString(), new Configuration()).shardCount()).isEqualTo(2);
+    assertThat(
+            Shardspark.verify(work.resolve("proofs").toString(), new Configuration()).shardCount())
+        .isEqualTo(2);
   }
 
   @Test
   void aFailureHasAKindAndLeavesTheContextUsable() throws IOException {
     List<PackedTrace> wrong = List.of(TinyRun.withWrongSquare(TinyRun.shards(1).get(0), 0));
-    String invalid = TinyRun.write(work.resolve("invalid"), Machine.Chain.SP1_RISCV, wrong).toString();
+    String invalid =
+        TinyRun.write(work.resolve("invalid"), Machine.Chain.SP1_RISCV, wrong).toString();
     String valid = TinyRun.write(work.resolve("valid"), 1).toString();
     String out = work.resolve("proofs").toString();
     try (JavaSparkContext spark = new JavaSparkContext(conf())) {
@@ -74,6 +81,9 @@ class ApiIT {
   }
 
   private static SparkConf conf() {
-    return new SparkConf().setMaster("local[2]").setAppName("caller").set("spark.kryo.registrationRequired", "true");
+    return new SparkConf()
+        .setMaster("local[2]")
+        .setAppName("caller")
+        .set("spark.kryo.registrationRequired", "true");
   }
 }

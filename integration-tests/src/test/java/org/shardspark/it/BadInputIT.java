@@ -3,6 +3,7 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,8 +38,14 @@ class BadInputIT {
         damage(SHARD, "does not match its checksum", file -> Folders.flipBit(file, -1)),
         damage(SHARD, "its header is damaged", file -> Folders.flipBit(file, 20)),
         damage(SHARD, "version", file -> Folders.flipBit(file, VERSION_OFFSET + 1)),
-        damage(SHARD, "it is not a trace file", file -> Files.writeString(file, "a,b\n1,2\n".repeat(9))),
-        damage(FileNames.PREPROCESSED, "does not match its checksum", file -> Folders.flipBit(file, -1)),
+        damage(
+            SHARD,
+            "it is not a trace file",
+            file -> Files.writeString(file, "a,b\n1,2\n".repeat(9))),
+        damage(
+            FileNames.PREPROCESSED,
+            "does not match its checksum",
+            file -> Folders.flipBit(file, -1)),
         damage(FileNames.MACHINE, "it is truncated", BadInputIT::halve),
         damage(FileNames.KEY, "a key has 104 bytes", BadInputIT::halve),
         damage(FileNames.BATCH_INDEX, "it is missing", Files::delete));
@@ -46,7 +53,8 @@ class BadInputIT {
 
   @ParameterizedTest(name = "{0}: {1}")
   @MethodSource("damages")
-  void aDamagedFileIsNamedWithTheCause(String name, String cause, Damage damage) throws IOException {
+  void aDamagedFileIsNamedWithTheCause(String name, String cause, Damage damage)
+      throws IOException {
     Path batch = TinyRun.write(work.resolve("batch"), 2);
     damage.apply(batch.resolve(name));
 
@@ -64,7 +72,8 @@ class BadInputIT {
     PackedTrace shard = Squares.shard(publicValues, new int[] {2, 3}, new int[] {4, KoalaBear.P});
     Path batch = TinyRun.write(work.resolve("batch"), Machine.Chain.SP1_RISCV, List.of(shard));
 
-    prove(batch, out()).expect(2, FileNames.trace(0), "row 1, column 1 of chip Square is outside the field");
+    prove(batch, out())
+        .expect(2, FileNames.trace(0), "row 1, column 1 of chip Square is outside the field");
   }
 
   @Test

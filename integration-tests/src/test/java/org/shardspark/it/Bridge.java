@@ -1,6 +1,7 @@
 package org.shardspark.it;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.nio.file.Path;
 
 /** {@code shardspark-sp1} and the example guests, if the build names them. */
@@ -14,7 +15,8 @@ record Bridge(Path program, Path guests) {
   }
 
   Outcome export(String guest, Path input, Path batch) {
-    return Commands.program(program, "export", "--elf", elf(guest), "--stdin", input, "--out", batch);
+    return Commands.program(
+        program, "export", "--elf", elf(guest), "--stdin", input, "--out", batch);
   }
 
   Outcome verify(String guest, Path proofs) {

@@ -3,6 +3,7 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,8 +32,14 @@ class ChainIT {
   void theWholeRunIsAcceptedWithItsOwnKeyOnly() throws IOException {
     Path copy = Folders.rearrange(proofs(), work, List.of(0, 1, 2, 3));
 
-    assertThat(shardspark("verify", copy, "--key", shared.resolve("batch/verifying.key")).expect(0).out())
-        .contains("Verified 4 shards", Folders.manifest(copy).keyDigest(), Folders.manifest(copy).machineDigest());
+    assertThat(
+            shardspark("verify", copy, "--key", shared.resolve("batch/verifying.key"))
+                .expect(0)
+                .out())
+        .contains(
+            "Verified 4 shards",
+            Folders.manifest(copy).keyDigest(),
+            Folders.manifest(copy).machineDigest());
     shardspark("verify", copy, "--key", Commands.EXAMPLE.resolve(FileNames.KEY))
         .expect(1, "proofs of another program");
   }
@@ -46,7 +53,8 @@ class ChainIT {
     "0 1 2 3 3, Shard 4 does not fit",
     "0 2 1 3, Shard 1 does not fit"
   })
-  void droppedRepeatedAndReorderedShardsAreRejected(String shards, String cause) throws IOException {
+  void droppedRepeatedAndReorderedShardsAreRejected(String shards, String cause)
+      throws IOException {
     List<Integer> order = Folders.order(shards);
     shardspark("verify", Folders.rearrange(proofs(), work.resolve("copy"), order)).expect(1, cause);
 

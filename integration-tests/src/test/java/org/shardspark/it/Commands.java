@@ -1,6 +1,7 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,7 +19,8 @@ final class Commands {
   private static final String JAR = System.getProperty("shardspark.jar");
 
   /** What executors in their own JVMs need: the job, and the injected faults. */
-  static final String JARS = "--conf=spark.jars=" + JAR + "," + System.getProperty("shardspark.testJar");
+  static final String JARS =
+      "--conf=spark.jars=" + JAR + "," + System.getProperty("shardspark.testJar");
 
   private static final Duration DEADLINE = Duration.ofMinutes(20);
 

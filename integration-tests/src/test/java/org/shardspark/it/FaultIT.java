@@ -3,6 +3,7 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,7 +31,9 @@ class FaultIT {
 
   @Test
   void aDeviceThatStaysFaultyPublishesNothingBadAndTheRunCanBeResumed() {
-    Outcome outcome = prove(batch(), out, Fault.option(Fault.WrongAlways.class), "--conf=spark.task.maxFailures=3");
+    Outcome outcome =
+        prove(
+            batch(), out, Fault.option(Fault.WrongAlways.class), "--conf=spark.task.maxFailures=3");
 
     outcome.expect(3, "Shard 1", "the device is at fault", "Spark has given up");
     assertThat(outcome.failedAttempts()).isEqualTo(3);
@@ -50,7 +53,12 @@ class FaultIT {
 
   @Test
   void anExecutorThatLosesItsDeviceIsReplaced() {
-    prove(batch(), out, "--master=local-cluster[1,1,1024]", Commands.JARS, Fault.option(Fault.LostOnce.class))
+    prove(
+            batch(),
+            out,
+            "--master=local-cluster[1,1,1024]",
+            Commands.JARS,
+            Fault.option(Fault.LostOnce.class))
         .expect(0, "failed on executor 0", "the card fell off the bus", "Executor 1 on");
 
     assertSameProofsAsWithoutFaults();

@@ -61,7 +61,8 @@ final class Folders {
   static void relist(Manifest original, Path proofs, int shards) throws IOException {
     List<Manifest.Shard> entries = new ArrayList<>();
     for (int i = 0; i < shards; i++) {
-      entries.add(Manifest.Shard.of(Sha256.of(Files.readAllBytes(proofs.resolve(FileNames.proof(i))))));
+      entries.add(
+          Manifest.Shard.of(Sha256.of(Files.readAllBytes(proofs.resolve(FileNames.proof(i))))));
     }
     try (OutputStream out = Files.newOutputStream(proofs.resolve(FileNames.MANIFEST))) {
       new Manifest(original.machineDigest(), original.keyDigest(), entries).write(out);

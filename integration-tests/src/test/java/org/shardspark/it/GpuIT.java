@@ -1,10 +1,10 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +20,8 @@ class GpuIT {
   void anExecutorProvesTheExampleOnItsAssignedCardWithTheCpusBytes() {
     requireCard();
 
-    proveOnAssignedCard(Commands.EXAMPLE, Commands.ROOT.resolve("conf/find-gpus")).expect(0, "proves on GPU", "Spark assigned address");
+    proveOnAssignedCard(Commands.EXAMPLE, Commands.ROOT.resolve("conf/find-gpus"))
+        .expect(0, "proves on GPU", "Spark assigned address");
 
     assertThat(Folders.proofDigests(out())).containsExactly(ExampleIT.PROOF_DIGEST);
   }
@@ -31,7 +32,14 @@ class GpuIT {
     Path batch = TinyRun.write(work.resolve("batch"), 24);
     prove(batch, work.resolve("cpu")).expect(0);
 
-    shardspark("prove", batch, "--out", out(), "--device=gpu", "--master=local[6]", Fault.option(Fault.WrongOnce.class))
+    shardspark(
+            "prove",
+            batch,
+            "--out",
+            out(),
+            "--device=gpu",
+            "--master=local[6]",
+            Fault.option(Fault.WrongOnce.class))
         .expect(0, "proves on GPU", "the device is at fault");
 
     assertThat(Folders.proofDigests(out())).isEqualTo(Folders.proofDigests(work.resolve("cpu")));
@@ -42,21 +50,27 @@ class GpuIT {
     assumeTrue(Gpus.visible().isEmpty(), "there is a card");
     Path batch = TinyRun.write(work.resolve("batch"), 1);
 
-    shardspark("prove", batch, "--out", out(), "--device=gpu").expect(3, "No GPU can be used", "--device cpu");
+    shardspark("prove", batch, "--out", out(), "--device=gpu")
+        .expect(3, "No GPU can be used", "--device cpu");
     shardspark("doctor", "--device=gpu").expect(3, "No GPU can be used");
     assertThat(out().resolve(FileNames.proof(0))).doesNotExist();
 
-    shardspark("prove", batch, "--out", out()).expect(0, "proves on the CPU, because no GPU was found");
+    shardspark("prove", batch, "--out", out())
+        .expect(0, "proves on the CPU, because no GPU was found");
   }
 
   @Test
   void anAssignedCardThatIsNotThereIsAFailure() throws IOException {
     assumeTrue(Gpus.visible().isEmpty(), "there is a card");
     Path script = work.resolve("find-gpus");
-    Files.writeString(script, "#!/bin/sh\nCUDA_VISIBLE_DEVICES=0 exec '%s'\n".formatted(Commands.ROOT.resolve("conf/find-gpus")));
+    Files.writeString(
+        script,
+        "#!/bin/sh\nCUDA_VISIBLE_DEVICES=0 exec '%s'\n"
+            .formatted(Commands.ROOT.resolve("conf/find-gpus")));
     assertThat(script.toFile().setExecutable(true)).isTrue();
 
-    proveOnAssignedCard(TinyRun.write(work.resolve("batch"), 1), script).expect(3, "No GPU can be used");
+    proveOnAssignedCard(TinyRun.write(work.resolve("batch"), 1), script)
+        .expect(3, "No GPU can be used");
   }
 
   private Outcome proveOnAssignedCard(Path batch, Path discoveryScript) {

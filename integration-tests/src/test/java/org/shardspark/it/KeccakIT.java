@@ -1,8 +1,8 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,8 +20,11 @@ class KeccakIT {
   @BeforeAll
   static void exportAndProve() throws IOException {
     Path batch = shared.resolve("batch");
-    Bridge.orSkip().export("keccak", Files.writeString(shared.resolve("input"), "200"), batch).expect(0);
-    shardspark("prove", batch, "--out", proofs(), "--master=local-cluster[1,2,6144]", Commands.JARS).expect(0, "[3/3]");
+    Bridge.orSkip()
+        .export("keccak", Files.writeString(shared.resolve("input"), "200"), batch)
+        .expect(0);
+    shardspark("prove", batch, "--out", proofs(), "--master=local-cluster[1,2,6144]", Commands.JARS)
+        .expect(0, "[3/3]");
   }
 
   @Test
@@ -38,7 +41,8 @@ class KeccakIT {
     "0 0 1 2, the global sums do not cancel",
     "0 2 1, Shard 1 does not fit"
   })
-  void bothVerifiersRejectDroppedRepeatedAndReorderedShards(String shards, String cause) throws IOException {
+  void bothVerifiersRejectDroppedRepeatedAndReorderedShards(String shards, String cause)
+      throws IOException {
     Path copy = Folders.rearrange(proofs(), work, Folders.order(shards));
 
     shardspark("verify", copy).expect(1, cause);

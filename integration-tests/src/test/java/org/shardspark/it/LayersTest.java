@@ -1,11 +1,10 @@
 package org.shardspark.it;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noCodeUnits;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaCodeUnit;
@@ -28,33 +27,58 @@ class LayersTest {
 
   @Test
   void onlyTheGpuBackEndCallsCuda() {
-    noClasses().that().resideOutsideOfPackages(internal("gpu"))
-        .should().dependOnClassesThat().resideInAPackage("jcuda..").check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(internal("gpu"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("jcuda..")
+        .check(PRODUCT);
   }
 
   @Test
   void theDriverNeverTouchesADevice() {
-    noClasses().that().resideInAnyPackage(internal("driver", "storage", "audit"))
-        .should().dependOnClassesThat().resideInAnyPackage(internal("gpu", "cpu", "backend")).check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("driver", "storage", "audit"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("gpu", "cpu", "backend"))
+        .check(PRODUCT);
   }
 
   @Test
   void theProtocolKnowsNoParticularBackEnd() {
-    noClasses().that().resideInAnyPackage(internal("prover", "protocol", "sumcheck", "backend"))
-        .should().dependOnClassesThat().resideInAnyPackage(internal("gpu", "cpu")).check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("prover", "protocol", "sumcheck", "backend"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("gpu", "cpu"))
+        .check(PRODUCT);
   }
 
   /** Otherwise a fault of theirs could pass for a valid proof, or for an invalid trace. */
   @Test
   void theJudgesShareNoCodeWithTheBackEndsOrTheCompiler() {
-    noClasses().that().resideInAnyPackage(internal("verifier", "chain", "check"))
-        .should().dependOnClassesThat().resideInAnyPackage(internal("gpu", "cpu", "compiler")).check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("verifier", "chain", "check"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("gpu", "cpu", "compiler"))
+        .check(PRODUCT);
   }
 
   @Test
   void verifyingAndStorageNeedNoSpark() {
-    noClasses().that().resideInAnyPackage(internal("audit", "storage", "report"))
-        .should().dependOnClassesThat().resideInAnyPackage("org.apache.spark..", "scala..").check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("audit", "storage", "report"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark..", "scala..")
+        .check(PRODUCT);
   }
 
   @Test
@@ -69,6 +93,8 @@ class LayersTest {
   }
 
   private static String[] internal(String... names) {
-    return Stream.of(names).map(name -> "org.shardspark.internal." + name + "..").toArray(String[]::new);
+    return Stream.of(names)
+        .map(name -> "org.shardspark.internal." + name + "..")
+        .toArray(String[]::new);
   }
 }

@@ -3,6 +3,7 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +63,8 @@ class ResumeIT {
     prove(TinyRun.write(work.resolve("first"), 2), out).expect(0);
     Map<String, String> before = Folders.contents(out);
 
-    prove(TinyRun.write(work.resolve("second"), 3), out).expect(2, out + " holds proofs of another batch");
+    prove(TinyRun.write(work.resolve("second"), 3), out)
+        .expect(2, out + " holds proofs of another batch");
 
     assertThat(Folders.contents(out)).isEqualTo(before);
   }

@@ -18,7 +18,9 @@ import org.shardspark.internal.verifier.ShardVerifier;
 public final class ProofAudit {
   private ProofAudit() {}
 
-  /** Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards. */
+  /**
+   * Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards.
+   */
   public static ProofFolder verify(HadoopFolder folder, Optional<VerifyingKey> trustedKey) {
     ProofFolder proofs = ProofFolder.open(folder);
     if (trustedKey.isPresent() && !trustedKey.get().equals(proofs.key())) {
@@ -63,7 +65,8 @@ public final class ProofAudit {
     try {
       verifier.verify(proof);
     } catch (InvalidException e) {
-      throw new InvalidException(folder.describe(FileNames.proof(shard)) + ": " + e.getMessage(), e);
+      throw new InvalidException(
+          folder.describe(FileNames.proof(shard)) + ": " + e.getMessage(), e);
     }
     return proof.publicValues();
   }

@@ -10,7 +10,9 @@ import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.trace.PackedTrace;
 
-/** Checks a batch's traces on the CPU, with no proof. A violation is an {@link InvalidException}. */
+/**
+ * Checks a batch's traces on the CPU, with no proof. A violation is an {@link InvalidException}.
+ */
 public final class TraceAudit {
   private final Batch batch;
   private final TraceChecker checker;

@@ -1,8 +1,8 @@
 package org.shardspark.internal.cli;
-import java.io.InputStreamReader;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;

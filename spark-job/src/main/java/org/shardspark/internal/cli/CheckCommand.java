@@ -25,9 +25,13 @@ final class CheckCommand implements Runnable {
     Batch batch = Batch.open(conf.folder(location));
     PrintWriter err = spec.commandLine().getErr();
     new TraceAudit(batch)
-        .checkAll(shard -> err.printf("[%d/%d] shard %d is valid%n", shard + 1, batch.shardCount(), shard));
-    spec.commandLine().getOut().printf(
-        "Checked %s: every constraint holds and every lookup balances.%n",
-        Words.count(batch.shardCount(), "shard"));
+        .checkAll(
+            shard ->
+                err.printf("[%d/%d] shard %d is valid%n", shard + 1, batch.shardCount(), shard));
+    spec.commandLine()
+        .getOut()
+        .printf(
+            "Checked %s: every constraint holds and every lookup balances.%n",
+            Words.count(batch.shardCount(), "shard"));
   }
 }

@@ -5,11 +5,11 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.executor.LocalMaster;
 import org.shardspark.internal.executor.Settings;
-import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.SystemException;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that start Spark, and the properties that follow from them. */
@@ -63,7 +63,8 @@ final class ClusterOptions {
     if (conf.contains(EXECUTOR_GPUS)) {
       conf.setIfMissing(TASK_GPUS, Double.toString((10_000 / settings.tasksPerGpu()) / 1e4));
     }
-    if (settings.device() == Settings.Device.CPU && conf.contains("spark.executor.cores")
+    if (settings.device() == Settings.Device.CPU
+        && conf.contains("spark.executor.cores")
         && !isThreads(conf)) {
       conf.setIfMissing("spark.task.cpus", conf.get("spark.executor.cores"));
     }
@@ -80,7 +81,8 @@ final class ClusterOptions {
     try {
       return new JavaSparkContext(conf);
     } catch (Exception e) {
-      String problem = "Spark did not start on %s: %s".formatted(conf.get("spark.master"), Failure.sentence(e));
+      String problem =
+          "Spark did not start on %s: %s".formatted(conf.get("spark.master"), Failure.sentence(e));
       if (e instanceof SparkException || e instanceof IllegalArgumentException) {
         throw new BadInputException(problem + " Check --master and --conf.", e);
       }

@@ -52,7 +52,9 @@ final class ConfOptions {
       return BuiltInConf.parse(in);
     } catch (IOException | IllegalArgumentException e) {
       throw new BadInputException(
-          "%s cannot be read as Spark properties (%s). Check the path and the file.".formatted(file, e), e);
+          "%s cannot be read as Spark properties (%s). Check the path and the file."
+              .formatted(file, e),
+          e);
     }
   }
 }

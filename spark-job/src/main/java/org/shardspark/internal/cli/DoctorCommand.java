@@ -15,7 +15,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "doctor",
-    description = "Report Java, Spark, driver and card on every executor, and prove a little there.")
+    description =
+        "Report Java, Spark, driver and card on every executor, and prove a little there.")
 final class DoctorCommand implements Runnable {
   @Mixin private ClusterOptions cluster;
   @Mixin private ConfOptions conf;
@@ -24,10 +25,13 @@ final class DoctorCommand implements Runnable {
   @Override
   public void run() {
     SparkConf properties =
-        cluster.complete(conf.spark()).setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "1");
+        cluster
+            .complete(conf.spark())
+            .setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "1");
     List<Checkup> checkups;
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
-      checkups = Doctor.examine(spark, Settings.of(properties), spec.commandLine().getErr()::println);
+      checkups =
+          Doctor.examine(spark, Settings.of(properties), spec.commandLine().getErr()::println);
     }
     PrintWriter out = spec.commandLine().getOut();
     for (Checkup checkup : checkups) {

@@ -5,11 +5,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import org.shardspark.internal.report.Words;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.ProofFolder;
+import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,7 +36,8 @@ final class InspectCommand implements Callable<Integer> {
     Inspection inspection = inspect(conf.folder(location));
     PrintWriter out = spec.commandLine().getOut();
     if (json) {
-      out.println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(inspection));
+      out.println(
+          new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(inspection));
     } else {
       print(inspection, out);
     }
@@ -65,7 +66,10 @@ final class InspectCommand implements Callable<Integer> {
         1 << inspection.parameters().logBlowup(),
         inspection.parameters().queryGrindingBits());
     out.printf(
-        Locale.ROOT, "Size      %s, %,d cells%n", Words.count(inspection.shards().size(), "shard"), inspection.cells());
+        Locale.ROOT,
+        "Size      %s, %,d cells%n",
+        Words.count(inspection.shards().size(), "shard"),
+        inspection.cells());
     inspection.shards().forEach(shard -> print(shard, out));
   }
 
@@ -78,12 +82,19 @@ final class InspectCommand implements Callable<Integer> {
         Words.bytes(shard.memoryBytes()),
         Words.bytes(shard.leanMemoryBytes()));
     if (!shard.millis().isEmpty()) {
-      out.printf("  On %s: %s%n", shard.device(), Words.times(shard.millis(), shard.millis().keySet()));
+      out.printf(
+          "  On %s: %s%n", shard.device(), Words.times(shard.millis(), shard.millis().keySet()));
     }
     out.printf("  %-28s %10s %7s %13s%n", "Chip", "Height", "Width", "Cells");
     for (Inspection.Table chip : shard.chips()) {
       if (chip.height() > 0) {
-        out.printf(Locale.ROOT, "  %-28s %,10d %,7d %,13d%n", chip.name(), chip.height(), chip.width(), chip.cells());
+        out.printf(
+            Locale.ROOT,
+            "  %-28s %,10d %,7d %,13d%n",
+            chip.name(),
+            chip.height(),
+            chip.width(),
+            chip.cells());
       }
     }
   }

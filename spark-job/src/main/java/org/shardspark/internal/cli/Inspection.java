@@ -62,7 +62,8 @@ record Inspection(
     static Table of(ShardShape.Table table) {
       Chip chip = table.chip();
       long cells = (long) table.height() * chip.mainWidth();
-      return new Table(chip.name(), table.height(), chip.mainWidth(), chip.preprocessedWidth(), cells);
+      return new Table(
+          chip.name(), table.height(), chip.mainWidth(), chip.preprocessedWidth(), cells);
     }
   }
 
@@ -104,7 +105,8 @@ record Inspection(
   /** A word far from the code passes one query with probability at most (1 + rate)/2. */
   private static int securityBits(Parameters parameters) {
     double passes = (1 + Math.scalb(1.0, -parameters.logBlowup())) / 2;
-    return (int) (-parameters.queries() * Math.log(passes) / Math.log(2)) + parameters.queryGrindingBits();
+    return (int) (-parameters.queries() * Math.log(passes) / Math.log(2))
+        + parameters.queryGrindingBits();
   }
 
   private static ShardShape shape(ProofFolder proofs, int shard) {

@@ -1,7 +1,7 @@
 package org.shardspark.internal.cli;
-import java.nio.charset.Charset;
 
 import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.util.Objects;
 import org.shardspark.internal.report.Failure;
 import picocli.CommandLine;
@@ -40,7 +40,11 @@ public final class Main {
   private boolean verbose;
 
   public static void main(String[] arguments) {
-    int code = run(new PrintWriter(System.out, true, Charset.defaultCharset()), new PrintWriter(System.err, true, Charset.defaultCharset()), arguments);
+    int code =
+        run(
+            new PrintWriter(System.out, true, Charset.defaultCharset()),
+            new PrintWriter(System.err, true, Charset.defaultCharset()),
+            arguments);
     // Spark's cluster managers take any call of exit before they are told of success as a failure.
     if (code != 0) {
       System.exit(code);
@@ -82,9 +86,11 @@ public final class Main {
 
   private static int wrongUsage(ParameterException problem, String[] arguments) {
     CommandLine command = problem.getCommandLine();
-    command.getErr().printf(
-        "shardspark: %s. See '%s --help'.%n",
-        problem.getMessage(), command.getCommandSpec().qualifiedName());
+    command
+        .getErr()
+        .printf(
+            "shardspark: %s. See '%s --help'.%n",
+            problem.getMessage(), command.getCommandSpec().qualifiedName());
     return Failure.Kind.BAD_INPUT.exitCode();
   }
 

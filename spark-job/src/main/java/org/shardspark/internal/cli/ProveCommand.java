@@ -37,10 +37,15 @@ final class ProveCommand implements Runnable {
     ProveJob job = ProveJob.prepare(conf.folder(batch), folder);
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
-      Manifest manifest = job.run(spark, Settings.of(properties), spec.commandLine().getErr()::println);
-      spec.commandLine().getOut().printf(
-          "Proved and verified %s in %s: %s%n",
-          Words.count(manifest.shards().size(), "shard"), Words.time((System.nanoTime() - start) / 1e6), folder);
+      Manifest manifest =
+          job.run(spark, Settings.of(properties), spec.commandLine().getErr()::println);
+      spec.commandLine()
+          .getOut()
+          .printf(
+              "Proved and verified %s in %s: %s%n",
+              Words.count(manifest.shards().size(), "shard"),
+              Words.time((System.nanoTime() - start) / 1e6),
+              folder);
     }
   }
 }

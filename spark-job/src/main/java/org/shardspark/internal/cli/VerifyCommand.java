@@ -34,7 +34,9 @@ final class VerifyCommand implements Runnable {
   @Override
   public void run() {
     Optional<VerifyingKey> trusted =
-        Optional.ofNullable(key).map(conf::folder).map(file -> KeyCodec.read(file.parent(), file.name()));
+        Optional.ofNullable(key)
+            .map(conf::folder)
+            .map(file -> KeyCodec.read(file.parent(), file.name()));
     ProofFolder proofs = ProofAudit.verify(conf.folder(folder), trusted);
     PrintWriter out = spec.commandLine().getOut();
     out.printf("Verified %s, trusting%n", Words.count(proofs.shardCount(), "shard"));

@@ -26,10 +26,15 @@ public final class Doctor {
         int tasks = executors(spark);
         try (TaskStream results =
             TaskStream.submit(
-                spark, "Examine the executors", tasks, task -> Wire.encode(Checkup.of(settings, task)), progress)) {
+                spark,
+                "Examine the executors",
+                tasks,
+                task -> Wire.encode(Checkup.of(settings, task)),
+                progress)) {
           for (int i = 0; i < tasks; i++) {
             Checkup checkup = Wire.decode(results.next().text(), Checkup.class);
-            checkups.merge(checkup.executor(), checkup, (old, next) -> old.problem() != null ? old : next);
+            checkups.merge(
+                checkup.executor(), checkup, (old, next) -> old.problem() != null ? old : next);
           }
         }
       }

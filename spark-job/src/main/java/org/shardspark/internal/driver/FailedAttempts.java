@@ -62,7 +62,10 @@ final class FailedAttempts extends SparkListener {
               : "Shard " + task.index() + ": " + reason.toErrorString();
       sentences.accept(
           "Attempt %d failed on executor %s. %s"
-              .formatted(task.attemptNumber() + 1, task.executorId(), String.valueOf(why).lines().findFirst().orElse("")));
+              .formatted(
+                  task.attemptNumber() + 1,
+                  task.executorId(),
+                  String.valueOf(why).lines().findFirst().orElse("")));
     }
   }
 }

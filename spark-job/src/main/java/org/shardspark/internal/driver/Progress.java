@@ -5,8 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -42,7 +40,13 @@ final class Progress {
     }
     lines.accept(
         String.format(
-            Locale.ROOT, "[%d/%d] shard %d: %,d cells, %s", ++done, shards, shard, outcome.entry().cells(), how));
+            Locale.ROOT,
+            "[%d/%d] shard %d: %,d cells, %s",
+            ++done,
+            shards,
+            shard,
+            outcome.entry().cells(),
+            how));
   }
 
   void attemptFailed(String sentence) {

@@ -57,16 +57,21 @@ public final class ProveJob {
   }
 
   private Manifest collect(JavaSparkContext spark, JobSpec spec, Progress progress) {
-    String description = "Prove %s of %s".formatted(Words.count(batch.shardCount(), "shard"), source);
+    String description =
+        "Prove %s of %s".formatted(Words.count(batch.shardCount(), "shard"), source);
     progress.starting(source, spark.master());
     Tally tally = new Tally(batch);
     try (TaskStream tasks =
         TaskStream.submit(
-            spark, description, batch.shardCount(), task -> Wire.encode(ShardTask.run(spec, task)), progress::attemptFailed)) {
-    if (spark.isLocal()) {
-      // The driver is the executor, and can say so before a proof that may take minutes.
-      progress.chose(ExecutorState.choose(spec.settings(), 0).sentence(ExecutorState.describe()));
-    }
+            spark,
+            description,
+            batch.shardCount(),
+            task -> Wire.encode(ShardTask.run(spec, task)),
+            progress::attemptFailed)) {
+      if (spark.isLocal()) {
+        // The driver is the executor, and can say so before a proof that may take minutes.
+        progress.chose(ExecutorState.choose(spec.settings(), 0).sentence(ExecutorState.describe()));
+      }
       for (int i = 0; i < batch.shardCount(); i++) {
         TaskStream.Result result = tasks.next();
         ShardOutcome outcome = Wire.decode(result.text(), ShardOutcome.class);

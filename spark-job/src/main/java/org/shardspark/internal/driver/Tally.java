@@ -23,7 +23,9 @@ final class Tally {
 
   void add(int shard, ShardOutcome.Done outcome) {
     early.put(shard, outcome);
-    for (var next = early.remove(entries.size()); next != null; next = early.remove(entries.size())) {
+    for (var next = early.remove(entries.size());
+        next != null;
+        next = early.remove(entries.size())) {
       chain.add(next.publicValues());
       entries.add(next.entry());
     }

@@ -1,5 +1,4 @@
 package org.shardspark.internal.driver;
-import scala.runtime.AbstractFunction1;
 
 import java.io.Serializable;
 import java.util.List;
@@ -17,6 +16,7 @@ import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import scala.concurrent.ExecutionContext;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 import scala.util.Try;
 
@@ -57,7 +57,11 @@ final class TaskStream implements AutoCloseable {
 
   /** {@code failures} is told of each attempt that fails. */
   static TaskStream submit(
-      JavaSparkContext spark, String description, int partitions, Task task, Consumer<String> failures) {
+      JavaSparkContext spark,
+      String description,
+      int partitions,
+      Task task,
+      Consumer<String> failures) {
     JavaRDD<String> results =
         spark
             .parallelize(List.<String>of(), partitions)
@@ -107,12 +111,12 @@ final class TaskStream implements AutoCloseable {
   private static SystemException gaveUp(Throwable abort) {
     Throwable reason = abort.getCause() instanceof SystemException ours ? ours : abort;
     return new SystemException(
-        Failure.sentence(reason) + " Spark has given up; once that is mended, run again to resume.", abort);
+        Failure.sentence(reason) + " Spark has given up; once that is mended, run again to resume.",
+        abort);
   }
 
   private static final class OnlyElement
-      extends AbstractFunction1<scala.collection.Iterator<String>, String>
-      implements Serializable {
+      extends AbstractFunction1<scala.collection.Iterator<String>, String> implements Serializable {
     private static final long serialVersionUID = 1;
 
     @Override

@@ -66,7 +66,9 @@ final class Device implements Resource {
     long bytes = settings.gpuMemoryBytes();
     return GpuBackend.open(
         new GpuOptions(
-            ordinal, bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty(), kernelCache(settings)));
+            ordinal,
+            bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty(),
+            kernelCache(settings)));
   }
 
   private static Path kernelCache(Settings settings) {
@@ -90,7 +92,8 @@ final class Device implements Resource {
               .newInstance();
     } catch (ReflectiveOperationException e) {
       throw new BadInputException(
-          "%s names %s, which cannot be created.".formatted(Settings.BACKEND_WRAPPER, className), e);
+          "%s names %s, which cannot be created.".formatted(Settings.BACKEND_WRAPPER, className),
+          e);
     }
   }
 }

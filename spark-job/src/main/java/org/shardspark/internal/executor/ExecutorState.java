@@ -80,7 +80,8 @@ public final class ExecutorState {
   public static String describe() {
     return isDriver()
         ? "This machine"
-        : "Executor %s on %s".formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
+        : "Executor %s on %s"
+            .formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
   }
 
   static Lease<OpenBatch> batch(JobSpec job) {
@@ -100,7 +101,8 @@ public final class ExecutorState {
     Batch batch = Batch.open(folder);
     if (!OutputFolder.digestOf(batch).equals(digest)) {
       throw new BadInputException(
-          folder + " is not the batch that the driver read. Leave it unchanged while it is proved, on storage that all executors share.");
+          folder
+              + " is not the batch that the driver read. Leave it unchanged while it is proved, on storage that all executors share.");
     }
     return new OpenBatch(batch, new ShardVerifier(batch.machine(), batch.key()));
   }

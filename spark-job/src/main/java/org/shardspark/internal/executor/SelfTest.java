@@ -23,7 +23,8 @@ final class SelfTest {
     int[] roots = IntStream.range(0, Squares.ROWS).toArray();
     PackedTrace shard = Squares.shard(List.of(), roots, Squares.squaresOf(roots));
     try (Prover prover = Prover.setUp(backend, machine, SelfTest::key, Squares.preprocessed())) {
-      new ShardVerifier(machine, prover.key()).verify(prover.prove(shard, ProofOptions.DEFAULT).proof());
+      new ShardVerifier(machine, prover.key())
+          .verify(prover.prove(shard, ProofOptions.DEFAULT).proof());
     }
   }
 

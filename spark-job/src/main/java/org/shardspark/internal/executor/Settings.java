@@ -1,9 +1,9 @@
 package org.shardspark.internal.executor;
-import org.apache.commons.lang3.math.NumberUtils;
 
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +82,8 @@ public record Settings(
         .filter(device -> device.name().equalsIgnoreCase(name))
         .findFirst()
         .orElseThrow(
-            () -> new BadInputException("'%s' is no device. Use auto, gpu or cpu.".formatted(name)));
+            () ->
+                new BadInputException("'%s' is no device. Use auto, gpu or cpu.".formatted(name)));
   }
 
   private static long bytes(String size) {

@@ -31,7 +31,12 @@ public final class ShardTask {
         throw retry(shard, e);
       }
       if (ExecutorState.isDriver()) {
-        return failed(shard, new SystemException(Failure.sentence(e) + " The device is lost to this JVM; run again in a new one to resume.", e));
+        return failed(
+            shard,
+            new SystemException(
+                Failure.sentence(e)
+                    + " The device is lost to this JVM; run again in a new one to resume.",
+                e));
       }
       throw new DeviceLostError(Failure.of(e).inShard(shard).message(), e);
     } catch (RuntimeException | OutOfMemoryError e) {

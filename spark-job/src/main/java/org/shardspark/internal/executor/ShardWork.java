@@ -144,7 +144,9 @@ final class ShardWork {
     return proof.heights().equals(heights)
         && proof.publicValues().equals(batch().publicValues(shard))
         && (batch().machine().chain() != Machine.Chain.NONE
-            || proof.mainCommitment().equals(onDevice((prover, trace, backend) -> prover.commit(trace))));
+            || proof
+                .mainCommitment()
+                .equals(onDevice((prover, trace, backend) -> prover.commit(trace))));
   }
 
   /** Spark only flags a task that it kills, such as the slower of two attempts. */

@@ -36,7 +36,8 @@ public final class Squares {
         "Squares",
         chain,
         PARAMETERS,
-        new PublicValueRules(publicValues, publicValues, 0, new Air(List.of(), List.of(), List.of())),
+        new PublicValueRules(
+            publicValues, publicValues, 0, new Air(List.of(), List.of(), List.of())),
         List.of(new Chip("Square", 0, 2, squareAir()), new Chip("Table", 2, 1, tableAir())),
         List.of(Set.of("Square", "Table")));
   }
@@ -80,7 +81,10 @@ public final class Squares {
   /** Each row receives its preprocessed pair as often as its main column says. */
   private static Air tableAir() {
     return new Air(
-        List.of(new Node(Op.PREPROCESSED, 0, 0), new Node(Op.PREPROCESSED, 1, 0), new Node(Op.MAIN, 0, 0)),
+        List.of(
+            new Node(Op.PREPROCESSED, 0, 0),
+            new Node(Op.PREPROCESSED, 1, 0),
+            new Node(Op.MAIN, 0, 0)),
         List.of(),
         List.of(new Lookup(BUS, false, 2, List.of(0, 1))));
   }

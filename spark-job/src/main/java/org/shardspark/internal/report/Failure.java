@@ -48,7 +48,8 @@ public record Failure(Kind kind, String message) {
         Kind.SYSTEM,
         foreseen
             ? sentence(thrown)
-            : "%s: %s Run with --verbose to see where.".formatted(thrown.getClass().getName(), sentence(thrown)));
+            : "%s: %s Run with --verbose to see where."
+                .formatted(thrown.getClass().getName(), sentence(thrown)));
   }
 
   /** The first line of the message, with a full stop. Spark puts stack traces after it. */

@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -79,7 +78,9 @@ public final class OutputFolder {
 
   private void requireOwn() {
     List<String> names =
-        folder.list().stream().filter(name -> !name.startsWith(".") && !name.equals(CLAIM)).toList();
+        folder.list().stream()
+            .filter(name -> !name.startsWith(".") && !name.equals(CLAIM))
+            .toList();
     if (names.isEmpty()) {
       return;
     }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,17 +48,28 @@ class ClusterOptionsTest {
   @ValueSource(ints = {1, 3, 6, 7})
   void aCardIsSharedByAsManyTasksAsAskedFor(int tasks) {
     SparkConf conf =
-        parse("--master=yarn", "--conf=spark.executor.resource.gpu.amount=1", "--conf=" + Settings.TASKS_PER_GPU + "=" + tasks);
+        parse(
+            "--master=yarn",
+            "--conf=spark.executor.resource.gpu.amount=1",
+            "--conf=" + Settings.TASKS_PER_GPU + "=" + tasks);
 
     assertThat((int) (1 / conf.getDouble("spark.task.resource.gpu.amount", 0))).isEqualTo(tasks);
   }
 
   @Test
-  void optionsOverrideConfWhichOverridesTheFileAndTheDefaults(@TempDir Path work) throws IOException {
-    Path file = Files.writeString(work.resolve("spark.conf"), "spark.a file \r\nspark.b file\r\nspark.serializer mine\r\n");
+  void optionsOverrideConfWhichOverridesTheFileAndTheDefaults(@TempDir Path work)
+      throws IOException {
+    Path file =
+        Files.writeString(
+            work.resolve("spark.conf"),
+            "spark.a file \r\nspark.b file\r\nspark.serializer mine\r\n");
 
     SparkConf conf =
-        parse("--properties-file=" + file, "--conf=spark.b=x=y", "--conf=" + Settings.DEVICE + "=gpu", "--device=cpu");
+        parse(
+            "--properties-file=" + file,
+            "--conf=spark.b=x=y",
+            "--conf=" + Settings.DEVICE + "=gpu",
+            "--device=cpu");
 
     assertThat(Stream.of("spark.a", "spark.b", "spark.serializer", Settings.DEVICE).map(conf::get))
         .containsExactly("file", "x=y", "mine", "cpu");

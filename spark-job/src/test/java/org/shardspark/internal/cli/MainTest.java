@@ -1,6 +1,7 @@
 package org.shardspark.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -17,7 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The commands that start no Spark, and mistakes that are found before it starts. */
 class MainTest {
-  private static final String EXAMPLE = System.getProperty("shardspark.root") + "/examples/fibonacci";
+  private static final String EXAMPLE =
+      System.getProperty("shardspark.root") + "/examples/fibonacci";
 
   private final StringWriter out = new StringWriter();
   private final StringWriter err = new StringWriter();
@@ -42,7 +44,10 @@ class MainTest {
   void aMistakeIsOneLineAndExitTwo(String line, String message) {
     Map<String, String> paths = Map.of("EXAMPLE", EXAMPLE, "NEW", work.resolve("new").toString());
     String[] arguments =
-        Stream.of(line.split(" ")).filter(word -> !word.isEmpty()).map(word -> paths.getOrDefault(word, word)).toArray(String[]::new);
+        Stream.of(line.split(" "))
+            .filter(word -> !word.isEmpty())
+            .map(word -> paths.getOrDefault(word, word))
+            .toArray(String[]::new);
 
     assertThat(run(arguments)).isEqualTo(2);
     assertThat(err.toString()).startsWith("shardspark: ").contains(message).hasLineCount(1);
@@ -66,12 +71,14 @@ class MainTest {
   void inspectGivesTheSameFiguresAsTextAndAsJson() throws IOException {
     assertThat(run("inspect", EXAMPLE, "--json")).isZero();
     JsonNode json = new ObjectMapper().readTree(out.toString());
-    long cells = json.at("/shards/0/chips").findValues("cells").stream().mapToLong(JsonNode::asLong).sum();
+    long cells =
+        json.at("/shards/0/chips").findValues("cells").stream().mapToLong(JsonNode::asLong).sum();
     assertThat(json.get("cells").asLong()).isPositive().isEqualTo(cells);
     assertThat(json.get("securityBits").asInt()).isEqualTo(100);
 
     assertThat(run("inspect", EXAMPLE)).isZero();
-    assertThat(out.toString()).contains(String.format(Locale.ROOT, "1 shard, %,d cells", cells), "100 bits");
+    assertThat(out.toString())
+        .contains(String.format(Locale.ROOT, "1 shard, %,d cells", cells), "100 bits");
   }
 
   private int run(String... arguments) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.internal.executor.Settings.Device.AUTO;
 import static org.shardspark.internal.executor.Settings.Device.CPU;
 import static org.shardspark.internal.executor.Settings.Device.GPU;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -23,7 +24,10 @@ class DeviceChoiceTest {
 
   @Test
   void askingForTheCpuDoesNotLoadCuda() {
-    Supplier<Cards> forbidden = () -> { throw new AssertionError(); };
+    Supplier<Cards> forbidden =
+        () -> {
+          throw new AssertionError();
+        };
 
     assertThat(DeviceChoice.of(CPU, Optional.of("0"), 0, forbidden).gpu()).isEmpty();
   }
@@ -46,11 +50,15 @@ class DeviceChoiceTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"1||1", "3|3,5|0", "0|2, 0|1", "GPU-b|GPU-a,GPU-b|1"})
-  void anAddressIsLookedUpAmongTheVisibleDevices(String address, @Nullable String visible, int ordinal) {
+  @CsvSource(
+      delimiter = '|',
+      value = {"1||1", "3|3,5|0", "0|2, 0|1", "GPU-b|GPU-a,GPU-b|1"})
+  void anAddressIsLookedUpAmongTheVisibleDevices(
+      String address, @Nullable String visible, int ordinal) {
     Cards cards = new Cards(TWO, "", true, visible);
 
-    assertThat(DeviceChoice.of(AUTO, Optional.of(address), 0, () -> cards).gpu()).contains(card(ordinal));
+    assertThat(DeviceChoice.of(AUTO, Optional.of(address), 0, () -> cards).gpu())
+        .contains(card(ordinal));
   }
 
   @Test
@@ -63,11 +71,16 @@ class DeviceChoiceTest {
   void withoutAddressesCallersSpreadOverTheCards() {
     Cards cards = new Cards(TWO, "", true, null);
 
-    assertThat(IntStream.range(0, 3).mapToObj(i -> DeviceChoice.of(GPU, Optional.empty(), i, () -> cards).gpu().orElseThrow()))
+    assertThat(
+            IntStream.range(0, 3)
+                .mapToObj(
+                    i ->
+                        DeviceChoice.of(GPU, Optional.empty(), i, () -> cards).gpu().orElseThrow()))
         .containsExactly(card(0), card(1), card(0));
   }
 
-  private static void assertUnusable(Settings.Device wanted, Optional<String> address, Cards cards, String cause) {
+  private static void assertUnusable(
+      Settings.Device wanted, Optional<String> address, Cards cards, String cause) {
     assertThatThrownBy(() -> DeviceChoice.of(wanted, address, 0, () -> cards))
         .isInstanceOf(DeviceException.class)
         .hasMessageContainingAll(cause, "--device cpu");

@@ -2,6 +2,7 @@ package org.shardspark.internal.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,11 +20,14 @@ class SettingsTest {
             .set(Settings.CPU_THREADS, " 5 ")
             .set(Settings.KERNEL_CACHE, "/cache");
 
-    assertThat(Settings.of(conf)).isEqualTo(new Settings(Settings.Device.GPU, 11L << 30, 3, 5, "/cache", null));
+    assertThat(Settings.of(conf))
+        .isEqualTo(new Settings(Settings.Device.GPU, 11L << 30, 3, 5, "/cache", null));
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"local|1", "local[*]|0", "local[3, 2]|3", "local-cluster[2,5,1024]|5", "yarn|7"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"local|1", "local[*]|0", "local[3, 2]|3", "local-cluster[2,5,1024]|5", "yarn|7"})
   void aProofOnTheCpuTakesTheExecutorsCores(String master, int threads) {
     SparkConf conf = new SparkConf(false).setMaster(master).set("spark.executor.cores", "7");
 
@@ -43,6 +47,8 @@ class SettingsTest {
   void refusesAWrongSetting(String name, String value, String message) {
     SparkConf conf = new SparkConf(false).set(Settings.PREFIX + name, value);
 
-    assertThatThrownBy(() -> Settings.of(conf)).isInstanceOf(BadInputException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> Settings.of(conf))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(message);
   }
 }

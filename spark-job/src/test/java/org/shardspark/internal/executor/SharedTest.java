@@ -2,6 +2,7 @@ package org.shardspark.internal.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -56,7 +57,12 @@ class SharedTest {
   @Test
   void aFailureToOpenKeepsItsTypeAndIsNotRemembered() {
     BadInputException failure = new BadInputException("damaged");
-    try (Lease<String> lease = shared.lease("key", () -> { throw failure; })) {
+    try (Lease<String> lease =
+        shared.lease(
+            "key",
+            () -> {
+              throw failure;
+            })) {
       assertThatThrownBy(lease::get).isSameAs(failure);
     }
 

@@ -1,6 +1,7 @@
 package org.shardspark.internal.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -11,13 +12,16 @@ import org.shardspark.internal.report.Failure;
 class WireTest {
   @Test
   void everyOutcomeSurvivesTheTripToTheDriver() {
-    Manifest.Shard entry = new Manifest.Shard("digest", 1L << 33, "Card", Map.of("prove", 0.25), Map.of("end", 7.0));
+    Manifest.Shard entry =
+        new Manifest.Shard("digest", 1L << 33, "Card", Map.of("prove", 0.25), Map.of("end", 7.0));
     List<ShardOutcome> outcomes =
         List.of(
             new ShardOutcome.Proved(entry, List.of(0, KoalaBear.P - 1), "It proves."),
             new ShardOutcome.Kept(entry, List.of()),
             new ShardOutcome.Failed(new Failure(Failure.Kind.INVALID, "Row \"7\" is wrong.")));
 
-    assertThat(outcomes).map(sent -> Wire.decode(Wire.encode(sent), ShardOutcome.class)).isEqualTo(outcomes);
+    assertThat(outcomes)
+        .map(sent -> Wire.decode(Wire.encode(sent), ShardOutcome.class))
+        .isEqualTo(outcomes);
   }
 }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -16,7 +17,10 @@ class FailureTest {
         Arguments.of(new BadInputException("A file is short"), 2, "A file is short."),
         Arguments.of(new DeviceException("No memory\n\tat a frame", false, null), 3, "No memory."),
         Arguments.of(new OutOfMemoryError("Java heap space"), 3, "The JVM ran out of memory"),
-        Arguments.of(new IllegalStateException(), 3, "java.lang.IllegalStateException: no message. Run with --verbose"));
+        Arguments.of(
+            new IllegalStateException(),
+            3,
+            "java.lang.IllegalStateException: no message. Run with --verbose"));
   }
 
   @ParameterizedTest

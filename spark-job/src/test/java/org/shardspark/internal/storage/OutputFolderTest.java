@@ -3,6 +3,7 @@ package org.shardspark.internal.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,8 @@ import org.shardspark.internal.format.LocalFolder;
 class OutputFolderTest {
   private static final Configuration HADOOP = new Configuration();
   private static final Batch BATCH =
-      Batch.open(new LocalFolder(Path.of(System.getProperty("shardspark.root"), "examples/fibonacci")));
+      Batch.open(
+          new LocalFolder(Path.of(System.getProperty("shardspark.root"), "examples/fibonacci")));
 
   @TempDir Path out;
 
@@ -44,21 +46,30 @@ class OutputFolderTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"notes.txt, true", "shard-00001.proof, true", "shard-00000.proof, false", "manifest.json, false"})
+  @CsvSource({
+    "notes.txt, true",
+    "shard-00001.proof, true",
+    "shard-00000.proof, false",
+    "manifest.json, false"
+  })
   void refusesAFolderWithAFileThatItDidNotWrite(String name, boolean claimed) throws IOException {
     if (claimed) {
       open(out).claim();
     }
     Files.createFile(out.resolve(name));
 
-    assertThatThrownBy(() -> open(out)).isInstanceOf(BadInputException.class).hasMessageContaining("holds " + name);
+    assertThatThrownBy(() -> open(out))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("holds " + name);
   }
 
   @Test
   void refusesAFile() throws IOException {
     Path file = Files.createFile(out.resolve("file"));
 
-    assertThatThrownBy(() -> open(file)).isInstanceOf(BadInputException.class).hasMessageContaining("is a file");
+    assertThatThrownBy(() -> open(file))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("is a file");
   }
 
   private static OutputFolder open(Path folder) {
