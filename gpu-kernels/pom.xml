@@ -69,6 +69,19 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>test-kernels</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <arguments>
+                <argument>${project.basedir}/src/test/cuda</argument>
+                <argument>${project.build.testOutputDirectory}/org/shardspark/internal/cuda</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

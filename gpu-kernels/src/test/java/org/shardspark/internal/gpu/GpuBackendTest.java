@@ -1,0 +1,71 @@
+package org.shardspark.internal.gpu;
+
+import java.util.HashSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.testing.TestMachines;
+import org.shardspark.internal.testing.TestShard;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+@ExtendWith(RequiresGpu.class)
+class GpuBackendTest {
+  @Test
+  void launchesEveryRegisterTierInBothFields() {
+    Set<String> launched = new HashSet<>();
+    GpuOptions plain = RequiresGpu.options();
+    GpuOptions listening =
+        new GpuOptions(0, plain.memoryBytes(), plain.kernelCache(), (kernel, time) -> launched.add(kernel.name()));
+    TestShard shard = TestMachines.registerTiers(Interpreter.TIERS);
+    try (Backend backend = GpuBackend.open(listening)) {
+      assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+    }
+
+    for (int tier : Interpreter.TIERS) {
+      assertThat(launched).contains("interpret_base_" + tier, "interpret_ext_" + tier);
+    }
+  }
+
+  @Test
+  void takesNoMoreMemoryOverASeriesOfProofs() {
+    TestShard shard = TestMachines.awkward();
+    try (GpuBackend backend = GpuBackend.open(RequiresGpu.options())) {
+      byte[] first = ProofCodec.encode(shard.prove(backend));
+      long baseline = backend.usedBytes();
+
+      for (int i = 0; i < 20; i++) {
+        assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(first);
+      }
+
+      assertThat(backend.usedBytes()).isLessThanOrEqualTo(baseline);
+    }
+  }
+
+  @Test
+  void refusesWorkPastItsBudgetAndGoesOn() {
+    GpuOptions small = new GpuOptions(0, OptionalLong.of(2L << 30), RequiresGpu.options().kernelCache());
+    TestShard shard = TestMachines.tiny();
+    try (Backend backend = GpuBackend.open(small)) {
+      assertThatThrownBy(() -> backend.open(Footprint.of(2L << 30)))
+          .isInstanceOf(DeviceException.class)
+          .hasMessageContainingAll("2048 MiB", "--gpu-memory");
+
+      assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+    }
+  }
+
+  @Test
+  void namesACardThatIsNotThere() {
+    GpuOptions missing = new GpuOptions(Gpus.visible().size(), OptionalLong.empty(), RequiresGpu.options().kernelCache());
+
+    assertThatThrownBy(() -> GpuBackend.open(missing))
+        .isInstanceOf(DeviceException.class)
+        .hasMessageContainingAll("GPU " + missing.ordinal(), "CUDA_ERROR_INVALID_DEVICE");
+  }
+}

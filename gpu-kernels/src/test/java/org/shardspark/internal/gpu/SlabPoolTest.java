@@ -1,0 +1,103 @@
+package org.shardspark.internal.gpu;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.failure.DeviceException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class SlabPoolTest {
+  private static final long MIB = 1 << 20;
+
+  /** A card that fails the test when more is taken from it than the pool's capacity. */
+  private static final class CountingCard implements SlabPool.Source {
+    final Map<Long, Long> live = new HashMap<>();
+    long allocations;
+
+    @Override
+    public long allocate(long bytes) {
+      live.put(++allocations, bytes);
+      assertThat(live.values().stream().mapToLong(Long::longValue).sum()).isLessThanOrEqualTo(100 * MIB);
+      return allocations;
+    }
+
+    @Override
+    public void free(long address) {
+      assertThat(live.remove(address)).isNotNull();
+    }
+  }
+
+  private final CountingCard card = new CountingCard();
+  private final SlabPool pool = new SlabPool(card, 100 * MIB);
+
+  @Test
+  void similarWorkSharesASlab() {
+    pool.release(acquire(40 * MIB + 1));
+    pool.release(acquire(40 * MIB + 1000));
+    pool.release(acquire(MIB));
+
+    assertThat(card.allocations).isEqualTo(1);
+  }
+
+  @Test
+  void idleSlabsMakeRoomForLargerWork() {
+    List.of(acquire(30 * MIB), acquire(30 * MIB), acquire(30 * MIB)).forEach(pool::release);
+
+    assertThat(acquire(100 * MIB).bytes()).isEqualTo(100 * MIB);
+  }
+
+  @Test
+  void workIsLeanOnlyIfItWouldNeverFit() {
+    Footprint footprint = new Footprint(90 * MIB, 64 * MIB);
+    SlabPool.Slab whole = pool.acquire(footprint, false);
+    pool.release(whole);
+    pool.acquire(Footprint.of(20 * MIB), true);
+
+    assertThat(whole.bytes()).isGreaterThanOrEqualTo(footprint.bytes());
+    assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.leanBytes());
+  }
+
+  @Test
+  void refusesWhatNeverFitsBesideTheResidents() {
+    pool.acquire(Footprint.of(20 * MIB), true);
+
+    assertThatThrownBy(() -> acquire(81 * MIB))
+        .isInstanceOf(DeviceException.class)
+        .hasMessageContainingAll("81 MiB", "80 MiB");
+    assertThat(acquire(80 * MIB).bytes()).isEqualTo(80 * MIB);
+  }
+
+  @Test
+  void manyThreadsStayWithinTheCapacity() {
+    new SplittableRandom(3).longs(2000, 1, 100 * MIB).parallel().forEach(bytes -> pool.release(acquire(bytes)));
+    pool.close();
+
+    assertThat(card.live).isEmpty();
+  }
+
+  @Test
+  void waitsUntilRoomIsGivenBack() throws InterruptedException {
+    SlabPool.Slab first = acquire(60 * MIB);
+    List<SlabPool.Slab> second = new ArrayList<>();
+    Thread waiter = new Thread(() -> second.add(acquire(60 * MIB)));
+    waiter.start();
+    while (waiter.isAlive() && waiter.getState() != Thread.State.TIMED_WAITING) {
+      Thread.yield();
+    }
+    assertThat(second).isEmpty();
+
+    pool.release(first);
+    waiter.join();
+
+    assertThat(second).containsExactly(first);
+  }
+
+  private SlabPool.Slab acquire(long bytes) {
+    return pool.acquire(Footprint.of(bytes), false);
+  }
+}
