@@ -10,6 +10,7 @@ import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that start Spark, and the properties that follow from them. */
@@ -23,23 +24,12 @@ final class ClusterOptions {
       description = "Spark's master. The default is local[*].")
   private @Nullable String master;
 
-  @Option(
-      names = "--device",
-      paramLabel = "auto|gpu|cpu",
-      description = "Where to prove. The default, auto, takes a GPU if there is one.")
-  private @Nullable String device;
-
-  @Option(
-      names = "--gpu-memory",
-      paramLabel = "SIZE",
-      description = "The most memory that an executor uses on its card, such as 11g.")
-  private @Nullable String gpuMemory;
+  @Mixin private DeviceOptions device;
 
   /** Adds these options to {@code conf}, then the defaults. */
   SparkConf complete(SparkConf conf) {
     Optional.ofNullable(master).ifPresent(conf::setMaster);
-    Optional.ofNullable(device).ifPresent(value -> conf.set(Settings.DEVICE, value));
-    Optional.ofNullable(gpuMemory).ifPresent(value -> conf.set(Settings.GPU_MEMORY, value));
+    device.addTo(conf);
     conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "shardspark");
     BuiltInConf.properties("defaults.conf").forEach(conf::setIfMissing);
     LocalMaster.parse(conf.get("spark.master")).ifPresent(local -> fit(conf, local));

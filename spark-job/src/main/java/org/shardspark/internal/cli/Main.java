@@ -23,7 +23,8 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       CheckCommand.class,
       InspectCommand.class,
-      DoctorCommand.class
+      DoctorCommand.class,
+      BenchCommand.class
     },
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {

@@ -1,18 +1,13 @@
 package org.shardspark.internal.executor;
 
-import java.nio.file.Path;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.gpu.GpuBackend;
 import org.shardspark.internal.gpu.GpuInfo;
-import org.shardspark.internal.gpu.GpuOptions;
 
 /** An open back end, and the turns that limit how many shards wait for it in memory. */
 final class Device implements Resource {
@@ -38,14 +33,8 @@ final class Device implements Resource {
   static Device open(Key key) {
     Settings settings = key.settings();
     UnaryOperator<Backend> wrapper = wrapper(settings.backendWrapper());
-    if (key.ordinal().isPresent()) {
-      return new Device(wrapper.apply(gpu(key.ordinal().get(), settings)), settings.tasksPerGpu());
-    }
-    int threads =
-        settings.cpuThreads() > 0
-            ? settings.cpuThreads()
-            : Runtime.getRuntime().availableProcessors();
-    return new Device(wrapper.apply(new CpuBackend(threads)), 1);
+    Backend backend = wrapper.apply(Backends.open(key.ordinal(), settings, null));
+    return new Device(backend, key.ordinal().isPresent() ? settings.tasksPerGpu() : 1);
   }
 
   Backend backend() {
@@ -60,24 +49,6 @@ final class Device implements Resource {
   @Override
   public void close() {
     backend.close();
-  }
-
-  private static Backend gpu(int ordinal, Settings settings) {
-    long bytes = settings.gpuMemoryBytes();
-    return GpuBackend.open(
-        new GpuOptions(
-            ordinal,
-            bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty(),
-            kernelCache(settings)));
-  }
-
-  private static Path kernelCache(Settings settings) {
-    if (settings.kernelCache() != null) {
-      return Path.of(settings.kernelCache());
-    }
-    String caches =
-        System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
-    return Path.of(caches, "shardspark", "kernels");
   }
 
   @SuppressWarnings("unchecked")

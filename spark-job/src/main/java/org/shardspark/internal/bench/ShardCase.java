@@ -1,0 +1,81 @@
+package org.shardspark.internal.bench;
+
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.gpu.GpuBackend;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.prover.ProofOptions;
+import org.shardspark.internal.prover.ProvedShard;
+import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.prover.Stage;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.verifier.ShardVerifier;
+
+/** Times the proof of one shard, from its trace in host memory to the proof's bytes. */
+record ShardCase(Batch batch, int shard) {
+  /** The commitment identifies the traces, so it finds a peer's result for the same shard. */
+  record Result(Measurement measurement, Digest mainCommitment) {}
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Run(byte[] proof, Duration total, Map<Stage, Duration> stages) {
+    double millis(Stage stage) {
+      return Measurement.millis(Objects.requireNonNull(stages.get(stage)));
+    }
+  }
+
+  /** Throws {@link InvalidException} if a timed proof does not verify. */
+  Result measure(Backend backend, Repetition repetition) {
+    List<HostBuffer> buffers = new ArrayList<>();
+    IntFunction<ByteBuffer> allocate =
+        bytes -> {
+          buffers.add(backend.allocateHost(bytes));
+          return buffers.get(buffers.size() - 1).bytes();
+        };
+    try (Prover prover =
+        Prover.open(backend, batch.machine(), batch.key(), batch.readPreprocessed(allocate))) {
+      PackedTrace trace = batch.readShard(shard, allocate);
+      List<Run> runs = repetition.of(() -> prove(prover, trace));
+      // The back end keeps what it allocates, so what is taken now is the peak.
+      long peakBytes = backend instanceof GpuBackend gpu ? gpu.usedBytes() : 0;
+      List<ShardProof> proofs = runs.stream().map(run -> ProofCodec.decode(run.proof())).toList();
+      proofs.forEach(new ShardVerifier(batch.machine(), batch.key())::verify);
+      return new Result(summarise(runs, peakBytes), proofs.get(0).mainCommitment());
+    } finally {
+      buffers.forEach(HostBuffer::close);
+    }
+  }
+
+  private static Run prove(Prover prover, PackedTrace trace) {
+    long start = System.nanoTime();
+    ProvedShard proved = prover.prove(trace, ProofOptions.DEFAULT);
+    byte[] bytes = ProofCodec.encode(proved.proof());
+    return new Run(bytes, Duration.ofNanos(System.nanoTime() - start), proved.times());
+  }
+
+  private static Measurement summarise(List<Run> runs, long peakBytes) {
+    Map<String, Double> stages = new LinkedHashMap<>();
+    for (Stage stage : Stage.values()) {
+      if (stage != Stage.UPLOAD) {
+        stages.put(stage.label(), Measurement.median(runs, run -> run.millis(stage)));
+      }
+    }
+    return new Measurement(
+        Benchmark.OURS,
+        Measurement.median(runs, run -> Measurement.millis(run.total()) - run.millis(Stage.UPLOAD)),
+        Measurement.median(runs, run -> run.millis(Stage.UPLOAD)),
+        stages,
+        peakBytes);
+  }
+}

@@ -1,0 +1,140 @@
+package org.shardspark.internal.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.bench.Benchmark;
+import org.shardspark.internal.bench.KernelProfile;
+import org.shardspark.internal.bench.PeerReports;
+import org.shardspark.internal.bench.Row;
+import org.shardspark.internal.bench.StagePlot;
+import org.shardspark.internal.executor.Backends;
+import org.shardspark.internal.executor.DeviceChoice;
+import org.shardspark.internal.executor.ExecutorState;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.gpu.GpuInfo;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "bench", description = "Time proofs and kernels on this machine, with no Spark.")
+final class BenchCommand implements Callable<Integer> {
+  private static final Pattern SHARD = Pattern.compile("([^=]+)=(.+?)(?:#(\\d{1,9}))?");
+
+  @Option(
+      names = "--shard",
+      paramLabel = "CASE=BATCH[#N]",
+      description =
+          "Time shard N, or 0, of a batch. With none, time the example, and on a GPU the DFT and the Merkle tree.")
+  private List<String> shards = new ArrayList<>();
+
+  @Option(names = "--commit", description = "With --shard, time the DFT and the Merkle tree too.")
+  private boolean commit;
+
+  @Option(
+      names = "--peer",
+      paramLabel = "FILE",
+      description = "A report of benchmarks/sp1-gpu to compare with.")
+  private List<Path> peers = new ArrayList<>();
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Timed runs of each case. The default is 7.")
+  private int runs = 7;
+
+  @Option(names = "--profile", description = "Wait after each kernel, and list the time of each.")
+  private boolean profile;
+
+  @Option(names = "--json", paramLabel = "FILE", description = "Write the rows as JSON.")
+  private @Nullable Path json;
+
+  @Option(names = "--plot", paramLabel = "FILE", description = "Write time by stage as SVG.")
+  private @Nullable Path plot;
+
+  @Mixin private DeviceOptions device;
+  @Mixin private ConfOptions conf;
+  @Spec private CommandSpec spec;
+
+  private final KernelProfile kernels = new KernelProfile();
+  private final List<Row> rows = new ArrayList<>();
+
+  private record Case(String name, Batch batch, int shard) {}
+
+  @Override
+  public Integer call() throws IOException {
+    if (runs < 1) {
+      throw new BadInputException("--runs is " + runs + ". Give at least 1.");
+    }
+    Settings settings = Settings.of(device.addTo(conf.spark()));
+    DeviceChoice choice = ExecutorState.choose(settings, 0);
+    boolean onGpu = choice.gpu().isPresent();
+    List<Case> cases =
+        (shards.isEmpty() ? List.of(example(onGpu)) : shards).stream().map(this::parse).toList();
+    Benchmark benchmark =
+        new Benchmark(
+            () ->
+                Backends.open(
+                    choice.gpu().map(GpuInfo::ordinal), settings, profile ? kernels : null),
+            PeerReports.read(peers),
+            runs,
+            kernels::clear);
+    spec.commandLine().getErr().println(choice.sentence("This machine"));
+    spec.commandLine().getOut().println(Row.HEADER);
+    cases.forEach(each -> report(benchmark.shard(each.name(), each.batch(), each.shard())));
+    if (commit || (shards.isEmpty() && onGpu)) {
+      report(benchmark.commitment());
+    }
+    if (json != null) {
+      new ObjectMapper()
+          .writerWithDefaultPrettyPrinter()
+          .writeValue(json.toFile(), rows.stream().map(Row::json).toList());
+    }
+    if (plot != null) {
+      Files.writeString(plot, StagePlot.of(rows));
+    }
+    return 0;
+  }
+
+  private static String example(boolean onGpu) {
+    Path batch =
+        Path.of(System.getenv().getOrDefault("SHARDSPARK_HOME", "."), "examples", "fibonacci");
+    return (onGpu ? "shard-small=" : "cpu-example=") + batch;
+  }
+
+  private Case parse(String text) {
+    Matcher parts = SHARD.matcher(text);
+    if (!parts.matches()) {
+      throw new BadInputException("--shard is '" + text + "'. Write it as shard-core=batch#2.");
+    }
+    Batch batch = Batch.open(conf.folder(parts.group(2)));
+    int shard = Integer.parseInt(Objects.requireNonNullElse(parts.group(3), "0"));
+    if (shard >= batch.shardCount()) {
+      throw new BadInputException(
+          "%s has no shard %d. Its last is %d."
+              .formatted(parts.group(2), shard, batch.shardCount() - 1));
+    }
+    return new Case(parts.group(1), batch, shard);
+  }
+
+  private void report(List<Row> measured) {
+    PrintWriter out = spec.commandLine().getOut();
+    measured.forEach(row -> out.println(row.text()));
+    out.print(kernels.drain(runs));
+    out.flush();
+    rows.addAll(measured);
+  }
+}
