@@ -49,7 +49,10 @@ final class BalanceCheck {
                 LinkedHashMap::new,
                 (all, rows) -> tallyRows(all, rows, bucket),
                 (all, more) -> more.forEach((key, tally) -> all.merge(key, tally, Tally::plus)));
-    return tallies.values().stream().filter(tally -> tally.surplus() != 0).findFirst().orElseThrow();
+    return tallies.values().stream()
+        .filter(tally -> tally.surplus() != 0)
+        .findFirst()
+        .orElseThrow();
   }
 
   private static void tallyRows(Map<Long, Tally> tallies, Rows rows, int bucket) {
@@ -58,7 +61,8 @@ final class BalanceCheck {
         (fingerprint, count, lookup, offset) -> {
           if (bucket(fingerprint) == bucket) {
             Tally.Use use = new Tally.Use(rows.table(), scan.row(offset), lookup);
-            tallies.merge(fingerprint, Tally.of(use, scan.tuple(lookup, offset), count), Tally::plus);
+            tallies.merge(
+                fingerprint, Tally.of(use, scan.tuple(lookup, offset), count), Tally::plus);
           }
         });
   }

@@ -25,12 +25,22 @@ import org.jspecify.annotations.Nullable;
  * value's first token and ends on its last.
  */
 final class JsonReader {
+  // Gzip can hold a huge document in a small file. These limits bound the memory that it takes.
   private static final int MAX_BYTES = 1 << 29;
   private static final int MAX_ITEMS = 1 << 22;
   private static final int MAX_DEPTH = 32;
+  private static final int MAX_MEMBERS = 1 << 10;
+  private static final int MAX_NAME_LENGTH = 1 << 8;
   private static final int MAX_STRING_LENGTH = 1 << 16;
+  private static final int MAX_STRINGS = 1 << 19;
+  private static final int MAX_CHARACTERS = 1 << 25;
 
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");
+
+  /** Jackson's advice on its own settings, which a user cannot follow. */
+  private static final Pattern PARSER_SETTINGS =
+      Pattern.compile(", from `.*`|: enable `.*| \\(not recognized as .*");
+
   private static final JsonFactory FACTORY =
       JsonFactory.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -38,6 +48,7 @@ final class JsonReader {
               StreamReadConstraints.builder()
                   .maxDocumentLength(MAX_BYTES)
                   .maxNestingDepth(MAX_DEPTH)
+                  .maxNameLength(MAX_NAME_LENGTH)
                   .maxStringLength(MAX_STRING_LENGTH)
                   .build())
           .build();
@@ -48,6 +59,8 @@ final class JsonReader {
 
   private final JsonParser parser;
   private int items;
+  private int strings;
+  private int characters;
 
   private JsonReader(JsonParser parser) {
     this.parser = parser;
@@ -67,7 +80,7 @@ final class JsonReader {
     if (e instanceof JsonEOFException) {
       return "it is truncated";
     }
-    String detail = " (" + e.getOriginalMessage().replaceAll(", from `.*`", "") + ")";
+    String detail = " (" + PARSER_SETTINGS.matcher(e.getOriginalMessage()).replaceAll("") + ")";
     if (e instanceof StreamConstraintsException) {
       return "it is past a limit" + detail;
     }
@@ -99,6 +112,9 @@ final class JsonReader {
 
   String text() throws IOException {
     expect(parser.hasToken(JsonToken.VALUE_STRING), "a string");
+    characters += parser.getTextLength();
+    requireAtMost(++strings, MAX_STRINGS, "strings");
+    requireAtMost(characters, MAX_CHARACTERS, "characters in strings");
     return parser.getText();
   }
 
@@ -153,13 +169,24 @@ final class JsonReader {
     String name = parser.nextFieldName();
     if (name != null) {
       countItem();
+      requireAtMost(
+          parser.getParsingContext().getEntryCount(), MAX_MEMBERS, "members in an object");
       parser.nextToken();
     }
     return name;
   }
 
+  /** The parser keeps an object's names to find repeats, so skipped members count too. */
   void skip() throws IOException {
-    parser.skipChildren();
+    if (parser.hasToken(JsonToken.START_OBJECT)) {
+      while (nextMember() != null) {
+        skip();
+      }
+    } else if (parser.hasToken(JsonToken.START_ARRAY)) {
+      while (nextItem()) {
+        skip();
+      }
+    }
   }
 
   void expect(boolean condition, String what) {
@@ -174,7 +201,12 @@ final class JsonReader {
   }
 
   private void countItem() {
-    MalformedException.require(
-        ++items <= MAX_ITEMS, "it has more than " + MAX_ITEMS + " list items and members");
+    requireAtMost(++items, MAX_ITEMS, "list items and members");
+  }
+
+  private static void requireAtMost(int count, int limit, String what) {
+    if (count > limit) {
+      throw new MalformedException("it has more than " + limit + " " + what);
+    }
   }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** {@code manifest.json}: the digests of a proof folder's files, and how each proof was made. */
 public record Manifest(String machineDigest, String keyDigest, List<Shard> shards) {
-  /** A shard takes 22 of the 2^22 items that a JSON file may have. */
+  /** A shard takes up to 32 of the 2^22 items that a JSON file may have. */
   public static final int MAX_SHARDS = 1 << 17;
 
   private static final String FORMAT = "shardspark-proofs";
@@ -71,9 +71,11 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     var cells = object.optional("cells", JsonReader::longInteger, 0L);
     var device = object.optional("device", JsonReader::text, "");
     var millis =
-        object.<Map<String, Double>>optional("millis", times -> times.map(JsonReader::number), Map.of());
+        object.<Map<String, Double>>optional(
+            "millis", times -> times.map(JsonReader::number), Map.of());
     var timeline =
-        object.<Map<String, Double>>optional("timeline", times -> times.map(JsonReader::number), Map.of());
+        object.<Map<String, Double>>optional(
+            "timeline", times -> times.map(JsonReader::number), Map.of());
     object.read(json);
     return new Shard(proof.get(), cells.get(), device.get(), millis.get(), timeline.get());
   }
