@@ -1,0 +1,138 @@
+package org.shardspark.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.shardspark.internal.check.TraceChecker;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.verifier.ShardVerifier;
+
+/** Whatever the bytes, a reader returns or throws one of the two exceptions that it documents. */
+class DecoderFuzzTest {
+  private static final int[] EDGES = {0, 1, 2, 31, 32, KoalaBear.P, Integer.MAX_VALUE, -1};
+
+  private static final List<String> JSON_VALUES =
+      List.of("0 1 2 3 5 9 28 2147483647 -1 1e999 99999999999999999999 null [] {} \"\"".split(" "));
+
+  @Property(seed = "1", tries = 1500)
+  void anyFile(@ForAll("files") String name, @ForAll long seed) throws IOException {
+    use(new EditedCubes().with(name, spoil(Cubes.bytes(name), new Random(seed))));
+  }
+
+  @Property(seed = "2", tries = 1000)
+  void aTraceHeaderWithAGoodDigest(@ForAll boolean ofShard, @ForAll long seed) throws IOException {
+    String name = ofShard ? EditedCubes.SHARD : FileNames.PREPROCESSED;
+    byte[] file = Cubes.bytes(name);
+    overwrite(file, EditedCubes.TRACE_PREFIX_BYTES, EditedCubes.headerEnd(file), new Random(seed));
+
+    use(new EditedCubes().withResealedTrace(name, file));
+  }
+
+  @Property(seed = "3", tries = 500)
+  void aMachinesBytesWithAGoodDigest(@ForAll long seed) throws IOException {
+    byte[] text = EditedCubes.machineText().getBytes(UTF_8);
+
+    use(new EditedCubes().withMachine(spoil(text, new Random(seed))));
+  }
+
+  /** Many of these machines are well formed, so they reach the checker and the verifier. */
+  @Test
+  void aMachineWithAnyNumberReplaced() throws IOException {
+    String text = EditedCubes.machineText();
+
+    for (var number : Pattern.compile("\\d+").matcher(text).results().toList()) {
+      for (String value : JSON_VALUES) {
+        String edited = text.substring(0, number.start()) + value + text.substring(number.end());
+        use(new EditedCubes().withMachine(edited.getBytes(UTF_8)));
+      }
+    }
+  }
+
+  @Property(seed = "4", tries = 2000)
+  void aProofHasOneEncodingAndOnlyTheTrueOneVerifies(@ForAll long seed) {
+    byte[] original = Cubes.bytes(EditedCubes.PROOF);
+    byte[] bytes = spoil(original, new Random(seed));
+
+    Throwable thrown =
+        catchThrowable(
+            () -> {
+              ShardProof proof = ProofCodec.decode(bytes);
+              assertThat(ProofCodec.encode(proof)).isEqualTo(bytes);
+              new ShardVerifier(Cubes.BATCH.machine(), Cubes.BATCH.key()).verify(proof);
+            });
+
+    if (!Arrays.equals(bytes, original)) {
+      assertThat(thrown).isInstanceOf(InvalidException.class);
+    }
+  }
+
+  @Provide
+  Arbitrary<String> files() {
+    return Arbitraries.of(DamagedFilesTest.files());
+  }
+
+  private static void use(EditedCubes folder) {
+    Throwable thrown =
+        catchThrowable(
+            () -> {
+              folder.read();
+              Batch batch = Batch.open(folder);
+              PackedTrace preprocessed = batch.readPreprocessed(ByteBuffer::allocate);
+              new TraceChecker(batch.machine(), preprocessed, 1)
+                  .check(batch.readShard(0, ByteBuffer::allocate));
+              new ShardVerifier(batch.machine(), batch.key())
+                  .verify(ProofFolder.open(folder).readProof(0));
+            });
+
+    if (thrown instanceof BadInputException) {
+      assertThat(thrown).hasMessageStartingWith("Cannot read cubes/");
+    } else if (thrown != null) {
+      assertThat(thrown).isInstanceOf(InvalidException.class);
+    }
+  }
+
+  /** Overwrites, cuts out or repeats some bytes. */
+  private static byte[] spoil(byte[] original, Random random) {
+    if (random.nextInt(4) > 0) {
+      byte[] bytes = original.clone();
+      overwrite(bytes, 0, bytes.length, random);
+      return bytes;
+    }
+    int end = random.nextInt(original.length);
+    int resume = Math.max(0, Math.min(original.length, end + random.nextInt(-40, 41)));
+    return ByteBuffer.allocate(end + original.length - resume)
+        .put(original, 0, end)
+        .put(original, resume, original.length - resume)
+        .array();
+  }
+
+  private static void overwrite(byte[] bytes, int start, int end, Random random) {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    do {
+      if (random.nextBoolean()) {
+        buffer.put(random.nextInt(start, end), (byte) random.nextInt());
+      } else {
+        buffer.putInt(
+            random.nextInt(start, end - Integer.BYTES + 1), EDGES[random.nextInt(EDGES.length)]);
+      }
+    } while (random.nextInt(3) == 0);
+  }
+}

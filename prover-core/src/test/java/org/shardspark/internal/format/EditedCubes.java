@@ -1,0 +1,165 @@
+package org.shardspark.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.assertj.core.api.AbstractStringAssert;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** The files of {@link Cubes} in memory, for a test to edit. */
+final class EditedCubes implements Folder {
+  static final String SHARD = FileNames.trace(0);
+  static final String PROOF = FileNames.proof(0);
+
+  /** The magic bytes, the version and the header's length. */
+  static final int TRACE_PREFIX_BYTES = 16;
+
+  private final Map<String, byte[]> files = new HashMap<>();
+
+  EditedCubes() throws IOException {
+    try (Stream<Path> paths = Files.list(Cubes.PATH)) {
+      paths
+          .map(path -> path.getFileName().toString())
+          .forEach(name -> files.put(name, Cubes.bytes(name)));
+    }
+  }
+
+  static String machineText() throws IOException {
+    try (InputStream text =
+        new GZIPInputStream(new ByteArrayInputStream(Cubes.bytes(FileNames.MACHINE)))) {
+      return new String(text.readAllBytes(), UTF_8);
+    }
+  }
+
+  static String replaceFirst(String text, String old, String replacement) {
+    int start = text.indexOf(old);
+    assertThat(start).as("the place of %s", old).isNotNegative();
+    return text.substring(0, start) + replacement + text.substring(start + old.length());
+  }
+
+  @Override
+  public String describe(String name) {
+    return "cubes/" + name;
+  }
+
+  @Override
+  public InputStream open(String name) throws IOException {
+    return new ByteArrayInputStream(bytes(name));
+  }
+
+  @Override
+  public long size(String name) throws IOException {
+    return bytes(name).length;
+  }
+
+  EditedCubes with(String name, byte[] bytes) {
+    files.put(name, bytes);
+    return this;
+  }
+
+  EditedCubes without(String name) {
+    files.remove(name);
+    return this;
+  }
+
+  EditedCubes withText(String name, String old, String replacement) throws IOException {
+    return with(name, replaceFirst(text(name), old, replacement).getBytes(UTF_8));
+  }
+
+  /** This and the methods below mend the indexes, so that digests do not hide other checks. */
+  EditedCubes withMachine(byte[] text) throws IOException {
+    ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+    try (OutputStream output = new GZIPOutputStream(zipped)) {
+      output.write(text);
+    }
+    return with(FileNames.MACHINE, zipped.toByteArray())
+        .relist(Cubes.BATCH.machineDigest(), Sha256.of(text));
+  }
+
+  EditedCubes withMachine(String old, String replacement) throws IOException {
+    return withMachine(replaceFirst(machineText(), old, replacement).getBytes(UTF_8));
+  }
+
+  EditedCubes withTrace(String name, PackedTrace trace) throws IOException {
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    TraceFile.write(Channels.newChannel(file), trace);
+    return withResealedTrace(name, file.toByteArray());
+  }
+
+  EditedCubes withResealedTrace(String name, byte[] file) throws IOException {
+    String digest = headerDigest(file);
+    ByteBuffer.wrap(file).put(headerEnd(file), HexFormat.of().parseHex(digest));
+    return with(name, file).relist(headerDigest(Cubes.bytes(name)), digest);
+  }
+
+  /** Where the header digest of a trace file starts. */
+  static int headerEnd(byte[] file) {
+    return TRACE_PREFIX_BYTES
+        + ByteBuffer.wrap(file)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .getInt(TRACE_PREFIX_BYTES - Integer.BYTES);
+  }
+
+  /** Reads every file but the proofs. */
+  void read() {
+    Batch batch = Batch.open(this);
+    batch.readPreprocessed(ByteBuffer::allocate);
+    for (int shard = 0; shard < batch.shardCount(); shard++) {
+      batch.readShard(shard, ByteBuffer::allocate);
+    }
+    ProofFolder.open(this);
+  }
+
+  /** The sentence with which reading fails, which must name the file. */
+  AbstractStringAssert<?> assertRefusalOf(String name) {
+    return assertThatThrownBy(this::read)
+        .isInstanceOf(BadInputException.class)
+        .message()
+        .startsWith("Cannot read " + describe(name) + ": ")
+        .endsWith(" again.");
+  }
+
+  private static String headerDigest(byte[] file) {
+    return Sha256.of(Arrays.copyOf(file, headerEnd(file)));
+  }
+
+  private EditedCubes relist(String oldDigest, String newDigest) throws IOException {
+    for (String index : List.of(FileNames.BATCH_INDEX, FileNames.MANIFEST)) {
+      with(index, text(index).replace(oldDigest, newDigest).getBytes(UTF_8));
+    }
+    return this;
+  }
+
+  private String text(String name) throws IOException {
+    return new String(bytes(name), UTF_8);
+  }
+
+  private byte[] bytes(String name) throws IOException {
+    byte[] bytes = files.get(name);
+    if (bytes == null) {
+      throw new FileNotFoundException(name);
+    }
+    return bytes;
+  }
+}
