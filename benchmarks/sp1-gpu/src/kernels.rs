@@ -3,6 +3,7 @@
 use std::{iter::successors, time::Instant};
 
 use anyhow::Result;
+use serde::Serialize;
 use shardspark_sp1::F;
 use slop_algebra::AbstractField;
 use slop_tensor::Tensor;
@@ -16,8 +17,14 @@ const COLUMNS: usize = 192;
 const LOG_ROWS: u32 = 21;
 const LOG_BLOWUP: u32 = 2;
 
-/// Returns the times of the DFT and of the Merkle tree over its result.
-pub fn measure(runs: usize, scope: &TaskScope) -> Result<(Timing, Timing)> {
+#[derive(Serialize)]
+pub struct KernelReport {
+    dft: Timing,
+    /// Over the DFT's result.
+    merkle: Timing,
+}
+
+pub fn measure(runs: usize, scope: &TaskScope) -> Result<KernelReport> {
     let message = pseudo_random_columns(scope)?;
     let mut codeword = Tensor::zeros_in([COLUMNS, 1 << (LOG_ROWS + LOG_BLOWUP)], scope.clone());
     CudaB31Kernels::initialize_twiddles(LOG_ROWS + LOG_BLOWUP, scope)?;
@@ -26,7 +33,7 @@ pub fn measure(runs: usize, scope: &TaskScope) -> Result<(Timing, Timing)> {
         time(runs, || Ok(encode_batch(encoder, LOG_BLOWUP, message.as_view(), &mut codeword)?))?;
     let committer = Poseidon2SP1Field16CudaProver::new(scope);
     let merkle = time(runs, || Ok(committer.commit_tensors(&codeword).map(drop)?))?;
-    Ok((dft, merkle))
+    Ok(KernelReport { dft, merkle })
 }
 
 /// Column `c` is one sequence, x ↦ x³ + 1, from its term `c` on.

@@ -29,7 +29,7 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::{
     device::{self, PeakMemory},
-    shards::Shard,
+    shards::{Shard, Workload},
     spans::{self, Log, Spans},
     timing::Timing,
 };
@@ -46,7 +46,7 @@ pub struct ShardReport {
     cells: usize,
     main_commitment: [u32; 8],
     verified_proofs: usize,
-    pub prove: Timing,
+    prove: Timing,
     commit: Timing,
     logup_gkr: Timing,
     zerocheck: Timing,
@@ -82,12 +82,9 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn new(
-        machine: Machine,
-        program: Arc<Program>,
-        largest_shard: usize,
-        scope: &TaskScope,
-    ) -> Result<Self> {
+    pub fn new(workload: &Workload, scope: &TaskScope) -> Result<Self> {
+        let (machine, program) = (workload.machine.clone(), workload.program.clone());
+        let largest_shard = workload.shards.iter().map(|shard| shard.cells).max().unwrap_or(0);
         // sp1-gpu frees the record in one blocking task and proves in the next. With one thread
         // for both, unmapping gigabytes cannot stall the proof.
         let runtime = Builder::new_multi_thread()
@@ -134,7 +131,7 @@ impl Peer {
             zerocheck: span(spans::ZEROCHECK)?,
             opening: span(spans::OPENING)?,
             upload: timed.iter().map(|run| run.upload).collect(),
-            device_tracegen: timed.iter().map(|run| device_tracegen(&run.log)).collect(),
+            device_tracegen: span(spans::DEVICE_TABLES)?,
             peak_memory,
         })
     }
@@ -156,7 +153,10 @@ impl Peer {
         let ((proof, _), released) =
             self.runtime.block_on(async { tokio::join!(proving, release) });
         let log = self.spans.take();
-        let upload = (log.tables_ready()? - released).saturating_sub(device_tracegen(&log));
+        let upload =
+            (log.tables_ready()? - released).saturating_sub(log.elapsed(spans::DEVICE_TABLES)?);
+        let proved = log.elapsed(spans::PROVE)?;
+        eprintln!("Proved shard {} in {proved:.1?}, not yet verified", shard.number);
         Ok(Run { proof, log, upload })
     }
 
@@ -166,11 +166,6 @@ impl Peer {
         (self.verifier.verify_shard(&self.key.vk, proof, &mut challenger))
             .map_err(|cause| Rejected(cause.to_string()))
     }
-}
-
-/// A shard with no global lookups builds no table on the device.
-fn device_tracegen(log: &Log) -> Duration {
-    log.elapsed(spans::DEVICE_TABLES).unwrap_or_default()
 }
 
 fn preprocessed_cells(machine: &Machine, program: &Program) -> usize {

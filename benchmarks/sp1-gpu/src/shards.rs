@@ -1,11 +1,12 @@
 //! The bridge's shard records, made ready for sp1-gpu.
 
-use std::{collections::BTreeMap, iter::once, sync::Arc};
+use std::{collections::BTreeMap, fs, iter::once, path::Path, sync::Arc};
 
-use anyhow::{ensure, Result};
+use anyhow::{anyhow, ensure, Context, Result};
 use shardspark_sp1::{Execution, Machine};
 use slop_air::BaseAir;
 use sp1_core_executor::{ExecutionRecord, Program};
+use sp1_core_machine::riscv::RiscvAir;
 use sp1_gpu_tracegen::CudaTracegenAir;
 use sp1_hypercube::air::MachineAir;
 
@@ -18,9 +19,34 @@ pub struct Shard {
     pub host_tables: usize,
 }
 
+pub struct Workload {
+    pub machine: Machine,
+    pub program: Arc<Program>,
+    pub shards: Vec<Shard>,
+}
+
+impl Workload {
+    pub fn load(elf: &Path, stdin: Option<&Path>, numbers: &[usize]) -> Result<Self> {
+        let input = stdin.map(read).transpose()?;
+        let program = Program::from(&read(elf)?)
+            .map_err(|cause| anyhow!("{} is not a program for SP1: {cause}", elf.display()))?;
+        let (machine, program) = (RiscvAir::machine(), Arc::new(program));
+        let shards = select(&machine, &program, input.as_deref(), numbers)
+            .with_context(|| format!("Cannot get the shards of {}", elf.display()))?;
+        for Shard { number, cells, .. } in &shards {
+            eprintln!("Shard {number} has {cells} cells");
+        }
+        Ok(Self { machine, program, shards })
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("Cannot read {}", path.display()))
+}
+
 /// A shard's number is known only when the program has ended, because precompile shards fill up
 /// late and sort first. So the earliest shards so far are held, up to the highest number asked for.
-pub fn select(
+fn select(
     machine: &Machine,
     program: &Arc<Program>,
     input: Option<&[u8]>,

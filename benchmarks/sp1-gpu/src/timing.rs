@@ -7,7 +7,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Timing {
-    pub median_ms: f64,
+    median_ms: f64,
     runs_ms: Vec<f64>,
 }
 
