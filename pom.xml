@@ -106,7 +106,7 @@
             <systemPropertyVariables>
               <shardspark.root>${maven.multiModuleProjectDirectory}</shardspark.root>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
-              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

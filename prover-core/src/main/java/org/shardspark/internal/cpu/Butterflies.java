@@ -1,12 +1,13 @@
 package org.shardspark.internal.cpu;
+
+import static jdk.incubator.vector.DoubleVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.FMA;
 import static org.shardspark.internal.cpu.Lanes.INVERSE_P;
 import static org.shardspark.internal.cpu.Lanes.LANES;
 import static org.shardspark.internal.cpu.Lanes.P;
 import static org.shardspark.internal.cpu.Lanes.ROUNDER;
+import static org.shardspark.internal.cpu.Lanes.ROUNDER_P;
 import static org.shardspark.internal.cpu.Lanes.SPECIES;
-import static jdk.incubator.vector.DoubleVector.fromArray;
-import static jdk.incubator.vector.VectorOperators.FMA;
-
 
 import jdk.incubator.vector.DoubleVector;
 import org.shardspark.internal.field.Bits;
@@ -108,8 +109,8 @@ final class Butterflies {
     for (int i = start; i < start + half; i += LANES) {
       DoubleVector low = fromArray(SPECIES, values, i);
       DoubleVector high = fromArray(SPECIES, values, i + half);
-DoubleVector q = high.fma(twiddle * INVERSE_P, ROUNDER).sub(ROUNDER);
-DoubleVector product = high.lanewise(FMA, twiddle, q.mul(1 - P)).sub(q);
+      DoubleVector q = high.fma(twiddle * INVERSE_P, ROUNDER);
+      DoubleVector product = high.lanewise(FMA, twiddle, q.fma(1 - P, ROUNDER_P)).sub(q);
       low.add(product).intoArray(values, i);
       low.sub(product).intoArray(values, i + half);
     }
@@ -119,9 +120,9 @@ DoubleVector product = high.lanewise(FMA, twiddle, q.mul(1 - P)).sub(q);
     for (int i = 0; i < count; i += LANES) {
       DoubleVector low = fromArray(SPECIES, lows, i);
       DoubleVector high = fromArray(SPECIES, highs, i);
-DoubleVector twiddle = fromArray(SPECIES, twiddles, i);
-DoubleVector q = high.mul(twiddle).fma(INVERSE_P, ROUNDER).sub(ROUNDER);
-DoubleVector product = high.fma(twiddle, q.mul(1 - P)).sub(q);
+      DoubleVector twiddle = fromArray(SPECIES, twiddles, i);
+      DoubleVector q = high.mul(twiddle).fma(INVERSE_P, ROUNDER);
+      DoubleVector product = high.fma(twiddle, q.fma(1 - P, ROUNDER_P)).sub(q);
       low.add(product).intoArray(lows, i);
       low.sub(product).intoArray(highs, i);
     }

@@ -1,17 +1,20 @@
 package org.shardspark.internal.cpu;
+
+import static jdk.incubator.vector.DoubleVector.fromArray;
+import static jdk.incubator.vector.VectorOperators.FMA;
 import static org.shardspark.internal.cpu.Lanes.INVERSE_P;
 import static org.shardspark.internal.cpu.Lanes.LANES;
 import static org.shardspark.internal.cpu.Lanes.P;
 import static org.shardspark.internal.cpu.Lanes.ROUNDER;
 import static org.shardspark.internal.cpu.Lanes.SPECIES;
-import static jdk.incubator.vector.DoubleVector.fromArray;
-import static jdk.incubator.vector.VectorOperators.FMA;
 
+import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
+import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.KoalaBear;
 
 /**
@@ -20,7 +23,7 @@ import org.shardspark.internal.field.KoalaBear;
  */
 final class Cells {
   private static final int LOG_PAGE = 24;
-  private static final int PAGE = 1 << LOG_PAGE;
+  static final int PAGE = 1 << LOG_PAGE;
 
   /** One int for each lane, and two. */
   private static final VectorSpecies<Integer> SINGLES =
@@ -33,8 +36,16 @@ final class Cells {
   /** All zero. */
   Cells(long count) {
     pages = new int[(int) ((count + PAGE - 1) >> LOG_PAGE)][];
-    for (int page = 0; page < pages.length; page++) {
-      pages[page] = new int[(int) Math.min(PAGE, count - ((long) page << LOG_PAGE))];
+    try {
+      Arrays.setAll(
+          pages, page -> new int[(int) Math.min(PAGE, count - ((long) page << LOG_PAGE))]);
+    } catch (OutOfMemoryError e) {
+      Arrays.fill(pages, null);
+      throw new DeviceException(
+          "The proof does not fit in the JVM's heap of %d MiB. Raise -Xmx or spark.executor.memory, or export smaller shards."
+              .formatted(Runtime.getRuntime().maxMemory() >> 20),
+          false,
+          e);
     }
   }
 
@@ -71,6 +82,16 @@ final class Cells {
     }
   }
 
+  /** Cell first + i = values[i], for i below {@code count}. */
+  void write(long first, int[] values, int count) {
+    for (int done = 0; done < count; ) {
+      long index = first + done;
+      int run = Math.min(count - done, PAGE - offset(index));
+      System.arraycopy(values, done, page(index), offset(index), run);
+      done += run;
+    }
+  }
+
   private static void read(int[] page, int offset, int step, double[] out, int at, int count) {
     int whole = 0;
     if (step == 1) {
@@ -88,8 +109,7 @@ final class Cells {
   private static void readVectors(int[] page, int offset, double[] out, int at, int count) {
     for (int i = 0; i < count; i += LANES) {
       IntVector cells = IntVector.fromArray(SINGLES, page, offset + i);
-      ((DoubleVector) cells.convertShape(VectorOperators.I2D, SPECIES, 0))
-          .intoArray(out, at + i);
+      ((DoubleVector) cells.convertShape(VectorOperators.I2D, SPECIES, 0)).intoArray(out, at + i);
     }
   }
 
@@ -99,7 +119,7 @@ final class Cells {
     for (int i = 0; i < count; i += LANES) {
       IntVector.fromArray(PAIRS, page, offset + 2 * i)
           .reinterpretAsLongs()
-          .lanewise(VectorOperators.LSHR, half * Integer.SIZE)
+          .lanewise(VectorOperators.LSHR, (long) half * Integer.SIZE)
           .and(0xffffffffL)
           .or(Double.doubleToRawLongBits(ROUNDER))
           .reinterpretAsDoubles()
@@ -112,7 +132,8 @@ final class Cells {
   private static void writeVectors(int[] page, int offset, double[] residues, int at, int count) {
     for (int i = 0; i < count; i += LANES) {
       DoubleVector x = fromArray(SPECIES, residues, at + i);
-DoubleVector shifted = x.fma(INVERSE_P, ROUNDER).sub(ROUNDER).lanewise(FMA, -P, x).add(ROUNDER);
+      DoubleVector shifted =
+          x.fma(INVERSE_P, ROUNDER).sub(ROUNDER).lanewise(FMA, -P, x).add(ROUNDER);
       IntVector signed =
           (IntVector) shifted.reinterpretAsLongs().convertShape(VectorOperators.L2I, SINGLES, 0);
       signed

@@ -9,8 +9,8 @@ import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 
 /**
- * A stored vector over the base field (degree 1) or the extension (degree 4). Coefficient k of entry
- * i is cell {@code start + k·gap + i}. Entries from {@code length} on read as zero.
+ * A stored vector over the base field (degree 1) or the extension (degree 4). Coefficient k of
+ * entry i is cell {@code start + k·gap + i}. Entries from {@code length} on read as zero.
  */
 record Column(Cells cells, long start, int gap, int degree, int length) {
   static Column ofBase(Cells cells, long start, int length) {

@@ -62,6 +62,11 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
+  public Workspace openResident(long bytes) {
+    return new CpuWorkspace(workers, this::chunks, budget.leaseResident(bytes));
+  }
+
+  @Override
   public void close() {
     workers.close();
   }

@@ -10,7 +10,9 @@ import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Ext;
 
-/** The assist's sums. There is a path for each column, not each cell, so they are not vectorised. */
+/**
+ * The assist's sums. There is a path for each column, not each cell, so they are not vectorised.
+ */
 final class CpuPathSums implements PathSums {
   /** The columns that start and end at the same cells, as all the empty ones of a table do. */
   private static final class Path {

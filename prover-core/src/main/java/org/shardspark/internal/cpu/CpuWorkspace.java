@@ -54,9 +54,7 @@ final class CpuWorkspace implements Workspace {
   @Override
   public Matrix upload(int[] cells, int logHeight) {
     CpuMatrix matrix = new CpuMatrix(logHeight, cells.length >> logHeight);
-    for (int i = 0; i < cells.length; i++) {
-      matrix.cells().set(i, cells[i]);
-    }
+    matrix.cells().write(0, cells, cells.length);
     return matrix;
   }
 

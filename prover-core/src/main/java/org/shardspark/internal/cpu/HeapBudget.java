@@ -1,14 +1,20 @@
 package org.shardspark.internal.cpu;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Resource;
 
-/** Admits work by the bytes that it will take from the heap. */
+/**
+ * Admits work by the bytes that it will take from the heap. Footprints allow for whole Merkle
+ * trees, of which this back end keeps a thirty-second, so work that seems too large still runs,
+ * alone.
+ */
 final class HeapBudget {
   /** Bytes that have been promised to a workspace. */
   final class Lease implements Resource {
+    private final long bytes;
     private final boolean lean;
-    private long bytes;
 
     private Lease(long bytes, boolean lean) {
       this.bytes = bytes;
@@ -21,23 +27,47 @@ final class HeapBudget {
 
     @Override
     public void close() {
-      synchronized (HeapBudget.this) {
-        leased -= bytes;
-        bytes = 0;
-        HeapBudget.this.notifyAll();
-      }
+      release(this);
     }
   }
 
   private final long capacity;
-  private long leased;
+  private final Set<Lease> resident = new HashSet<>();
+  private final Set<Lease> working = new HashSet<>();
 
   HeapBudget(long capacity) {
     this.capacity = capacity;
   }
 
+  /** Waits until the work fits or no other is running. It is lean if it could not fit otherwise. */
   synchronized Lease lease(Footprint footprint) {
-    leased += footprint.bytes();
-    return new Lease(footprint.bytes(), footprint.bytes() > capacity);
+    boolean lean = footprint.bytes() > capacity - total(resident);
+    Lease lease = new Lease(lean ? footprint.leanBytes() : footprint.bytes(), lean);
+    while (!working.isEmpty() && lease.bytes > capacity - total(resident) - total(working)) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        throw Workers.cancelled();
+      }
+    }
+    working.add(lease);
+    return lease;
+  }
+
+  /** For memory that is held so long that no work should wait for it. */
+  synchronized Lease leaseResident(long bytes) {
+    Lease lease = new Lease(bytes, false);
+    resident.add(lease);
+    return lease;
+  }
+
+  private synchronized void release(Lease lease) {
+    resident.remove(lease);
+    working.remove(lease);
+    notifyAll();
+  }
+
+  private static long total(Set<Lease> leases) {
+    return leases.stream().mapToLong(lease -> lease.bytes).sum();
   }
 }

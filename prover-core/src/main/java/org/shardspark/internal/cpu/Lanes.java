@@ -9,12 +9,13 @@ import org.shardspark.internal.field.KoalaBear;
  * the Vector API has no high multiply on ints, but a fused multiply-add sees all of a product, and
  * the spare bits let sums go unreduced. A reduced residue is at most 0.52·p in size.
  *
- * <p>The quotient of x is q = fma(x, INVERSE_P, ROUNDER) − ROUNDER. With it:
+ * <p>q = fma(x, INVERSE_P, ROUNDER) is the quotient k of x, plus the rounder. With it:
  *
  * <ul>
- *   <li>x below 2^53 reduces to fma(q, −P, x);
- *   <li>x = a·b below 2^76 reduces to fma(a, b, q·(1 − P)) − q. As q is below 2^46, q·(p − 1) =
- *       q·127·2^24 is exact; and a·b − q·(p − 1) is the remainder plus q, so it is exact too.
+ *   <li>an exact x reduces to fma(q − ROUNDER, −P, x);
+ *   <li>x = a·b below 2^76 reduces to fma(a, b, fma(q, 1 − P, ROUNDER_P)) − q. The inner result is
+ *       ROUNDER − k·127·2^24, which is exact as k is below 2^46; the outer one is the remainder
+ *       plus q, so it is exact too.
  * </ul>
  *
  * <p>Loops spell these out. C2 always inlines the Vector API, but stops inlining our own methods
@@ -29,6 +30,8 @@ final class Lanes {
 
   /** Adding this rounds a value below 2^51 to an integer, and leaves that in the low bits. */
   static final double ROUNDER = 0x1.8p52;
+
+  static final double ROUNDER_P = ROUNDER * P;
 
   private Lanes() {}
 }

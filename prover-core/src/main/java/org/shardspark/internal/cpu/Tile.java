@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.shardspark.internal.field.Ext;
 
 /**
- * Up to {@link #SIZE} field elements that are worked on together, as residues of at most 31 bits.
- * A tile is over the base field until an operand makes it one over the extension, so one piece of
+ * Up to {@link #SIZE} field elements that are worked on together, as residues of at most 31 bits. A
+ * tile is over the base field until an operand makes it one over the extension, so one piece of
  * code serves a sumcheck's first round and its later ones. A result may overwrite its operands,
  * which have equal lengths.
  */
@@ -105,14 +105,11 @@ final class Tile {
   Tile setProduct(Tile a, Tile b) {
     int wider = Math.max(a.degree, b.degree);
     for (int k = 0; k < wider; k++) {
-      double[] sum = Residues.ZEROS;
-      for (int i = 0; i < a.degree; i++) {
-        int j = (k - i) & (Ext.DEGREE - 1);
-        if (j < b.degree) {
-          Residues.addProduct(
-              spare[k], sum, wrap(i, k), a.coefficients[i], b.coefficients[j], a.length);
-          sum = spare[k];
-        }
+      if (Math.min(a.degree, b.degree) == 1) {
+        Residues.multiply(
+            spare[k], a.coefficients[k % a.degree], b.coefficients[k % b.degree], a.length);
+      } else {
+        ExtensionProducts.multiply(spare[k], k, a.coefficients, b.coefficients, a.length);
       }
     }
     double[][] product = spare;
@@ -125,14 +122,12 @@ final class Tile {
   Tile addMultiple(Ext factor, Tile a) {
     int wider = Math.max(degree, Math.max(a.degree, degreeOf(factor)));
     for (int k = 0; k < wider; k++) {
-      if (k >= degree) {
-        Arrays.fill(coefficients[k], 0, length, 0);
-      }
-      for (int i = 0; i < a.degree; i++) {
-        double part = (double) wrap(i, k) * factor.coefficient((k - i) & (Ext.DEGREE - 1));
-        if (part != 0) {
-          Residues.addMultiple(coefficients[k], coefficients[k], part, a.coefficients[i], length);
-        }
+      if (a.degree == 1) {
+        Residues.addMultiple(
+            coefficients[k], coefficient(k), factor.coefficient(k), a.coefficients[0], length);
+      } else {
+        ExtensionProducts.addMultiple(
+            coefficients[k], coefficient(k), k, factor, a.coefficients, length);
       }
     }
     return resize(wider, length);
@@ -154,11 +149,6 @@ final class Tile {
     degree = newDegree;
     length = newLength;
     return this;
-  }
-
-  /** X^i·X^j is X^k, or W·X^k if i + j is past the degree. */
-  private static int wrap(int i, int k) {
-    return i > k ? Ext.W : 1;
   }
 
   private static int degreeOf(Ext value) {

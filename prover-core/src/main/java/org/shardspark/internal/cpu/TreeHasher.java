@@ -6,8 +6,8 @@ import org.shardspark.internal.hash.Hasher;
 import org.shardspark.internal.hash.Poseidon2;
 
 /**
- * Hashes runs of a tree's nodes, for one thread. A level of a tree is a matrix with a digest in each
- * row.
+ * Hashes runs of a tree's nodes, for one thread. A level of a tree is a matrix with a digest in
+ * each row.
  */
 final class TreeHasher {
   private final Poseidon2Batch batch = new Poseidon2Batch();

@@ -54,7 +54,8 @@ final class Workers implements AutoCloseable {
           }
         };
     try {
-      for (Future<Void> done : pool.invokeAll(Collections.nCopies(Math.min(threads, tasks), drain))) {
+      for (Future<Void> done :
+          pool.invokeAll(Collections.nCopies(Math.min(threads, tasks), drain))) {
         done.get();
       }
     } catch (InterruptedException e) {

@@ -44,7 +44,10 @@ class ConstraintCompilerTest {
       @ForAll @IntRange(max = 20) int leafReach) {
     Samples samples = new Samples(seed);
 
-    assertEqualsDag(randomChip(samples), new ChunkLimits(registers, 2 * registers, instructions, leafReach), samples);
+    assertEqualsDag(
+        randomChip(samples),
+        new ChunkLimits(registers, 2 * registers, instructions, leafReach),
+        samples);
   }
 
   @Test
@@ -104,7 +107,8 @@ class ConstraintCompilerTest {
     Machine machine = TestMachines.registerTiers(TestMachines.REGISTER_TIERS).machine();
 
     for (int tier : TestMachines.REGISTER_TIERS) {
-      assertThat(onlyChunk(machine.chip("Tier" + tier).orElseThrow()).registers()).isBetween(tier / 2 + 1, tier);
+      assertThat(onlyChunk(machine.chip("Tier" + tier).orElseThrow()).registers())
+          .isBetween(tier / 2 + 1, tier);
     }
   }
 
@@ -155,12 +159,17 @@ class ConstraintCompilerTest {
             case LOAD_CONSTANT -> Ext.of(Instruction.immediate(code));
             case LOAD_PUBLIC -> Ext.of(chip.publicValues().get(Instruction.immediate(code)));
             case ADD -> registers[Instruction.left(code)].plus(registers[Instruction.right(code)]);
-            case SUBTRACT -> registers[Instruction.left(code)].minus(registers[Instruction.right(code)]);
-            case MULTIPLY -> registers[Instruction.left(code)].times(registers[Instruction.right(code)]);
+            case SUBTRACT ->
+                registers[Instruction.left(code)].minus(registers[Instruction.right(code)]);
+            case MULTIPLY ->
+                registers[Instruction.left(code)].times(registers[Instruction.right(code)]);
             case NEGATE -> registers[Instruction.left(code)].negate();
           };
     }
-    List<Ext> weights = Stream.of(chip.weights().constraints(), chip.weights().columns()).flatMap(Arrays::stream).toList();
+    List<Ext> weights =
+        Stream.of(chip.weights().constraints(), chip.weights().columns())
+            .flatMap(Arrays::stream)
+            .toList();
     return chunk.assertions().stream()
         .map(assertion -> weights.get(assertion.weight()).times(registers[assertion.register()]))
         .reduce(Ext.ZERO, Ext::plus);

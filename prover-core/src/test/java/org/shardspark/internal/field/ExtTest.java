@@ -47,7 +47,8 @@ class ExtTest extends FieldLaws<Ext> {
   }
 
   @Property(seed = SEED)
-  void multipliesAsPolynomialsModuloXToTheFourthMinusThree(@ForAll("elements") Ext a, @ForAll("elements") Ext b) {
+  void multipliesAsPolynomialsModuloXToTheFourthMinusThree(
+      @ForAll("elements") Ext a, @ForAll("elements") Ext b) {
     int[] product = new int[Ext.DEGREE];
     for (int i = 0; i < Ext.DEGREE; i++) {
       for (int j = 0; j < Ext.DEGREE; j++) {

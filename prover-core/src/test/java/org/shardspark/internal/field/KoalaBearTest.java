@@ -72,7 +72,8 @@ class KoalaBearTest extends FieldLaws<Integer> {
     assertThat(KoalaBear.rootOfUnity(KoalaBear.TWO_ADICITY)).isEqualTo(0x6ac49f88);
     assertThat(KoalaBear.rootOfUnity(1)).isEqualTo(KoalaBear.P - 1);
     for (int log = 0; log < KoalaBear.TWO_ADICITY; log++) {
-      assertThat(KoalaBear.rootOfUnity(log)).isEqualTo(KoalaBear.power(KoalaBear.rootOfUnity(log + 1), 2));
+      assertThat(KoalaBear.rootOfUnity(log))
+          .isEqualTo(KoalaBear.power(KoalaBear.rootOfUnity(log + 1), 2));
     }
   }
 }

@@ -33,7 +33,10 @@ class MultilinearTest {
     Ext[] eq = Eq.table(point);
 
     assertThat(new Mle(List.of(values)).evaluate(point))
-        .isEqualTo(IntStream.range(0, size).mapToObj(i -> eq[i].times(values[i])).reduce(Ext.ZERO, Ext::plus));
+        .isEqualTo(
+            IntStream.range(0, size)
+                .mapToObj(i -> eq[i].times(values[i]))
+                .reduce(Ext.ZERO, Ext::plus));
   }
 
   @ParameterizedTest
@@ -43,7 +46,8 @@ class MultilinearTest {
     Point y = samples.point(dimension);
     Ext[] table = Eq.table(x);
 
-    assertThat(table).isEqualTo(IntStream.range(0, 1 << dimension).mapToObj(i -> Eq.at(x, i)).toArray());
+    assertThat(table)
+        .isEqualTo(IntStream.range(0, 1 << dimension).mapToObj(i -> Eq.at(x, i)).toArray());
     assertThat(Arrays.stream(table).reduce(Ext::plus)).contains(Ext.ONE);
     assertThat(Eq.of(x, y)).isEqualTo(new Mle(List.of(table)).evaluate(y));
   }

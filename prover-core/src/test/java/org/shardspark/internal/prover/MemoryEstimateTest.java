@@ -40,7 +40,8 @@ class MemoryEstimateTest {
     ShardShape full = core(2_700_000);
 
     assertThat(full.main().cells()).isBetween(380_000_000L, 410_000_000L);
-    assertThat(MemoryEstimate.ofShard(full).leanBytes() + MemoryEstimate.ofKey(full)).isLessThan(11 * GIB);
+    assertThat(MemoryEstimate.ofShard(full).leanBytes() + MemoryEstimate.ofKey(full))
+        .isLessThan(11 * GIB);
   }
 
   @Test
@@ -54,7 +55,11 @@ class MemoryEstimateTest {
     return new ShardShape(
         SMALL.parameters(),
         SMALL.tables().stream()
-            .map(table -> busy.contains(table.chip().name()) ? new ShardShape.Table(table.chip(), height) : table)
+            .map(
+                table ->
+                    busy.contains(table.chip().name())
+                        ? new ShardShape.Table(table.chip(), height)
+                        : table)
             .toList());
   }
 }

@@ -66,7 +66,8 @@ class ProverTest {
           parts[member] = partialSums;
           barrier.arriveAndAwaitAdvance();
           Ext[] total = new Ext[partialSums.length];
-          Arrays.setAll(total, i -> Arrays.stream(parts).map(part -> part[i]).reduce(Ext.ZERO, Ext::plus));
+          Arrays.setAll(
+              total, i -> Arrays.stream(parts).map(part -> part[i]).reduce(Ext.ZERO, Ext::plus));
           barrier.arriveAndAwaitAdvance();
           return total;
         }
@@ -81,7 +82,8 @@ class ProverTest {
 
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
-  void proversThatSplitEverySumMakeTheSameProof(int size) throws InterruptedException, ExecutionException {
+  void proversThatSplitEverySumMakeTheSameProof(int size)
+      throws InterruptedException, ExecutionException {
     TestShard shard = TestMachines.awkward();
     byte[] alone = ProofCodec.encode(shard.prove(backend));
     Team team = new Team(size);
@@ -89,7 +91,9 @@ class ProverTest {
 
     try (Prover prover = shard.prover(backend)) {
       for (Future<ShardProof> proof :
-          IntStream.range(0, size).mapToObj(member -> threads.submit(() -> team.prove(member, prover, shard.main()))).toList()) {
+          IntStream.range(0, size)
+              .mapToObj(member -> threads.submit(() -> team.prove(member, prover, shard.main())))
+              .toList()) {
         assertThat(ProofCodec.encode(proof.get())).isEqualTo(alone);
       }
     } finally {
@@ -124,7 +128,9 @@ class ProverTest {
     List<Integer> proved = new ArrayList<>();
     List<Integer> verified = new ArrayList<>();
 
-    ShardProof proof = prove(shard, ProofOptions.DEFAULT.withListener((sampled, word) -> proved.add(word))).proof();
+    ShardProof proof =
+        prove(shard, ProofOptions.DEFAULT.withListener((sampled, word) -> proved.add(word)))
+            .proof();
     verifier(shard).verify(proof, new Challenger((sampled, word) -> verified.add(word)));
 
     assertThat(proved).isNotEmpty().isEqualTo(verified);
@@ -152,7 +158,8 @@ class ProverTest {
 
   @Test
   void timesEveryStage() {
-    assertThat(prove(TestMachines.tiny(), ProofOptions.DEFAULT).times().keySet()).containsExactly(Stage.values());
+    assertThat(prove(TestMachines.tiny(), ProofOptions.DEFAULT).times().keySet())
+        .containsExactly(Stage.values());
   }
 
   @Test

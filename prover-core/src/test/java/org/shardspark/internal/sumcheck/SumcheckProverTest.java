@@ -44,14 +44,18 @@ class SumcheckProverTest {
   void reducesAnInnerProductToOnePoint(int size, int dimension) {
     Mle a = new Mle(List.of(samples.exts(size)));
     Mle b = new Mle(List.of(samples.exts(size)));
-    Ext claim = IntStream.range(0, size).mapToObj(i -> a.get(i).times(b.get(i))).reduce(Ext.ZERO, Ext::plus);
+    Ext claim =
+        IntStream.range(0, size)
+            .mapToObj(i -> a.get(i).times(b.get(i)))
+            .reduce(Ext.ZERO, Ext::plus);
     SumcheckProver prover = new SumcheckProver(new Challenger(), claim);
 
     prover.run(new InnerProduct(a.values(), b.values()), dimension);
 
     SumcheckProof proof = prover.proof();
     replay(proof, claim, 2);
-    assertThat(proof.finalValue()).isEqualTo(a.evaluate(proof.point()).times(b.evaluate(proof.point())));
+    assertThat(proof.finalValue())
+        .isEqualTo(a.evaluate(proof.point()).times(b.evaluate(proof.point())));
   }
 
   @ParameterizedTest
@@ -67,7 +71,8 @@ class SumcheckProverTest {
 
     SumcheckProof proof = prover.proof();
     replay(proof, values.evaluate(point), 2);
-    assertThat(proof.finalValue()).isEqualTo(Eq.of(point, proof.point()).times(values.evaluate(proof.point())));
+    assertThat(proof.finalValue())
+        .isEqualTo(Eq.of(point, proof.point()).times(values.evaluate(proof.point())));
   }
 
   private static void replay(SumcheckProof proof, Ext claimedSum, int degree) {

@@ -17,7 +17,8 @@ class UnivariateTest {
   @ValueSource(ints = {1, 2, 3, 5, 16})
   void interpolationRecoversTheCoefficients(int count) {
     Univariate polynomial = new Univariate(List.of(samples.exts(count)));
-    Ext[] values = IntStream.range(0, count).mapToObj(Ext::of).map(polynomial::evaluate).toArray(Ext[]::new);
+    Ext[] values =
+        IntStream.range(0, count).mapToObj(Ext::of).map(polynomial::evaluate).toArray(Ext[]::new);
 
     assertThat(Univariate.through(values)).isEqualTo(polynomial);
   }

@@ -2,6 +2,8 @@ package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -10,17 +12,21 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.prover.Reducer;
 import org.shardspark.internal.verifier.ShardVerifier;
 
 /**
@@ -49,6 +55,11 @@ public abstract class BackendConformance extends SumsConformance {
     }
 
     @Override
+    public Workspace openResident(long bytes) {
+      return backend.openResident(bytes);
+    }
+
+    @Override
     public void close() {}
   }
 
@@ -61,7 +72,8 @@ public abstract class BackendConformance extends SumsConformance {
   void makesTheCpusProofWhichTheVerifierAccepts(TestShard shard) {
     ShardProof proof = shard.prove(backend());
 
-    assertThat(new ShardVerifier(shard.machine(), shard.key()).verify(proof)).isEqualTo(shard.shape());
+    assertThat(new ShardVerifier(shard.machine(), shard.key()).verify(proof))
+        .isEqualTo(shard.shape());
     assertSameBytes(proof, shard.proveOnCpu());
   }
 
@@ -87,6 +99,39 @@ public abstract class BackendConformance extends SumsConformance {
     } finally {
       threads.shutdown();
     }
+  }
+
+  /** The witnesses and the digest are those of one run of {@code shardspark-sp1 prove}. */
+  @Test
+  void makesSp1sProofOfTheExampleFromItsWitnesses() {
+    Batch batch = Example.batch();
+    List<Integer> witnesses = List.of(2912, 31, 1065360598);
+    ProofOptions options =
+        new ProofOptions(Reducer.ALONE, witnesses, ProofOptions.DEFAULT.listener());
+
+    try (Prover prover =
+        Prover.open(
+            backend(),
+            batch.machine(),
+            batch.key(),
+            batch.readPreprocessed(ByteBuffer::allocate))) {
+      ShardProof proof = prover.prove(batch.readShard(0, ByteBuffer::allocate), options).proof();
+
+      assertThat(Sha256.of(ProofCodec.encode(proof)))
+          .isEqualTo("5c58ddfc2038268ba40b3c53209f2e57ce3c22d81edc3a3604a41d23e65b60df");
+    }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "sp1.batch",
+      matches = ".+",
+      disabledReason = "Needs -Dsp1.batch=BATCH and -Dsp1.proofs=DIR, made by shardspark-sp1 prove")
+  void makesSp1sProofsOfAGivenBatch() {
+    Sp1Comparison.compare(
+        backend(),
+        Path.of(System.getProperty("sp1.batch")),
+        Path.of(System.getProperty("sp1.proofs")));
   }
 
   private static void assertSameBytes(ShardProof actual, ShardProof expected) {

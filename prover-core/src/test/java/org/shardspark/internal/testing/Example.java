@@ -6,9 +6,13 @@ import org.shardspark.internal.format.LocalFolder;
 
 /** The repository's example: a real shard of SP1's RISC-V machine. */
 public final class Example {
+  private static final Batch BATCH =
+      Batch.open(
+          new LocalFolder(Path.of(System.getProperty("shardspark.root"), "examples", "fibonacci")));
+
   private Example() {}
 
   public static Batch batch() {
-    return Batch.open(new LocalFolder(Path.of(System.getProperty("shardspark.root"), "examples", "fibonacci")));
+    return BATCH;
   }
 }

@@ -61,12 +61,14 @@ abstract class MatrixConformance extends WorkspaceFixture {
     PlainMatrix expected = matrix.dft(1, KoalaBear.GENERATOR, Order.BIT_REVERSED);
 
     assertMatrix(
-        workspace.dft(matrix.upload(workspace), 1, KoalaBear.GENERATOR, Order.BIT_REVERSED), expected);
+        workspace.dft(matrix.upload(workspace), 1, KoalaBear.GENERATOR, Order.BIT_REVERSED),
+        expected);
     for (int i = 0; i < Math.min(2 << logHeight, 256); i++) {
       int row = logHeight <= 7 ? i : samples.below(2 << logHeight);
       int column = i % matrix.width();
       assertThat(expected.get(row, column))
-          .isEqualTo(NaiveDft.row(matrix.column(column), 1, KoalaBear.GENERATOR, Order.BIT_REVERSED, row));
+          .isEqualTo(
+              NaiveDft.row(matrix.column(column), 1, KoalaBear.GENERATOR, Order.BIT_REVERSED, row));
     }
   }
 
@@ -87,7 +89,8 @@ abstract class MatrixConformance extends WorkspaceFixture {
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
     Matrix input = matrix.upload(workspace);
 
-    assertMatrix(workspace.dft(input, logBlowup, shift, order), matrix.dft(logBlowup, shift, order));
+    assertMatrix(
+        workspace.dft(input, logBlowup, shift, order), matrix.dft(logBlowup, shift, order));
     assertMatrix(input, matrix);
   }
 
@@ -119,7 +122,16 @@ abstract class MatrixConformance extends WorkspaceFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 1, 0", "1, 4, 1", "2, 7, 0", "5, 8, 0", "6, 9, 0", "8, 3, 2", "10, 35, 0", "15, 4, 1"})
+  @CsvSource({
+    "0, 1, 0",
+    "1, 4, 1",
+    "2, 7, 0",
+    "5, 8, 0",
+    "6, 9, 0",
+    "8, 3, 2",
+    "10, 35, 0",
+    "15, 4, 1"
+  })
   void hashesATree(int logHeight, int width, int logRowsPerLeaf) {
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
 
@@ -160,7 +172,8 @@ abstract class MatrixConformance extends WorkspaceFixture {
     GrindingPuzzle puzzle = new GrindingPuzzle(samples.cells(Poseidon2.WIDTH), lane, bits);
 
     assertThat(workspace.grind(puzzle))
-        .isEqualTo(IntStream.range(0, KoalaBear.P).filter(puzzle::isSolvedBy).findFirst().orElseThrow());
+        .isEqualTo(
+            IntStream.range(0, KoalaBear.P).filter(puzzle::isSolvedBy).findFirst().orElseThrow());
   }
 
   @ParameterizedTest
@@ -176,7 +189,9 @@ abstract class MatrixConformance extends WorkspaceFixture {
             logHeight,
             row ->
                 PlainRounds.sum(firstWidth, c -> weights[c].times(first.get(row, c)))
-                    .plus(PlainRounds.sum(secondWidth, c -> weights[firstWidth + c].times(second.get(row, c))))));
+                    .plus(
+                        PlainRounds.sum(
+                            secondWidth, c -> weights[firstWidth + c].times(second.get(row, c))))));
   }
 
   @ParameterizedTest
@@ -210,6 +225,7 @@ abstract class MatrixConformance extends WorkspaceFixture {
     Ext beta = samples.ext();
 
     assertMatrix(
-        workspace.foldCodeword(codeword, beta), vector.fold(beta).dft(logBlowup, 1, Order.BIT_REVERSED));
+        workspace.foldCodeword(codeword, beta),
+        vector.fold(beta).dft(logBlowup, 1, Order.BIT_REVERSED));
   }
 }

@@ -9,14 +9,16 @@ import org.shardspark.internal.field.Ext;
 
 /** A chip's summand in the zerocheck, straight from its DAG. */
 public record PlainChip(Chip chip, ConstraintWeights weights, List<Integer> publicValues) {
-  public static PlainChip withRandomWeights(Chip chip, List<Integer> publicValues, Samples samples) {
+  public static PlainChip withRandomWeights(
+      Chip chip, List<Integer> publicValues, Samples samples) {
     Ext[] constraints = samples.exts(chip.air().constraints().size());
     return new PlainChip(
         chip, new ConstraintWeights(constraints, samples.exts(chip.width())), publicValues);
   }
 
   public Ext summand(Ext[] row) {
-    return constraints(row).plus(PlainRounds.sum(row.length, c -> weights.columns()[c].times(row[c])));
+    return constraints(row)
+        .plus(PlainRounds.sum(row.length, c -> weights.columns()[c].times(row[c])));
   }
 
   public Ext constraints(Ext[] row) {

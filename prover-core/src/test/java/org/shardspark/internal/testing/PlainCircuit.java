@@ -100,13 +100,18 @@ final class PlainCircuit {
     Affine above = fraction.numerator();
     int[] below = fraction.denominatorColumns();
     return new Fraction(
-        PlainRounds.sum(above.columns().length, i -> row[above.columns()[i]].times(above.weights()[i]))
+        PlainRounds.sum(
+                above.columns().length, i -> row[above.columns()[i]].times(above.weights()[i]))
             .plus(Ext.of(above.constant())),
         PlainRounds.sum(below.length, i -> row[below[i]].times(fraction.denominatorWeights()[i]))
             .plus(fraction.denominatorConstant()));
   }
 
   private static int[] columns(Chip chip, int most, Samples samples) {
-    return IntStream.range(0, most).map(i -> samples.below(chip.width())).sorted().distinct().toArray();
+    return IntStream.range(0, most)
+        .map(i -> samples.below(chip.width()))
+        .sorted()
+        .distinct()
+        .toArray();
   }
 }

@@ -38,18 +38,27 @@ public final class Sp1Comparison {
   public static void compare(Backend backend, Path batchFolder, Path proofFolder) {
     Batch batch = Batch.open(new LocalFolder(batchFolder));
     ProofFolder proofs = ProofFolder.open(new LocalFolder(proofFolder));
-    require(proofs.shardCount() == batch.shardCount(), "The folders differ in their numbers of shards");
+    require(
+        proofs.shardCount() == batch.shardCount(), "The folders differ in their numbers of shards");
     ShardVerifier verifier = new ShardVerifier(batch.machine(), batch.key());
-    try (Prover prover = Prover.open(backend, batch.machine(), batch.key(), batch.readPreprocessed(ByteBuffer::allocate))) {
+    try (Prover prover =
+        Prover.open(
+            backend, batch.machine(), batch.key(), batch.readPreprocessed(ByteBuffer::allocate))) {
       for (int shard = 0; shard < batch.shardCount(); shard++) {
         ShardProof theirs = proofs.readProof(shard);
-        ProofOptions options = ProofOptions.DEFAULT.withWitnessesOf(theirs).withListener(follow(verifier, theirs, shard));
+        ProofOptions options =
+            ProofOptions.DEFAULT
+                .withWitnessesOf(theirs)
+                .withListener(follow(verifier, theirs, shard));
         ProvedShard ours = prover.prove(batch.readShard(shard, ByteBuffer::allocate), options);
         byte[] bytes = ProofCodec.encode(ours.proof());
         require(
             Sha256.of(bytes).equals(proofs.manifest().shards().get(shard).proofDigest()),
-            "Shard %d differs at byte %d".formatted(shard, Arrays.mismatch(bytes, ProofCodec.encode(theirs))));
-        System.out.printf("Shard %d is SP1's proof: witnesses %s, SHA-256 %s, %s%n", shard, options.witnesses(), Sha256.of(bytes), ours.times());
+            "Shard %d differs at byte %d"
+                .formatted(shard, Arrays.mismatch(bytes, ProofCodec.encode(theirs))));
+        System.out.printf(
+            "Shard %d is SP1's proof: witnesses %s, SHA-256 %s, %s%n",
+            shard, options.witnesses(), Sha256.of(bytes), ours.times());
       }
     }
   }
@@ -62,7 +71,9 @@ public final class Sp1Comparison {
     return (sampled, word) -> {
       int index = position.getAndIncrement();
       if (word != words.get(index)) {
-        throw new AssertionError("Word %d of shard %d's transcript is %d, and SP1's is %d".formatted(index, shard, word, words.get(index)));
+        throw new AssertionError(
+            "Word %d of shard %d's transcript is %d, and SP1's is %d"
+                .formatted(index, shard, word, words.get(index)));
       }
     };
   }

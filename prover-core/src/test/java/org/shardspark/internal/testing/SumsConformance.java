@@ -54,7 +54,9 @@ abstract class SumsConformance extends MatrixConformance {
     for (Tables.Table table : tables.tables()) {
       List<Ext[]> rows = shard.rows(table);
       IntStream.range(0, table.chip().width())
-          .forEach(c -> expected.add(new Mle(rows.stream().map(row -> row[c]).toList()).evaluate(point)));
+          .forEach(
+              c ->
+                  expected.add(new Mle(rows.stream().map(row -> row[c]).toList()).evaluate(point)));
     }
 
     assertThat(PlainRounds.total(shares, share -> workspace.evaluateColumns(tables, point, share)))
@@ -82,7 +84,9 @@ abstract class SumsConformance extends MatrixConformance {
           circuits.stream().map(circuit -> circuit.nextLayer(lambda, weights, point)).toList();
       expected.checkWeighted(layers, point, samples);
       for (LookupCircuit.LayerSums layer : layers) {
-        assertThat(layer.remaining()).as("layer %d", logPairs).isEqualTo(PlainCircuit.firstRows(expected));
+        assertThat(layer.remaining())
+            .as("layer %d", logPairs)
+            .isEqualTo(PlainCircuit.firstRows(expected));
         layer.close();
       }
     }
@@ -100,16 +104,19 @@ abstract class SumsConformance extends MatrixConformance {
     for (Tables.Table table : tables.tables()) {
       PlainChip chip = PlainChip.withRandomWeights(table.chip(), publicValues, samples);
       weights.add(chip.weights());
-      plainTables.add(new PlainRounds.Table(shard.rows(table), zeros(table.chip().width()), chip::summand));
+      plainTables.add(
+          new PlainRounds.Table(shard.rows(table), zeros(table.chip().width()), chip::summand));
     }
     int degree = Parameters.MAX_CONSTRAINT_DEGREE;
     PlainRounds expected = new PlainRounds(plainTables, degree);
 
     List<ConstraintSums> sums =
-        repeat(shares, () -> workspace.constraintSums(tables, weights, publicValues, point, degree));
+        repeat(
+            shares, () -> workspace.constraintSums(tables, weights, publicValues, point, degree));
 
     expected.checkWeighted(sums, point, samples);
-    List<List<Ext>> values = expected.tables().stream().map(table -> List.of(table.row(0))).toList();
+    List<List<Ext>> values =
+        expected.tables().stream().map(table -> List.of(table.row(0))).toList();
     sums.forEach(share -> assertThat(share.columnValues()).isEqualTo(values));
   }
 
@@ -132,17 +139,23 @@ abstract class SumsConformance extends MatrixConformance {
     for (Ext weight : groupWeights) {
       int first = groups.size() * lanes;
       Arrays.setAll(laneSums, lane -> laneSums[lane].plus(weight.times(shard.dense(first + lane))));
-      groups.add(new Ext[] {PlainRounds.sum(lanes, lane -> laneWeights[lane].times(shard.dense(first + lane))), weight});
+      groups.add(
+          new Ext[] {
+            PlainRounds.sum(lanes, lane -> laneWeights[lane].times(shard.dense(first + lane))),
+            weight
+          });
     }
     PlainRounds expected =
-        new PlainRounds(List.of(new PlainRounds.Table(groups, zeros(2), row -> row[0].times(row[1]))), 2);
+        new PlainRounds(
+            List.of(new PlainRounds.Table(groups, zeros(2), row -> row[0].times(row[1]))), 2);
 
     List<JaggedSums> sums = repeat(shares, () -> workspace.jaggedSums(columns));
 
     assertThat(PlainRounds.total(shares, share -> sums.get(share.index()).laneSums(share)))
         .as("the lanes' sums")
         .isEqualTo(laneSums);
-    List<JaggedSums.ProductSums> products = sums.stream().map(share -> share.bindLanes(laneWeights)).toList();
+    List<JaggedSums.ProductSums> products =
+        sums.stream().map(share -> share.bindLanes(laneWeights)).toList();
     expected.check(products, shard.main().logHeight() - columns.logLanes(), samples);
     List<Ext[]> left = expected.tables().get(0).rows();
     for (JaggedSums.ProductSums product : products) {
@@ -162,16 +175,22 @@ abstract class SumsConformance extends MatrixConformance {
     int positions = Bits.logCeiling(starts[columns]) + 1;
     List<Transitions> steps = new ArrayList<>(repeat(positions, this::randomStep));
 
-    List<PathSums> paths = repeat(shares, () -> workspace.pathSums(starts, weights, List.copyOf(steps)));
+    List<PathSums> paths =
+        repeat(shares, () -> workspace.pathSums(starts, weights, List.copyOf(steps)));
 
     for (int position = 0; position < positions; position++) {
       List<Transitions> candidates = repeat(2, this::randomStep);
       List<Ext> expected = new ArrayList<>();
       for (Transitions candidate : candidates) {
         steps.set(position, candidate);
-        expected.add(PlainRounds.sum(columns, c -> weights[c].times(walk(steps, starts[c], starts[c + 1]))));
+        expected.add(
+            PlainRounds.sum(columns, c -> weights[c].times(walk(steps, starts[c], starts[c + 1]))));
       }
-      assertThat(PlainRounds.total(shares, share -> paths.get(share.index()).sums(candidates.get(0), candidates.get(1), share)))
+      assertThat(
+              PlainRounds.total(
+                  shares,
+                  share ->
+                      paths.get(share.index()).sums(candidates.get(0), candidates.get(1), share)))
           .as("position %d", position)
           .containsExactlyElementsOf(expected);
       Transitions chosen = randomStep();
@@ -197,7 +216,10 @@ abstract class SumsConformance extends MatrixConformance {
     int[] starts = columns.starts();
     return IntStream.range(0, starts.length - 1)
         .boxed()
-        .flatMap(c -> Arrays.stream(eq, 0, (starts[c + 1] - starts[c]) >> columns.logLanes()).map(columns.weights()[c]::times))
+        .flatMap(
+            c ->
+                Arrays.stream(eq, 0, (starts[c + 1] - starts[c]) >> columns.logLanes())
+                    .map(columns.weights()[c]::times))
         .toArray(Ext[]::new);
   }
 
@@ -214,7 +236,10 @@ abstract class SumsConformance extends MatrixConformance {
       Ext[] before = state.clone();
       Arrays.setAll(
           state,
-          to -> PlainRounds.sum(before.length, from -> before[from].times(step[Transitions.index(symbol, from, to)])));
+          to ->
+              PlainRounds.sum(
+                  before.length,
+                  from -> before[from].times(step[Transitions.index(symbol, from, to)])));
     }
     return state[Transitions.ACCEPT];
   }

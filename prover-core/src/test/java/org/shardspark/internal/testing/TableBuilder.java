@@ -51,7 +51,8 @@ public final class TableBuilder {
     }
 
     private Expression combine(Op op, Expression other, IntBinaryOperator onCells) {
-      return new Expression(op, node, other.node, row -> onCells.applyAsInt(at(row), other.at(row)));
+      return new Expression(
+          op, node, other.node, row -> onCells.applyAsInt(at(row), other.at(row)));
     }
   }
 

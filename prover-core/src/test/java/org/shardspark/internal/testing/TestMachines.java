@@ -11,7 +11,8 @@ public final class TestMachines {
   private TestMachines() {}
 
   public static List<TestShard> all() {
-    return List.of(minimal(), tiny(), awkward(), aligned(), wide(), registerTiers(REGISTER_TIERS), tall());
+    return List.of(
+        minimal(), tiny(), awkward(), aligned(), wide(), registerTiers(REGISTER_TIERS), tall());
   }
 
   /** The least parameters that the protocol admits, and one lookup on one row. */

@@ -9,20 +9,19 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
 import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Workspace;
 
 /** One back end for a whole test class, and a new workspace and seed for each test. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class WorkspaceFixture {
-  private static final Footprint ROOM = Footprint.of(256L << 20);
+  private static final long ROOM = 256L << 20;
 
   private Backend backend;
   Workspace workspace;
   Samples samples;
 
-  /** Called once. The suite closes the back end, which must have room for 512 MiB. */
+  /** Called once. The suite closes the back end, which must have room for 3 GiB. */
   protected abstract Backend openBackend();
 
   protected final Backend backend() {
@@ -36,7 +35,8 @@ abstract class WorkspaceFixture {
 
   @BeforeEach
   final void openWorkspace() {
-    workspace = backend.open(ROOM);
+    // Resident, or the proofs of a test might wait for it.
+    workspace = backend.openResident(ROOM);
     samples = new Samples(42);
   }
 

@@ -17,7 +17,8 @@ import org.shardspark.internal.testing.Samples;
 class ChallengerTest {
   @Test
   void samplesAsSp1Does() {
-    assertThat(after(1, 2, 3).sample()).isEqualTo(new Ext(405443479, 2038760085, 606227577, 1876540101));
+    assertThat(after(1, 2, 3).sample())
+        .isEqualTo(new Ext(405443479, 2038760085, 606227577, 1876540101));
   }
 
   @Test
@@ -54,13 +55,17 @@ class ChallengerTest {
 
     assertThat(IntStream.range(0, 100).filter(puzzle::isSolvedBy).toArray())
         .hasSizeBetween(1, 30)
-        .isEqualTo(IntStream.range(0, 100).filter(witness -> after(words).checkWitness(3, witness)).toArray());
+        .isEqualTo(
+            IntStream.range(0, 100)
+                .filter(witness -> after(words).checkWitness(3, witness))
+                .toArray());
   }
 
   @Test
   void theListenerSeesEveryWord() {
     List<String> words = new ArrayList<>();
-    Challenger challenger = new Challenger((sampled, value) -> words.add((sampled ? "out " : "in ") + value));
+    Challenger challenger =
+        new Challenger((sampled, value) -> words.add((sampled ? "out " : "in ") + value));
 
     challenger.observeWithLength(List.of(new Ext(5, 6, 7, 8)));
     int sample = challenger.sampleBase();

@@ -1,0 +1,43 @@
+package org.shardspark.internal.cpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.testing.Samples;
+
+/** The conformance suite's matrices fit in one page; a full shard's do not. */
+class CellsTest {
+  private static final int COUNT = 100;
+
+  private final Samples samples = new Samples(1);
+  private final Cells cells = new Cells(Cells.PAGE + 1000L);
+
+  @ParameterizedTest
+  @CsvSource({"1, 37", "2, 37", "2, 64", "4, 1", "3, 290"})
+  void readsAcrossTheEndOfAPage(int step, int before) {
+    int[] values = samples.cells(step * COUNT);
+    cells.write(Cells.PAGE - before, values, values.length);
+    double[] residues = new double[COUNT];
+
+    cells.read(Cells.PAGE - before, step, residues, 0, COUNT);
+
+    assertThat(residues)
+        .isEqualTo(IntStream.range(0, COUNT).mapToDouble(i -> values[i * step]).toArray());
+  }
+
+  @Test
+  void writesResiduesOfEitherSignAcrossTheEndOfAPage() {
+    int[] values = samples.cells(COUNT);
+    double[] residues = new double[COUNT];
+    Arrays.setAll(residues, i -> values[i] + (samples.below(65) - 32) * Lanes.P);
+
+    cells.write(Cells.PAGE - 37, residues, 0, COUNT);
+
+    assertThat(IntStream.range(0, COUNT).map(i -> cells.get(Cells.PAGE - 37 + i)).toArray())
+        .isEqualTo(values);
+  }
+}
