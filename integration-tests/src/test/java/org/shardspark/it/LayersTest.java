@@ -26,13 +26,25 @@ class LayersTest {
   }
 
   @Test
-  void onlyTheGpuBackEndCallsCuda() {
+  void oneThinLayerCallsJCuda() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(internal("gpu"))
+        .resideOutsideOfPackages(internal("cuda"))
         .should()
         .dependOnClassesThat()
         .resideInAPackage("jcuda..")
+        .check(PRODUCT);
+  }
+
+  /** The benchmark listens to kernels, to time them. */
+  @Test
+  void onlyTheGpuBackEndCallsCuda() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(internal("cuda", "gpu", "bench"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("cuda"))
         .check(PRODUCT);
   }
 
@@ -43,7 +55,7 @@ class LayersTest {
         .resideInAnyPackage(internal("driver", "storage", "audit"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(internal("gpu", "cpu", "backend"))
+        .resideInAnyPackage(internal("cuda", "gpu", "cpu", "backend"))
         .check(PRODUCT);
   }
 
@@ -54,7 +66,7 @@ class LayersTest {
         .resideInAnyPackage(internal("prover", "protocol", "sumcheck", "backend"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(internal("gpu", "cpu"))
+        .resideInAnyPackage(internal("cuda", "gpu", "cpu"))
         .check(PRODUCT);
   }
 
@@ -66,7 +78,7 @@ class LayersTest {
         .resideInAnyPackage(internal("verifier", "chain", "check"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(internal("gpu", "cpu", "compiler"))
+        .resideInAnyPackage(internal("cuda", "gpu", "cpu", "compiler"))
         .check(PRODUCT);
   }
 

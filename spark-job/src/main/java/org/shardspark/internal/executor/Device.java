@@ -9,7 +9,7 @@ import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.gpu.GpuInfo;
 
-/** An open back end, and the turns that limit how many shards wait for it in memory. */
+/** An open back end, and the queues that limit how many shards it holds and proves at once. */
 final class Device implements Resource {
   /**
    * Tasks with equal keys share a device.
@@ -23,27 +23,39 @@ final class Device implements Resource {
   }
 
   private final Backend backend;
-  private final Semaphore turns;
+  private final Semaphore shards;
+  private final Semaphore proofs;
 
-  private Device(Backend backend, int turns) {
+  private Device(Backend backend, int shards, int proofs) {
     this.backend = backend;
-    this.turns = new Semaphore(turns, true);
+    this.shards = new Semaphore(shards, true);
+    this.proofs = new Semaphore(proofs, true);
   }
 
   static Device open(Key key) {
     Settings settings = key.settings();
     UnaryOperator<Backend> wrapper = wrapper(settings.backendWrapper());
     Backend backend = wrapper.apply(Backends.open(key.ordinal(), settings, null));
-    return new Device(backend, key.ordinal().isPresent() ? settings.tasksPerGpu() : 1);
+    return key.ordinal().isPresent()
+        ? new Device(backend, settings.tasksPerGpu(), settings.proofsPerGpu())
+        : new Device(backend, 1, 1);
   }
 
   Backend backend() {
     return backend;
   }
 
-  /** Waits for a turn, which lasts until the result is closed. */
+  /** Waits until one more shard may be held in host memory, for as long as the result is open. */
+  Resource admitShard() {
+    return Waits.permit(shards);
+  }
+
+  /**
+   * Waits for a turn to prove, which lasts until the result is closed. Proofs that all ran at once
+   * would all end at once, and leave the card idle while their successors were read.
+   */
   Resource takeTurn() {
-    return Waits.permit(turns);
+    return Waits.permit(proofs);
   }
 
   @Override

@@ -14,6 +14,7 @@ import org.shardspark.internal.failure.BadInputException;
  *
  * @param gpuMemoryBytes the budget of each executor on its card, or 0 for what is free
  * @param tasksPerGpu how many shards an executor holds in memory for its card
+ * @param proofsPerGpu how many of those it proves at once, if the card's memory allows
  * @param cpuThreads the threads of a proof on the CPU, or 0 for all the executor's processors
  * @param kernelCache an executor's folder for compiled constraints, or null for its user's cache
  * @param backendWrapper a class of {@code UnaryOperator<Backend>} through which tests inject faults
@@ -22,6 +23,7 @@ public record Settings(
     Device device,
     long gpuMemoryBytes,
     int tasksPerGpu,
+    int proofsPerGpu,
     int cpuThreads,
     @Nullable String kernelCache,
     @Nullable String backendWrapper)
@@ -30,15 +32,19 @@ public record Settings(
   public static final String DEVICE = PREFIX + "device";
   public static final String GPU_MEMORY = PREFIX + "gpuMemory";
   public static final String TASKS_PER_GPU = PREFIX + "tasksPerGpu";
+  public static final String PROOFS_PER_GPU = PREFIX + "proofsPerGpu";
   public static final String CPU_THREADS = PREFIX + "cpuThreads";
   public static final String KERNEL_CACHE = PREFIX + "kernelCache";
   public static final String BACKEND_WRAPPER = PREFIX + "internal.backendWrapper";
 
   private static final List<String> PUBLIC_KEYS =
-      List.of(DEVICE, GPU_MEMORY, TASKS_PER_GPU, CPU_THREADS, KERNEL_CACHE);
+      List.of(DEVICE, GPU_MEMORY, TASKS_PER_GPU, PROOFS_PER_GPU, CPU_THREADS, KERNEL_CACHE);
 
-  /** Reading a full shard takes about four times as long as proving it. */
-  private static final int DEFAULT_TASKS_PER_GPU = 6;
+  /** Enough that the card has work while the other tasks read, verify and write. */
+  private static final int DEFAULT_TASKS_PER_GPU = 8;
+
+  /** One proof's kernels fill the card during the other's upload and small rounds. */
+  private static final int DEFAULT_PROOFS_PER_GPU = 2;
 
   private static final int MAX_COUNT = 4096;
   private static final long MIN_GPU_MEMORY = 1L << 20;
@@ -59,6 +65,7 @@ public record Settings(
         device(conf.get(DEVICE, "auto")),
         conf.contains(GPU_MEMORY) ? bytes(conf.get(GPU_MEMORY)) : 0,
         count(conf, TASKS_PER_GPU, DEFAULT_TASKS_PER_GPU),
+        count(conf, PROOFS_PER_GPU, DEFAULT_PROOFS_PER_GPU),
         count(conf, CPU_THREADS, executorCores(conf)),
         conf.get(KERNEL_CACHE, null),
         conf.get(BACKEND_WRAPPER, null));

@@ -77,7 +77,7 @@ final class ShardWork {
 
   /**
    * The device opens while the machine is parsed, and the key is committed while the shard is read.
-   * The turn ends before verifying and writing, which so overlap with other tasks' proving.
+   * Reading, verifying and writing are outside the turn, and so overlap with other tasks' proving.
    */
   @SuppressWarnings("try")
   private <T> T onDevice(DeviceWork<T> work) {
@@ -85,11 +85,14 @@ final class ShardWork {
     // In this order, an idle prover of another job lets go of its device before ours opens.
     try (Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(key, job, source);
         Lease<Device> device = ExecutorState.device(key);
-        Resource turn = device.get().takeTurn();
+        Resource admission = device.get().admitShard();
         HostTrace memory = new HostTrace(device.get().backend())) {
       Batch batch = batch();
       PackedTrace trace = step("read", () -> batch.readShard(shard, memory::allocate));
-      return work.run(prover.get().prover(), trace, device.get().backend());
+      Prover opened = prover.get().prover();
+      try (Resource turn = device.get().takeTurn()) {
+        return work.run(opened, trace, device.get().backend());
+      }
     }
   }
 
