@@ -1,12 +1,13 @@
 package org.shardspark.internal.cuda;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.failure.DeviceException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ArenaTest {
   private static final long START = 1L << 40;
@@ -26,8 +27,12 @@ class ArenaTest {
       Buffer buffer = random.nextBoolean() ? arena.allocate(bytes) : arena.allocateLasting(bytes);
       long end = buffer.address() + bytes;
       assertThat(buffer.address() % Arena.ALIGNMENT).isZero();
-      assertThat(List.of(buffer.address(), end)).allMatch(at -> at >= START && at <= START + 4096 * MIB);
-      assertThat(live).allMatch(other -> other.address() >= end || other.address() + other.bytes() <= buffer.address());
+      assertThat(List.of(buffer.address(), end))
+          .allMatch(at -> at >= START && at <= START + 4096 * MIB);
+      assertThat(live)
+          .allMatch(
+              other ->
+                  other.address() >= end || other.address() + other.bytes() <= buffer.address());
       live.add(buffer);
     }
     live.forEach(Buffer::close);

@@ -1,8 +1,9 @@
 package org.shardspark.internal.cuda;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.field.Ext;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StructTest {
   @Test

@@ -1,5 +1,7 @@
 package org.shardspark.internal.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToIntFunction;
@@ -19,7 +21,6 @@ import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The kernels' primitives against plain arithmetic, on every combination of extreme operands. */
 @ExtendWith(RequiresGpu.class)
@@ -27,8 +28,12 @@ class ArithmeticTest {
   private static final int P = KoalaBear.P;
   private static final int OPERANDS = 16;
   private static final int RESULT_WORDS = 4;
-  private static final int[] WORDS = {0, 1, 2, P - 1, P, P + 1, Integer.MAX_VALUE, Integer.MIN_VALUE, -P, -2, -1};
-  private static final int[] ELEMENTS = {0, 1, 2, 1 << 24, P / 2, P / 2 + 1, Montgomery.R, P - 2, P - 1};
+  private static final int[] WORDS = {
+    0, 1, 2, P - 1, P, P + 1, Integer.MAX_VALUE, Integer.MIN_VALUE, -P, -2, -1
+  };
+  private static final int[] ELEMENTS = {
+    0, 1, 2, 1 << 24, P / 2, P / 2 + 1, Montgomery.R, P - 2, P - 1
+  };
   private static final int[] SIGNED = {1 - P, -P / 2, -1, 0, 1, P / 2, P - 1};
 
   private static Context context;
@@ -51,7 +56,8 @@ class ArithmeticTest {
     check(
         "multiply_add",
         combinations(WORDS, WORDS, WORDS, WORDS),
-        x -> halves(Integer.toUnsignedLong(x[0]) * Integer.toUnsignedLong(x[1]) + wide(x[2], x[3])));
+        x ->
+            halves(Integer.toUnsignedLong(x[0]) * Integer.toUnsignedLong(x[1]) + wide(x[2], x[3])));
   }
 
   @Test
@@ -64,12 +70,18 @@ class ArithmeticTest {
 
   @Test
   void addMinComparesUnsigned() {
-    checkWord("add_min", combinations(WORDS, WORDS), x -> Integer.compareUnsigned(x[0] + x[1], x[0]) < 0 ? x[0] + x[1] : x[0]);
+    checkWord(
+        "add_min",
+        combinations(WORDS, WORDS),
+        x -> Integer.compareUnsigned(x[0] + x[1], x[0]) < 0 ? x[0] + x[1] : x[0]);
   }
 
   @Test
   void reductionTakesAnythingBelowPTimesR() {
-    checkWord("reduce", combinations(WORDS, ELEMENTS), x -> Montgomery.toCanonical(KoalaBear.reduce(wide(x[0], x[1]))));
+    checkWord(
+        "reduce",
+        combinations(WORDS, ELEMENTS),
+        x -> Montgomery.toCanonical(KoalaBear.reduce(wide(x[0], x[1]))));
   }
 
   @Test
@@ -89,7 +101,8 @@ class ArithmeticTest {
     for (int i = 0; i < pairs.size(); i++) {
       int product = Math.floorMod((long) pairs.get(i)[0] * pairs.get(i)[1], P);
       assertThat(results[RESULT_WORDS * i]).isStrictlyBetween(-P, P);
-      assertThat(Math.floorMod(results[RESULT_WORDS * i], P)).isEqualTo(Montgomery.toCanonical(product));
+      assertThat(Math.floorMod(results[RESULT_WORDS * i], P))
+          .isEqualTo(Montgomery.toCanonical(product));
     }
   }
 
@@ -97,12 +110,17 @@ class ArithmeticTest {
   void lazyExtensionSumsDoNotOverflow() {
     int[][] choices = new int[3 * Ext.DEGREE][];
     // Three times P / 3 is P − 1, the largest factor after the reduction by X⁴ = 3.
-    Arrays.setAll(choices, i -> i / Ext.DEGREE == 1 ? new int[] {0, P / 3, P - 1} : new int[] {0, P - 1});
+    Arrays.setAll(
+        choices, i -> i / Ext.DEGREE == 1 ? new int[] {0, P / 3, P - 1} : new int[] {0, P - 1});
     check(
         "extension_multiply_add",
         combinations(choices),
         x -> {
-          Ext sum = Ext.read(x, 0).times(Ext.read(x, 4)).times(Montgomery.toCanonical(1)).plus(Ext.read(x, 8));
+          Ext sum =
+              Ext.read(x, 0)
+                  .times(Ext.read(x, 4))
+                  .times(Montgomery.toCanonical(1))
+                  .plus(Ext.read(x, 8));
           return new int[] {sum.c0(), sum.c1(), sum.c2(), sum.c3()};
         });
   }
@@ -142,7 +160,12 @@ class ArithmeticTest {
     for (int[] choice : choices) {
       tuples =
           tuples.flatMap(
-              start -> Arrays.stream(choice).mapToObj(last -> IntStream.concat(Arrays.stream(start), IntStream.of(last)).toArray()));
+              start ->
+                  Arrays.stream(choice)
+                      .mapToObj(
+                          last ->
+                              IntStream.concat(Arrays.stream(start), IntStream.of(last))
+                                  .toArray()));
     }
     return tuples.toList();
   }

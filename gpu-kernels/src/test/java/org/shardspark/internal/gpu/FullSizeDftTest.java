@@ -1,15 +1,17 @@
 package org.shardspark.internal.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Matrix;
@@ -20,7 +22,6 @@ import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The transform of a full shard, and one whose cells an {@code int} cannot number. */
 @ExtendWith(RequiresGpu.class)
@@ -34,18 +35,26 @@ class FullSizeDftTest {
     PackedTrace trace = randomTrace(width);
     int logOrder = LOG_HEIGHT + logBlowup;
     int[] rows =
-        IntStream.concat(IntStream.of(0, (1 << logOrder) - 1), new SplittableRandom(1).ints(10, 0, 1 << logOrder)).toArray();
+        IntStream.concat(
+                IntStream.of(0, (1 << logOrder) - 1),
+                new SplittableRandom(1).ints(10, 0, 1 << logOrder))
+            .toArray();
     long bytes = (2L + (1 << logBlowup)) * width * Integer.BYTES << LOG_HEIGHT;
     List<int[]> opened;
     try (Backend backend = GpuBackend.open(RequiresGpu.options());
         Workspace workspace = backend.open(Footprint.of(bytes))) {
-      Matrix codeword = workspace.dft(workspace.unpack(trace, LOG_HEIGHT), logBlowup, 1, Order.BIT_REVERSED);
+      Matrix codeword =
+          workspace.dft(workspace.unpack(trace, LOG_HEIGHT), logBlowup, 1, Order.BIT_REVERSED);
       opened = workspace.openLeaves(workspace.hashTree(codeword, 0), codeword, rows).leaves();
     }
 
     int root = KoalaBear.rootOfUnity(logOrder);
-    int[] points = Arrays.stream(rows).map(row -> KoalaBear.power(root, Bits.reverse(row, logOrder))).toArray();
-    List<int[]> expected = trace.columns().get(0).parallelStream().map(column -> horner(column, points)).toList();
+    int[] points =
+        Arrays.stream(rows)
+            .map(row -> KoalaBear.power(root, Bits.reverse(row, logOrder)))
+            .toArray();
+    List<int[]> expected =
+        trace.columns().get(0).parallelStream().map(column -> horner(column, points)).toList();
     for (int i = 0; i < rows.length; i++) {
       int point = i;
       assertThat(opened.get(i))
@@ -67,9 +76,11 @@ class FullSizeDftTest {
   }
 
   private static PackedTrace randomTrace(int width) {
-    PackedTable table = new PackedTable("Random", 1 << LOG_HEIGHT, Collections.nCopies(width, BITS));
+    PackedTable table =
+        new PackedTable("Random", 1 << LOG_HEIGHT, Collections.nCopies(width, BITS));
     byte[] body = new byte[Math.toIntExact(table.words() * Integer.BYTES)];
     new SplittableRandom(0).nextBytes(body);
-    return new PackedTrace(List.of(), List.of(table), ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN));
+    return new PackedTrace(
+        List.of(), List.of(table), ByteBuffer.wrap(body).order(ByteOrder.LITTLE_ENDIAN));
   }
 }

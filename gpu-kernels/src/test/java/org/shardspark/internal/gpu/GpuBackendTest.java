@@ -1,5 +1,8 @@
 package org.shardspark.internal.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.HashSet;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -11,8 +14,6 @@ import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 @ExtendWith(RequiresGpu.class)
 class GpuBackendTest {
@@ -21,10 +22,15 @@ class GpuBackendTest {
     Set<String> launched = new HashSet<>();
     GpuOptions plain = RequiresGpu.options();
     GpuOptions listening =
-        new GpuOptions(0, plain.memoryBytes(), plain.kernelCache(), (kernel, time) -> launched.add(kernel.name()));
+        new GpuOptions(
+            0,
+            plain.memoryBytes(),
+            plain.kernelCache(),
+            (kernel, time) -> launched.add(kernel.name()));
     TestShard shard = TestMachines.registerTiers(Interpreter.TIERS);
     try (Backend backend = GpuBackend.open(listening)) {
-      assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+      assertThat(ProofCodec.encode(shard.prove(backend)))
+          .isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
     }
 
     for (int tier : Interpreter.TIERS) {
@@ -49,20 +55,24 @@ class GpuBackendTest {
 
   @Test
   void refusesWorkPastItsBudgetAndGoesOn() {
-    GpuOptions small = new GpuOptions(0, OptionalLong.of(2L << 30), RequiresGpu.options().kernelCache());
+    GpuOptions small =
+        new GpuOptions(0, OptionalLong.of(2L << 30), RequiresGpu.options().kernelCache());
     TestShard shard = TestMachines.tiny();
     try (Backend backend = GpuBackend.open(small)) {
       assertThatThrownBy(() -> backend.open(Footprint.of(2L << 30)))
           .isInstanceOf(DeviceException.class)
           .hasMessageContainingAll("2048 MiB", "--gpu-memory");
 
-      assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+      assertThat(ProofCodec.encode(shard.prove(backend)))
+          .isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
     }
   }
 
   @Test
   void namesACardThatIsNotThere() {
-    GpuOptions missing = new GpuOptions(Gpus.visible().size(), OptionalLong.empty(), RequiresGpu.options().kernelCache());
+    GpuOptions missing =
+        new GpuOptions(
+            Gpus.visible().size(), OptionalLong.empty(), RequiresGpu.options().kernelCache());
 
     assertThatThrownBy(() -> GpuBackend.open(missing))
         .isInstanceOf(DeviceException.class)

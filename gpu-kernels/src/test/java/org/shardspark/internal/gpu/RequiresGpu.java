@@ -1,10 +1,10 @@
 package org.shardspark.internal.gpu;
 
 import java.nio.file.Path;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.ConditionEvaluationResult;
-import java.util.OptionalLong;
 
 /**
  * Skips tests where there is no card, with the reason. Under {@code -Dshardspark.gpu.required=true}

@@ -1,5 +1,8 @@
 package org.shardspark.internal.gpu;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,8 +11,6 @@ import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.failure.DeviceException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class SlabPoolTest {
   private static final long MIB = 1 << 20;
@@ -22,7 +23,8 @@ class SlabPoolTest {
     @Override
     public long allocate(long bytes) {
       live.put(++allocations, bytes);
-      assertThat(live.values().stream().mapToLong(Long::longValue).sum()).isLessThanOrEqualTo(100 * MIB);
+      assertThat(live.values().stream().mapToLong(Long::longValue).sum())
+          .isLessThanOrEqualTo(100 * MIB);
       return allocations;
     }
 
@@ -74,7 +76,10 @@ class SlabPoolTest {
 
   @Test
   void manyThreadsStayWithinTheCapacity() {
-    new SplittableRandom(3).longs(2000, 1, 100 * MIB).parallel().forEach(bytes -> pool.release(acquire(bytes)));
+    new SplittableRandom(3)
+        .longs(2000, 1, 100 * MIB)
+        .parallel()
+        .forEach(bytes -> pool.release(acquire(bytes)));
     pool.close();
 
     assertThat(card.live).isEmpty();

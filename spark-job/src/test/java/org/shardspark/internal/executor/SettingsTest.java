@@ -16,12 +16,12 @@ class SettingsTest {
         new SparkConf(false)
             .set(Settings.DEVICE, "GPU")
             .set(Settings.GPU_MEMORY, "11g")
-            .set(Settings.TASKS_PER_GPU, "3")
+            .set(Settings.TASKS_PER_GPU, "3").set(Settings.PROOFS_PER_GPU, "1")
             .set(Settings.CPU_THREADS, " 5 ")
             .set(Settings.KERNEL_CACHE, "/cache");
 
     assertThat(Settings.of(conf))
-        .isEqualTo(new Settings(Settings.Device.GPU, 11L << 30, 3, 5, "/cache", null));
+        .isEqualTo(new Settings(Settings.Device.GPU, 11L << 30, 3, 1, 5, "/cache", null));
   }
 
   @ParameterizedTest
