@@ -1,57 +1,12 @@
-// Interprets chunks of constraint bytecode. A block takes one chunk on one range of row pairs, and
-// each of its warps takes one evaluation point, so that they share their loads in cache.
-#include "chip_layout.cuh"
-#include "sums.cuh"
-
-enum Opcode : u32 { LOAD_LEAF, LOAD_CONSTANT, LOAD_PUBLIC, ADD, SUBTRACT, MULTIPLY, NEGATE };
-
-// The register file is in local memory. These hints, in the high byte of the opcode, save trips
-// to it.
-enum Hint : u32 {
-  LEFT_IS_LAST = 1 << 8,  // the result of the instruction before
-  RIGHT_IS_LAST = 1 << 9,
-  RIGHT_IS_BASE = 1 << 10,  // it depends on no column
-  ONLY_NEXT_READS = 1 << 11,
-};
-
-struct alignas(8) Instruction {
-  u32 opcode_and_target;
-  u32 operands;
-
-  DEVICE u32 opcode() const { return opcode_and_target & 0xff; }
-  DEVICE bool has(Hint hint) const { return opcode_and_target & hint; }
-  DEVICE u32 target() const { return opcode_and_target >> 16; }
-  DEVICE u32 left() const { return operands & 0xffff; }
-  DEVICE u32 right() const { return operands >> 16; }
-};
-
-struct alignas(8) Assertion {
-  u32 source;
-  u32 weight;
-};
-
-// Its assertions follow its code.
-struct Chunk {
-  const Instruction* code;
-  u32 instructions;
-  u32 assertions;
-  u32 chip;
-};
+// Interprets chunks of constraint bytecode. A block takes one chunk on one range of row pairs, with
+// a warp for each evaluation point.
+#include "chunk.cuh"
 
 // An entry of the dispatch table.
-struct alignas(8) Task {
+struct Task {
   u32 chunk;
   u32 first_pair;
-};
-
-struct Interpreter {
-  const Task* tasks;
-  const Chunk* chunks;
-  const ChipLayout* chips;
-  const Fp* public_values;
-  const Ext* eq;
-  Sums sums;
-  u32 pairs_per_task;
+  u32 end_pair;
 };
 
 DEVICE void assign(Fp& target, Fp value) { target = value; }
@@ -59,7 +14,6 @@ DEVICE void assign(Ext& target, Fp value) { target = Ext::of(value); }
 DEVICE Fp base_part(Fp value) { return value; }
 DEVICE Fp base_part(Ext value) { return value.c[0]; }
 
-// Point 0 is X = 0, and point k is X = k + 1.
 template <class Value>
 DEVICE Value at_point(Run<Value, 2> pair, u32 point) {
   if (point == 0) return pair[0];
@@ -109,24 +63,24 @@ DEVICE Ext run_chunk(const Chunk& chunk, const ChipLayout& chip, const Fp* publi
 }
 
 template <class Value, int REGISTERS>
-DEVICE void interpret(const Interpreter& launch) {
-  if (!launch.sums.counts_block()) return;
-  Task task = launch.tasks[blockIdx.x];
-  Chunk chunk = launch.chunks[task.chunk];
-  ChipLayout chip = launch.chips[chunk.chip];
-  u32 end = min(task.first_pair + launch.pairs_per_task, chip.pairs());
+DEVICE void interpret(const ChunkRound& round, Task task) {
+  Chunk chunk = round.chunks[task.chunk];
+  ChipLayout chip = round.chips[chunk.chip];
   Ext sum = {};
-  for (u32 pair = task.first_pair + threadIdx.x; pair < end; pair += WARP) {
-    Ext value = run_chunk<Value, REGISTERS>(chunk, chip, launch.public_values, pair);
-    sum = LazyExt(sum).add(value, launch.eq[pair]).value();
+  for (u32 pair = task.first_pair + threadIdx.x; pair < task.end_pair; pair += WARP) {
+    Ext value = run_chunk<Value, REGISTERS>(chunk, chip, round.public_values, pair);
+    sum = LazyExt(sum).add(value, round.eq[pair]).value();
   }
-  // The column sweep has slots 0 and 1.
-  launch.sums.add(2 + threadIdx.y, sum);
+  round.add_at_point(sum);
 }
 
-#define TIER(registers)                                                                       \
-  KERNEL interpret_base_##registers(Interpreter launch) { interpret<Fp, registers>(launch); } \
-  KERNEL interpret_ext_##registers(Interpreter launch) { interpret<Ext, registers>(launch); }
+#define TIER(registers)                                                    \
+  KERNEL interpret_base_##registers(ChunkRound round, const Task* tasks) { \
+    interpret<Fp, registers>(round, tasks[blockIdx.x]);                    \
+  }                                                                        \
+  KERNEL interpret_ext_##registers(ChunkRound round, const Task* tasks) {  \
+    interpret<Ext, registers>(round, tasks[blockIdx.x]);                   \
+  }
 
 TIER(32)
 TIER(64)

@@ -81,6 +81,13 @@ public final class Context implements Resource {
     return address.value();
   }
 
+  /** Makes a kernel of a module that is not in the jar ready to launch. */
+  public void install(Kernel kernel, byte[] image) {
+    enter();
+    modules.put(kernel.module(), load(kernel.module(), image));
+    functions.put(kernel, find(kernel));
+  }
+
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {

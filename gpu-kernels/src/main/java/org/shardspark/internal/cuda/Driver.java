@@ -32,7 +32,7 @@ public final class Driver {
           CUresult.CUDA_ERROR_UNKNOWN);
 
   private static boolean initialised;
-  private static @Nullable LinkageError linkFailure;
+  private static @Nullable String linkFailure;
 
   private Driver() {}
 
@@ -48,17 +48,17 @@ public final class Driver {
         return;
       } catch (LinkageError e) {
         // A second attempt would only say that JCuda's class is unusable.
-        linkFailure = e;
+        linkFailure = String.valueOf(e.getMessage());
       }
     }
-    String details = String.valueOf(linkFailure.getMessage());
+
     throw new DeviceException(
-        details.contains("libcuda.so")
+        linkFailure.contains("libcuda.so")
             ? "NVIDIA's driver (libcuda.so.1) is not installed."
             : "JCuda's native library, which is for Linux on x86-64, did not load: "
-                + details.lines().findFirst().orElse(""),
+                + linkFailure.lines().findFirst().orElse(""),
         false,
-        linkFailure);
+        null);
   }
 
   /** JCuda unpacks its library under a fixed name, so the executors of one host take turns. */

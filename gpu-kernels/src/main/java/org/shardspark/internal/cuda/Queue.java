@@ -22,6 +22,8 @@ import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.DeviceException;
 
 /** A CUDA stream: work that the card does in order. For one thread at a time. */
+@SuppressWarnings(
+    "ThreadPriorityCheck") // A round is shorter than the time that a sleeper takes to wake.
 public final class Queue implements Resource {
   /** No kernel runs for anything like this long, even under a sanitizer. */
   private static final Duration DEADLINE = Duration.ofMinutes(5);

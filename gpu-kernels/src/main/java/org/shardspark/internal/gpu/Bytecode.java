@@ -9,6 +9,7 @@ import org.shardspark.internal.cuda.Montgomery;
 /**
  * A chunk as {@code zerocheck_interpreter.cu} reads it: its code with hints, then its assertions.
  */
+@SuppressWarnings("EnumOrdinal")
 final class Bytecode {
   private static final int LEFT_IS_LAST = 1 << 8;
   private static final int RIGHT_IS_LAST = 1 << 9;

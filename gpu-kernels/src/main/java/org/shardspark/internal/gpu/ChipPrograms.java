@@ -8,17 +8,24 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.ChunkLimits;
 import org.shardspark.internal.compiler.ConstraintCompiler;
+import org.shardspark.internal.ptx.ChunkShape;
 
 /** Each chip's constraints, compiled once for as long as its machine is in use. */
 final class ChipPrograms {
   /** Up to this width, a sweep of its own would cost a chip more than its assertions do. */
   private static final int NARROW = 16;
 
+  /** Compiled for the extension, 256 instructions about fill a multiprocessor's cache for code. */
+  private static final ChunkLimits LIMITS = ChunkLimits.DEFAULT.withInstructions(256);
+
+  /** One chunk. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Part(ChunkShape shape, int registers, int[] bytecode) {}
+
   /**
    * @param sweepsInline whether the chunks also add each column times its weight
-   * @param bytecode one entry for each chunk
    */
-  record Program(boolean sweepsInline, List<Chunk> chunks, List<int[]> bytecode) {}
+  record Program(boolean sweepsInline, List<Part> parts) {}
 
   private final Map<Chip, Program> programs = Collections.synchronizedMap(new WeakHashMap<>());
 
@@ -28,7 +35,11 @@ final class ChipPrograms {
 
   private static Program compile(Chip chip) {
     boolean narrow = chip.width() <= NARROW;
-    List<Chunk> chunks = ConstraintCompiler.compile(chip, ChunkLimits.DEFAULT, narrow);
-    return new Program(narrow, chunks, chunks.stream().map(Bytecode::of).toList());
+    List<Chunk> chunks = ConstraintCompiler.compile(chip, LIMITS, narrow);
+    return new Program(narrow, chunks.stream().map(chunk -> part(chip, chunk)).toList());
+  }
+
+  private static Part part(Chip chip, Chunk chunk) {
+    return new Part(ChunkShape.of(chunk, chip.mainWidth()), chunk.registers(), Bytecode.of(chunk));
   }
 }

@@ -51,6 +51,6 @@ final class EqTables implements Resource {
   }
 
   private long start(int table) {
-    return 2L * capacity - (2L * capacity >> table) + table;
+    return 2L * capacity - ((2L * capacity) >> table) + table;
   }
 }

@@ -26,10 +26,11 @@ public final class GpuBackend implements Backend {
   private final HostBufferPool hostBuffers;
   private final Deque<Channel> idleChannels = new ArrayDeque<>();
   private final ChipPrograms programs;
+  private final ChunkCompiler compiler;
   private final long twiddles;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private GpuBackend(Context context, GpuOptions options) {
+  private GpuBackend(Context context, GpuOptions options, long leastCompiledWork) {
     this.context = context;
     this.listener = options.listener();
     this.name = context.card().name();
@@ -43,12 +44,17 @@ public final class GpuBackend implements Backend {
     Poseidon2Constants.install(context, first.queue());
     first.queue().finish();
     idleChannels.add(first);
+    this.compiler = new ChunkCompiler(context, options.kernelCache(), leastCompiledWork);
   }
 
   public static GpuBackend open(GpuOptions options) {
+    return open(options, ChunkCompiler.WORTH_A_LAUNCH);
+  }
+
+  static GpuBackend open(GpuOptions options, long leastCompiledWork) {
     Context context = new Context(new Card(options.ordinal()));
     try {
-      return new GpuBackend(context, options);
+      return new GpuBackend(context, options, leastCompiledWork);
     } catch (RuntimeException e) {
       context.close();
       throw e;
@@ -63,6 +69,11 @@ public final class GpuBackend implements Backend {
   /** What the driver reports as taken on the card, by all processes. */
   public long usedBytes() {
     return context.card().memoryBytes() - context.freeBytes();
+  }
+
+  /** Waits until the constraints of the proofs so far are compiled, where that is worth while. */
+  public void awaitKernels() {
+    compiler.await();
   }
 
   @Override
@@ -84,6 +95,7 @@ public final class GpuBackend implements Backend {
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
+      compiler.close();
       idleChannels.forEach(Channel::close);
       hostBuffers.close();
       slabs.close();
@@ -99,7 +111,7 @@ public final class GpuBackend implements Backend {
       Gpu gpu = new Gpu(context, channel, new Arena(slab.address(), slab.bytes()));
       boolean lean = slab.bytes() < footprint.bytes();
       return new GpuWorkspace(
-          gpu, new Dft(gpu, twiddles), programs, lean, () -> release(slab, channel));
+          gpu, new Dft(gpu, twiddles), programs, compiler, lean, () -> release(slab, channel));
     } catch (RuntimeException e) {
       slabs.release(slab);
       throw e;

@@ -21,7 +21,7 @@ final class GpuConstraintSums implements ConstraintSums {
   private final ZerocheckTables tables;
   private final int degree;
   private final ColumnSweep columns;
-  private final Interpreter interpreter;
+  private final ChunkSums chunks;
   private final Buffer publicValues;
   private final EqTables eq;
   private Buffer layouts;
@@ -29,13 +29,13 @@ final class GpuConstraintSums implements ConstraintSums {
   private @Nullable Ext unbound;
 
   GpuConstraintSums(
-      Gpu gpu, ZerocheckTables tables, List<Integer> publics, Point point, int degree) {
+      Gpu gpu, ZerocheckTables tables, ChunkSums chunks, List<Integer> publics, Point point) {
     this.gpu = gpu;
     this.tables = tables;
-    this.degree = degree;
+    this.degree = chunks.points();
     this.eq = EqTables.ofRounds(gpu, point, tables.mostPairs());
     this.columns = new ColumnSweep(gpu, tables.entries());
-    this.interpreter = new Interpreter(gpu, tables.entries(), degree);
+    this.chunks = chunks;
     Struct values = new Struct();
     publics.forEach(values::fp);
     this.publicValues = gpu.upload(values);
@@ -50,7 +50,7 @@ final class GpuConstraintSums implements ConstraintSums {
     } else {
       fold(unbound, round, sums);
     }
-    interpreter.sum(addresses(round), share);
+    chunks.add(addresses(round), share);
     Ext[] slots = gpu.totals(SWEEP_SLOTS + degree);
     Ext[] totals = new Ext[degree];
     Arrays.setAll(
@@ -77,7 +77,7 @@ final class GpuConstraintSums implements ConstraintSums {
 
   @Override
   public void close() {
-    List.of(layouts, publicValues, interpreter, eq, tables).forEach(Resource::close);
+    List.of(layouts, publicValues, chunks, eq, tables).forEach(Resource::close);
   }
 
   private void fold(Ext challenge, int eqTable, Function<Grid, Struct> sums) {

@@ -30,14 +30,22 @@ final class GpuWorkspace implements Workspace {
   private final Gpu gpu;
   private final Dft dft;
   private final ChipPrograms programs;
+  private final ChunkCompiler compiler;
   private final boolean lean;
   private final Resource lease;
   private boolean closed;
 
-  GpuWorkspace(Gpu gpu, Dft dft, ChipPrograms programs, boolean lean, Resource lease) {
+  GpuWorkspace(
+      Gpu gpu,
+      Dft dft,
+      ChipPrograms programs,
+      ChunkCompiler compiler,
+      boolean lean,
+      Resource lease) {
     this.gpu = gpu;
     this.dft = dft;
     this.programs = programs;
+    this.compiler = compiler;
     this.lean = lean;
     this.lease = lease;
   }
@@ -115,7 +123,8 @@ final class GpuWorkspace implements Workspace {
       Point point,
       int degree) {
     ZerocheckTables live = new ZerocheckTables(gpu, tables, weights, programs);
-    return new GpuConstraintSums(gpu, live, publicValues, point, degree);
+    ChunkSums chunks = new ChunkSums(gpu, compiler, live.entries(), degree);
+    return new GpuConstraintSums(gpu, live, chunks, publicValues, point);
   }
 
   @Override

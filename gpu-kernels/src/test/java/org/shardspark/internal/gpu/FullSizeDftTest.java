@@ -39,7 +39,7 @@ class FullSizeDftTest {
                 IntStream.of(0, (1 << logOrder) - 1),
                 new SplittableRandom(1).ints(10, 0, 1 << logOrder))
             .toArray();
-    long bytes = (2L + (1 << logBlowup)) * width * Integer.BYTES << LOG_HEIGHT;
+    long bytes = ((2L + (1 << logBlowup)) * width * Integer.BYTES) << LOG_HEIGHT;
     List<int[]> opened;
     try (Backend backend = GpuBackend.open(RequiresGpu.options());
         Workspace workspace = backend.open(Footprint.of(bytes))) {

@@ -92,7 +92,7 @@ class SlabPoolTest {
     Thread waiter = new Thread(() -> second.add(acquire(60 * MIB)));
     waiter.start();
     while (waiter.isAlive() && waiter.getState() != Thread.State.TIMED_WAITING) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
     assertThat(second).isEmpty();
 

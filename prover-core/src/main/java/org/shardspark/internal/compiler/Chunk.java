@@ -12,6 +12,8 @@ public record Chunk(long[] code, List<Assertion> assertions, int registers) {
   public static final int MAX_REGISTERS = 1024;
 
   /**
+   * One term of the sum.
+   *
    * @param weight below the chip's number of constraints, that constraint's power of α; from there
    *     on, the weight of each column in turn
    */

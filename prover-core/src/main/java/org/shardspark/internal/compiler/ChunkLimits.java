@@ -11,4 +11,8 @@ package org.shardspark.internal.compiler;
  */
 public record ChunkLimits(int registers, int sharingRegisters, int instructions, int leafReach) {
   public static final ChunkLimits DEFAULT = new ChunkLimits(32, 128, 512, 64);
+
+  public ChunkLimits withInstructions(int most) {
+    return new ChunkLimits(registers, sharingRegisters, most, leafReach);
+  }
 }

@@ -5,6 +5,7 @@ package org.shardspark.internal.compiler;
  * source registers. A load has a 32-bit immediate in place of its sources: a column numbered as in
  * {@link Chip}, a canonical constant or the index of a public value.
  */
+@SuppressWarnings("EnumOrdinal")
 public final class Instruction {
   private static final Opcode[] OPCODES = Opcode.values();
 

@@ -9,8 +9,8 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Ext;
 
 /** A shard's stacked matrices on the host. */
-record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix main) {
-  static PlainShard of(TestShard shard) {
+public record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix main) {
+  public static PlainShard of(TestShard shard) {
     int logHeight = shard.machine().parameters().logStackingHeight();
     return new PlainShard(
         shard,
@@ -18,11 +18,11 @@ record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix main) 
         PlainMatrix.stack(shard.main(), logHeight));
   }
 
-  Tables upload(Workspace workspace) {
+  public Tables upload(Workspace workspace) {
     return Tables.of(source.shape(), preprocessed.upload(workspace), main.upload(workspace));
   }
 
-  int logRows() {
+  public int logRows() {
     return source.machine().parameters().maxLogRows();
   }
 

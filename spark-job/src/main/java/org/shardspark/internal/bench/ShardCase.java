@@ -46,6 +46,10 @@ record ShardCase(Batch batch, int shard) {
     try (Prover prover =
         Prover.open(backend, batch.machine(), batch.key(), batch.readPreprocessed(allocate))) {
       PackedTrace trace = batch.readShard(shard, allocate);
+      if (backend instanceof GpuBackend gpu) {
+        Run unused = prove(prover, trace);
+        gpu.awaitKernels();
+      }
       List<Run> runs = repetition.of(() -> prove(prover, trace));
       // The back end keeps what it allocates, so what is taken now is the peak.
       long peakBytes = backend instanceof GpuBackend gpu ? gpu.usedBytes() : 0;

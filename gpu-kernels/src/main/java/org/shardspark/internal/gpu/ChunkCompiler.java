@@ -1,0 +1,134 @@
+package org.shardspark.internal.gpu;
+
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.cuda.Card;
+import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.Driver;
+import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.cuda.PtxCompiler;
+import org.shardspark.internal.ptx.ChunkPtx;
+import org.shardspark.internal.ptx.ChunkShape;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns shapes of chunks into kernels, in the background. No proof waits for it: until a kernel is
+ * ready, or if the driver cannot compile it, its chunks are interpreted.
+ */
+final class ChunkCompiler implements Resource {
+  /** In instructions times pairs. The interpreter does less than this in the time of a launch. */
+  static final long WORTH_A_LAUNCH = 1 << 21;
+
+  private static final Logger LOG = LoggerFactory.getLogger(ChunkCompiler.class);
+  private static final String FRAME = "zerocheck_compiled";
+  private static final String ENTRY = "run_compiled";
+  private static final String MARKER = "// GENERATED";
+
+  /** The driver's time grows faster than the code. */
+  private static final int MAX_INSTRUCTIONS = 4096;
+
+  /**
+   * However few the pairs, a round lasts as long as its longest interpreted chunk, at about 0.13 µs
+   * an instruction. From this length on, a launch is quicker.
+   */
+  private static final int LONG_CHUNK = 600;
+
+  private record Variant(ChunkShape shape, boolean folded, int points) {}
+
+  private final Context context;
+  private final KernelCache cache;
+  private final long leastWork;
+  private final Map<Variant, CompletableFuture<Optional<Kernel>>> kernels =
+      new ConcurrentHashMap<>();
+  private final AtomicInteger modules = new AtomicInteger();
+  private final AtomicBoolean warned = new AtomicBoolean();
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(
+          Math.max(1, Runtime.getRuntime().availableProcessors() / 2), ChunkCompiler::daemon);
+
+  /** A process that exits while the driver compiles would crash in the driver. */
+  private final Thread exitHook = new Thread(this::stop);
+
+  ChunkCompiler(Context context, Path cacheFolder, long leastWork) {
+    Card card = context.card();
+    this.context = context;
+    this.cache = new KernelCache(cacheFolder, card.name() + Driver.version());
+    this.leastWork = leastWork;
+    Runtime.getRuntime().addShutdownHook(exitHook);
+  }
+
+  /** The kernel for this many pairs, if it is ready. Asking for one that is worth it orders it. */
+  Optional<Kernel> kernel(ChunkShape shape, boolean folded, int points, long pairs) {
+    int length = shape.instructions();
+    if (length > MAX_INSTRUCTIONS || (length < LONG_CHUNK && pairs * length < leastWork)) {
+      return Optional.empty();
+    }
+    return kernels
+        .computeIfAbsent(new Variant(shape, folded, points), this::order)
+        .getNow(Optional.empty());
+  }
+
+  /** Waits for the kernels that have been ordered. */
+  void await() {
+    kernels.values().forEach(CompletableFuture::join);
+  }
+
+  @Override
+  public void close() {
+    stop();
+    try {
+      Runtime.getRuntime().removeShutdownHook(exitHook);
+    } catch (IllegalStateException exiting) {
+      // The hook runs, and finds nothing to stop.
+    }
+  }
+
+  private CompletableFuture<Optional<Kernel>> order(Variant variant) {
+    return CompletableFuture.supplyAsync(() -> Optional.of(compile(variant)), threads)
+        .exceptionally(this::giveUp);
+  }
+
+  private Kernel compile(Variant variant) {
+    Kernel kernel =
+        new Kernel(
+            FRAME + modules.incrementAndGet(), ENTRY + (variant.folded() ? "_ext" : "_base"));
+    String ptx =
+        Kernel.frame(FRAME)
+            .replace(ENTRY, kernel.name())
+            .replace(MARKER, ChunkPtx.of(variant.shape(), variant.folded(), variant.points()));
+    context.install(kernel, cache.get(ptx, new PtxCompiler(context)::compile));
+    return kernel;
+  }
+
+  private Optional<Kernel> giveUp(Throwable failure) {
+    if (!warned.getAndSet(true)) {
+      LOG.warn("Some constraints stay interpreted, which is slower: {}", failure.getMessage());
+    }
+    return Optional.empty();
+  }
+
+  private void stop() {
+    threads.shutdownNow();
+    try {
+      threads.awaitTermination(1, TimeUnit.MINUTES);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "shardspark-kernel-compiler");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,65 @@
+package org.shardspark.internal.gpu;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.cuda.Grid;
+import org.shardspark.internal.cuda.Kernel;
+
+/**
+ * Adds the constraints' sums at X = 0, 2, 3, … to slots 2, 3, 4, …. A share is a range of each
+ * table's pairs, so it does not depend on which kernels happen to be compiled.
+ */
+final class ChunkSums implements Resource {
+  private static final int COMPILED_PAIRS_PER_BLOCK = Grid.WARP;
+
+  private final Gpu gpu;
+  private final ChunkCompiler compiler;
+  private final ChunkTable chunks;
+  private final int points;
+
+  ChunkSums(Gpu gpu, ChunkCompiler compiler, List<ZerocheckTables.Entry> tables, int points) {
+    this.gpu = gpu;
+    this.compiler = compiler;
+    this.chunks = new ChunkTable(gpu, tables);
+    this.points = points;
+  }
+
+  int points() {
+    return points;
+  }
+
+  void add(ZerocheckRound round, Share share) {
+    List<ChunkTable.Family> interpreted = new ArrayList<>();
+    for (ChunkTable.Family family : chunks.families()) {
+      long pairs = family.pairs(round.index()).getSum() / share.count();
+      compiler
+          .kernel(family.shape(), round.index() > 0, points, pairs)
+          .ifPresentOrElse(
+              kernel -> runCompiled(kernel, family, round, share), () -> interpreted.add(family));
+    }
+    new Interpreter(gpu, chunks, points).sum(interpreted, round, share);
+  }
+
+  @Override
+  public void close() {
+    chunks.close();
+  }
+
+  private void runCompiled(
+      Kernel kernel, ChunkTable.Family family, ZerocheckRound round, Share share) {
+    long mostPairs = (family.pairs(round.index()).getMax() + share.count() - 1) / share.count();
+    int tiles = Grid.covering(mostPairs, COMPILED_PAIRS_PER_BLOCK).blocksX();
+    int count = family.tables().size();
+    Grid grid = new Grid(Math.multiplyExact(tiles, count), 1, COMPILED_PAIRS_PER_BLOCK, points);
+    gpu.launch(
+        kernel,
+        grid,
+        chunks
+            .parameter(family.first(), round, gpu.channel().sums(grid, Share.WHOLE))
+            .u32(count)
+            .u32(share.index())
+            .u32(share.count()));
+  }
+}

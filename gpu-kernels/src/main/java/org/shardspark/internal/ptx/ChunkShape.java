@@ -1,0 +1,57 @@
+package org.shardspark.internal.ptx;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardspark.internal.compiler.Chunk;
+import org.shardspark.internal.compiler.Instruction;
+import org.shardspark.internal.compiler.Opcode;
+
+/**
+ * A chunk without the numbers of its columns and weights. Chips repeat themselves, so their chunks
+ * have few shapes, and one kernel serves all the chunks of a shape.
+ *
+ * @param steps one for each instruction
+ * @param asserted for each assertion, the step whose result it weighs
+ */
+public record ChunkShape(List<Step> steps, List<Integer> asserted) {
+  /**
+   * An operation on two earlier steps, or a load of {@code left}: a constant, a public value, or
+   * {@link #MAIN} or {@link #PREPROCESSED} for any column of that kind.
+   */
+  record Step(Opcode opcode, int left, int right) {}
+
+  static final int MAIN = 0;
+  static final int PREPROCESSED = 1;
+
+  public static ChunkShape of(Chunk chunk, int mainWidth) {
+    List<Step> steps = new ArrayList<>();
+    int[] writers = new int[chunk.registers()];
+    for (long instruction : chunk.code()) {
+      steps.add(step(instruction, writers, mainWidth));
+      writers[Instruction.target(instruction)] = steps.size() - 1;
+    }
+    return new ChunkShape(
+        List.copyOf(steps),
+        chunk.assertions().stream().map(assertion -> writers[assertion.register()]).toList());
+  }
+
+  public int instructions() {
+    return steps.size();
+  }
+
+  private static Step step(long instruction, int[] writers, int mainWidth) {
+    Opcode opcode = Instruction.opcode(instruction);
+    int immediate = Instruction.immediate(instruction);
+    if (opcode == Opcode.LOAD_LEAF) {
+      return new Step(opcode, immediate < mainWidth ? MAIN : PREPROCESSED, 0);
+    }
+    if (opcode.isLoad()) {
+      return new Step(opcode, immediate, 0);
+    }
+    int left = writers[Instruction.left(instruction)];
+    int right = writers[Instruction.right(instruction)];
+    return opcode == Opcode.SUBTRACT
+        ? new Step(opcode, left, right)
+        : new Step(opcode, Math.min(left, right), Math.max(left, right));
+  }
+}

@@ -1,0 +1,65 @@
+package org.shardspark.internal.ptx;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.shardspark.internal.field.Ext;
+
+/** Writes arithmetic on values of either field. A result is in the smallest field that holds it. */
+record ValuePtx(FieldPtx field) {
+  private static final Value TWO = Value.of(FieldPtx.constant(2));
+
+  /** A long sum of products. It keeps X⁴ to X⁶ apart, so that no term pays for wrapping them. */
+  final class WeightedSum {
+    private final Map<Integer, FieldPtx.LazySum> powers = new HashMap<>();
+
+    void add(Value a, Value b) {
+      for (int i = 0; i < a.degree(); i++) {
+        for (int j = 0; j < b.degree(); j++) {
+          powers.computeIfAbsent(i + j, power -> field.new LazySum()).add(a.get(i), b.get(j));
+        }
+      }
+    }
+
+    Value value() {
+      return Value.of(Ext.DEGREE, k -> field.add(power(k), timesW(power(k + Ext.DEGREE))));
+    }
+
+    private String power(int k) {
+      FieldPtx.LazySum sum = powers.get(k);
+      return sum == null ? FieldPtx.ZERO : sum.value();
+    }
+  }
+
+  Value add(Value a, Value b) {
+    return a.zip(b, field::add);
+  }
+
+  Value subtract(Value a, Value b) {
+    return a.zip(b, field::subtract);
+  }
+
+  Value multiply(Value a, Value b) {
+    if (a.equals(TWO) || b.equals(TWO)) {
+      Value other = a.equals(TWO) ? b : a;
+      return add(other, other);
+    }
+    if (a.degree() > b.degree()) {
+      return multiply(b, a);
+    }
+    Value wrapped = Value.of(a.degree(), j -> j == 0 ? FieldPtx.ZERO : timesW(b.get(j)));
+    return Value.of(
+        b.degree(),
+        k -> {
+          FieldPtx.LazySum sum = field.new LazySum();
+          for (int i = 0; i < a.degree(); i++) {
+            sum.add(a.get(i), i <= k ? b.get(k - i) : wrapped.get(k - i + Ext.DEGREE));
+          }
+          return sum.value();
+        });
+  }
+
+  private String timesW(String x) {
+    return Collections.nCopies(Ext.W, x).stream().reduce(FieldPtx.ZERO, field::add);
+  }
+}

@@ -1,0 +1,117 @@
+package org.shardspark.internal.gpu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.shardspark.internal.air.Parameters;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.ConstraintSums;
+import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.testing.PlainChip;
+import org.shardspark.internal.testing.PlainShard;
+import org.shardspark.internal.testing.Samples;
+import org.shardspark.internal.testing.TestMachines;
+import org.shardspark.internal.testing.TestShard;
+
+@ExtendWith(RequiresGpu.class)
+class CompiledChunksTest {
+  @TempDir Path cache;
+
+  private final Set<String> launched = new HashSet<>();
+
+  static List<TestShard> shards() {
+    return List.of(TestMachines.awkward(), TestMachines.wide(), TestMachines.tall());
+  }
+
+  @ParameterizedTest
+  @MethodSource("shards")
+  void makeTheInterpretersProof(TestShard shard) {
+    byte[] interpreted;
+    try (GpuBackend backend = open(Long.MAX_VALUE)) {
+      interpreted = proveWarm(backend, shard);
+    }
+    assertThat(launched).contains("interpret_ext_32").noneMatch(name -> name.contains("compiled"));
+    assertThat(cache).isEmptyDirectory();
+
+    for (String source : List.of("the driver", "the cache")) {
+      try (GpuBackend backend = open(0)) {
+        assertThat(proveWarm(backend, shard)).as("from %s", source).isEqualTo(interpreted);
+      }
+      assertThat(launched)
+          .contains("run_compiled_base", "run_compiled_ext")
+          .noneMatch(name -> name.contains("interpret"));
+      assertThat(cache).isNotEmptyDirectory();
+    }
+  }
+
+  @Test
+  void sumTheSameSharesAsTheInterpreter() {
+    TestShard source = TestMachines.awkward();
+    try (GpuBackend interpreting = open(Long.MAX_VALUE);
+        GpuBackend compiling = open(0)) {
+      proveWarm(compiling, source);
+
+      for (int index = 0; index < 3; index++) {
+        Share share = new Share(index, 3);
+        assertThat(twoRounds(compiling, source, share))
+            .containsExactlyElementsOf(twoRounds(interpreting, source, share));
+      }
+    }
+  }
+
+  private GpuBackend open(long leastCompiledWork) {
+    GpuOptions options =
+        new GpuOptions(
+            0, OptionalLong.empty(), cache, (kernel, time) -> launched.add(kernel.name()));
+    return GpuBackend.open(options, leastCompiledWork);
+  }
+
+  private byte[] proveWarm(GpuBackend backend, TestShard shard) {
+    byte[] whileCompiling = ProofCodec.encode(shard.prove(backend));
+    backend.awaitKernels();
+    launched.clear();
+    byte[] proof = ProofCodec.encode(shard.prove(backend));
+    assertThat(whileCompiling).isEqualTo(proof);
+    return proof;
+  }
+
+  private static List<Ext[]> twoRounds(Backend backend, TestShard source, Share share) {
+    Samples samples = new Samples(3);
+    PlainShard shard = PlainShard.of(source);
+    List<Integer> publicValues = source.main().publicValues();
+    try (Workspace workspace = backend.open(Footprint.of(1 << 26))) {
+      Tables tables = shard.upload(workspace);
+      List<ConstraintWeights> weights =
+          tables.tables().stream()
+              .map(
+                  table ->
+                      PlainChip.withRandomWeights(table.chip(), publicValues, samples).weights())
+              .toList();
+      ConstraintSums sums =
+          workspace.constraintSums(
+              tables,
+              weights,
+              publicValues,
+              samples.point(shard.logRows()),
+              Parameters.MAX_CONSTRAINT_DEGREE);
+      Ext[] first = sums.sums(share);
+      sums.bind(samples.ext());
+      return List.of(first, sums.sums(share));
+    }
+  }
+}
