@@ -70,13 +70,11 @@ final class GpuTree implements MerkleTree {
       words = reader.queue().read(openings.address(), queries.length * stride);
     }
     List<int[]> leaves = new ArrayList<>();
-    List<List<Digest>> paths = new ArrayList<>();
+    List<int[]> paths = new ArrayList<>();
     for (int query = 0; query < queries.length; query++) {
       int pathStart = query * stride + leafWidth;
       leaves.add(Arrays.copyOfRange(words, query * stride, pathStart));
-      Digest[] path = new Digest[logLeaves];
-      Arrays.setAll(path, level -> Digest.read(words, pathStart + level * Digest.LENGTH));
-      paths.add(Arrays.asList(path));
+      paths.add(Arrays.copyOfRange(words, pathStart, (query + 1) * stride));
     }
     return new MerkleOpening(root(), logLeaves, leafWidth, leaves, paths);
   }

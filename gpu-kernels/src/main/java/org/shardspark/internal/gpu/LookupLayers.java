@@ -1,7 +1,6 @@
 package org.shardspark.internal.gpu;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.shardspark.internal.air.Affine;
@@ -14,6 +13,7 @@ import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.ExtVector;
 
 /**
  * The layouts of {@code lookup_layers.cuh}. Level s is the bottom layer halved s times, whether by
@@ -22,7 +22,7 @@ import org.shardspark.internal.field.Ext;
 final class LookupLayers implements Resource {
   private static final int LOG_QUAD = 2;
   private static final int PLANES = 2 * Ext.DEGREE;
-  private static final int QUAD_BYTES = PLANES * Integer.BYTES << LOG_QUAD;
+  private static final int QUAD_BYTES = (PLANES * Integer.BYTES) << LOG_QUAD;
   private static final int SEGMENT_BYTES = 16;
   private static final int TERM_BYTES = 32;
 
@@ -92,10 +92,11 @@ final class LookupLayers implements Resource {
   Fractions read(Layer top) {
     int[] cells =
         gpu.queue().read(top.contents().address(), top.quads() * QUAD_BYTES / Integer.BYTES);
-    Ext[] numerators = new Ext[2 * lookups];
-    Ext[] denominators = new Ext[2 * lookups];
-    Arrays.fill(numerators, Ext.ZERO);
-    Arrays.fill(denominators, Ext.ONE);
+    ExtVector numerators = new ExtVector(2 * lookups);
+    ExtVector denominators = new ExtVector(2 * lookups);
+    for (int entry = 0; entry < 2 * lookups; entry++) {
+      denominators.put(entry, Ext.ONE);
+    }
     int plane = top.quads() << LOG_QUAD;
     int quad = 0;
     for (Segment segment : segments) {
@@ -103,12 +104,12 @@ final class LookupLayers implements Resource {
         for (int i = 0; i < 2; i++) {
           int cell = (quad << LOG_QUAD) + i;
           int entry = 2 * (segment.firstLookup() + lookup) + i;
-          numerators[entry] = gather(cells, cell, plane);
-          denominators[entry] = gather(cells, Ext.DEGREE * plane + cell, plane);
+          numerators.put(entry, gather(cells, cell, plane));
+          denominators.put(entry, gather(cells, Ext.DEGREE * plane + cell, plane));
         }
       }
     }
-    return new Fractions(Arrays.asList(numerators), Arrays.asList(denominators));
+    return new Fractions(numerators, denominators);
   }
 
   @Override

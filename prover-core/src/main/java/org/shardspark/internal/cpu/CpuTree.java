@@ -1,8 +1,6 @@
 package org.shardspark.internal.cpu;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.MerkleTree;
@@ -64,16 +62,17 @@ final class CpuTree implements MerkleTree {
   }
 
   MerkleOpening open(Workers workers, CpuMatrix matrix, int[] leaves) {
-    List<List<Digest>> paths = new ArrayList<>(Collections.nCopies(leaves.length, List.of()));
+    int[][] paths = new int[leaves.length][];
     workers.forEach(
         leaves.length,
         () -> {
           Subtrees subtree = new Subtrees(0);
-          return query -> paths.set(query, path(subtree, matrix, leaves[query]));
+          return query -> paths[query] = path(subtree, matrix, leaves[query]);
         });
     List<int[]> values =
         Arrays.stream(leaves).mapToObj(leaf -> rows(matrix, leaf, logRowsPerLeaf)).toList();
-    return new MerkleOpening(root, logLeaves, matrix.width() << logRowsPerLeaf, values, paths);
+    return new MerkleOpening(
+        root, logLeaves, matrix.width() << logRowsPerLeaf, values, List.of(paths));
   }
 
   @Override
@@ -106,13 +105,14 @@ final class CpuTree implements MerkleTree {
         });
   }
 
-  private List<Digest> path(Subtrees subtree, CpuMatrix matrix, int leaf) {
+  private int[] path(Subtrees subtree, CpuMatrix matrix, int leaf) {
     subtree.hash(matrix, leaf >> dropped);
-    List<Digest> path = new ArrayList<>();
+    int[] path = new int[logLeaves * Digest.LENGTH];
     for (int level = 0; level < logLeaves; level++) {
       CpuMatrix nodes =
           level < dropped ? subtree.lowLevels.get(level) : levels.get(level - dropped);
-      path.add(digest(nodes, ((leaf >> level) ^ 1) & (nodes.height() - 1)));
+      digest(nodes, ((leaf >> level) ^ 1) & (nodes.height() - 1))
+          .write(path, level * Digest.LENGTH);
     }
     return path;
   }

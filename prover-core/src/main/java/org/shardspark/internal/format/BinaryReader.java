@@ -47,9 +47,9 @@ final class BinaryReader {
     return value;
   }
 
-  int[] elements(int count) {
-    expecting((long) count * Integer.BYTES);
-    int[] values = new int[count];
+  int[] elements(long count) {
+    expecting(count * Integer.BYTES);
+    int[] values = new int[(int) count];
     for (int i = 0; i < count; i++) {
       values[i] = element();
     }

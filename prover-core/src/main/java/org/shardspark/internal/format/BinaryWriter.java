@@ -8,7 +8,16 @@ import org.shardspark.internal.hash.Digest;
 
 /** The counterpart of {@link BinaryReader}. */
 final class BinaryWriter {
-  private ByteBuffer buffer = ByteBuffer.allocate(1 << 12).order(ByteOrder.LITTLE_ENDIAN);
+  private ByteBuffer buffer;
+
+  BinaryWriter() {
+    this(1 << 12);
+  }
+
+  /** It grows past {@code expectedBytes} if it must. */
+  BinaryWriter(int expectedBytes) {
+    this.buffer = ByteBuffer.allocate(expectedBytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
 
   void u8(int value) {
     withRoom(1).put((byte) value);
@@ -22,15 +31,24 @@ final class BinaryWriter {
     withRoom(Long.BYTES).putLong(value);
   }
 
+  void u32s(int[] values) {
+    ByteBuffer target = withRoom(values.length * Integer.BYTES);
+    target.asIntBuffer().put(values);
+    target.position(target.position() + values.length * Integer.BYTES);
+  }
+
   void ext(Ext value) {
-    for (int i = 0; i < Ext.DEGREE; i++) {
-      u32(value.coefficient(i));
-    }
+    withRoom(Ext.DEGREE * Integer.BYTES)
+        .putInt(value.c0())
+        .putInt(value.c1())
+        .putInt(value.c2())
+        .putInt(value.c3());
   }
 
   void digest(Digest digest) {
+    ByteBuffer target = withRoom(Digest.LENGTH * Integer.BYTES);
     for (int i = 0; i < Digest.LENGTH; i++) {
-      u32(digest.word(i));
+      target.putInt(digest.word(i));
     }
   }
 

@@ -8,12 +8,13 @@ public final class FileNames {
   public static final String MANIFEST = "manifest.json";
   public static final String MACHINE = "machine.json.gz";
   public static final String KEY = "verifying.key";
-  public static final String PREPROCESSED = "preprocessed.trace";
+  public static final String TRACE_SUFFIX = ".trace";
+  public static final String PREPROCESSED = "preprocessed" + TRACE_SUFFIX;
 
   private FileNames() {}
 
   public static String trace(int shard) {
-    return String.format(Locale.ROOT, "shard-%05d.trace", shard);
+    return String.format(Locale.ROOT, "shard-%05d", shard) + TRACE_SUFFIX;
   }
 
   public static String proof(int shard) {

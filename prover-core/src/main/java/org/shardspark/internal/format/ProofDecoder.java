@@ -149,18 +149,19 @@ final class ProofDecoder {
     Digest root = in.digest();
     int logLeaves = in.u64();
     int width = in.u64();
-    List<Digest> siblings = list(in::digest);
+    int[] siblings = in.elements((long) in.u64() * Digest.LENGTH);
     List<Integer> pathSizes = list(in::u64);
     // Neither is zero in any proof, so the file's length bounds the lists below.
     require(width > 0 && logLeaves > 0, "a Merkle tree has empty leaves or only one");
     int count = cells.length / width;
     requireSizes(leafSizes, cells.length, count, width);
-    requireSizes(pathSizes, siblings.size(), count, logLeaves);
+    requireSizes(pathSizes, siblings.length / Digest.LENGTH, count, logLeaves);
     List<int[]> leaves = new ArrayList<>(count);
-    List<List<Digest>> paths = new ArrayList<>(count);
+    List<int[]> paths = new ArrayList<>(count);
+    int pathWords = logLeaves * Digest.LENGTH;
     for (int i = 0; i < count; i++) {
       leaves.add(Arrays.copyOfRange(cells, i * width, (i + 1) * width));
-      paths.add(siblings.subList(i * logLeaves, (i + 1) * logLeaves));
+      paths.add(Arrays.copyOfRange(siblings, i * pathWords, (i + 1) * pathWords));
     }
     return new MerkleOpening(root, logLeaves, width, leaves, paths);
   }

@@ -1,7 +1,6 @@
 package org.shardspark.internal.format;
 
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
@@ -17,7 +16,10 @@ import org.shardspark.internal.trace.Stacking;
 
 /** Writes the fields of a proof in SP1's order. {@link ProofDecoder} mirrors it. */
 final class ProofEncoder {
-  private final BinaryWriter out = new BinaryWriter();
+  /** Room for a proof at SP1's parameters. */
+  private static final int USUAL_BYTES = 1600 << 10;
+
+  private final BinaryWriter out = new BinaryWriter(USUAL_BYTES);
 
   private ProofEncoder() {}
 
@@ -106,11 +108,11 @@ final class ProofEncoder {
   }
 
   private void opening(MerkleOpening opening) {
-    matrix(opening.leaves(), opening.leafWidth(), leaf -> Arrays.stream(leaf).forEach(out::u32));
+    matrix(opening.leaves(), opening.leafWidth(), out::u32s);
     out.digest(opening.root());
     out.u64(opening.logLeaves());
     out.u64(opening.leafWidth());
-    matrix(opening.paths(), opening.logLeaves(), path -> path.forEach(out::digest));
+    matrix(opening.paths(), opening.logLeaves(), out::u32s);
   }
 
   /** A tensor is the list of its entries, then the list of its sizes. */

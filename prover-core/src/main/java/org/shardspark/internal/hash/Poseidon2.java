@@ -1,7 +1,6 @@
 package org.shardspark.internal.hash;
 
-import static org.shardspark.internal.field.KoalaBear.reduce;
-
+import java.util.Arrays;
 import org.shardspark.internal.field.KoalaBear;
 
 /** SP1's Poseidon2 permutation over KoalaBear: width 16, S-box x³. */
@@ -190,6 +189,18 @@ public final class Poseidon2 {
   /** p^−1 mod 2^32. */
   private static final int P_INVERSE = 0x81000001;
 
+  /**
+   * Inside the permutation a lane holds x·2^68, signed and not fully reduced. That scale survives
+   * {@link #cube}, whose reductions divide by 2^(3·24 + 2·32).
+   */
+  private static final int LOG_SCALE = 68;
+
+  private static final long SCALE_IN = KoalaBear.power(2, LOG_SCALE + 32);
+  private static final long SCALE_OUT = KoalaBear.inverse(KoalaBear.power(2, LOG_SCALE - 24));
+  private static final int[][] SCALED_FULL_CONSTANTS =
+      Arrays.stream(FULL_CONSTANTS).map(Poseidon2::scaled).toArray(int[][]::new);
+  private static final int[] SCALED_PARTIAL_CONSTANTS = scaled(PARTIAL_CONSTANTS);
+
   private Poseidon2() {}
 
   public static int fullRoundConstant(int round, int lane) {
@@ -204,21 +215,26 @@ public final class Poseidon2 {
     // Lanes stay below 2^37: the external layer's rows sum to 35.
     long[] lanes = new long[WIDTH];
     for (int i = 0; i < WIDTH; i++) {
-      lanes[i] = state[i];
+      lanes[i] = divideByTwoTo32(state[i] * SCALE_IN);
     }
     externalLayer(lanes);
     for (int round = 0; round < FULL_ROUNDS / 2; round++) {
-      fullRound(lanes, FULL_CONSTANTS[round]);
+      fullRound(lanes, SCALED_FULL_CONSTANTS[round]);
     }
-    for (int constant : PARTIAL_CONSTANTS) {
+    for (int constant : SCALED_PARTIAL_CONSTANTS) {
       partialRound(lanes, constant);
     }
     for (int round = FULL_ROUNDS / 2; round < FULL_ROUNDS; round++) {
-      fullRound(lanes, FULL_CONSTANTS[round]);
+      fullRound(lanes, SCALED_FULL_CONSTANTS[round]);
     }
     for (int i = 0; i < WIDTH; i++) {
-      state[i] = reduce(lanes[i]);
+      state[i] = Math.floorMod(divideByTwoTo24(lanes[i]) * SCALE_OUT, KoalaBear.P);
     }
+  }
+
+  private static int[] scaled(int[] constants) {
+    int scale = KoalaBear.power(2, LOG_SCALE);
+    return Arrays.stream(constants).map(constant -> KoalaBear.multiply(constant, scale)).toArray();
   }
 
   private static void fullRound(long[] lanes, int[] constants) {
@@ -234,21 +250,26 @@ public final class Poseidon2 {
     for (int i = 1; i < WIDTH; i++) {
       rest += lanes[i];
     }
-    lanes[0] = divideByTwoTo32(rest + KoalaBear.P - first);
+    lanes[0] = divideByTwoTo32(rest - first);
     for (int i = 1; i < WIDTH; i++) {
       lanes[i] = divideByTwoTo32(rest + first + (lanes[i] << diagonalShift(i)));
     }
   }
 
   private static long cube(long value) {
-    long x = reduce(value);
-    return reduce(x * reduce(x * x));
+    long x = divideByTwoTo24(value);
+    return divideByTwoTo32(x * divideByTwoTo32(x * x));
   }
 
-  /** Montgomery's reduction. For 0 ≤ value < 2^60 the result is positive and below 2^31. */
+  /** 2^−24 is −127. Below 2^47 in size, a value comes out below 2^31. */
+  private static long divideByTwoTo24(long value) {
+    return (value >> 24) - 127 * (value & 0xffffff);
+  }
+
+  /** Montgomery's reduction. Below 2^62 in size, a value comes out below 2^31. */
   private static long divideByTwoTo32(long value) {
-    long quotient = Integer.toUnsignedLong((int) value * -P_INVERSE);
-    return (value + quotient * KoalaBear.P) >>> 32;
+    int quotient = (int) value * P_INVERSE;
+    return (value - (long) quotient * KoalaBear.P) >> 32;
   }
 
   /** circ(2, 3, 1, 1) on each four lanes; then each lane gains the sum of its class mod 4. */

@@ -1,60 +1,80 @@
 package org.shardspark.internal.prover;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.ExtVector;
 import org.shardspark.internal.proof.GkrProof;
 import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sumcheck.Summand;
 
-/** The last rounds of a GKR layer, over the lookups. There are few enough to sum on the host. */
+/**
+ * The last rounds of a GKR layer, over the lookups. There are few enough to sum on the host.
+ *
+ * <p>With m = lambda·n1 + d1, which folds like any column, the summand is d0·m + lambda·n0·d1. On
+ * padding it is one, and the weights add up to one.
+ */
 final class LookupRounds implements Summand {
-  /** The even and the odd fraction below one entry of the layer. */
-  private record Children(Ext n0, Ext n1, Ext d0, Ext d1) {
-    static final Children PADDING = new Children(Ext.ZERO, Ext.ZERO, Ext.ONE, Ext.ONE);
+  /** One value for each lookup, and then padding. */
+  private static final class Column {
+    private final ExtVector values;
+    private final Ext padding;
+    private int count;
 
-    Children towards(Children high, Ext x) {
-      return new Children(
-          x.interpolate(n0, high.n0),
-          x.interpolate(n1, high.n1),
-          x.interpolate(d0, high.d0),
-          x.interpolate(d1, high.d1));
+    Column(int count, Ext padding, IntFunction<Ext> value) {
+      this.values = new ExtVector(count + 1);
+      this.padding = padding;
+      this.count = count;
+      for (int i = 0; i < count; i++) {
+        values.put(i, value.apply(i));
+      }
+      values.put(count, padding);
     }
 
-    Children atTwo(Children high) {
-      return new Children(
-          n0.reflect(high.n0), n1.reflect(high.n1), d0.reflect(high.d0), d1.reflect(high.d1));
+    int pairs() {
+      return (count + 1) / 2;
     }
 
-    /** One less than the summand, for numerators that already carry lambda. */
-    Ext excess() {
-      return d0.times(n1.plus(d1)).plus(n0.times(d1)).minus(Ext.ONE);
+    Ext atZero(int pair) {
+      return values.get(2 * pair);
+    }
+
+    Ext atTwo(int pair) {
+      return atZero(pair).reflect(values.get(2 * pair + 1));
+    }
+
+    void bind(Ext challenge) {
+      count = pairs();
+      for (int j = 0; j < count; j++) {
+        values.put(j, challenge.interpolate(atZero(j), values.get(2 * j + 1)));
+      }
+      values.put(count, padding);
     }
   }
 
   private final Ext lambda;
-  private final Children[] entries;
-  private final Ext[] weights;
-  private int count;
+  private final Column n0;
+  private final Column m;
+  private final Column d0;
+  private final Column d1;
+  private final ExtVector weights;
   private int weightCount;
 
   LookupRounds(Fractions fractions, Ext lambda, Ext[] lookupWeights) {
     List<Ext> n = fractions.numerators();
     List<Ext> d = fractions.denominators();
+    int count = n.size() / 2;
     this.lambda = lambda;
-    this.count = n.size() / 2;
-    this.entries = new Children[count];
-    Arrays.setAll(
-        entries,
-        i ->
-            new Children(
-                lambda.times(n.get(2 * i)),
-                lambda.times(n.get(2 * i + 1)),
-                d.get(2 * i),
-                d.get(2 * i + 1)));
-    this.weights = lookupWeights.clone();
-    this.weightCount = weights.length;
+    this.n0 = new Column(count, Ext.ZERO, i -> lambda.times(n.get(2 * i)));
+    this.m = new Column(count, Ext.ONE, i -> lambda.times(n.get(2 * i + 1)).plus(d.get(2 * i + 1)));
+    this.d0 = new Column(count, Ext.ONE, i -> d.get(2 * i));
+    this.d1 = new Column(count, Ext.ONE, i -> d.get(2 * i + 1));
+    this.weightCount = lookupWeights.length;
+    this.weights = new ExtVector(weightCount);
+    for (int i = 0; i < weightCount; i++) {
+      weights.put(i, lookupWeights[i]);
+    }
   }
 
   @Override
@@ -62,34 +82,41 @@ final class LookupRounds implements Summand {
     // Summing an eq table over its last variable leaves the table of the others.
     weightCount /= 2;
     for (int j = 0; j < weightCount; j++) {
-      weights[j] = weights[2 * j].plus(weights[2 * j + 1]);
+      weights.put(j, weights.get(2 * j).plus(weights.get(2 * j + 1)));
     }
-    Ext atZero = Ext.ONE;
-    Ext atTwo = Ext.ONE;
-    for (int j = 0; 2 * j < count; j++) {
-      Children low = entries[2 * j];
-      atZero = atZero.plus(weights[j].times(low.excess()));
-      atTwo = atTwo.plus(weights[j].times(low.atTwo(entry(2 * j + 1)).excess()));
+    return new Ext[] {sumAtZero(), sumAtTwo()};
+  }
+
+  private Ext sumAtZero() {
+    Ext sum = Ext.ONE;
+    for (int j = 0; j < m.pairs(); j++) {
+      Ext summand = d0.atZero(j).times(m.atZero(j)).plus(n0.atZero(j).times(d1.atZero(j)));
+      sum = sum.plus(weights.get(j).times(summand.minus(Ext.ONE)));
     }
-    return new Ext[] {atZero, atTwo};
+    return sum;
+  }
+
+  private Ext sumAtTwo() {
+    Ext sum = Ext.ONE;
+    for (int j = 0; j < m.pairs(); j++) {
+      Ext summand = d0.atTwo(j).times(m.atTwo(j)).plus(n0.atTwo(j).times(d1.atTwo(j)));
+      sum = sum.plus(weights.get(j).times(summand.minus(Ext.ONE)));
+    }
+    return sum;
   }
 
   @Override
   public void bind(Ext challenge) {
-    for (int j = 0; 2 * j < count; j++) {
-      entries[j] = entries[2 * j].towards(entry(2 * j + 1), challenge);
-    }
-    count = (count + 1) / 2;
+    List.of(n0, m, d0, d1).forEach(column -> column.bind(challenge));
   }
 
   GkrProof.Layer finish(SumcheckProof sumcheck) {
-    Children last = entries[0];
     Ext unscale = lambda.inverse();
     return new GkrProof.Layer(
-        sumcheck, last.n0.times(unscale), last.n1.times(unscale), last.d0, last.d1);
-  }
-
-  private Children entry(int index) {
-    return index < count ? entries[index] : Children.PADDING;
+        sumcheck,
+        n0.atZero(0).times(unscale),
+        m.atZero(0).minus(d1.atZero(0)).times(unscale),
+        d0.atZero(0),
+        d1.atZero(0));
   }
 }

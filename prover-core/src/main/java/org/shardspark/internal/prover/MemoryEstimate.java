@@ -20,8 +20,11 @@ public final class MemoryEstimate {
   /** A tree has twice as many digests as leaves. */
   private static final long TREE_PER_LEAF = 2 * Digest.LENGTH * CELL;
 
-  /** Descriptors, weights, openings and alignment. */
+  /** Dispatch tables, openings and alignment. */
   private static final long SMALL_BUFFERS = 32L << 20;
+
+  /** Code, weights and sums, for each column and each node of a chip's DAG. */
+  private static final long PER_COLUMN_OR_NODE = 256;
 
   /** A back end may round each lookup's part of a layer up to this many fractions. */
   private static final int FRACTION_ALIGNMENT = 8;
@@ -40,7 +43,7 @@ public final class MemoryEstimate {
 
   /** What one proof needs beside its key. */
   public static Footprint ofShard(ShardShape shape) {
-    long resident = SMALL_BUFFERS + stackedAndTree(shape.main());
+    long resident = SMALL_BUFFERS + descriptors(shape) + stackedAndTree(shape.main());
     long codeword = codeword(shape.main());
     long scratch =
         eqTables(shape)
@@ -48,6 +51,13 @@ public final class MemoryEstimate {
                 .max()
                 .orElseThrow();
     return new Footprint(resident + codeword + scratch, resident + Math.max(codeword, scratch));
+  }
+
+  private static long descriptors(ShardShape shape) {
+    return PER_COLUMN_OR_NODE
+        * shape.tables().stream()
+            .mapToLong(table -> (long) table.chip().width() + table.chip().air().nodes().size())
+            .sum();
   }
 
   private static long stackedAndTree(Stacking stacking) {

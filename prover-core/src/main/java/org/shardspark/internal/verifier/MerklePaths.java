@@ -21,7 +21,9 @@ final class MerklePaths {
     for (int query = 0; query < indices.length; query++) {
       Digest node = Hasher.hash(opening.leaves().get(query));
       int index = indices[query];
-      for (Digest sibling : opening.paths().get(query)) {
+      int[] path = opening.paths().get(query);
+      for (int start = 0; start < path.length; start += Digest.LENGTH) {
+        Digest sibling = Digest.read(path, start);
         Children children =
             index % 2 == 0 ? new Children(node, sibling) : new Children(sibling, node);
         node = parents.computeIfAbsent(children, Children::parent);

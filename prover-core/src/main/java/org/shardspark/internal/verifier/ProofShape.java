@@ -7,6 +7,7 @@ import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.proof.BasefoldProof;
 import org.shardspark.internal.proof.ChipValues;
 import org.shardspark.internal.proof.GkrProof;
@@ -121,7 +122,9 @@ final class ProofShape {
     expect("opened leaves", opening.leaves().size(), parameters.queries());
     expect("Merkle paths", opening.paths().size(), parameters.queries());
     opening.leaves().forEach(leaf -> expect("values in a leaf", leaf.length, leafWidth));
-    opening.paths().forEach(path -> expect("digests in a path", path.size(), logLeaves));
+    opening
+        .paths()
+        .forEach(path -> expect("words in a path", path.length, logLeaves * Digest.LENGTH));
   }
 
   private static void checkSumcheck(SumcheckProof sumcheck, int variables, int degree) {

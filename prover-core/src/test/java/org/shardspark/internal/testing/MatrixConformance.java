@@ -161,8 +161,8 @@ abstract class MatrixConformance extends WorkspaceFixture {
       assertThat(opening.paths().get(query))
           .isEqualTo(
               IntStream.iterate(count + leaves[query], node -> node > 1, node -> node / 2)
-                  .mapToObj(node -> nodes[node ^ 1])
-                  .toList());
+                  .flatMap(node -> IntStream.range(0, Digest.LENGTH).map(nodes[node ^ 1]::word))
+                  .toArray());
     }
   }
 

@@ -1,0 +1,32 @@
+package org.shardspark.internal.field;
+
+import java.util.AbstractList;
+import java.util.RandomAccess;
+
+/** A list of fixed size that holds its elements' coefficients, and no object for each. */
+public final class ExtVector extends AbstractList<Ext> implements RandomAccess {
+  private final int[] words;
+
+  /** All zero. */
+  public ExtVector(int size) {
+    this.words = new int[size * Ext.DEGREE];
+  }
+
+  @Override
+  public int size() {
+    return words.length / Ext.DEGREE;
+  }
+
+  @Override
+  public Ext get(int index) {
+    return Ext.read(words, index * Ext.DEGREE);
+  }
+
+  public void put(int index, Ext value) {
+    int offset = index * Ext.DEGREE;
+    words[offset] = value.c0();
+    words[offset + 1] = value.c1();
+    words[offset + 2] = value.c2();
+    words[offset + 3] = value.c3();
+  }
+}
