@@ -162,7 +162,7 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.shardspark</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.shardspark -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

@@ -78,7 +78,7 @@ class GpuIT {
         "prove",
         batch,
         "--out=" + out(),
-        "--master=local-cluster[1,8,8192]",
+        "--master=local-cluster[1,6,8192]",
         "--properties-file=" + Commands.ROOT.resolve("conf/standalone.conf"),
         "--conf=spark.worker.resource.gpu.amount=1",
         "--conf=spark.worker.resource.gpu.discoveryScript=" + discoveryScript,

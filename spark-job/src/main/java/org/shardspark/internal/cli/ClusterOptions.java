@@ -51,7 +51,8 @@ final class ClusterOptions {
   /** A card takes several tasks at once. One task on the CPU keeps all of an executor busy. */
   private static void shareExecutors(SparkConf conf, Settings settings) {
     if (conf.contains(EXECUTOR_GPUS)) {
-      conf.setIfMissing(TASK_GPUS, Double.toString((10_000 / settings.tasksPerGpu()) / 1e4));
+      double roundedDown = Math.floor(1e4 / settings.tasksPerGpu()) / 1e4;
+      conf.setIfMissing(TASK_GPUS, Double.toString(roundedDown));
     }
     if (settings.device() == Settings.Device.CPU
         && conf.contains("spark.executor.cores")

@@ -12,6 +12,7 @@ import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.executor.ShardTask;
 import org.shardspark.internal.executor.Wire;
 import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -42,6 +43,7 @@ public final class ProveJob {
             UUID.randomUUID(),
             source.uri(),
             OutputFolder.digestOf(batch),
+            source.largestFileBytes(name -> name.endsWith(FileNames.TRACE_SUFFIX)),
             out.folder().uri(),
             settings,
             Instant.now(),

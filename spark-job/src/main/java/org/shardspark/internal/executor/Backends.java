@@ -14,9 +14,7 @@ import org.shardspark.internal.gpu.GpuOptions;
 public final class Backends {
   private Backends() {}
 
-  /**
-   * @param ordinal the card, or none for the CPU
-   */
+  /** {@code ordinal} is the card, or none for the CPU. */
   public static Backend open(
       Optional<Integer> ordinal, Settings settings, @Nullable KernelListener listener) {
     if (ordinal.isEmpty()) {

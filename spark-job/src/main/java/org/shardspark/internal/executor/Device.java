@@ -69,11 +69,11 @@ final class Device implements Resource {
       return UnaryOperator.identity();
     }
     try {
-      return (UnaryOperator<Backend>)
-          Class.forName(className, true, Thread.currentThread().getContextClassLoader())
-              .getConstructor()
-              .newInstance();
-    } catch (ReflectiveOperationException e) {
+      return Class.forName(className, true, Thread.currentThread().getContextClassLoader())
+          .asSubclass(UnaryOperator.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException | ClassCastException e) {
       throw new BadInputException(
           "%s names %s, which cannot be created.".formatted(Settings.BACKEND_WRAPPER, className),
           e);

@@ -8,16 +8,29 @@ import org.shardspark.internal.backend.Resource;
 
 /** A trace in the host memory of a back end, until it is closed. */
 final class HostTrace implements Resource {
+  /** Above any real shard, so that a file that is no shard cannot claim more. */
+  private static final int MAX_RESERVED_BYTES = 1 << 30;
+
   private final Backend backend;
+  private final int reservedBytes;
   private @Nullable HostBuffer buffer;
 
   HostTrace(Backend backend) {
+    this(backend, 0);
+  }
+
+  /**
+   * Takes room for the largest trace, so that every later one can reuse it. Pinning a new buffer
+   * stops all the card's proofs for a third of a second.
+   */
+  HostTrace(Backend backend, long largestBytes) {
     this.backend = backend;
+    this.reservedBytes = (int) Math.min(largestBytes, MAX_RESERVED_BYTES);
   }
 
   /** For the one call that {@link Batch} makes when it knows the size. */
   ByteBuffer allocate(int bytes) {
-    buffer = backend.allocateHost(bytes);
+    buffer = backend.allocateHost(Math.max(bytes, reservedBytes));
     return buffer.bytes();
   }
 

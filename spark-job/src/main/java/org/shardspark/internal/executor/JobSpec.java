@@ -11,12 +11,14 @@ import org.shardspark.internal.storage.HadoopFolder;
 /**
  * What every task of a job is told. It holds no bulk data.
  *
+ * @param largestShardBytes the size of the batch's largest file
  * @param start the instant that the manifest's timelines count from
  */
 public record JobSpec(
     UUID id,
     URI batch,
     String batchDigest,
+    long largestShardBytes,
     URI out,
     Settings settings,
     Instant start,

@@ -41,7 +41,7 @@ public record Settings(
       List.of(DEVICE, GPU_MEMORY, TASKS_PER_GPU, PROOFS_PER_GPU, CPU_THREADS, KERNEL_CACHE);
 
   /** Enough that the card has work while the other tasks read, verify and write. */
-  private static final int DEFAULT_TASKS_PER_GPU = 8;
+  private static final int DEFAULT_TASKS_PER_GPU = 6;
 
   /** One proof's kernels fill the card during the other's upload and small rounds. */
   private static final int DEFAULT_PROOFS_PER_GPU = 2;

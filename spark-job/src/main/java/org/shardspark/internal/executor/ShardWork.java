@@ -86,7 +86,7 @@ final class ShardWork {
     try (Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(key, job, source);
         Lease<Device> device = ExecutorState.device(key);
         Resource admission = device.get().admitShard();
-        HostTrace memory = new HostTrace(device.get().backend())) {
+        HostTrace memory = new HostTrace(device.get().backend(), job.largestShardBytes())) {
       Batch batch = batch();
       PackedTrace trace = step("read", () -> batch.readShard(shard, memory::allocate));
       Prover opened = prover.get().prover();

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.channels.ReadableByteChannel;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
@@ -145,6 +146,17 @@ public final class HadoopFolder implements Folder {
           .toList();
     } catch (FileNotFoundException e) {
       return List.of();
+    } catch (IOException e) {
+      throw failed(toString(), "listed", e);
+    }
+  }
+
+  public long largestFileBytes(Predicate<String> names) {
+    try {
+      return Arrays.stream(files.listStatus(path, file -> names.test(file.getName())))
+          .mapToLong(FileStatus::getLen)
+          .max()
+          .orElse(0);
     } catch (IOException e) {
       throw failed(toString(), "listed", e);
     }

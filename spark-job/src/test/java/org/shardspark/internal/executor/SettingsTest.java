@@ -16,7 +16,8 @@ class SettingsTest {
         new SparkConf(false)
             .set(Settings.DEVICE, "GPU")
             .set(Settings.GPU_MEMORY, "11g")
-            .set(Settings.TASKS_PER_GPU, "3").set(Settings.PROOFS_PER_GPU, "1")
+            .set(Settings.TASKS_PER_GPU, "3")
+            .set(Settings.PROOFS_PER_GPU, "1")
             .set(Settings.CPU_THREADS, " 5 ")
             .set(Settings.KERNEL_CACHE, "/cache");
 
