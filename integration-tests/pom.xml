@@ -20,6 +20,13 @@
   <dependencies>
     <dependency>
       <groupId>org.shardspark</groupId>
+      <artifactId>prover-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.shardspark</groupId>
       <artifactId>spark-job</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

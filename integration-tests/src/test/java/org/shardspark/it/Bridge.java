@@ -19,6 +19,10 @@ record Bridge(Path program, Path guests) {
         program, "export", "--elf", elf(guest), "--stdin", input, "--out", batch);
   }
 
+  Outcome prove(Path batch, Path proofs) {
+    return Commands.program(program, "prove", batch, "--out", proofs);
+  }
+
   Outcome verify(String guest, Path proofs) {
     return Commands.program(program, "verify", "--elf", elf(guest), proofs);
   }

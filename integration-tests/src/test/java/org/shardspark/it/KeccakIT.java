@@ -6,11 +6,18 @@ import static org.shardspark.it.Commands.shardspark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.cpu.CpuBackend;
+import org.shardspark.internal.gpu.GpuBackend;
+import org.shardspark.internal.gpu.GpuOptions;
+import org.shardspark.internal.gpu.Gpus;
+import org.shardspark.internal.testing.Sp1Comparison;
 
 /** A fresh run with a precompile shard, a core shard and a memory shard, before both verifiers. */
 class KeccakIT {
@@ -32,6 +39,22 @@ class KeccakIT {
     assertThat(shardspark("inspect", proofs()).expect(0).out()).contains("KeccakPermute");
     shardspark("verify", proofs()).expect(0);
     Bridge.orSkip().verify("keccak", proofs()).expect(0);
+  }
+
+  @Test
+  void withItsWitnessesEachDeviceMakesSp1sProofs() {
+    Path batch = shared.resolve("batch");
+    Path theirs = work.resolve("sp1");
+    Bridge.orSkip().prove(batch, theirs).expect(0);
+
+    try (Backend cpu = new CpuBackend(Runtime.getRuntime().availableProcessors())) {
+      Sp1Comparison.compare(cpu, batch, theirs);
+    }
+    if (!Gpus.visible().isEmpty()) {
+      try (Backend gpu = GpuBackend.open(new GpuOptions(0, OptionalLong.empty(), work))) {
+        Sp1Comparison.compare(gpu, batch, theirs);
+      }
+    }
   }
 
   /** Only the global sum shows that a precompile shard is dropped or repeated. */

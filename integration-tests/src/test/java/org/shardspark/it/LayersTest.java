@@ -18,6 +18,7 @@ class LayersTest {
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("-tests.jar"))
           .importPackages("org.shardspark");
 
   @Test
@@ -41,7 +42,7 @@ class LayersTest {
   void onlyTheGpuBackEndCallsCuda() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(internal("cuda", "gpu", "bench"))
+        .resideOutsideOfPackages(internal("cuda", "gpu", "ptx", "bench"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("cuda"))

@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.shardspark.internal.backend.Resource;
@@ -52,6 +51,7 @@ final class ChunkCompiler implements Resource {
       new ConcurrentHashMap<>();
   private final AtomicInteger modules = new AtomicInteger();
   private final AtomicBoolean warned = new AtomicBoolean();
+  private volatile boolean stopped;
   private final ExecutorService threads =
       Executors.newFixedThreadPool(
           Math.max(1, Runtime.getRuntime().availableProcessors() / 2), ChunkCompiler::daemon);
@@ -86,6 +86,7 @@ final class ChunkCompiler implements Resource {
   @Override
   public void close() {
     stop();
+    threads.shutdown();
     try {
       Runtime.getRuntime().removeShutdownHook(exitHook);
     } catch (IllegalStateException exiting) {
@@ -94,7 +95,8 @@ final class ChunkCompiler implements Resource {
   }
 
   private CompletableFuture<Optional<Kernel>> order(Variant variant) {
-    return CompletableFuture.supplyAsync(() -> Optional.of(compile(variant)), threads)
+    return CompletableFuture.supplyAsync(
+            () -> stopped ? Optional.<Kernel>empty() : Optional.of(compile(variant)), threads)
         .exceptionally(this::giveUp);
   }
 
@@ -117,13 +119,10 @@ final class ChunkCompiler implements Resource {
     return Optional.empty();
   }
 
+  /** Drops what has not begun, and waits for the rest even if it is interrupted. */
   private void stop() {
-    threads.shutdownNow();
-    try {
-      threads.awaitTermination(1, TimeUnit.MINUTES);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    stopped = true;
+    await();
   }
 
   private static Thread daemon(Runnable work) {

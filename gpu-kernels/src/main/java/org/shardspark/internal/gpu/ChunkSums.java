@@ -2,6 +2,7 @@ package org.shardspark.internal.gpu;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Grid;
@@ -13,6 +14,9 @@ import org.shardspark.internal.cuda.Kernel;
  */
 final class ChunkSums implements Resource {
   private static final int COMPILED_PAIRS_PER_BLOCK = Grid.WARP;
+
+  /** Compiled code adds up to 2^31 to a 64-bit counter for each pair of each chunk. */
+  private static final long MAX_COMPILED_PAIRS = 1L << 32;
 
   private final Gpu gpu;
   private final ChunkCompiler compiler;
@@ -32,12 +36,16 @@ final class ChunkSums implements Resource {
 
   void add(ZerocheckRound round, Share share) {
     List<ChunkTable.Family> interpreted = new ArrayList<>();
+    long compiledPairs = 0;
     for (ChunkTable.Family family : chunks.families()) {
       long pairs = family.pairs(round.index()).getSum() / share.count();
-      compiler
-          .kernel(family.shape(), round.index() > 0, points, pairs)
-          .ifPresentOrElse(
-              kernel -> runCompiled(kernel, family, round, share), () -> interpreted.add(family));
+      Optional<Kernel> kernel = compiler.kernel(family.shape(), round.index() > 0, points, pairs);
+      if (kernel.isPresent() && compiledPairs + pairs < MAX_COMPILED_PAIRS) {
+        compiledPairs += pairs;
+        runCompiled(kernel.get(), family, round, share);
+      } else {
+        interpreted.add(family);
+      }
     }
     new Interpreter(gpu, chunks, points).sum(interpreted, round, share);
   }

@@ -16,7 +16,7 @@ import org.shardspark.internal.failure.DeviceException;
 
 /** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */
 public final class GpuBackend implements Backend {
-  /** The context, the kernels with their local memory, and the twiddles. */
+  /** The context, the twiddles, and the kernels with the local memory of up to 128 registers. */
   private static final long DRIVER_BYTES = 1280L << 20;
 
   private final Context context;

@@ -39,10 +39,14 @@ record KernelCache(Path folder, String target) {
   private void store(Path file, byte[] image) {
     try {
       Path partial = Files.createTempFile(Files.createDirectories(folder), null, ".partial");
-      try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(partial))) {
-        out.write(image);
+      try {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(partial))) {
+          out.write(image);
+        }
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
       }
-      Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       LOG.info("A compiled kernel cannot be kept in {}: {}", folder, e.toString());
     }

@@ -2,11 +2,16 @@ package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +77,38 @@ class CompiledChunksTest {
             .containsExactlyElementsOf(twoRounds(interpreting, source, share));
       }
     }
+  }
+
+  @Test
+  void areAbandonedWhenTheBackEndCloses() {
+    TestShard shard = TestMachines.wide();
+    byte[] expected = ProofCodec.encode(shard.proveOnCpu());
+
+    for (int i = 0; i < 3; i++) {
+      try (GpuBackend backend = open(0)) {
+        assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(expected);
+      }
+    }
+  }
+
+  @Test
+  void areInterpretedIfTheyCannotBeLoaded() throws IOException {
+    TestShard shard = TestMachines.tiny();
+    try (GpuBackend backend = open(0)) {
+      proveWarm(backend, shard);
+    }
+    try (Stream<Path> kernels = Files.list(cache)) {
+      for (Path kernel : kernels.toList()) {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(kernel))) {
+          out.write(new byte[64]);
+        }
+      }
+    }
+
+    try (GpuBackend backend = open(0)) {
+      assertThat(proveWarm(backend, shard)).isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+    }
+    assertThat(launched).noneMatch(name -> name.contains("compiled"));
   }
 
   private GpuBackend open(long leastCompiledWork) {

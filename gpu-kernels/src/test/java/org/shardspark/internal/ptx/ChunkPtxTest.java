@@ -36,7 +36,9 @@ class ChunkPtxTest {
   static Stream<Arguments> chipsAndFields() {
     Stream<Chip> real =
         Example.batch().machine().chips().stream()
-            .filter(chip -> Set.of("Add", "Byte", "DivRem", "Global").contains(chip.name()));
+            .filter(
+                chip ->
+                    Set.of("Add", "Byte", "DivRem", "Global", "Uint256Ops").contains(chip.name()));
     return Stream.concat(TestMachines.awkward().machine().chips().stream(), real)
         .flatMap(chip -> Stream.of(Arguments.of(chip, false), Arguments.of(chip, true)));
   }

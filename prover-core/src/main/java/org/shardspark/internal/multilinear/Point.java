@@ -6,7 +6,6 @@ import org.shardspark.internal.field.Ext;
 
 /** A point of a multilinear polynomial. Coordinate 0 stands for the top bit of an index. */
 public record Point(List<Ext> coordinates) {
-  public static final Point EMPTY = new Point(List.of());
 
   public Point {
     coordinates = List.copyOf(coordinates);

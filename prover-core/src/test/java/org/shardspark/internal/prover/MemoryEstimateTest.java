@@ -38,10 +38,11 @@ class MemoryEstimateTest {
   @Test
   void aFullCoreShardAndItsKeyFitInElevenGibibytesWhenLean() {
     ShardShape full = core(2_700_000);
+    long driverReserve = 1280L << 20;
 
     assertThat(full.main().cells()).isBetween(380_000_000L, 410_000_000L);
     assertThat(MemoryEstimate.ofShard(full).leanBytes() + MemoryEstimate.ofKey(full))
-        .isLessThan(11 * GIB);
+        .isLessThan(11 * GIB - driverReserve);
   }
 
   @Test

@@ -82,11 +82,12 @@ final class ShardWork {
   @SuppressWarnings("try")
   private <T> T onDevice(DeviceWork<T> work) {
     Device.Key key = Device.Key.of(choice, job.settings());
+    long reserved = choice.gpu().isPresent() ? job.largestShardBytes() : 0;
     // In this order, an idle prover of another job lets go of its device before ours opens.
     try (Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(key, job, source);
         Lease<Device> device = ExecutorState.device(key);
         Resource admission = device.get().admitShard();
-        HostTrace memory = new HostTrace(device.get().backend(), job.largestShardBytes())) {
+        HostTrace memory = new HostTrace(device.get().backend(), reserved)) {
       Batch batch = batch();
       PackedTrace trace = step("read", () -> batch.readShard(shard, memory::allocate));
       Prover opened = prover.get().prover();

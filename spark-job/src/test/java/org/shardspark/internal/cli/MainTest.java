@@ -39,6 +39,9 @@ class MainTest {
     "verify EXAMPLE, manifest.json",
     "verify EXAMPLE --key NEW, Name the verifying.key",
     "check NEW, batch.json",
+    "bench --runs 0, at least 1",
+    "bench --device cpu --shard EXAMPLE, shard-core=batch#2",
+    "bench --device cpu --peer NEW, cannot be read",
     "inspect NEW, Name a finished batch or proof folder"
   })
   void aMistakeIsOneLineAndExitTwo(String line, String message) {
