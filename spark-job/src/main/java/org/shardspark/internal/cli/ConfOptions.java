@@ -2,10 +2,10 @@ package org.shardspark.internal.cli;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.commons.io.input.BOMInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ final class ConfOptions {
   }
 
   private static Map<String, String> read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
+    try (InputStream in = BOMInputStream.builder().setPath(file).get()) {
       return BuiltInConf.parse(in);
     } catch (IOException | IllegalArgumentException e) {
       throw new BadInputException(

@@ -62,7 +62,7 @@ class ClusterOptionsTest {
     Path file =
         Files.writeString(
             work.resolve("spark.conf"),
-            "spark.a file \r\nspark.b file\r\nspark.serializer mine\r\n");
+            "\uFEFFspark.a file \r\nspark.b file\r\nspark.serializer mine\r\n");
 
     SparkConf conf =
         parse(
