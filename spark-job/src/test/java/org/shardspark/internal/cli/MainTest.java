@@ -41,11 +41,13 @@ class MainTest {
     "check NEW, batch.json",
     "bench --runs 0, at least 1",
     "bench --device cpu --shard EXAMPLE, shard-core=batch#2",
-    "bench --device cpu --peer NEW, cannot be read",
+    "bench --device cpu --shard CASE --peer NEW, cannot be read",
     "inspect NEW, Name a finished batch or proof folder"
   })
   void aMistakeIsOneLineAndExitTwo(String line, String message) {
-    Map<String, String> paths = Map.of("EXAMPLE", EXAMPLE, "NEW", work.resolve("new").toString());
+    Map<String, String> paths =
+        Map.of(
+            "EXAMPLE", EXAMPLE, "CASE", "small=" + EXAMPLE, "NEW", work.resolve("new").toString());
     String[] arguments =
         Stream.of(line.split(" "))
             .filter(word -> !word.isEmpty())
