@@ -37,12 +37,11 @@ class LayersTest {
         .check(PRODUCT);
   }
 
-  /** The benchmark listens to kernels, to time them. */
   @Test
   void onlyTheGpuBackEndCallsCuda() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(internal("cuda", "gpu", "ptx", "bench"))
+        .resideOutsideOfPackages(internal("cuda", "gpu", "ptx"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("cuda"))

@@ -18,6 +18,7 @@ import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.DeviceException;
 
@@ -75,7 +76,7 @@ public final class Queue implements Resource {
     long start = System.nanoTime();
     start(kernel, grid, parameters);
     finish();
-    listener.ran(kernel, Duration.ofNanos(System.nanoTime() - start));
+    listener.ran(kernel.name(), Duration.ofNanos(System.nanoTime() - start));
   }
 
   public void fill(long address, long words, int value) {

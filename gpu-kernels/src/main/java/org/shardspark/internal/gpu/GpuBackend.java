@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
-import org.shardspark.internal.cuda.KernelListener;
 import org.shardspark.internal.failure.DeviceException;
 
 /** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */

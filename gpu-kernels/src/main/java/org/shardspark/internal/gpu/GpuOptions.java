@@ -3,7 +3,7 @@ package org.shardspark.internal.gpu;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.cuda.KernelListener;
+import org.shardspark.internal.backend.KernelListener;
 
 /**
  * How to use a card.

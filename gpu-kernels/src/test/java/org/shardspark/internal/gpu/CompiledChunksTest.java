@@ -113,8 +113,7 @@ class CompiledChunksTest {
 
   private GpuBackend open(long leastCompiledWork) {
     GpuOptions options =
-        new GpuOptions(
-            0, OptionalLong.empty(), cache, (kernel, time) -> launched.add(kernel.name()));
+        new GpuOptions(0, OptionalLong.empty(), cache, (kernel, time) -> launched.add(kernel));
     return GpuBackend.open(options, leastCompiledWork);
   }
 

@@ -23,10 +23,7 @@ class GpuBackendTest {
     GpuOptions plain = RequiresGpu.options();
     GpuOptions listening =
         new GpuOptions(
-            0,
-            plain.memoryBytes(),
-            plain.kernelCache(),
-            (kernel, time) -> launched.add(kernel.name()));
+            0, plain.memoryBytes(), plain.kernelCache(), (kernel, time) -> launched.add(kernel));
     TestShard shard = TestMachines.registerTiers(Interpreter.TIERS);
     try (Backend backend = GpuBackend.open(listening)) {
       assertThat(ProofCodec.encode(shard.prove(backend)))

@@ -7,18 +7,15 @@ import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.shardspark.internal.cuda.Kernel;
-import org.shardspark.internal.cuda.KernelListener;
+import org.shardspark.internal.backend.KernelListener;
 
 /** Where a case's time on the device goes. */
 public final class KernelProfile implements KernelListener {
   private final Map<String, LongSummaryStatistics> nanos = new HashMap<>();
 
   @Override
-  public void ran(Kernel kernel, Duration time) {
-    nanos
-        .computeIfAbsent(kernel.name(), name -> new LongSummaryStatistics())
-        .accept(time.toNanos());
+  public void ran(String kernel, Duration time) {
+    nanos.computeIfAbsent(kernel, name -> new LongSummaryStatistics()).accept(time.toNanos());
   }
 
   /** A line for each kernel since the last call, the costliest first. */

@@ -5,8 +5,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.cuda.KernelListener;
 import org.shardspark.internal.gpu.GpuBackend;
 import org.shardspark.internal.gpu.GpuOptions;
 

@@ -1,4 +1,4 @@
-package org.shardspark.internal.cuda;
+package org.shardspark.internal.backend;
 
 import java.time.Duration;
 
@@ -7,5 +7,5 @@ import java.time.Duration;
  * the kernel that caused it and each kernel can be timed.
  */
 public interface KernelListener {
-  void ran(Kernel kernel, Duration time);
+  void ran(String kernel, Duration time);
 }
