@@ -42,6 +42,12 @@ final class ChunkCompiler implements Resource {
    */
   private static final int LONG_CHUNK = 600;
 
+  /**
+   * More live values do not fit a thread's registers, and the driver takes minutes over a thousand.
+   * Closing waits for it. No chunk of SP1's has more.
+   */
+  private static final int MAX_REGISTERS = 128;
+
   private record Variant(ChunkShape shape, boolean folded, int points) {}
 
   private final Context context;
@@ -68,9 +74,11 @@ final class ChunkCompiler implements Resource {
   }
 
   /** The kernel for this many pairs, if it is ready. Asking for one that is worth it orders it. */
-  Optional<Kernel> kernel(ChunkShape shape, boolean folded, int points, long pairs) {
+  Optional<Kernel> kernel(ChunkTable.Family family, boolean folded, int points, long pairs) {
+    ChunkShape shape = family.shape();
     int length = shape.instructions();
-    if (length > MAX_INSTRUCTIONS || (length < LONG_CHUNK && pairs * length < leastWork)) {
+    boolean tooLarge = length > MAX_INSTRUCTIONS || family.registers() > MAX_REGISTERS;
+    if (tooLarge || (length < LONG_CHUNK && pairs * length < leastWork)) {
       return Optional.empty();
     }
     return kernels
