@@ -6,9 +6,7 @@ import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.compiler.Opcode;
 import org.shardspark.internal.cuda.Montgomery;
 
-/**
- * A chunk as {@code zerocheck_interpreter.cu} reads it: its code with hints, then its assertions.
- */
+/** A chunk as {@code chunk.cuh} lays it out: its code with hints, then its assertions. */
 @SuppressWarnings("EnumOrdinal")
 final class Bytecode {
   private static final int LEFT_IS_LAST = 1 << 8;

@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
@@ -60,7 +61,8 @@ final class ChunkCompiler implements Resource {
   private volatile boolean stopped;
   private final ExecutorService threads =
       Executors.newFixedThreadPool(
-          Math.max(1, Runtime.getRuntime().availableProcessors() / 2), ChunkCompiler::daemon);
+          Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
+          new DaemonThreads("shardspark-kernel-compiler"));
 
   /** A process that exits while the driver compiles would crash in the driver. */
   private final Thread exitHook = new Thread(this::stop);
@@ -131,11 +133,5 @@ final class ChunkCompiler implements Resource {
   private void stop() {
     stopped = true;
     await();
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "shardspark-kernel-compiler");
-    thread.setDaemon(true);
-    return thread;
   }
 }

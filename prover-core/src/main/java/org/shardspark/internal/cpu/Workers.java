@@ -13,6 +13,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
+import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
@@ -35,7 +36,7 @@ final class Workers implements AutoCloseable {
 
   Workers(int threads) {
     this.threads = threads;
-    this.pool = Executors.newFixedThreadPool(threads, Workers::daemon);
+    this.pool = Executors.newFixedThreadPool(threads, new DaemonThreads("shardspark-cpu"));
   }
 
   /** Throws {@link CancellationException} if the calling thread is interrupted. */
@@ -134,11 +135,5 @@ final class Workers implements AutoCloseable {
     Ext[] zeros = new Ext[count];
     Arrays.fill(zeros, Ext.ZERO);
     return zeros;
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "shardspark-cpu");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -87,6 +87,7 @@ final class LookupRounds implements Summand {
     return new Ext[] {sumAtZero(), sumAtTwo()};
   }
 
+  /** One loop for both points would allocate in the loop, or reflect at zero too, and be slower. */
   private Ext sumAtZero() {
     Ext sum = Ext.ONE;
     for (int j = 0; j < m.pairs(); j++) {

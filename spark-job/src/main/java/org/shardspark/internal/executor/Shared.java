@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.shardspark.internal.backend.DaemonThreads;
 
 /**
  * Values that are costly to open and that the tasks of one JVM share. A value opens on a thread of
@@ -54,9 +55,7 @@ final class Shared<K, V> {
   }
 
   private static void startThread(Runnable work) {
-    Thread thread = new Thread(work, "shardspark-open");
-    thread.setDaemon(true);
-    thread.start();
+    new DaemonThreads("shardspark-open").newThread(work).start();
   }
 
   private final class Entry {
