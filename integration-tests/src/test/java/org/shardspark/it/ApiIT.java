@@ -80,6 +80,24 @@ class ApiIT {
     }
   }
 
+  @Test
+  void anExecutorChecksTheFilesOfEachJob() throws IOException {
+    Path batch = TinyRun.write(work.resolve("batch"), 1);
+    SparkConf conf =
+        conf()
+            .setMaster("local-cluster[1,1,1024]")
+            .set("spark.jars", System.getProperty("shardspark.jar"));
+    try (JavaSparkContext spark = new JavaSparkContext(conf)) {
+      Shardspark.prove(spark, batch.toString(), work.resolve("first").toString(), CPU);
+      Folders.flipBit(batch.resolve(FileNames.PREPROCESSED), -1);
+
+      assertThatThrownBy(
+              () ->
+                  Shardspark.prove(spark, batch.toString(), work.resolve("second").toString(), CPU))
+          .hasMessageContainingAll(FileNames.PREPROCESSED, "does not match its checksum");
+    }
+  }
+
   private static SparkConf conf() {
     return new SparkConf()
         .setMaster("local[2]")

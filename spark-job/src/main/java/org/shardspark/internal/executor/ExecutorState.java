@@ -31,7 +31,8 @@ public final class ExecutorState {
 
   record OpenBatch(Batch batch, ShardVerifier verifier) {}
 
-  private record ProverKey(Device.Key device, String batchDigest) {}
+  /** Each job has its own prover, so that each reads and checks the preprocessed columns. */
+  private record ProverKey(Device.Key device, UUID job) {}
 
   /** A prover keeps its device open. */
   record OpenProver(Prover prover, Lease<Device> device) implements Resource {
@@ -94,7 +95,7 @@ public final class ExecutorState {
   }
 
   static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<OpenBatch> batch) {
-    return PROVERS.lease(new ProverKey(key, job.batchDigest()), () -> openProver(key, batch));
+    return PROVERS.lease(new ProverKey(key, job.id()), () -> openProver(key, batch));
   }
 
   private static OpenBatch openBatch(HadoopFolder folder, String digest) {
