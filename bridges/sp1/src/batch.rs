@@ -10,12 +10,19 @@ pub const INDEX: &str = "batch.json";
 pub const PREPROCESSED: &str = "preprocessed.trace";
 const FORMAT: &str = "shardspark-batch";
 
-/// Every member is a digest.
+/// The digests of the files that all shards of a program share.
 #[derive(Serialize, Deserialize)]
-pub struct Index {
+pub struct Setup {
     pub machine: String,
     pub key: String,
     pub preprocessed: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Index {
+    #[serde(flatten)]
+    pub setup: Setup,
+    /// Header digests.
     pub shards: Vec<String>,
 }
 

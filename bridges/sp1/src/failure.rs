@@ -7,6 +7,8 @@ use std::{
     process::ExitCode,
 };
 
+use shardspark_sp1::StoreError;
+
 pub type Result<T> = std::result::Result<T, Failure>;
 
 #[derive(Debug)]
@@ -17,6 +19,17 @@ pub enum Failure {
     Input(String),
     /// The storage or the host failed.
     System(String),
+    /// The file of a plan with this name cannot be used.
+    Damaged(String),
+}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Unwritable(path, cause) => Self::unwritable(&path, cause),
+            StoreError::Damaged(name) => Self::Damaged(name),
+        }
+    }
 }
 
 impl Failure {
@@ -37,7 +50,7 @@ impl Failure {
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Invalid(_) => 1,
-            Self::Input(_) => 2,
+            Self::Input(_) | Self::Damaged(_) => 2,
             Self::System(_) => 3,
         })
     }
@@ -45,8 +58,12 @@ impl Failure {
 
 impl Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Invalid(message) | Self::Input(message) | Self::System(message)) = self;
-        formatter.write_str(message)
+        match self {
+            Self::Invalid(text) | Self::Input(text) | Self::System(text) => text.fmt(formatter),
+            Self::Damaged(name) => {
+                write!(formatter, "{name} is missing or damaged. Make it again.")
+            }
+        }
     }
 }
 

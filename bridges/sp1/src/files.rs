@@ -15,6 +15,7 @@ use crate::failure::{Failure, Result};
 pub const VERSION: u32 = 1;
 pub const KEY: &str = "verifying.key";
 pub const MACHINE: &str = "machine.json.gz";
+pub const OUTPUT: &str = "output.bin";
 
 /// A proof is under 3 MB. An index takes under 100 bytes a shard, so this allows 600,000 shards.
 const MAX_SMALL_FILE_BYTES: u64 = 64 << 20;

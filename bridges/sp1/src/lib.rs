@@ -1,10 +1,21 @@
 //! Execution and sharding, apart from the commands, so that other programs get the same shards.
 
+mod cut;
 mod execute;
+mod memory;
+mod recipe;
+mod replay;
+mod store;
 
 use sp1_core_machine::riscv::RiscvAir;
+use sp1_hypercube::air::PROOF_NONCE_NUM_WORDS;
 
-pub use execute::{Execution, Place};
+pub use execute::{execute, Run};
+pub use recipe::Recipe;
+pub use replay::record;
+pub use store::{Store, StoreError};
 
 pub type F = sp1_primitives::SP1Field;
 pub type Machine = sp1_hypercube::Machine<F, RiscvAir<F>>;
+
+const NONCE: [u32; PROOF_NONCE_NUM_WORDS] = [0; PROOF_NONCE_NUM_WORDS];

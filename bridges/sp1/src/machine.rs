@@ -271,6 +271,6 @@ mod tests {
     fn is_the_machine_of_the_committed_example() {
         let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/fibonacci");
         let index = batch::Index::load(&example).unwrap();
-        assert_eq!(MachineFile::new(&RiscvAir::machine()).digest(), index.machine);
+        assert_eq!(MachineFile::new(&RiscvAir::machine()).digest(), index.setup.machine);
     }
 }

@@ -2,23 +2,39 @@
 
 mod batch;
 mod dag;
+mod expand;
 mod export;
 mod failure;
 mod files;
+mod guest;
 mod machine;
+mod plan;
 mod proofs;
 mod prove;
 mod recorder;
+mod save;
 mod sp1;
 mod table;
 mod trace;
 mod verify;
 
-use std::{num::NonZeroUsize, panic, path::PathBuf, process::ExitCode};
+use std::{
+    io,
+    num::NonZeroUsize,
+    panic,
+    path::PathBuf,
+    process::{self, ExitCode},
+    thread,
+};
 
 use clap::{Parser, Subcommand};
 
 use failure::{guard, Failure, Result};
+use guest::Guest;
+
+/// A shard's tables take gigabytes. This allocator reuses their pages instead of faulting in new ones.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -28,18 +44,17 @@ struct Arguments {
     /// Show where SP1 panicked, if it does
     #[arg(long, global = true)]
     verbose: bool,
+    /// For the Spark job: exit once standard input closes, as it does when the executor dies
+    #[arg(long, global = true, hide = true)]
+    tethered: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Execute a program and write its shards as a batch
     Export {
-        /// The program, a 64-bit RISC-V ELF file
-        #[arg(long, value_name = "FILE")]
-        elf: PathBuf,
-        /// A file whose bytes are the program's one input buffer
-        #[arg(long, value_name = "FILE")]
-        stdin: Option<PathBuf>,
+        #[command(flatten)]
+        guest: Guest,
         /// A new or empty folder
         #[arg(long, value_name = "BATCH")]
         out: PathBuf,
@@ -55,6 +70,17 @@ enum Command {
         /// The proof folder
         dir: PathBuf,
     },
+    /// Write a proof folder as the file that SP1's SDK loads as a core proof
+    Save {
+        /// The program, a 64-bit RISC-V ELF file
+        #[arg(long, value_name = "FILE")]
+        elf: PathBuf,
+        /// The proof folder
+        dir: PathBuf,
+        /// A new file
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
     /// Prove a batch with SP1's CPU prover
     Prove {
         /// The batch folder
@@ -63,24 +89,55 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// For the Spark job: execute a program and write its checkpoints
+    #[command(hide = true)]
+    Plan {
+        #[command(flatten)]
+        guest: Guest,
+        #[arg(long)]
+        out: PathBuf,
+    },
+    /// For the Spark job: write one shard's trace into the folder of its plan
+    #[command(hide = true)]
+    Expand {
+        #[arg(long)]
+        elf: PathBuf,
+        dir: PathBuf,
+        #[arg(long)]
+        shard: usize,
+        /// Write only the calls that the shard leaves to precompile shards
+        #[arg(long)]
+        calls_only: bool,
+    },
 }
 
 impl Command {
     fn run(self) -> Result<()> {
         match self {
-            Self::Export { elf, stdin, out, jobs } => {
+            Self::Export { guest, out, jobs } => {
                 let default_jobs = (rayon::current_num_threads() / 4).clamp(1, 4);
                 let jobs = jobs.map_or(default_jobs, NonZeroUsize::get);
-                export::run(&elf, stdin.as_deref(), &out, jobs)
+                export::run(&guest, &out, jobs)
             }
             Self::Verify { elf, dir } => verify::run(&elf, &dir),
             Self::Prove { batch, out } => prove::run(&batch, &out),
+            Self::Save { elf, dir, out } => save::run(&elf, &dir, &out),
+            Self::Plan { guest, out } => plan::run(&guest, &out),
+            Self::Expand { elf, dir, shard, calls_only } => {
+                expand::run(&elf, &dir, shard, calls_only)
+            }
         }
     }
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, verbose } = Arguments::parse();
+    let Arguments { command, verbose, tethered } = Arguments::parse();
+    if tethered {
+        thread::spawn(|| {
+            io::copy(&mut io::stdin(), &mut io::sink()).ok();
+            process::exit(3)
+        });
+    }
     if !verbose {
         panic::set_hook(Box::new(|_| {}));
     }

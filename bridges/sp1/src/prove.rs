@@ -30,7 +30,7 @@ pub fn run(batch: &Path, out: &Path) -> Result<()> {
     let index = batch::Index::load(batch)?;
     let machine = RiscvAir::machine();
     let machine_file = MachineFile::new(&machine);
-    if index.machine != machine_file.digest() {
+    if index.setup.machine != machine_file.digest() {
         return Err(Failure::Input(format!(
             "{} is not for the machine \"{}\". Export it again with this bridge.",
             batch.join(batch::INDEX).display(),
@@ -63,7 +63,7 @@ pub fn run(batch: &Path, out: &Path) -> Result<()> {
     }
     machine_file.save(out)?;
     files::write(&out.join(files::KEY), &sp1::encode(&session.key.vk))?;
-    proofs::Manifest { machine: index.machine, key: index.key, shards }.save(out)
+    proofs::Manifest { machine: index.setup.machine, key: index.setup.key, shards }.save(out)
 }
 
 struct Session {
@@ -75,14 +75,14 @@ impl Session {
     fn new(machine: &Machine, batch: &Path, index: &batch::Index) -> Result<Self> {
         let key_path = batch.join(files::KEY);
         let key_bytes = files::read_small(&key_path)?;
-        if files::digest(&key_bytes) != index.key {
+        if files::digest(&key_bytes) != index.setup.key {
             return Err(Failure::unreadable(&key_path, "it is not the file that the index lists"));
         }
         let claimed: Key =
             sp1::decode(&key_bytes).map_err(|cause| Failure::unreadable(&key_path, cause))?;
 
         let path = batch.join(batch::PREPROCESSED);
-        let preprocessed = Trace::load(&path, &index.preprocessed)?;
+        let preprocessed = Trace::load(&path, &index.setup.preprocessed)?;
         let prover = sp1::prover(machine);
         let (preprocessed_data, vk) = guard(|| {
             prover.setup_from_preprocessed_data_and_traces(

@@ -1,7 +1,5 @@
 //! SP1's core proof system at its production parameters.
 
-use std::path::Path;
-
 use anyhow::ensure;
 use bincode::Options;
 use rayon::prelude::*;
@@ -19,12 +17,7 @@ use sp1_hypercube::{
 use sp1_primitives::{fri_params::core_fri_config, SP1GlobalContext};
 use sp1_prover::{CoreSC, CORE_LOG_STACKING_HEIGHT, CORE_MAX_LOG_ROW_COUNT};
 
-use crate::{
-    failure::{attempt, Failure, Result},
-    files,
-    table::Table,
-    trace::Trace,
-};
+use crate::{failure::attempt, table::Table, trace::Trace};
 
 pub use shardspark_sp1::{Machine, F};
 
@@ -40,21 +33,6 @@ pub fn prover(machine: &Machine) -> Prover {
         CORE_MAX_LOG_ROW_COUNT,
         machine.clone(),
     ))
-}
-
-pub fn load_program(elf: &Path) -> Result<Program> {
-    let bytes = files::read(elf)?;
-    let refuse = |cause: &str| {
-        Failure::Input(format!(
-            "{} is not a program that this bridge can run: {cause}. Build it for SP1, as RV64IM.",
-            elf.display()
-        ))
-    };
-    let program = attempt(|| Program::from(&bytes)).map_err(|cause| refuse(&cause))?;
-    if program.enable_untrusted_programs {
-        return Err(refuse("it needs SP1's mprotect feature"));
-    }
-    Ok(program)
 }
 
 /// Returns the program's preprocessed columns and the key that commits to them.

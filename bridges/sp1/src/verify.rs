@@ -11,12 +11,23 @@ use sp1_prover::{
 use crate::{
     failure::{attempt, Failure, Result},
     files,
+    guest::load_program,
     proofs::{self, Manifest},
     sp1::{self, Key, Proof},
 };
 
 pub fn run(elf: &Path, folder: &Path) -> Result<()> {
-    let program = sp1::load_program(elf)?;
+    let (proofs, key) = load(elf, folder)?;
+    let count = proofs.len();
+    check(proofs, &key).map_err(|cause| rejected(folder, &cause))?;
+    let plural = if count == 1 { "" } else { "s" };
+    println!("SP1 accepts {count} shard{plural} under key {}", files::digest(&sp1::encode(&key)));
+    Ok(())
+}
+
+/// Returns the folder's proofs and the program's key, which the folder's must equal.
+pub fn load(elf: &Path, folder: &Path) -> Result<(Vec<Proof>, Key)> {
+    let program = load_program(elf)?;
     let manifest = Manifest::load(folder)?;
     let key_path = folder.join(files::KEY);
     let claimed_key = read_listed(&key_path, &manifest.key)?;
@@ -32,11 +43,7 @@ pub fn run(elf: &Path, folder: &Path) -> Result<()> {
             elf.display()
         )));
     }
-    check(shard_proofs, &key).map_err(|cause| rejected(folder, &cause))?;
-    let count = manifest.shards.len();
-    let plural = if count == 1 { "" } else { "s" };
-    println!("SP1 accepts {count} shard{plural} under key {}", manifest.key);
-    Ok(())
+    Ok((shard_proofs, key))
 }
 
 /// Checks every shard and the rules across shards. A malformed proof can make SP1 panic.
@@ -57,6 +64,6 @@ fn read_listed(path: &Path, digest: &str) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn rejected(path: &Path, cause: &str) -> Failure {
+pub fn rejected(path: &Path, cause: &str) -> Failure {
     Failure::Invalid(format!("{} is rejected: {cause}. Prove the batch again.", path.display()))
 }

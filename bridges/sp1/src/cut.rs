@@ -1,0 +1,64 @@
+//! Cuts a stretch of execution into checkpoints, one for each core shard.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use anyhow::Result;
+use sp1_core_executor::{
+    CompressedMemory, CompressedPages, GasEstimatingVMEnum, Program, RetainedEventsPreset,
+    SP1CoreOpts, SplicedMinimalTrace, SplicingVMEnum, SyscallCode,
+};
+use sp1_jit::{MinimalTrace, TraceChunk, TraceChunkRaw};
+
+use crate::{
+    recipe::{checkpoint_file, Checkpoint},
+    Store, NONCE,
+};
+
+pub(crate) struct Cutter<'a> {
+    pub program: &'a Arc<Program>,
+    pub options: &'a SP1CoreOpts,
+    pub store: &'a Store<'a>,
+}
+
+impl Cutter<'_> {
+    /// A shard ends wherever SP1's estimate of it reaches the threshold. Returns the checkpoints,
+    /// and the last one's contents.
+    pub fn cut(&self, stretch: &TraceChunkRaw) -> Result<(Vec<Checkpoint>, TraceChunk)> {
+        let (mut addresses, mut pages) = (CompressedMemory::new(), CompressedPages::new());
+        let (program, options) = (self.program.clone(), self.options.clone());
+        let mut vm =
+            SplicingVMEnum::new(stretch, program, &mut addresses, &mut pages, NONCE, options);
+        let mut rest = SplicedMinimalTrace::new_full_trace(stretch.clone());
+        let mut checkpoints = Vec::new();
+        loop {
+            vm.execute()?;
+            let reads = rest.num_mem_reads() as usize - vm.mem_reads_len();
+            let shard = TraceChunk {
+                start_registers: rest.start_registers(),
+                pc_start: rest.pc_start(),
+                clk_start: rest.clk_start(),
+                clk_end: vm.clk(),
+                mem_reads: rest.mem_reads().take(reads).collect(),
+            };
+            self.store.save(&checkpoint_file(shard.clk_start), &shard)?;
+            checkpoints.push(Checkpoint { clock: shard.clk_start, deferred: self.count(&shard)? });
+            match vm.splice(stretch.clone()) {
+                Some(next) => rest = next,
+                None => return Ok((checkpoints, shard)),
+            }
+        }
+    }
+
+    /// Precompile shards come first in a proof, so no shard has a number until these are counted.
+    fn count(&self, shard: &TraceChunk) -> Result<BTreeMap<SyscallCode, usize>> {
+        let (program, options) = (self.program.clone(), self.options.clone());
+        let report = GasEstimatingVMEnum::new(shard, program, NONCE, options).execute()?;
+        let calls = report.syscall_counts.iter().map(|(code, &count)| (code, count as usize));
+        let mut deferred: BTreeMap<_, _> = calls.filter(|&(_, count)| count > 0).collect();
+        let presets = &self.options.retained_events_presets;
+        for retained in presets.iter().flat_map(RetainedEventsPreset::syscall_codes) {
+            deferred.remove(retained);
+        }
+        Ok(deferred)
+    }
+}
