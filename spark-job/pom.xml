@@ -76,6 +76,13 @@
                     <include>lib/libJCudaDriver-*</include>
                   </includes>
                 </filter>
+                <!-- gpu-kernels has a class of this name. -->
+                <filter>
+                  <artifact>org.jcuda:jcuda</artifact>
+                  <excludes>
+                    <exclude>jcuda/LibUtilsCuda.class</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>

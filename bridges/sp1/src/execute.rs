@@ -113,3 +113,41 @@ fn committed_output(executor: &Executor) -> Option<Vec<u8>> {
     let committed: Vec<_> = executor.public_value_digest().map(u32::to_le_bytes).concat();
     (committed == output.hash() || committed == output.blake3_hash()).then(|| output.to_vec())
 }
+
+#[cfg(test)]
+mod tests {
+    use sp1_core_executor::{Instruction, Opcode, SyscallCode};
+    use sp1_core_machine::riscv::RiscvAir;
+
+    use super::*;
+
+    /// What is said of a program that writes eight bytes to its standard error and halts.
+    fn complaint(text: &[u8; 8], exit_code: u64) -> String {
+        const TEXT: u64 = 1 << 20;
+        let call = |code: SyscallCode, arguments: [u64; 3]| {
+            let registers =
+                [5, 10, 11, 12].into_iter().zip([code as u64].into_iter().chain(arguments));
+            let set = registers
+                .map(|(to, value)| Instruction::new(Opcode::ADDI, to, 0, value, false, true));
+            set.chain([Instruction::new(Opcode::ECALL, 5, 10, 11, false, false)])
+        };
+        let code = call(SyscallCode::WRITE, [2, TEXT, 8])
+            .chain(call(SyscallCode::HALT, [exit_code, 0, 0]));
+        let mut program = Program::new(code.collect(), 1 << 16, 1 << 16);
+        program.memory_image = Arc::new([(TEXT, u64::from_le_bytes(*text))].into());
+        let folder = tempfile::tempdir().unwrap();
+        let run =
+            execute(&RiscvAir::machine(), &Arc::new(program), &[], &Store::quiet(folder.path()));
+        run.err().unwrap().to_string()
+    }
+
+    #[test]
+    fn tells_a_panic_from_an_exit_code_and_from_a_missing_commit() {
+        assert_eq!(complaint(b"panicked", 1), r#"it panicked (code 1): "panicked""#);
+        assert_eq!(
+            complaint(b"no\ninput", 7),
+            r#"it exited with code 7 after writing "no\ninput""#
+        );
+        assert!(complaint(b"harmless", 0).contains("did not call COMMIT"));
+    }
+}

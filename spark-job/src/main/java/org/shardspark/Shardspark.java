@@ -40,7 +40,7 @@ public final class Shardspark {
           settings.forEach(conf::set);
           Settings chosen = Settings.of(conf);
           Configuration hadoop = spark.hadoopConfiguration();
-          return ProveJob.prepare(HadoopFolder.at(batch, hadoop), HadoopFolder.at(out, hadoop))
+          return new ProveJob(HadoopFolder.at(batch, hadoop), HadoopFolder.at(out, hadoop))
               .run(spark, chosen, LOG::info);
         });
   }

@@ -27,7 +27,11 @@ record Bridge(Path program, Path guests) {
     return Commands.program(program, "verify", "--elf", elf(guest), proofs);
   }
 
-  private Path elf(String guest) {
+  Outcome save(String guest, Path proofs, Path file) {
+    return Commands.program(program, "save", "--elf", elf(guest), proofs, "--out", file);
+  }
+
+  Path elf(String guest) {
     return guests.resolve(guest + ".elf");
   }
 }

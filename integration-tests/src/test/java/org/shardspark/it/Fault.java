@@ -2,6 +2,7 @@ package org.shardspark.it;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import org.apache.spark.TaskContext;
 import org.shardspark.internal.backend.Backend;
@@ -9,6 +10,7 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.report.Waits;
 
 /** A device that misbehaves on shard 1. Executors create these by name. */
 public abstract class Fault implements UnaryOperator<Backend> {
@@ -36,6 +38,40 @@ public abstract class Fault implements UnaryOperator<Backend> {
     void strike(int attempt, Ext[] sums) {
       if (attempt == 0) {
         throw new DeviceException("the card fell off the bus", true, null);
+      }
+    }
+  }
+
+  /** Is full the first two times that shard 1 needs it. */
+  public static final class FullTwice extends Fault {
+    private int refusals;
+
+    @Override
+    void strike(int attempt, Ext[] sums) {
+      if (refusals++ < 2) {
+        throw DeviceException.outOfMemory("the card is full");
+      }
+    }
+  }
+
+  /** Does not answer in the first attempt, until it is interrupted. */
+  public static final class SilentOnce extends Fault {
+    @Override
+    void strike(int attempt, Ext[] sums) {
+      if (attempt == 0) {
+        Waits.permit(new Semaphore(0));
+      }
+    }
+  }
+
+  /** Never returns in the first attempt, as a call that hangs in the CUDA driver. */
+  public static final class StuckOnce extends Fault {
+    static final Semaphore RELEASE = new Semaphore(0);
+
+    @Override
+    void strike(int attempt, Ext[] sums) {
+      if (attempt == 0) {
+        RELEASE.acquireUninterruptibly();
       }
     }
   }

@@ -9,9 +9,12 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
 
 class FaultIT {
+  private static final String DEADLINE = "--conf=" + Settings.STEP_TIMEOUT + "=2s";
+
   @TempDir static Path shared;
   @TempDir Path out;
 
@@ -61,6 +64,52 @@ class FaultIT {
             Fault.option(Fault.LostOnce.class))
         .expect(0, "failed on executor 0", "the card fell off the bus", "Executor 1 on");
 
+    assertSameProofsAsWithoutFaults();
+  }
+
+  @Test
+  void aTaskWaitsForMemoryWhileTheOthersGoOn() {
+    Outcome outcome = prove(batch(), out, "--master=local[2]", Fault.option(Fault.FullTwice.class));
+
+    assertThat(outcome.expect(0).failedAttempts()).isZero();
+    assertThat(Folders.manifest(out).shards())
+        .map(shard -> shard.usage().retries())
+        .containsExactly(0, 2, 0);
+    assertSameProofsAsWithoutFaults();
+  }
+
+  @Test
+  void aTaskThatMissesItsDeadlineIsRetried() {
+    prove(batch(), out, DEADLINE, Fault.option(Fault.SilentOnce.class))
+        .expect(0, "Shard 1: The step 'prove' has not ended in 2 s", Settings.STEP_TIMEOUT);
+
+    assertSameProofsAsWithoutFaults();
+  }
+
+  @Test
+  void anExecutorWhoseTaskCannotBeInterruptedIsReplaced() {
+    prove(
+            batch(),
+            out,
+            "--master=local-cluster[1,1,1024]",
+            Commands.JARS,
+            "--conf=" + Settings.STEP_TIMEOUT + "=10s",
+            Fault.option(Fault.StuckOnce.class))
+        .expect(0, "failed on executor 0", "The step 'prove' has not ended", "Executor 1 on");
+
+    assertSameProofsAsWithoutFaults();
+  }
+
+  @Test
+  void aTaskThatCannotBeInterruptedEndsALocalJobButNotItsJvm() {
+    try {
+      prove(batch(), out, DEADLINE, Fault.option(Fault.StuckOnce.class))
+          .expect(3, "The step 'prove' has not ended", "run again in a new one");
+    } finally {
+      Fault.StuckOnce.RELEASE.release();
+    }
+
+    prove(batch(), out).expect(0);
     assertSameProofsAsWithoutFaults();
   }
 

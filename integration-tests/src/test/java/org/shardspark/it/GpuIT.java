@@ -52,7 +52,7 @@ class GpuIT {
 
     shardspark("prove", batch, "--out", out(), "--device=gpu")
         .expect(3, "No GPU can be used", "--device cpu");
-    shardspark("doctor", "--device=gpu").expect(3, "No GPU can be used");
+    shardspark("doctor", "--device=gpu").expect(3, "No GPU can be used", "--device cpu");
     assertThat(out().resolve(FileNames.proof(0))).doesNotExist();
 
     shardspark("prove", batch, "--out", out())

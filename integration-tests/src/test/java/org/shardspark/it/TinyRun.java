@@ -74,6 +74,11 @@ final class TinyRun {
     return Squares.shard(publicValues, roots, Squares.squaresOf(roots));
   }
 
+  static PackedTrace withHeight(PackedTrace shard, int height) {
+    int[] roots = new Random(height).ints(height, 0, Squares.ROWS).toArray();
+    return Squares.shard(shard.publicValues(), roots, Squares.squaresOf(roots));
+  }
+
   static PackedTrace withWrongSquare(PackedTrace shard, int row) {
     int[] roots = roots(0);
     int[] squares = Squares.squaresOf(roots);

@@ -4,11 +4,6 @@ import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
 import static jcuda.driver.JCudaDriver.cuDriverGetVersion;
 import static jcuda.driver.JCudaDriver.cuInit;
 
-import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import jcuda.driver.CUresult;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +38,7 @@ public final class Driver {
     }
     if (linkFailure == null) {
       try {
-        check(loadAndInitialise(), "Starting CUDA");
+        check(cuInit(0), "Starting CUDA");
         initialised = true;
         return;
       } catch (LinkageError e) {
@@ -54,29 +49,11 @@ public final class Driver {
 
     throw new DeviceException(
         linkFailure.contains("libcuda.so")
-            ? "NVIDIA's driver (libcuda.so.1) is not installed."
+            ? "NVIDIA's driver (libcuda.so.1) is not installed. Install version 525 or later, and let containers see it."
             : "JCuda's native library, which is for Linux on x86-64, did not load: "
                 + linkFailure.lines().findFirst().orElse(""),
         false,
         null);
-  }
-
-  /** JCuda unpacks its library under a fixed name, so the executors of one host take turns. */
-  @SuppressWarnings("try")
-  private static int loadAndInitialise() {
-    Path lockFile =
-        Path.of(
-            System.getProperty("java.io.tmpdir"),
-            "shardspark-jcuda-" + System.getProperty("user.name") + ".lock");
-    try (FileChannel channel =
-            FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        FileLock turn = channel.lock()) {
-      // Any call loads the library. Starting CUDA takes long, and needs no turn.
-      cuDriverGetVersion(new int[1]);
-    } catch (IOException e) {
-      throw new DeviceException("Cannot lock " + lockFile + ": " + e.getMessage(), false, e);
-    }
-    return cuInit(0);
   }
 
   public static int deviceCount() {
@@ -102,9 +79,10 @@ public final class Driver {
   }
 
   static DeviceException failure(int result, String action) {
-    return new DeviceException(
-        "%s failed with %s (%d).".formatted(action, CUresult.stringFor(result), result),
-        STICKY.contains(result),
-        null);
+    String message =
+        "%s failed with %s (%d).".formatted(action, CUresult.stringFor(result), result);
+    return result == CUresult.CUDA_ERROR_OUT_OF_MEMORY
+        ? DeviceException.outOfMemory(message)
+        : new DeviceException(message, STICKY.contains(result), null);
   }
 }

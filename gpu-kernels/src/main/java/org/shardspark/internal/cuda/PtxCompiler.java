@@ -12,9 +12,25 @@ import jcuda.Pointer;
 import jcuda.driver.CUjitInputType;
 import jcuda.driver.CUlinkState;
 import jcuda.driver.JITOptions;
+import org.shardspark.internal.backend.Resource;
 
 /** The driver's compiler. */
-public record PtxCompiler(Context context) {
+public final class PtxCompiler implements Resource {
+  private static final int WINDOW_BYTES = 1 << 18;
+
+  private final Context context;
+
+  /**
+   * JCuda can show Java no native memory but that which it has pinned. This is kept, because
+   * unpinning waits for every proof on the card.
+   */
+  private final PinnedMemory window;
+
+  public PtxCompiler(Context context) {
+    this.context = context;
+    this.window = new PinnedMemory(context, WINDOW_BYTES);
+  }
+
   /** Machine code for the context's card. It takes about a second for 10,000 instructions. */
   public byte[] compile(String ptx) {
     byte[] text = ptx.getBytes(StandardCharsets.UTF_8);
@@ -42,13 +58,20 @@ public record PtxCompiler(Context context) {
     }
   }
 
-  /** JCuda can show Java no native memory but that which it has pinned. */
-  private byte[] read(Address source, int size) {
-    try (PinnedMemory copy = new PinnedMemory(context, size)) {
-      Driver.check(cuMemcpy(Address.of(copy.address()), source, size), "Copying a kernel");
-      byte[] bytes = new byte[size];
-      copy.bytes().get(0, bytes);
-      return bytes;
+  @Override
+  public void close() {
+    window.close();
+  }
+
+  private synchronized byte[] read(Address source, int size) {
+    byte[] bytes = new byte[size];
+    for (int done = 0; done < size; done += WINDOW_BYTES) {
+      int piece = Math.min(size - done, WINDOW_BYTES);
+      Driver.check(
+          cuMemcpy(Address.of(window.address()), Address.of(source.value() + done), piece),
+          "Copying a kernel");
+      window.bytes().get(0, bytes, done, piece);
     }
+    return bytes;
   }
 }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.gpu;
 
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -29,17 +30,21 @@ final class ChipPrograms {
 
   private final Map<Chip, Program> programs = Collections.synchronizedMap(new WeakHashMap<>());
 
+  /** Equal shapes are one object, so comparing them takes no time. */
+  private final Map<ChunkShape, ChunkShape> shapes = new HashMap<>();
+
   Program of(Chip chip) {
-    return programs.computeIfAbsent(chip, ChipPrograms::compile);
+    return programs.computeIfAbsent(chip, this::compile);
   }
 
-  private static Program compile(Chip chip) {
+  private Program compile(Chip chip) {
     boolean narrow = chip.width() <= NARROW;
     List<Chunk> chunks = ConstraintCompiler.compile(chip, LIMITS, narrow);
     return new Program(narrow, chunks.stream().map(chunk -> part(chip, chunk)).toList());
   }
 
-  private static Part part(Chip chip, Chunk chunk) {
-    return new Part(ChunkShape.of(chunk, chip.mainWidth()), chunk.registers(), Bytecode.of(chunk));
+  private Part part(Chip chip, Chunk chunk) {
+    ChunkShape shape = shapes.computeIfAbsent(ChunkShape.of(chunk, chip.mainWidth()), same -> same);
+    return new Part(shape, chunk.registers(), Bytecode.of(chunk));
   }
 }

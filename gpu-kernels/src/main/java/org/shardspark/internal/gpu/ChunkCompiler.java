@@ -52,6 +52,7 @@ final class ChunkCompiler implements Resource {
   private record Variant(ChunkShape shape, boolean folded, int points) {}
 
   private final Context context;
+  private final PtxCompiler driver;
   private final KernelCache cache;
   private final long leastWork;
   private final Map<Variant, CompletableFuture<Optional<Kernel>>> kernels =
@@ -70,6 +71,7 @@ final class ChunkCompiler implements Resource {
   ChunkCompiler(Context context, Path cacheFolder, long leastWork) {
     Card card = context.card();
     this.context = context;
+    this.driver = new PtxCompiler(context);
     this.cache = new KernelCache(cacheFolder, card.name() + Driver.version());
     this.leastWork = leastWork;
     Runtime.getRuntime().addShutdownHook(exitHook);
@@ -97,6 +99,7 @@ final class ChunkCompiler implements Resource {
   public void close() {
     stop();
     threads.shutdown();
+    driver.close();
     try {
       Runtime.getRuntime().removeShutdownHook(exitHook);
     } catch (IllegalStateException exiting) {
@@ -118,7 +121,7 @@ final class ChunkCompiler implements Resource {
         Kernel.frame(FRAME)
             .replace(ENTRY, kernel.name())
             .replace(MARKER, ChunkPtx.of(variant.shape(), variant.folded(), variant.points()));
-    context.install(kernel, cache.get(ptx, new PtxCompiler(context)::compile));
+    context.install(kernel, cache.get(ptx, driver::compile));
     return kernel;
   }
 

@@ -19,6 +19,12 @@ public final class GpuBackend implements Backend {
   /** The context, the twiddles, and the kernels with the local memory of up to 128 registers. */
   private static final long DRIVER_BYTES = 1280L << 20;
 
+  /** The part of that which the driver takes only when kernels first run. */
+  private static final long RESERVED_BYTES = 512L << 20;
+
+  /** With less, not even a program's key fits. */
+  public static final long LEAST_BYTES = DRIVER_BYTES + (256L << 20);
+
   private final Context context;
   private final @Nullable KernelListener listener;
   private final String name;
@@ -34,7 +40,8 @@ public final class GpuBackend implements Backend {
     this.context = context;
     this.listener = options.listener();
     this.name = context.card().name();
-    long budget = Math.min(context.freeBytes(), options.memoryBytes().orElse(Long.MAX_VALUE));
+    long budget =
+        Math.min(context.card().memoryBytes(), options.memoryBytes().orElse(Long.MAX_VALUE));
     this.slabs = new SlabPool(slabSource(context), budget - DRIVER_BYTES);
     this.hostBuffers = new HostBufferPool(context);
     this.programs = new ChipPrograms();
@@ -66,7 +73,7 @@ public final class GpuBackend implements Backend {
     return name;
   }
 
-  /** What the driver reports as taken on the card, by all processes. */
+  @Override
   public long usedBytes() {
     return context.card().memoryBytes() - context.freeBytes();
   }
@@ -145,6 +152,12 @@ public final class GpuBackend implements Backend {
     return new SlabPool.Source() {
       @Override
       public long allocate(long bytes) {
+        long free = context.freeBytes() - RESERVED_BYTES;
+        if (bytes > free) {
+          throw DeviceException.outOfMemory(
+              "The work needs %d MiB of GPU memory, and %d MiB is free."
+                  .formatted(bytes >> 20, Math.max(0, free) >> 20));
+        }
         return context.allocate(bytes);
       }
 

@@ -9,7 +9,7 @@ import org.shardspark.internal.backend.KernelListener;
  * How to use a card.
  *
  * @param memoryBytes the most that the process may take on it, the CUDA context included; by
- *     default, what is free
+ *     default, all that it needs
  * @param kernelCache a folder for kernels that are compiled at run time
  */
 public record GpuOptions(

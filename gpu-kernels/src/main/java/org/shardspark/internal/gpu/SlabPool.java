@@ -48,7 +48,7 @@ final class SlabPool implements Resource {
 
   /**
    * Waits, in order of arrival, for a slab of {@link Footprint#bytes}; or of {@link
-   * Footprint#leanBytes} if the former would never fit.
+   * Footprint#leanBytes} if the former would never fit, or if other processes have taken its room.
    */
   synchronized Slab acquire(Footprint footprint, boolean resident) {
     long deadline = System.nanoTime() + DEADLINE.toNanos();
@@ -58,7 +58,7 @@ final class SlabPool implements Resource {
           || lentBytes + need(footprint) > capacity) {
         waitUntil(deadline);
       }
-      Slab slab = resident ? fresh(need(footprint), true) : reusedOrFresh(need(footprint));
+      Slab slab = take(footprint, resident);
       lentBytes += slab.bytes();
       residentBytes += resident ? slab.bytes() : 0;
       return slab;
@@ -82,6 +82,10 @@ final class SlabPool implements Resource {
 
   @Override
   public synchronized void close() {
+    freeIdle();
+  }
+
+  private void freeIdle() {
     idle.forEach(slab -> source.free(slab.address()));
     idle.clear();
   }
@@ -90,12 +94,24 @@ final class SlabPool implements Resource {
     long room = capacity - residentBytes;
     if (footprint.leanBytes() > room) {
       throw new DeviceException(
-          "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or export smaller shards."
+          "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or make smaller shards."
               .formatted(footprint.leanBytes() >> 20, Math.max(0, room) >> 20),
           false,
           null);
     }
     return footprint.bytes() <= room ? footprint.bytes() : footprint.leanBytes();
+  }
+
+  private Slab take(Footprint footprint, boolean resident) {
+    try {
+      return resident ? fresh(need(footprint), true) : reusedOrFresh(need(footprint));
+    } catch (DeviceException e) {
+      if (!e.isOutOfMemory()) {
+        throw e;
+      }
+      freeIdle();
+      return fresh(footprint.leanBytes(), resident);
+    }
   }
 
   private Slab reusedOrFresh(long bytes) {

@@ -2,6 +2,7 @@ package org.shardspark.internal.ptx;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.compiler.Opcode;
@@ -10,10 +11,11 @@ import org.shardspark.internal.compiler.Opcode;
  * A chunk without the numbers of its columns and weights. Chips repeat themselves, so their chunks
  * have few shapes, and one kernel serves all the chunks of a shape.
  *
+ * @param hash kept, because every round looks up the kernel of every shape
  * @param steps one for each instruction
  * @param asserted for each assertion, the step whose result it weighs
  */
-public record ChunkShape(List<Step> steps, List<Integer> asserted) {
+public record ChunkShape(int hash, List<Step> steps, List<Integer> asserted) {
   /**
    * An operation on two earlier steps, or a load of {@code left}: a constant, a public value, or
    * {@link #MAIN} or {@link #PREPROCESSED} for any column of that kind.
@@ -30,9 +32,14 @@ public record ChunkShape(List<Step> steps, List<Integer> asserted) {
       steps.add(step(instruction, writers, mainWidth));
       writers[Instruction.target(instruction)] = steps.size() - 1;
     }
-    return new ChunkShape(
-        List.copyOf(steps),
-        chunk.assertions().stream().map(assertion -> writers[assertion.register()]).toList());
+    List<Integer> asserted =
+        chunk.assertions().stream().map(assertion -> writers[assertion.register()]).toList();
+    return new ChunkShape(Objects.hash(steps, asserted), List.copyOf(steps), asserted);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 
   public int instructions() {

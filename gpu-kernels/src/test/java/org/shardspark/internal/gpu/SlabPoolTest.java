@@ -19,13 +19,20 @@ class SlabPoolTest {
   private static final class CountingCard implements SlabPool.Source {
     final Map<Long, Long> live = new HashMap<>();
     long allocations;
+    long takenByOthers;
 
     @Override
     public long allocate(long bytes) {
+      if (takenByOthers > 0 && used() + takenByOthers + bytes > 100 * MIB) {
+        throw DeviceException.outOfMemory("full");
+      }
       live.put(++allocations, bytes);
-      assertThat(live.values().stream().mapToLong(Long::longValue).sum())
-          .isLessThanOrEqualTo(100 * MIB);
+      assertThat(used()).isLessThanOrEqualTo(100 * MIB);
       return allocations;
+    }
+
+    private long used() {
+      return live.values().stream().mapToLong(Long::longValue).sum();
     }
 
     @Override
@@ -62,6 +69,22 @@ class SlabPoolTest {
 
     assertThat(whole.bytes()).isGreaterThanOrEqualTo(footprint.bytes());
     assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.leanBytes());
+  }
+
+  @Test
+  void workIsLeanWhileAnotherProcessHasItsRoom() {
+    Footprint footprint = new Footprint(64 * MIB, 40 * MIB);
+    List.of(acquire(10 * MIB), acquire(10 * MIB)).forEach(pool::release);
+    card.takenByOthers = 61 * MIB;
+    assertThatThrownBy(() -> pool.acquire(footprint, false)).hasMessage("full");
+
+    card.takenByOthers = 60 * MIB;
+    SlabPool.Slab lean = pool.acquire(footprint, false);
+    pool.release(lean);
+    card.takenByOthers = 0;
+
+    assertThat(lean.bytes()).isEqualTo(footprint.leanBytes());
+    assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.bytes());
   }
 
   @Test

@@ -5,6 +5,11 @@ public interface Backend extends Resource {
   /** The device in a few words, such as a card's name. */
   String describe();
 
+  /** What is taken of the device's own memory, by all processes. */
+  default long usedBytes() {
+    return 0;
+  }
+
   /** Host memory that this device reads fastest, to read a trace's body into. */
   HostBuffer allocateHost(int bytes);
 

@@ -6,20 +6,39 @@ import org.jspecify.annotations.Nullable;
 public class DeviceException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  private final boolean deviceLost;
+  private enum Kind {
+    PASSING,
+    OUT_OF_MEMORY,
+    LOST
+  }
+
+  private final Kind kind;
 
   public DeviceException(String message, boolean deviceLost, @Nullable Throwable cause) {
+    this(message, deviceLost ? Kind.LOST : Kind.PASSING, cause);
+  }
+
+  private DeviceException(String message, Kind kind, @Nullable Throwable cause) {
     super(message, cause);
-    this.deviceLost = deviceLost;
+    this.kind = kind;
+  }
+
+  public static DeviceException outOfMemory(String message) {
+    return new DeviceException(message, Kind.OUT_OF_MEMORY, null);
   }
 
   /** Whether every later call from this process will fail too. */
   public boolean deviceLost() {
-    return deviceLost;
+    return kind == Kind.LOST;
+  }
+
+  /** Whether the work may fit once others have given memory back. */
+  public boolean isOutOfMemory() {
+    return kind == Kind.OUT_OF_MEMORY;
   }
 
   /** The same failure, with the place where it happened in front of its message. */
   public DeviceException in(String place) {
-    return new DeviceException(place + ": " + getMessage(), deviceLost, this);
+    return new DeviceException(place + ": " + getMessage(), kind, this);
   }
 }

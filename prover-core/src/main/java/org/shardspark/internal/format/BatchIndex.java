@@ -2,22 +2,32 @@ package org.shardspark.internal.format;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** {@code batch.json}: the digest of each other file of a batch. */
-record BatchIndex(String machine, String key, String preprocessed, List<String> shards) {
+record BatchIndex(Setup.Digests setup, List<String> shards) {
   private static final String FORMAT = "shardspark-batch";
+
+  static BatchIndex read(Folder folder) {
+    return new FolderReader(folder, "Name a finished batch, or export it again.")
+        .parse(FileNames.BATCH_INDEX, input -> JsonReader.read(input, BatchIndex::read));
+  }
 
   static BatchIndex read(JsonReader json) throws IOException {
     JsonObject object = JsonObject.ofFormat(FORMAT);
-    var machine = object.required("machine", JsonReader::digest);
-    var key = object.required("key", JsonReader::digest);
-    var preprocessed = object.required("preprocessed", JsonReader::digest);
+    Supplier<Setup.Digests> setup = Setup.Digests.membersOf(object);
     var shards = object.list("shards", JsonReader::digest);
     object.read(json);
     MalformedException.requireRange(
         "the number of shards", shards.get().size(), 1, Manifest.MAX_SHARDS);
-    return new BatchIndex(machine.get(), key.get(), preprocessed.get(), shards.get());
+    return new BatchIndex(setup.get(), shards.get());
+  }
+
+  String digest() {
+    String digests = setup.machine() + setup.key() + String.join("", shards);
+    return Sha256.of(digests.getBytes(StandardCharsets.US_ASCII));
   }
 
   void write(OutputStream output) throws IOException {
@@ -25,9 +35,9 @@ record BatchIndex(String machine, String key, String preprocessed, List<String> 
         output,
         FORMAT,
         json -> {
-          json.writeStringField("machine", machine);
-          json.writeStringField("key", key);
-          json.writeStringField("preprocessed", preprocessed);
+          json.writeStringField("machine", setup.machine());
+          json.writeStringField("key", setup.key());
+          json.writeStringField("preprocessed", setup.preprocessed());
           json.writeFieldName("shards");
           JsonWriter.strings(json, shards);
         });

@@ -33,8 +33,9 @@ public final class BatchWriter {
       shardDigests.add(writeTrace(folder.resolve(FileNames.trace(shardDigests.size())), shard));
     }
     try (OutputStream output = Files.newOutputStream(folder.resolve(FileNames.BATCH_INDEX))) {
-      new BatchIndex(machineDigest, KeyCodec.digest(key), preprocessedDigest, shardDigests)
-          .write(output);
+      Setup.Digests setup =
+          new Setup.Digests(machineDigest, KeyCodec.digest(key), preprocessedDigest);
+      new BatchIndex(setup, shardDigests).write(output);
     }
   }
 

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** {@code manifest.json}: the digests of a proof folder's files, and how each proof was made. */
 public record Manifest(String machineDigest, String keyDigest, List<Shard> shards) {
@@ -24,19 +25,39 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
       long cells,
       String device,
       Map<String, Double> millis,
-      Map<String, Double> timeline) {
-    public Shard(String proofDigest, long cells, String device, Map<String, Double> millis) {
-      this(proofDigest, cells, device, millis, Map.of());
+      Map<String, Double> timeline,
+      Usage usage) {
+    public static Shard of(String proofDigest, long cells) {
+      return new Shard(proofDigest, cells, "", Map.of(), Map.of(), Usage.NONE);
     }
 
     public static Shard of(String proofDigest) {
-      return new Shard(proofDigest, 0, "", Map.of());
+      return of(proofDigest, 0);
     }
+  }
+
+  /**
+   * @param retries the attempts before the one that made the proof
+   * @param deviceBytes what was taken on the card, by all processes, once the proof was made
+   * @param hostBytes the peak resident memory of the executor up to then
+   */
+  public record Usage(int retries, long deviceBytes, long hostBytes) {
+    public static final Usage NONE = new Usage(0, 0, 0);
   }
 
   public static Manifest read(Folder folder) {
     return new FolderReader(folder, "Name a finished proof folder, or prove the batch again.")
         .parse(FileNames.MANIFEST, input -> JsonReader.read(input, Manifest::fromJson));
+  }
+
+  public boolean listsTheSameFilesAs(Manifest other) {
+    return digests().equals(other.digests());
+  }
+
+  private List<String> digests() {
+    return Stream.concat(
+            Stream.of(machineDigest, keyDigest), shards.stream().map(Shard::proofDigest))
+        .toList();
   }
 
   /** Leaves {@code output} open. */
@@ -76,8 +97,12 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     var timeline =
         object.<Map<String, Double>>optional(
             "timeline", times -> times.map(JsonReader::number), Map.of());
+    var retries = object.optional("retries", JsonReader::integer, 0);
+    var deviceBytes = object.optional("deviceBytes", JsonReader::longInteger, 0L);
+    var hostBytes = object.optional("hostBytes", JsonReader::longInteger, 0L);
     object.read(json);
-    return new Shard(proof.get(), cells.get(), device.get(), millis.get(), timeline.get());
+    Usage usage = new Usage(retries.get(), deviceBytes.get(), hostBytes.get());
+    return new Shard(proof.get(), cells.get(), device.get(), millis.get(), timeline.get(), usage);
   }
 
   private static void writeShard(JsonGenerator json, Shard shard) throws IOException {
@@ -85,6 +110,9 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     json.writeStringField("proof", shard.proofDigest());
     json.writeNumberField("cells", shard.cells());
     json.writeStringField("device", shard.device());
+    json.writeNumberField("retries", shard.usage().retries());
+    json.writeNumberField("deviceBytes", shard.usage().deviceBytes());
+    json.writeNumberField("hostBytes", shard.usage().hostBytes());
     writeTimes(json, "millis", shard.millis());
     writeTimes(json, "timeline", shard.timeline());
     json.writeEndObject();

@@ -1,6 +1,7 @@
 package org.shardspark.internal.proof;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.shardspark.internal.hash.Digest;
 
 /** SP1's core proof of one shard. {@code heights} go with the chips of the zerocheck's values. */
@@ -10,4 +11,11 @@ public record ShardProof(
     List<Integer> heights,
     GkrProof gkr,
     ZerocheckProof zerocheck,
-    JaggedProof jagged) {}
+    JaggedProof jagged) {
+  /** The main cells, without padding. */
+  public long cells() {
+    return IntStream.range(0, heights.size())
+        .mapToLong(chip -> (long) heights.get(chip) * zerocheck.values().get(chip).main().size())
+        .sum();
+  }
+}

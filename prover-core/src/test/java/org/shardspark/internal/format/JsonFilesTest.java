@@ -84,7 +84,13 @@ class JsonFilesTest {
   @Test
   void theLongestManifestCanBeReadBack() throws IOException {
     Manifest.Shard shard =
-        new Manifest.Shard("0".repeat(64), 1L << 29, "d".repeat(100), times(11), times(6));
+        new Manifest.Shard(
+            "0".repeat(64),
+            1L << 29,
+            "d".repeat(100),
+            times(13),
+            times(8),
+            new Manifest.Usage(3, 1L << 36, 1L << 35));
     List<Manifest.Shard> shards = Collections.nCopies(Manifest.MAX_SHARDS, shard);
     ByteArrayOutputStream file = new ByteArrayOutputStream();
 

@@ -65,7 +65,7 @@ class SmallHeapTest {
     byte[] emptyPolynomial = new byte[Long.BYTES];
     byte[] emptyLayer = new byte[112];
 
-    refuseLongList(Cubes.BATCH.publicValues(0).size(), 0, publicValue);
+    refuseLongList(Cubes.BATCH.shard(0).publicValues().size(), 0, publicValue);
     ShardProof proof = Cubes.PROOFS.readProof(0);
     int outputs = proof.gkr().numerators().size();
     int layersAt = 8 + 4 * proof.publicValues().size() + 32 + 2 * (8 + 16 * outputs + 24);

@@ -66,7 +66,7 @@ class StoredVersion1Test {
             new PackedTable("Cube", 7, List.of(4, 8, 32, 0)),
             new PackedTable("Square", 13, List.of(2)));
     assertThat(shard).isEqualTo(Cubes.firstShard().pack());
-    assertThat(Cubes.BATCH.publicValues(1)).containsExactly(4, 16, 0);
+    assertThat(Cubes.BATCH.shard(1).publicValues()).containsExactly(4, 16, 0);
     assertThat(Cubes.BATCH.shape(1).tables())
         .extracting(ShardShape.Table::height)
         .containsExactly(16, 0, 13);
@@ -84,7 +84,8 @@ class StoredVersion1Test {
                 41,
                 "CPU",
                 Map.of("upload", 0.25, "commit", 1.5),
-                Map.of("start", 2.0, "end", 4.5)),
+                Map.of("start", 2.0, "end", 4.5),
+                Manifest.Usage.NONE),
             Manifest.Shard.of(second));
   }
 

@@ -40,6 +40,8 @@ public final class ProofAudit {
           .forEach(chain::add);
     }
     chain.finish();
+    OutputAudit.check(
+        folder, proofs.machine(), proofs.readProof(proofs.shardCount() - 1).publicValues());
     return proofs;
   }
 

@@ -7,6 +7,8 @@ import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.check.TraceChecker;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.format.Setup;
+import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -14,34 +16,33 @@ import org.shardspark.internal.trace.PackedTrace;
  * Checks a batch's traces on the CPU, with no proof. A violation is an {@link InvalidException}.
  */
 public final class TraceAudit {
-  private final Batch batch;
   private final TraceChecker checker;
 
-  public TraceAudit(Batch batch) {
-    this.batch = batch;
+  public TraceAudit(Setup setup) {
     this.checker =
         new TraceChecker(
-            batch.machine(),
-            batch.readPreprocessed(ByteBuffer::allocate),
+            setup.machine(),
+            setup.preprocessed().read(ByteBuffer::allocate),
             Runtime.getRuntime().availableProcessors());
   }
 
   /** Returns the shard's public values. */
-  public List<Integer> checkShard(int shard) {
-    PackedTrace trace = batch.readShard(shard, ByteBuffer::allocate);
+  public List<Integer> checkShard(StoredTrace shard) {
+    PackedTrace trace = shard.read(ByteBuffer::allocate);
     checker.check(trace);
     return trace.publicValues();
   }
 
   /** Every shard, and the rules across them. {@code passed} is told of each good shard. */
-  public void checkAll(IntConsumer passed) {
+  public static void checkAll(Batch batch, IntConsumer passed) {
+    TraceAudit audit = new TraceAudit(batch.setup());
     ChainVerifier chain = new ChainVerifier(batch.machine(), batch.key());
     for (int shard = 0; shard < batch.shardCount(); shard++) {
       List<Integer> publicValues;
       try {
-        publicValues = checkShard(shard);
+        publicValues = audit.checkShard(batch.shard(shard));
       } catch (InvalidException e) {
-        throw Failure.of(e).inShard(shard).toException();
+        throw Failure.of(e).in("Shard " + shard).toException();
       }
       chain.add(publicValues);
       passed.accept(shard);

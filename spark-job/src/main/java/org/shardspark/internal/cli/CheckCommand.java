@@ -24,10 +24,9 @@ final class CheckCommand implements Runnable {
   public void run() {
     Batch batch = Batch.open(conf.folder(location));
     PrintWriter err = spec.commandLine().getErr();
-    new TraceAudit(batch)
-        .checkAll(
-            shard ->
-                err.printf("[%d/%d] shard %d is valid%n", shard + 1, batch.shardCount(), shard));
+    TraceAudit.checkAll(
+        batch,
+        shard -> err.printf("[%d/%d] shard %d is valid%n", shard + 1, batch.shardCount(), shard));
     spec.commandLine()
         .getOut()
         .printf(

@@ -33,7 +33,7 @@ record Inspection(
     int securityBits,
     long cells,
     List<Shard> shards) {
-  /** Memory is for the key and one proof. The last three members come from a manifest. */
+  /** Memory is for the key and one proof. The last four members come from a manifest. */
   record Shard(
       int shard,
       long cells,
@@ -42,7 +42,8 @@ record Inspection(
       List<Table> chips,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) String device,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Double> millis,
-      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Double> timeline) {
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Double> timeline,
+      Manifest.Usage usage) {
     static Shard of(int shard, ShardShape shape, Manifest.Shard entry) {
       Footprint proof = MemoryEstimate.ofShard(shape);
       long key = MemoryEstimate.ofKey(shape);
@@ -54,7 +55,8 @@ record Inspection(
           shape.tables().stream().map(Table::of).toList(),
           entry.device(),
           entry.millis(),
-          entry.timeline());
+          entry.timeline(),
+          entry.usage());
     }
   }
 

@@ -20,6 +20,7 @@ import picocli.CommandLine.ScopeType;
     versionProvider = Main.Version.class,
     subcommands = {
       ProveCommand.class,
+      SweepCommand.class,
       VerifyCommand.class,
       CheckCommand.class,
       InspectCommand.class,

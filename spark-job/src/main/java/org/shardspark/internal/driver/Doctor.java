@@ -27,7 +27,7 @@ public final class Doctor {
         try (TaskStream results =
             TaskStream.submit(
                 spark,
-                "Examine the executors",
+                new TaskStream.Names("Examine the executors", task -> "The checkup"),
                 tasks,
                 task -> Wire.encode(Checkup.of(settings, task)),
                 progress)) {

@@ -3,6 +3,7 @@ package org.shardspark.internal.driver;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.TaskKilled;
@@ -19,11 +20,13 @@ final class FailedAttempts extends SparkListener {
 
   private final CountDownLatch stageEnded = new CountDownLatch(1);
   private final int rddId;
+  private final IntFunction<String> subjects;
   private final Consumer<String> sentences;
   private int stageId = -1;
 
-  FailedAttempts(int rddId, Consumer<String> sentences) {
+  FailedAttempts(int rddId, IntFunction<String> subjects, Consumer<String> sentences) {
     this.rddId = rddId;
+    this.subjects = subjects;
     this.sentences = sentences;
   }
 
@@ -59,7 +62,7 @@ final class FailedAttempts extends SparkListener {
       String why =
           reason instanceof ExceptionFailure thrown
               ? thrown.description()
-              : "Shard " + task.index() + ": " + reason.toErrorString();
+              : subjects.apply(task.index()) + ": " + reason.toErrorString();
       sentences.accept(
           "Attempt %d failed on executor %s. %s"
               .formatted(

@@ -3,26 +3,27 @@ package org.shardspark.internal.driver;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.report.Words;
-import org.shardspark.internal.storage.HadoopFolder;
 
 /** A job's progress, as lines of text. */
 final class Progress {
+  /** The steps of a task that the manifest times. */
+  static final List<String> STEPS = List.of("expand", "read", "prove", "verify", "write");
+
   private final Consumer<String> lines;
-  private final int shards;
   private final Set<String> choices = new HashSet<>();
   private int done;
 
-  Progress(Consumer<String> lines, int shards) {
+  Progress(Consumer<String> lines) {
     this.lines = lines;
-    this.shards = shards;
   }
 
-  void starting(HadoopFolder batch, String master) {
-    lines.accept("Proving %s of %s on %s.".formatted(Words.count(shards, "shard"), batch, master));
+  void say(String sentence) {
+    lines.accept(sentence);
   }
 
   /** Each executor's choice is told once. */
@@ -32,11 +33,12 @@ final class Progress {
     }
   }
 
-  void done(int shard, ShardOutcome.Done outcome) {
+  void done(int shard, int shards, ShardOutcome.Done outcome) {
     String how = "kept from an earlier run";
     if (outcome instanceof ShardOutcome.Proved proved) {
       chose(proved.choice());
-      how = Words.times(proved.entry().millis(), List.of("read", "prove", "verify", "write"));
+      Map<String, Double> millis = proved.entry().millis();
+      how = Words.times(millis, STEPS.stream().filter(millis::containsKey).toList());
     }
     lines.accept(
         String.format(
@@ -47,9 +49,5 @@ final class Progress {
             shard,
             outcome.entry().cells(),
             how));
-  }
-
-  void attemptFailed(String sentence) {
-    lines.accept(sentence);
   }
 }

@@ -4,21 +4,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.shardspark.internal.audit.OutputAudit;
 import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.executor.ShardOutcome;
-import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.Setup;
+import org.shardspark.internal.storage.HadoopFolder;
 
 /** Takes shards in any order, and applies the rules across shards as soon as each has its turn. */
 final class Tally {
-  private final Batch batch;
+  private final Setup setup;
   private final ChainVerifier chain;
   private final List<Manifest.Shard> entries = new ArrayList<>();
   private final Map<Integer, ShardOutcome.Done> early = new HashMap<>();
+  private List<Integer> lastPublicValues = List.of();
 
-  Tally(Batch batch) {
-    this.batch = batch;
-    this.chain = new ChainVerifier(batch.machine(), batch.key());
+  Tally(Setup setup) {
+    this.setup = setup;
+    this.chain = new ChainVerifier(setup.machine(), setup.key());
   }
 
   void add(int shard, ShardOutcome.Done outcome) {
@@ -28,11 +31,13 @@ final class Tally {
         next = early.remove(entries.size())) {
       chain.add(next.publicValues());
       entries.add(next.entry());
+      lastPublicValues = next.publicValues();
     }
   }
 
-  Manifest finish() {
+  Manifest finish(HadoopFolder source) {
     chain.finish();
-    return new Manifest(batch.machineDigest(), batch.keyDigest(), entries);
+    OutputAudit.check(source, setup.machine(), lastPublicValues);
+    return new Manifest(setup.machineDigest(), setup.keyDigest(), entries);
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.spark.SimpleFutureAction;
@@ -32,6 +33,9 @@ final class TaskStream implements AutoCloseable {
     String run(TaskContext context);
   }
 
+  /** What a job does, and what each of its partitions is called in a sentence. */
+  record Names(String job, IntFunction<String> partition) {}
+
   record Result(int partition, String text) {}
 
   private final SparkContext spark;
@@ -39,9 +43,10 @@ final class TaskStream implements AutoCloseable {
   private final BlockingQueue<Supplier<Result>> arrivals = new LinkedBlockingQueue<>();
   private final SimpleFutureAction<BoxedUnit> job;
 
-  private TaskStream(SparkContext spark, JavaRDD<String> results, Consumer<String> failures) {
+  private TaskStream(
+      SparkContext spark, JavaRDD<String> results, Names names, Consumer<String> failures) {
     this.spark = spark;
-    this.listener = new FailedAttempts(results.id(), failures);
+    this.listener = new FailedAttempts(results.id(), names.partition(), failures);
     List<Object> partitions =
         IntStream.range(0, results.getNumPartitions()).<Object>mapToObj(i -> i).toList();
     spark.addSparkListener(listener);
@@ -57,20 +62,16 @@ final class TaskStream implements AutoCloseable {
 
   /** {@code failures} is told of each attempt that fails. */
   static TaskStream submit(
-      JavaSparkContext spark,
-      String description,
-      int partitions,
-      Task task,
-      Consumer<String> failures) {
+      JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     JavaRDD<String> results =
         spark
             .parallelize(List.<String>of(), partitions)
             .mapPartitions(nothing -> List.of(task.run(TaskContext.get())).iterator())
-            .setName(description);
+            .setName(names.job());
     String callersDescription = spark.getLocalProperty(DESCRIPTION);
-    spark.setLocalProperty(DESCRIPTION, description);
+    spark.setLocalProperty(DESCRIPTION, names.job());
     try {
-      return new TaskStream(spark.sc(), results, failures);
+      return new TaskStream(spark.sc(), results, names, failures);
     } finally {
       spark.setLocalProperty(DESCRIPTION, callersDescription);
     }

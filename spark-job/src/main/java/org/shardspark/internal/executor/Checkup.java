@@ -2,6 +2,7 @@ package org.shardspark.internal.executor;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,9 @@ import org.shardspark.internal.report.Words;
 
 /** What {@code doctor} learns of one executor. {@code problem} is null if it can prove. */
 public record Checkup(String executor, List<String> findings, @Nullable String problem) {
+  /** What a shard of SP1's full size takes under a budget, with the context. */
+  private static final long FULL_SHARD_BYTES = 11L << 30;
+
   /** Runs in a task. */
   public static Checkup of(Settings settings, TaskContext task) {
     List<String> findings = new ArrayList<>(describeJvm());
@@ -22,6 +26,7 @@ public record Checkup(String executor, List<String> findings, @Nullable String p
       }
       DeviceChoice choice = ExecutorState.choose(settings, task);
       findings.add(choice.sentence("It"));
+      choice.gpu().flatMap(card -> adviseOnMemory(card, settings)).ifPresent(findings::add);
       findings.add(prove(Device.Key.of(choice, settings)));
       return new Checkup(ExecutorState.describe(), findings, null);
     } catch (RuntimeException e) {
@@ -49,15 +54,25 @@ public record Checkup(String executor, List<String> findings, @Nullable String p
   }
 
   private static String describe(GpuInfo card) {
-    return "GPU %d: %s, %s, compute capability %d.%d, driver for CUDA %d.%d"
+    return "GPU %d: %s, %s, compute capability %d.%d, driver for CUDA %s"
         .formatted(
             card.ordinal(),
             card.name(),
             Words.bytes(card.memoryBytes()),
             card.computeMajor(),
             card.computeMinor(),
-            card.driverVersion() / 1000,
-            card.driverVersion() % 1000 / 10);
+            card.cudaVersion());
+  }
+
+  private static Optional<String> adviseOnMemory(GpuInfo card, Settings settings) {
+    long budget = settings.gpuMemoryBytes();
+    long bytes = budget > 0 ? Math.min(budget, card.memoryBytes()) : card.memoryBytes();
+    return bytes >= FULL_SHARD_BYTES
+        ? Optional.empty()
+        : Optional.of(
+            "%s may be too little for a full shard, which is safe in %s. If so, lower %s."
+                .formatted(
+                    Words.bytes(bytes), Words.bytes(FULL_SHARD_BYTES), Settings.SHARD_CELLS));
   }
 
   @SuppressWarnings("try")

@@ -8,6 +8,7 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.gpu.GpuInfo;
+import org.shardspark.internal.report.Waits;
 
 /** An open back end, and the queues that limit how many shards it holds and proves at once. */
 final class Device implements Resource {
@@ -47,7 +48,8 @@ final class Device implements Resource {
 
   /** Waits until one more shard may be held in host memory, for as long as the result is open. */
   Resource admitShard() {
-    return Waits.permit(shards);
+    Waits.permit(shards);
+    return shards::release;
   }
 
   /**
@@ -55,7 +57,8 @@ final class Device implements Resource {
    * would all end at once, and leave the card idle while their successors were read.
    */
   Resource takeTurn() {
-    return Waits.permit(proofs);
+    Waits.permit(proofs);
+    return proofs::release;
   }
 
   @Override

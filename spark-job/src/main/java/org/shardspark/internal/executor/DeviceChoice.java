@@ -50,16 +50,21 @@ public record DeviceChoice(Optional<GpuInfo> gpu, String reason) {
       }
       throw unusable("No GPU can be used. " + found.whyNone());
     }
+    GpuInfo card =
+        address
+            .map(assigned -> assigned(assigned, found))
+            .orElseGet(() -> found.cards().get(spread % found.cards().size()));
+    Optional<String> shortcoming = card.shortcoming();
+    if (shortcoming.isPresent()) {
+      throw unusable(shortcoming.get());
+    }
     if (!found.kernelsBuilt()) {
       throw unusable("There is a GPU, but this build has no kernels. Build again with nvcc.");
     }
-    if (address.isPresent()) {
-      return new DeviceChoice(
-          Optional.of(assigned(address.get(), found)), "Spark assigned address " + address.get());
-    }
+    String unassigned = wanted == Settings.Device.GPU ? "it was asked for" : "it was found";
     return new DeviceChoice(
-        Optional.of(found.cards().get(spread % found.cards().size())),
-        wanted == Settings.Device.GPU ? "it was asked for" : "it was found");
+        Optional.of(card),
+        address.map(assigned -> "Spark assigned address " + assigned).orElse(unassigned));
   }
 
   /** Addresses count the machine's cards, ordinals only those in CUDA_VISIBLE_DEVICES. */

@@ -11,25 +11,22 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.format.Setup;
 import org.shardspark.internal.prover.Prover;
-import org.shardspark.internal.storage.HadoopFolder;
-import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.verifier.ShardVerifier;
 
-/** What the tasks of one JVM share: open batches, devices and provers. */
+/** What the tasks of one JVM share: open sources, devices and provers. */
 public final class ExecutorState {
   /** Long enough to bridge a retry or the next job of a series. */
   private static final Executor WHEN_IDLE = CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS);
 
-  private static final Shared<UUID, OpenBatch> BATCHES = new Shared<>(batch -> {}, WHEN_IDLE);
+  private static final Shared<UUID, OpenSource> SOURCES = new Shared<>(source -> {}, WHEN_IDLE);
   private static final Shared<Device.Key, Device> DEVICES = new Shared<>(Device::close, WHEN_IDLE);
   private static final Shared<ProverKey, OpenProver> PROVERS =
       new Shared<>(OpenProver::close, WHEN_IDLE);
 
-  record OpenBatch(Batch batch, ShardVerifier verifier) {}
+  record OpenSource(Source.Shards shards, ShardVerifier verifier) {}
 
   /** Each job has its own prover, so that each reads and checks the preprocessed columns. */
   private record ProverKey(Device.Key device, UUID job) {}
@@ -50,7 +47,7 @@ public final class ExecutorState {
   public static void closeIdle() {
     PROVERS.closeIdle();
     DEVICES.closeIdle();
-    BATCHES.closeIdle();
+    SOURCES.closeIdle();
   }
 
   /** The choice for a task that Spark has assigned no GPU. */
@@ -85,36 +82,31 @@ public final class ExecutorState {
             .formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
   }
 
-  static Lease<OpenBatch> batch(JobSpec job) {
-    HadoopFolder folder = job.batchFolder();
-    return BATCHES.lease(job.id(), () -> openBatch(folder, job.batchDigest()));
+  static Lease<OpenSource> source(JobSpec job) {
+    return SOURCES.lease(job.id(), () -> openSource(job));
   }
 
   static Lease<Device> device(Device.Key key) {
     return DEVICES.lease(key, () -> Device.open(key));
   }
 
-  static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<OpenBatch> batch) {
-    return PROVERS.lease(new ProverKey(key, job.id()), () -> openProver(key, batch));
+  static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<OpenSource> source) {
+    return PROVERS.lease(new ProverKey(key, job.id()), () -> openProver(key, source));
   }
 
-  private static OpenBatch openBatch(HadoopFolder folder, String digest) {
-    Batch batch = Batch.open(folder);
-    if (!OutputFolder.digestOf(batch).equals(digest)) {
-      throw new BadInputException(
-          folder
-              + " is not the batch that the driver read. Leave it unchanged while it is proved, on storage that all executors share.");
-    }
-    return new OpenBatch(batch, new ShardVerifier(batch.machine(), batch.key()));
+  private static OpenSource openSource(JobSpec job) {
+    Source.Shards shards = job.openSource();
+    return new OpenSource(
+        shards, new ShardVerifier(shards.setup().machine(), shards.setup().key()));
   }
 
-  private static OpenProver openProver(Device.Key key, Lease<OpenBatch> source) {
+  private static OpenProver openProver(Device.Key key, Lease<OpenSource> source) {
     Lease<Device> device = device(key);
     try (HostTrace memory = new HostTrace(device.get().backend())) {
-      Batch batch = source.get().batch();
-      PackedTrace columns = batch.readPreprocessed(memory::allocate);
+      Setup setup = source.get().shards().setup();
+      PackedTrace columns = setup.preprocessed().read(memory::allocate);
       return new OpenProver(
-          Prover.open(device.get().backend(), batch.machine(), batch.key(), columns), device);
+          Prover.open(device.get().backend(), setup.machine(), setup.key(), columns), device);
     } catch (RuntimeException | Error e) {
       device.close();
       throw e;

@@ -11,21 +11,18 @@ import org.shardspark.internal.storage.HadoopFolder;
 /**
  * What every task of a job is told. It holds no bulk data.
  *
- * @param largestShardBytes the size of the batch's largest file
  * @param start the instant that the manifest's timelines count from
  */
 public record JobSpec(
     UUID id,
-    URI batch,
-    String batchDigest,
-    long largestShardBytes,
+    Source source,
     URI out,
     Settings settings,
     Instant start,
     Broadcast<SerializableConfiguration> hadoop)
     implements Serializable {
-  HadoopFolder batchFolder() {
-    return HadoopFolder.at(batch, hadoop.value().value());
+  Source.Shards openSource() {
+    return source.open(hadoop.value().value());
   }
 
   HadoopFolder outFolder() {

@@ -2,6 +2,7 @@ package org.shardspark.internal.executor;
 
 import java.util.concurrent.Future;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.report.Waits;
 
 /** One holder's claim on a {@link Shared} value. */
 final class Lease<V> implements Resource {

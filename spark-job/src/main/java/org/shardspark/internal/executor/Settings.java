@@ -1,6 +1,7 @@
 package org.shardspark.internal.executor;
 
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -10,13 +11,16 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
 
 /**
- * A job's choices about devices.
+ * A job's choices.
  *
- * @param gpuMemoryBytes the budget of each executor on its card, or 0 for what is free
+ * @param gpuMemoryBytes the budget of each executor on its card, or 0 for all that it needs
  * @param tasksPerGpu how many shards an executor holds in memory for its card
  * @param proofsPerGpu how many of those it proves at once, if the card's memory allows
  * @param cpuThreads the threads of a proof on the CPU, or 0 for all the executor's processors
  * @param kernelCache an executor's folder for compiled constraints, or null for its user's cache
+ * @param stepTimeout how long one step of a task may take
+ * @param shardCells the size at which a program's shards are cut
+ * @param bridge the path or URI of the bridge, or null for the one on the PATH
  * @param backendWrapper a class of {@code UnaryOperator<Backend>} through which tests inject faults
  */
 public record Settings(
@@ -26,6 +30,9 @@ public record Settings(
     int proofsPerGpu,
     int cpuThreads,
     @Nullable String kernelCache,
+    Duration stepTimeout,
+    int shardCells,
+    @Nullable String bridge,
     @Nullable String backendWrapper)
     implements Serializable {
   public static final String PREFIX = "spark.shardspark.";
@@ -35,16 +42,34 @@ public record Settings(
   public static final String PROOFS_PER_GPU = PREFIX + "proofsPerGpu";
   public static final String CPU_THREADS = PREFIX + "cpuThreads";
   public static final String KERNEL_CACHE = PREFIX + "kernelCache";
+  public static final String STEP_TIMEOUT = PREFIX + "stepTimeout";
+  public static final String SHARD_CELLS = PREFIX + "shardCells";
+  public static final String BRIDGE = PREFIX + "bridge";
   public static final String BACKEND_WRAPPER = PREFIX + "internal.backendWrapper";
 
   private static final List<String> PUBLIC_KEYS =
-      List.of(DEVICE, GPU_MEMORY, TASKS_PER_GPU, PROOFS_PER_GPU, CPU_THREADS, KERNEL_CACHE);
+      List.of(
+          DEVICE,
+          GPU_MEMORY,
+          TASKS_PER_GPU,
+          PROOFS_PER_GPU,
+          CPU_THREADS,
+          KERNEL_CACHE,
+          STEP_TIMEOUT,
+          SHARD_CELLS,
+          BRIDGE);
 
   /** Enough that the card has work while the other tasks read, verify and write. */
   private static final int DEFAULT_TASKS_PER_GPU = 6;
 
   /** One proof's kernels fill the card during the other's upload and small rounds. */
   private static final int DEFAULT_PROOFS_PER_GPU = 2;
+
+  /** SP1's own size of a shard. */
+  private static final int MAX_SHARD_CELLS = 3 << 27;
+
+  /** SP1's fixed tables, and room for some instructions. */
+  private static final int MIN_SHARD_CELLS = 1 << 22;
 
   private static final int MAX_COUNT = 4096;
   private static final long MIN_GPU_MEMORY = 1L << 20;
@@ -68,6 +93,9 @@ public record Settings(
         count(conf, PROOFS_PER_GPU, DEFAULT_PROOFS_PER_GPU),
         count(conf, CPU_THREADS, executorCores(conf)),
         conf.get(KERNEL_CACHE, null),
+        duration(STEP_TIMEOUT, conf.get(STEP_TIMEOUT, "30m")),
+        number(conf, SHARD_CELLS, MAX_SHARD_CELLS, MIN_SHARD_CELLS, MAX_SHARD_CELLS),
+        conf.get(BRIDGE, null),
         conf.get(BACKEND_WRAPPER, null));
   }
 
@@ -106,15 +134,34 @@ public record Settings(
     }
   }
 
+  /** In Spark's notation. A bare number is seconds. */
+  public static Duration duration(String name, String text) {
+    String problem = "%s is '%s'. Write a time, such as 90s, 30m or 2h.".formatted(name, text);
+    try {
+      long seconds = JavaUtils.timeStringAsSec(text);
+      if (seconds < 1 || seconds > Integer.MAX_VALUE) {
+        throw new BadInputException(problem);
+      }
+      return Duration.ofSeconds(seconds);
+    } catch (NumberFormatException e) {
+      throw new BadInputException(problem, e);
+    }
+  }
+
   private static int count(SparkConf conf, String key, int fallback) {
+    return number(conf, key, fallback, 1, MAX_COUNT);
+  }
+
+  private static int number(SparkConf conf, String key, int fallback, int least, int most) {
     if (!conf.contains(key)) {
       return fallback;
     }
-    int count = NumberUtils.toInt(conf.get(key).strip());
-    if (count < 1 || count > MAX_COUNT) {
+    int number = NumberUtils.toInt(conf.get(key).strip());
+    if (number < least || number > most) {
       throw new BadInputException(
-          "%s is '%s'. Set it to a number from 1 to %d.".formatted(key, conf.get(key), MAX_COUNT));
+          "%s is '%s'. Set it to a number from %d to %d."
+              .formatted(key, conf.get(key), least, most));
     }
-    return count;
+    return number;
   }
 }

@@ -11,6 +11,7 @@ import org.shardspark.internal.report.Failure;
 @JsonSubTypes({
   @JsonSubTypes.Type(ShardOutcome.Proved.class),
   @JsonSubTypes.Type(ShardOutcome.Kept.class),
+  @JsonSubTypes.Type(ShardOutcome.Executed.class),
   @JsonSubTypes.Type(ShardOutcome.Failed.class)
 })
 public sealed interface ShardOutcome {
@@ -26,6 +27,9 @@ public sealed interface ShardOutcome {
 
   /** An earlier run's proof. */
   record Kept(Manifest.Shard entry, List<Integer> publicValues) implements Done {}
+
+  /** A program's plan is in the work folder. */
+  record Executed() implements ShardOutcome {}
 
   /** Spark retries whatever a task throws, so a failure that no retry cures is returned. */
   record Failed(Failure failure) implements ShardOutcome {}

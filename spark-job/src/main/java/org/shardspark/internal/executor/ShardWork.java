@@ -1,62 +1,73 @@
 package org.shardspark.internal.executor;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
-import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.audit.TraceAudit;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.format.StoredTrace;
+import org.shardspark.internal.program.Scratch;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.prover.Prover;
-import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.storage.Publisher;
+import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.trace.ShardShape;
+import org.slf4j.LoggerFactory;
 
 /** Reads, proves, verifies and writes one shard, unless an earlier run has done so. */
 final class ShardWork {
+  /** About two minutes for each attempt. */
+  private static final int MAX_WAITS_FOR_MEMORY = 9;
+
   private final JobSpec job;
   private final int shard;
-  private final Lease<ExecutorState.OpenBatch> source;
+  private final Lease<ExecutorState.OpenSource> source;
   private final DeviceChoice choice;
-  private final Timeline timeline;
-  private final HadoopFolder out;
+  private final Scratch scratch;
+  private final Steps steps;
+  private @Nullable StoredTrace trace;
+  private int waitsForMemory;
 
   /** Something done with the shard's trace on the device. */
   private interface DeviceWork<T> {
     T run(Prover prover, PackedTrace trace, Backend backend);
   }
 
-  private record Unverified(ShardProof proof, String device) {}
+  private record Unverified(ShardProof proof, String device, long deviceBytes) {}
 
   ShardWork(
       JobSpec job,
       int shard,
-      Lease<ExecutorState.OpenBatch> source,
+      Lease<ExecutorState.OpenSource> source,
       DeviceChoice choice,
-      Timeline timeline) {
+      Scratch scratch,
+      Steps steps) {
     this.job = job;
     this.shard = shard;
     this.source = source;
     this.choice = choice;
-    this.timeline = timeline;
-    this.out = job.outFolder();
+    this.scratch = scratch;
+    this.steps = steps;
   }
 
   ShardOutcome run() {
-    return out.has(FileNames.proof(shard)) ? keep().orElseGet(this::prove) : prove();
+    return steps
+        .untimed(
+            "resume", () -> job.outFolder().read(FileNames.proof(shard), ProofCodec.MAX_BYTES + 1))
+        .flatMap(this::keep)
+        .orElseGet(this::prove);
   }
 
   private ShardOutcome prove() {
@@ -64,43 +75,75 @@ final class ShardWork {
     byte[] bytes;
     try {
       made = onDevice(this::proveTrace);
-      bytes = step("verify", () -> encodeAndVerify(made.proof()));
+      bytes = steps.timed("verify", () -> encodeAndVerify(made.proof()));
     } catch (InvalidException rejection) {
-      throw blame(rejection);
+      throw steps.untimed("check", () -> blame(rejection));
     }
-    String digest = step("write", () -> write(bytes));
+    String digest = steps.timed("write", () -> write(bytes));
+    int retries = steps.task().attemptNumber() + waitsForMemory;
+    Manifest.Usage usage = new Manifest.Usage(retries, made.deviceBytes(), HostMemory.peakBytes());
     return new ShardOutcome.Proved(
-        timeline.finish(digest, cells(), made.device()),
+        steps.timeline().finish(digest, made.proof().cells(), made.device(), usage),
         made.proof().publicValues(),
         choice.sentence(ExecutorState.describe()));
   }
 
-  /**
-   * The device opens while the machine is parsed, and the key is committed while the shard is read.
-   * Reading, verifying and writing are outside the turn, and so overlap with other tasks' proving.
-   */
-  @SuppressWarnings("try")
+  /** While the card is full, this task waits with nothing held, so that others can go on. */
   private <T> T onDevice(DeviceWork<T> work) {
-    Device.Key key = Device.Key.of(choice, job.settings());
-    long reserved = choice.gpu().isPresent() ? job.largestShardBytes() : 0;
-    // In this order, an idle prover of another job lets go of its device before ours opens.
-    try (Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(key, job, source);
-        Lease<Device> device = ExecutorState.device(key);
-        Resource admission = device.get().admitShard();
-        HostTrace memory = new HostTrace(device.get().backend(), reserved)) {
-      Batch batch = batch();
-      PackedTrace trace = step("read", () -> batch.readShard(shard, memory::allocate));
-      Prover opened = prover.get().prover();
-      try (Resource turn = device.get().takeTurn()) {
-        return work.run(opened, trace, device.get().backend());
+    while (true) {
+      try {
+        return onDeviceOnce(work);
+      } catch (DeviceException e) {
+        if (!e.isOutOfMemory()) {
+          throw e;
+        }
+        if (waitsForMemory == MAX_WAITS_FOR_MEMORY) {
+          String remedy = " End what else uses the card, or make smaller shards.";
+          throw new DeviceException(Failure.sentence(e) + remedy, false, e);
+        }
+        LoggerFactory.getLogger(ShardWork.class).warn("Shard {} waits: {}", shard, e.getMessage());
+        Waits.backOff(waitsForMemory++);
       }
     }
   }
 
-  private Unverified proveTrace(Prover prover, PackedTrace trace, Backend backend) {
-    ProvedShard proved = step("prove", () -> prover.prove(trace, ProofOptions.DEFAULT));
-    timeline.addStages(proved.times());
-    return new Unverified(proved.proof(), backend.describe());
+  /**
+   * The device opens while the machine is parsed, and the key is committed while the shard is read.
+   * All but proving is outside the turn, and so overlaps with other tasks' proving.
+   */
+  @SuppressWarnings("try")
+  private <T> T onDeviceOnce(DeviceWork<T> work) {
+    Device.Key key = Device.Key.of(choice, job.settings());
+    long reserved = choice.gpu().isPresent() ? job.source().largestShardBytes() : 0;
+    // In this order, an idle prover of another job lets go of its device before ours opens.
+    try (Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(key, job, source);
+        Lease<Device> device = ExecutorState.device(key);
+        Resource admission = steps.untimed("open", device::get).admitShard();
+        HostTrace memory = new HostTrace(device.get().backend(), reserved)) {
+      StoredTrace stored = trace();
+      PackedTrace cells = steps.timed("read", () -> stored.read(memory::allocate));
+      Prover opened = steps.untimed("open", prover::get).prover();
+      try (Resource turn = device.get().takeTurn()) {
+        return work.run(opened, cells, device.get().backend());
+      }
+    }
+  }
+
+  private StoredTrace trace() {
+    if (trace == null) {
+      Source.Shards shards = shards();
+      trace =
+          shards
+              .stored(shard)
+              .orElseGet(() -> steps.timed("expand", () -> shards.obtain(shard, scratch)));
+    }
+    return trace;
+  }
+
+  private Unverified proveTrace(Prover prover, PackedTrace cells, Backend backend) {
+    ProvedShard proved = steps.timed("prove", () -> prover.prove(cells, ProofOptions.DEFAULT));
+    steps.timeline().addStages(proved.times());
+    return new Unverified(proved.proof(), backend.describe(), backend.usedBytes());
   }
 
   private byte[] encodeAndVerify(ShardProof proof) {
@@ -110,13 +153,13 @@ final class ShardWork {
   }
 
   private String write(byte[] bytes) {
-    out.ensure(FileNames.proof(shard), bytes);
+    new Publisher(job.outFolder()).publish(FileNames.proof(shard), bytes);
     return Sha256.of(bytes);
   }
 
   /** Throws {@link InvalidException} if the trace is at fault. Otherwise the device is. */
   private DeviceException blame(InvalidException rejection) {
-    new TraceAudit(batch()).checkShard(shard);
+    new TraceAudit(source.get().shards().setup()).checkShard(trace());
     return new DeviceException(
         "The trace is valid, but its proof was rejected, so the device is at fault: "
             + rejection.getMessage(),
@@ -124,13 +167,16 @@ final class ShardWork {
         rejection);
   }
 
-  private Optional<ShardOutcome> keep() {
-    byte[] bytes = out.read(FileNames.proof(shard), ProofCodec.MAX_BYTES + 1);
+  /**
+   * Expanding a shard costs more than proving it, so only a stored one is compared with its proof.
+   */
+  private Optional<ShardOutcome> keep(byte[] bytes) {
+    Optional<StoredTrace> stored = shards().stored(shard);
     try {
       ShardProof proof = ProofCodec.decode(bytes);
       source.get().verifier().verify(proof);
-      Manifest.Shard entry = new Manifest.Shard(Sha256.of(bytes), cells(), "", Map.of());
-      return isOfThisShard(proof)
+      Manifest.Shard entry = Manifest.Shard.of(Sha256.of(bytes), proof.cells());
+      return stored.isEmpty() || isOf(stored.get(), proof)
           ? Optional.of(new ShardOutcome.Kept(entry, proof.publicValues()))
           : Optional.empty();
     } catch (InvalidException damaged) {
@@ -142,30 +188,21 @@ final class ShardWork {
    * In a chain, public values fix a shard's place and effects, so its header is enough. Shards that
    * stand alone may have equal headers, and only the commitment to their cells tells them apart.
    */
-  private boolean isOfThisShard(ShardProof proof) {
+  private boolean isOf(StoredTrace stored, ShardProof proof) {
     List<Integer> heights =
-        batch().shape(shard).tables().stream().map(ShardShape.Table::height).toList();
+        steps.untimed("resume", stored::tables).stream().map(PackedTable::height).toList();
     return proof.heights().equals(heights)
-        && proof.publicValues().equals(batch().publicValues(shard))
-        && (batch().machine().chain() != Machine.Chain.NONE
+        && proof.publicValues().equals(steps.untimed("resume", stored::publicValues))
+        && (shards().setup().machine().chain() != Machine.Chain.NONE
             || proof
                 .mainCommitment()
-                .equals(onDevice((prover, trace, backend) -> prover.commit(trace))));
+                .equals(
+                    onDevice(
+                        (prover, cells, backend) ->
+                            steps.untimed("resume", () -> prover.commit(cells)))));
   }
 
-  /** Spark only flags a task that it kills, such as the slower of two attempts. */
-  private <T> T step(String name, Supplier<T> work) {
-    if (TaskContext.get().isInterrupted()) {
-      throw new CancellationException("The task was killed.");
-    }
-    return timeline.step(name, work);
-  }
-
-  private long cells() {
-    return batch().shape(shard).main().cells();
-  }
-
-  private Batch batch() {
-    return source.get().batch();
+  private Source.Shards shards() {
+    return steps.untimed("open", source::get).shards();
   }
 }

@@ -33,9 +33,9 @@ final class Timeline {
     times.forEach((stage, time) -> durations.put(stage.label(), rounded(millis(time))));
   }
 
-  Manifest.Shard finish(String proofDigest, long cells, String device) {
+  Manifest.Shard finish(String proofDigest, long cells, String device, Manifest.Usage usage) {
     instants.put("end", rounded(now()));
-    return new Manifest.Shard(proofDigest, cells, device, durations, instants);
+    return new Manifest.Shard(proofDigest, cells, device, durations, instants, usage);
   }
 
   private double now() {

@@ -59,8 +59,8 @@ public record Failure(Kind kind, String message) {
     return line.endsWith(".") ? line : line + ".";
   }
 
-  public Failure inShard(int shard) {
-    return new Failure(kind, "Shard " + shard + ": " + message);
+  public Failure in(String subject) {
+    return new Failure(kind, subject + ": " + message);
   }
 
   public RuntimeException toException() {

@@ -8,13 +8,15 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.channels.ReadableByteChannel;
-import java.util.Arrays;
-import java.util.List;
-import java.util.function.Predicate;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -27,6 +29,12 @@ import org.shardspark.internal.format.Folder;
 public final class HadoopFolder implements Folder {
   private static final Pattern URI_START = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
 
+  /** A user and a password before the host, as opposed to a host and its port. */
+  private static final Pattern PASSWORD = Pattern.compile("[^/]*://[^/:@\\[]*:(?!\\d+/)[^@]*@");
+
+  /** A file or a folder within a folder. */
+  public record Entry(String name, boolean isFolder, long bytes, Instant modified) {}
+
   private final FileSystem files;
   private final Path path;
 
@@ -38,6 +46,10 @@ public final class HadoopFolder implements Folder {
 
   /** {@code location} is a URI, or a path on the default file system. It need not exist. */
   public static HadoopFolder at(String location, Configuration hadoop) {
+    if (PASSWORD.matcher(location).lookingAt()) {
+      throw new BadInputException(
+          "A URI holds a password, which logs and messages would repeat. Give credentials in Hadoop's configuration instead.");
+    }
     try {
       return at(parse(location), hadoop);
     } catch (IllegalArgumentException e) {
@@ -89,6 +101,10 @@ public final class HadoopFolder implements Folder {
     return new HadoopFolder(files, path.isRoot() ? path : path.getParent());
   }
 
+  public HadoopFolder folder(String name) {
+    return new HadoopFolder(files, child(name));
+  }
+
   public String name() {
     return path.getName();
   }
@@ -117,69 +133,76 @@ public final class HadoopFolder implements Folder {
   }
 
   public boolean has(String name) {
+    return folder(name).exists();
+  }
+
+  public boolean exists() {
     try {
-      return files.exists(child(name));
+      return files.exists(path);
     } catch (IOException e) {
-      throw failed(describe(name), "read", e);
+      throw failed(toString(), "read", e);
     }
   }
 
-  /** A file's first bytes, at most {@code limit}. */
-  public byte[] read(String name, int limit) {
+  /** A file's first bytes, at most {@code limit}, unless it does not exist. */
+  public Optional<byte[]> read(String name, int limit) {
     try (InputStream in = open(name)) {
-      return in.readNBytes(limit);
+      return Optional.of(in.readNBytes(limit));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
     } catch (IOException e) {
       throw failed(describe(name), "read", e);
     }
   }
 
-  /** The names in the folder, sorted; none if it does not exist. */
-  public List<String> list() {
+  /** What is in the folder, by name; nothing if it does not exist. */
+  public SortedMap<String, Entry> list() {
+    SortedMap<String, Entry> entries = new TreeMap<>();
     try {
       if (!files.getFileStatus(path).isDirectory()) {
         throw new BadInputException(this + " is a file. Name a folder.");
       }
-      return Arrays.stream(files.listStatus(path))
-          .map(FileStatus::getPath)
-          .map(Path::getName)
-          .sorted()
-          .toList();
+      for (FileStatus file : files.listStatus(path)) {
+        String name = file.getPath().getName();
+        Instant modified = Instant.ofEpochMilli(file.getModificationTime());
+        entries.put(name, new Entry(name, file.isDirectory(), file.getLen(), modified));
+      }
+      return entries;
     } catch (FileNotFoundException e) {
-      return List.of();
-    } catch (IOException e) {
-      throw failed(toString(), "listed", e);
-    }
-  }
-
-  public long largestFileBytes(Predicate<String> names) {
-    try {
-      return Arrays.stream(files.listStatus(path, file -> names.test(file.getName())))
-          .mapToLong(FileStatus::getLen)
-          .max()
-          .orElse(0);
+      return entries;
     } catch (IOException e) {
       throw failed(toString(), "listed", e);
     }
   }
 
   /** Creates or replaces a file, and the folder with it. A crash may leave part of the file. */
-  void write(String name, byte[] bytes) {
-    try (OutputStream out = files.create(child(name), true)) {
+  public void copyFrom(Folder source, String sourceName, String name) {
+    try (InputStream in = source.open(sourceName);
+        OutputStream out = files.create(child(name), true)) {
+      in.transferTo(out);
+    } catch (IOException | FSError e) {
+      throw failed(source.describe(sourceName), "copied to " + describe(name), e);
+    }
+  }
+
+  /** As {@link #copyFrom}, but does nothing if the file exists. */
+  void create(String name, byte[] bytes) {
+    try (OutputStream out = files.create(child(name), false)) {
       out.write(bytes);
+    } catch (FileAlreadyExistsException anotherWriter) {
+      // The caller looks at what that one writes.
     } catch (IOException | FSError e) {
       throw failed(describe(name), "written", e);
     }
   }
 
-  /** A file that is right already is not rewritten, so a crash cannot damage it. */
-  public void ensure(String name, byte[] bytes) {
-    if (!holds(name, bytes)) {
-      write(name, bytes);
+  /** Removes a file, or a folder with all that is in it, if it exists. */
+  public void delete(String name) {
+    try {
+      files.delete(child(name), true);
+    } catch (IOException e) {
+      throw failed(describe(name), "deleted", e);
     }
-  }
-
-  boolean holds(String name, byte[] bytes) {
-    return has(name) && Arrays.equals(read(name, bytes.length + 1), bytes);
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.shardspark.internal.executor;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,10 +20,24 @@ class SettingsTest {
             .set(Settings.TASKS_PER_GPU, "3")
             .set(Settings.PROOFS_PER_GPU, "1")
             .set(Settings.CPU_THREADS, " 5 ")
-            .set(Settings.KERNEL_CACHE, "/cache");
+            .set(Settings.KERNEL_CACHE, "/cache")
+            .set(Settings.STEP_TIMEOUT, "2m")
+            .set(Settings.SHARD_CELLS, "5000000")
+            .set(Settings.BRIDGE, "/bridge");
 
     assertThat(Settings.of(conf))
-        .isEqualTo(new Settings(Settings.Device.GPU, 11L << 30, 3, 1, 5, "/cache", null));
+        .isEqualTo(
+            new Settings(
+                Settings.Device.GPU,
+                11L << 30,
+                3,
+                1,
+                5,
+                "/cache",
+                Duration.ofMinutes(2),
+                5_000_000,
+                "/bridge",
+                null));
   }
 
   @ParameterizedTest
@@ -43,6 +58,9 @@ class SettingsTest {
     "gpuMemory, -1g, Write it as 11g",
     "tasksPerGpu, 0, a number from 1",
     "cpuThreads, many, a number from 1",
+    "stepTimeout, 0, such as 90s",
+    "stepTimeout, soon, such as 90s",
+    "shardCells, 1000, a number from 4194304",
     "gpumemory, 11g, There is no setting spark.shardspark.gpumemory"
   })
   void refusesAWrongSetting(String name, String value, String message) {

@@ -13,11 +13,18 @@ class WireTest {
   @Test
   void everyOutcomeSurvivesTheTripToTheDriver() {
     Manifest.Shard entry =
-        new Manifest.Shard("digest", 1L << 33, "Card", Map.of("prove", 0.25), Map.of("end", 7.0));
+        new Manifest.Shard(
+            "digest",
+            1L << 33,
+            "Card",
+            Map.of("prove", 0.25),
+            Map.of("end", 7.0),
+            new Manifest.Usage(2, 1L << 34, 1L << 32));
     List<ShardOutcome> outcomes =
         List.of(
             new ShardOutcome.Proved(entry, List.of(0, KoalaBear.P - 1), "It proves."),
             new ShardOutcome.Kept(entry, List.of()),
+            new ShardOutcome.Executed(),
             new ShardOutcome.Failed(new Failure(Failure.Kind.INVALID, "Row \"7\" is wrong.")));
 
     assertThat(outcomes)

@@ -26,12 +26,12 @@ class HadoopFolderTest {
   void aPathAndItsUrisNameOneFolder(String name) {
     Path folder = work.resolve(name);
     HadoopFolder byPath = HadoopFolder.at(folder.toString(), HADOOP);
-    byPath.write("file", BYTES);
+    byPath.create("file", BYTES);
 
     assertThat(folder.resolve("file")).hasBinaryContent(BYTES);
     assertThat(folder.toFile().list()).as("no checksum files").containsExactly("file");
-    assertThat(HadoopFolder.at(byPath.uri(), HADOOP).read("file", 9)).isEqualTo(BYTES);
-    assertThat(HadoopFolder.at(folder.toUri().toString(), HADOOP).read("file", 9)).isEqualTo(BYTES);
+    assertThat(HadoopFolder.at(byPath.uri(), HADOOP).read("file", 9)).contains(BYTES);
+    assertThat(HadoopFolder.at(folder.toUri().toString(), HADOOP).read("file", 9)).contains(BYTES);
   }
 
   @ParameterizedTest
@@ -46,17 +46,24 @@ class HadoopFolderTest {
   void aFailureToWriteNamesTheFile() throws IOException {
     Path below = Files.createFile(work.resolve("file")).resolve("folder");
 
-    assertThatThrownBy(() -> HadoopFolder.at(below.toString(), HADOOP).write("proof", BYTES))
+    assertThatThrownBy(() -> HadoopFolder.at(below.toString(), HADOOP).create("proof", BYTES))
         .isInstanceOf(UncheckedIOException.class)
         .hasMessageStartingWith(below.resolve("proof") + " cannot be written");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"s3a://key:secret@bucket/batch", "s3a://key:sec/ret@bucket", "x://a:1b@c"})
+  void refusesAPasswordWithoutRepeatingIt(String location) {
+    assertThatThrownBy(() -> HadoopFolder.at(location, HADOOP))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("password")
+        .hasMessageNotContaining("@");
+  }
+
   @Test
-  void ensureReplacesAFileThatOnlyStartsRight() throws IOException {
-    Files.write(work.resolve("file"), new byte[] {1, 2, 3, 4});
-
-    HadoopFolder.at(work.toString(), HADOOP).ensure("file", BYTES);
-
-    assertThat(work.resolve("file")).hasBinaryContent(BYTES);
+  void aPortIsNoPassword() {
+    assertThatThrownBy(() -> HadoopFolder.at("nosuch://localhost:8020/a@b", HADOOP))
+        .hasMessageContaining("Check the scheme");
   }
 }

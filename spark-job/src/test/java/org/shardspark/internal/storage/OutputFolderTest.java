@@ -42,7 +42,7 @@ class OutputFolderTest {
 
     open(out).claim();
 
-    assertThat(out.resolve(OutputFolder.CLAIM)).hasContent(OutputFolder.digestOf(BATCH));
+    assertThat(out.resolve(OutputFolder.CLAIM)).hasContent(BATCH.digest());
   }
 
   @ParameterizedTest
@@ -73,6 +73,9 @@ class OutputFolderTest {
   }
 
   private static OutputFolder open(Path folder) {
-    return OutputFolder.of(HadoopFolder.at(folder.toString(), HADOOP), BATCH);
+    OutputFolder output =
+        new OutputFolder(HadoopFolder.at(folder.toString(), HADOOP), BATCH.digest());
+    output.requireOwn(BATCH.shardCount());
+    return output;
   }
 }

@@ -1,17 +1,17 @@
-package org.shardspark.internal.executor;
+package org.shardspark.internal.report;
 
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
-import org.shardspark.internal.backend.Resource;
 
 /** Waits that end in an unchecked exception when Spark kills the task. */
-final class Waits {
+public final class Waits {
   private Waits() {}
 
-  static <V> V result(Future<V> future) {
+  public static <V> V result(Future<V> future) {
     try {
       return future.get();
     } catch (InterruptedException e) {
@@ -24,11 +24,22 @@ final class Waits {
     }
   }
 
-  /** The caller closes the result to give the permit back. */
-  static Resource permit(Semaphore semaphore) {
+  public static void permit(Semaphore semaphore) {
     try {
       semaphore.acquire();
-      return semaphore::release;
+    } catch (InterruptedException e) {
+      throw cancelled();
+    }
+  }
+
+  /** Half a second after the first failure, and twice as long after each later one, up to 32 s. */
+  public static void backOff(int earlierFailures) {
+    pause(Duration.ofMillis(500L << Math.min(earlierFailures, 6)));
+  }
+
+  public static void pause(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
     } catch (InterruptedException e) {
       throw cancelled();
     }

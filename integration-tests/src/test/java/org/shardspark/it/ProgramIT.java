@@ -1,0 +1,158 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.prove;
+import static org.shardspark.it.Commands.shardspark;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.storage.OutputFolder;
+
+/** {@code prove --elf} on a run whose precompile calls come from two core shards. */
+class ProgramIT {
+  private static final String INPUT = "700";
+  private static final String SMALL_SHARDS = "--conf=" + Settings.SHARD_CELLS + "=4194304";
+
+  @TempDir static Path shared;
+  @TempDir Path work;
+
+  @BeforeAll
+  static void proveWithoutFaults() throws IOException {
+    Files.write(stdin(), sp1Stdin(INPUT));
+    proveProgram(
+            stdin(),
+            clean(),
+            Bridge.orSkip().program(),
+            "--master=local-cluster[1,2,6144]",
+            Commands.JARS)
+        .expect(0, "Executing", "[4/4]", "expand");
+  }
+
+  @Test
+  void sp1sSdkLoadsAndAcceptsTheResult() {
+    Path saved = work.resolve("proof.bin");
+
+    Bridge.orSkip().save("keccak", clean(), saved).expect(0);
+
+    assertThat(saved).isNotEmptyFile();
+    assertThat(clean().resolve(OutputFolder.WORK)).doesNotExist();
+  }
+
+  @Test
+  void anOutputThatWasNotCommittedIsRejected() throws IOException {
+    Path copy = copyOfClean();
+    shardspark("verify", copy).expect(0);
+
+    Folders.flipBit(copy.resolve(FileNames.OUTPUT), 0);
+
+    shardspark("verify", copy).expect(1, "is not the output that the program committed");
+  }
+
+  /** The core shards are kept, so the calls are made again; one file of them arrives damaged. */
+  @Test
+  void aBridgeThatDiesAndDamagedFilesCostOnlyTime() throws IOException {
+    Path out = copyOfClean();
+    Folders.flipBit(out.resolve(FileNames.proof(0)), 1000);
+    Path dying =
+        script(
+            """
+            if mkdir "$here/died-in-$2" 2>/dev/null; then kill -KILL $$; fi
+            if [ "$6 $7" = "--shard 0" ] && mkdir "$here/damaged" 2>/dev/null; then
+              for calls in calls-*; do echo >>"$calls"; done
+            fi
+            """);
+
+    Outcome outcome =
+        proveProgram(stdin(), out, dying)
+            .expect(0, "Execution: shardspark-sp1 died", "Shard 0: shardspark-sp1 died");
+
+    assertThat(work.resolve("damaged")).exists();
+    assertThat(outcome.err().lines().filter(line -> line.endsWith("kept from an earlier run")))
+        .hasSize(3);
+    assertThat(Folders.contents(out)).isEqualTo(Folders.contents(clean()));
+  }
+
+  @Test
+  void aGuestThatFailsIsReportedAndLeavesTheFolderFree() throws IOException {
+    Path out = work.resolve("proofs");
+    Path words = Files.writeString(work.resolve("input"), "no number");
+
+    Outcome outcome =
+        proveProgram(words, out, Bridge.orSkip().program())
+            .expect(2, "keccak.elf failed: it exited with code 1");
+
+    assertThat(outcome.failedAttempts()).isZero();
+    prove(TinyRun.write(work.resolve("batch"), 1), out).expect(0);
+  }
+
+  @Test
+  void leavesTheProofsOfAnotherInputAlone() throws IOException {
+    Path out = copyOfClean();
+    Path other = Files.write(work.resolve("input"), sp1Stdin("701"));
+
+    proveProgram(other, out, Bridge.orSkip().program()).expect(2, "holds proofs of another batch");
+
+    assertThat(Folders.contents(out)).isEqualTo(Folders.contents(clean()));
+  }
+
+  private static Outcome proveProgram(Path stdin, Path out, Path bridge, Object... options) {
+    Stream<Object> fixed =
+        Stream.of(
+            "prove",
+            "--elf",
+            Bridge.orSkip().elf("keccak"),
+            "--stdin",
+            stdin,
+            "--out",
+            out,
+            SMALL_SHARDS,
+            "--conf=" + Settings.BRIDGE + "=" + bridge);
+    return shardspark(Stream.concat(fixed, Stream.of(options)).toArray());
+  }
+
+  /** The bridge, after some lines of shell. */
+  private Path script(String lines) throws IOException {
+    Path script = work.resolve("faulty-bridge");
+    Files.writeString(
+        script,
+        "#!/bin/sh\nhere='%s'\n%sexec '%s' \"$@\"\n"
+            .formatted(work, lines, Bridge.orSkip().program()));
+    assertThat(script.toFile().setExecutable(true)).isTrue();
+    return script;
+  }
+
+  /** In bincode: one buffer, the position 0 and no proofs. */
+  private static byte[] sp1Stdin(String buffer) {
+    return ByteBuffer.allocate(4 * Long.BYTES + buffer.length())
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putLong(1)
+        .putLong(buffer.length())
+        .put(buffer.getBytes(StandardCharsets.US_ASCII))
+        .array();
+  }
+
+  private Path copyOfClean() throws IOException {
+    Path copy = work.resolve("proofs");
+    FileUtils.copyDirectory(clean().toFile(), copy.toFile());
+    return copy;
+  }
+
+  private static Path stdin() {
+    return shared.resolve("stdin");
+  }
+
+  private static Path clean() {
+    return shared.resolve("proofs");
+  }
+}

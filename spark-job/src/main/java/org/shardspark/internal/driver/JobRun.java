@@ -1,0 +1,166 @@
+package org.shardspark.internal.driver;
+
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.SerializableConfiguration;
+import org.shardspark.internal.executor.ExecutorState;
+import org.shardspark.internal.executor.JobSpec;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.executor.ShardOutcome;
+import org.shardspark.internal.executor.Source;
+import org.shardspark.internal.executor.Tasks;
+import org.shardspark.internal.executor.Wire;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.Setup;
+import org.shardspark.internal.program.Execution;
+import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.report.Words;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+
+/** One run of a job on Spark: its stages of tasks, and the manifest that they lead to. */
+final class JobRun implements AutoCloseable {
+  /** The driver's own writes have no Spark to retry them. */
+  private static final int FINISHING_ATTEMPTS = 4;
+
+  private final JavaSparkContext spark;
+  private final OutputFolder out;
+  private final JobSpec spec;
+  private final Progress progress;
+
+  /** {@code lines} takes whole lines, from more than one thread. */
+  JobRun(
+      JavaSparkContext spark,
+      Source source,
+      OutputFolder out,
+      Settings settings,
+      Consumer<String> lines) {
+    out.claim();
+    this.spark = spark;
+    this.out = out;
+    this.progress = new Progress(lines);
+    this.spec =
+        new JobSpec(
+            UUID.randomUUID(),
+            source,
+            out.folder().uri(),
+            settings,
+            Instant.now(),
+            spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration())));
+  }
+
+  void execute(Execution execution, String program) {
+    JobSpec job = spec;
+    progress.say("Executing %s on %s.".formatted(program, spark.master()));
+    TaskStream.Names names = new TaskStream.Names("Execute " + program, partition -> "Execution");
+    try (TaskStream tasks =
+        TaskStream.submit(
+            spark,
+            names,
+            1,
+            task -> Wire.encode(Tasks.execute(job, execution, task)),
+            progress::say)) {
+      ShardOutcome unused = outcome(tasks.next());
+    }
+  }
+
+  /**
+   * Proves every shard and finishes the folder.
+   *
+   * @param source holds the files of {@code setup}
+   * @param stages the shards, each with its size in any unit. A stage starts when the last has
+   *     ended
+   */
+  Manifest prove(
+      String subject, HadoopFolder source, Setup setup, List<Map<Integer, Long>> stages) {
+    int shards = stages.stream().mapToInt(Map::size).sum();
+    progress.say(
+        "Proving %s of %s on %s.".formatted(Words.count(shards, "shard"), subject, spark.master()));
+    Tally tally = new Tally(setup);
+    Metrics metrics = Metrics.of(spark.env());
+    for (Map<Integer, Long> stage : stages) {
+      runStage(
+          subject,
+          largestFirst(stage),
+          (shard, done) -> {
+            progress.done(shard, shards, done);
+            metrics.add(done);
+            tally.add(shard, done);
+          });
+    }
+    for (int attempt = 1; ; attempt++) {
+      try {
+        Manifest manifest = tally.finish(source);
+        out.finish(source, manifest);
+        return manifest;
+      } catch (UncheckedIOException e) {
+        if (attempt == FINISHING_ATTEMPTS) {
+          throw e;
+        }
+        Waits.backOff(attempt - 1);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (!spark.sc().isStopped()) {
+      spec.hadoop().unpersist();
+    }
+    ExecutorState.closeIdle();
+  }
+
+  /**
+   * Spark starts tasks in the order of their partitions, and a job should not end on a long one.
+   */
+  private static int[] largestFirst(Map<Integer, Long> sizes) {
+    return sizes.entrySet().stream()
+        .sorted(
+            Map.Entry.<Integer, Long>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry.comparingByKey()))
+        .mapToInt(Map.Entry::getKey)
+        .toArray();
+  }
+
+  private void runStage(String subject, int[] shards, BiConsumer<Integer, ShardOutcome.Done> done) {
+    if (shards.length == 0) {
+      return;
+    }
+    JobSpec job = spec;
+    TaskStream.Names names =
+        new TaskStream.Names(
+            "Prove %s of %s".formatted(Words.count(shards.length, "shard"), subject),
+            partition -> "Shard " + shards[partition]);
+    try (TaskStream tasks =
+        TaskStream.submit(
+            spark,
+            names,
+            shards.length,
+            task -> Wire.encode(Tasks.prove(job, shards[task.partitionId()], task)),
+            progress::say)) {
+      if (spark.isLocal()) {
+        // The driver is the executor, and can say so before a proof that may take minutes.
+        progress.chose(ExecutorState.choose(job.settings(), 0).sentence(ExecutorState.describe()));
+      }
+      for (int i = 0; i < shards.length; i++) {
+        TaskStream.Result result = tasks.next();
+        done.accept(shards[result.partition()], (ShardOutcome.Done) outcome(result));
+      }
+    }
+  }
+
+  private static ShardOutcome outcome(TaskStream.Result result) {
+    ShardOutcome outcome = Wire.decode(result.text(), ShardOutcome.class);
+    if (outcome instanceof ShardOutcome.Failed failed) {
+      throw failed.failure().toException();
+    }
+    return outcome;
+  }
+}

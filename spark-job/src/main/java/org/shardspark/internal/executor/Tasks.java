@@ -1,0 +1,117 @@
+package org.shardspark.internal.executor;
+
+import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.apache.spark.TaskContext;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.program.Execution;
+import org.shardspark.internal.program.Scratch;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.SystemException;
+import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.storage.OutputFolder;
+import org.slf4j.LoggerFactory;
+
+/** The tasks of a job. They sort failures into those that Spark retries and the rest. */
+public final class Tasks {
+  /** Shutdown hooks may wait for a device that no longer answers. */
+  private static final Executor WHEN_EXIT_HANGS =
+      CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS);
+
+  /** Spark's code for an executor that an uncaught error has ended. */
+  private static final int EXECUTOR_FAILED = 50;
+
+  private Tasks() {}
+
+  public static ShardOutcome prove(JobSpec job, int shard, TaskContext task) {
+    String subject = "Shard " + shard;
+    Timeline timeline = new Timeline(job.start());
+    return attempt(
+        subject,
+        job,
+        task,
+        watchdog -> {
+          // The machine is parsed on another thread while this one wakes the CUDA driver.
+          try (Lease<ExecutorState.OpenSource> source = ExecutorState.source(job);
+              Scratch scratch = new Scratch()) {
+            DeviceChoice choice;
+            try {
+              choice = watchdog.step("open", () -> ExecutorState.choose(job.settings(), task));
+            } catch (DeviceException unusable) {
+              return failed(subject, unusable);
+            }
+            Steps steps = new Steps(task, watchdog, timeline);
+            return new ShardWork(job, shard, source, choice, scratch, steps).run();
+          }
+        });
+  }
+
+  public static ShardOutcome execute(JobSpec job, Execution execution, TaskContext task) {
+    return attempt(
+        "Execution",
+        job,
+        task,
+        watchdog -> {
+          Runnable progress = () -> watchdog.begin("execute");
+          progress.run();
+          execution.run(job.outFolder().folder(OutputFolder.WORK), progress);
+          return new ShardOutcome.Executed();
+        });
+  }
+
+  private static ShardOutcome attempt(
+      String subject, JobSpec job, TaskContext task, Function<Watchdog, ShardOutcome> work) {
+    Watchdog watchdog = new Watchdog(job.settings().stepTimeout());
+    try {
+      return watchdog.run(task, () -> work.apply(watchdog));
+    } catch (BadInputException | InvalidException e) {
+      return failed(subject, e);
+    } catch (DeviceException e) {
+      if (!e.deviceLost()) {
+        throw retry(subject, e);
+      }
+      return giveUpJvm(subject, e);
+    } catch (UncheckedIOException e) {
+      // Spark retries at once, so a short outage would use up every attempt.
+      Waits.backOff(task.attemptNumber());
+      throw retry(subject, e);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      throw retry(subject, e);
+    }
+  }
+
+  /** An executor ends, so that Spark starts another. A driver's JVM is the user's, and stays. */
+  private static ShardOutcome giveUpJvm(String subject, DeviceException lost) {
+    if (ExecutorState.isDriver()) {
+      String remedy = " The device is lost to this JVM; run again in a new one to resume.";
+      return failed(subject, new SystemException(Failure.sentence(lost) + remedy, lost));
+    }
+    WHEN_EXIT_HANGS.execute(() -> Runtime.getRuntime().halt(EXECUTOR_FAILED));
+    throw new DeviceLostError(Failure.of(lost).in(subject).message(), lost);
+  }
+
+  private static ShardOutcome failed(String subject, RuntimeException cause) {
+    LoggerFactory.getLogger(Tasks.class).info("{} failed for good", subject, cause);
+    return new ShardOutcome.Failed(Failure.of(cause).in(subject));
+  }
+
+  /** Without the cause of a lack of memory, on seeing which Spark would end the JVM. */
+  private static SystemException retry(String subject, Throwable cause) {
+    return new SystemException(
+        Failure.of(cause).in(subject).message(), cause instanceof Error ? null : cause);
+  }
+
+  /** Spark reports a task that throws such an error, then ends the executor and starts another. */
+  private static final class DeviceLostError extends VirtualMachineError {
+    private static final long serialVersionUID = 1;
+
+    DeviceLostError(String message, Throwable cause) {
+      super(message, cause);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package org.shardspark.internal.executor;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContext$;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.DaemonThreads;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.report.Waits;
+
+/**
+ * Runs a task's work on a thread of its own, and holds each step of it to a deadline. Waiting for a
+ * turn is no step: the task that has the turn has a deadline.
+ */
+final class Watchdog {
+  /** How long interrupted work has to let go of what it holds. */
+  private static final Duration GRACE = Duration.ofSeconds(5);
+
+  private record Step(String name, long startNanos) {}
+
+  private final Duration limit;
+  private volatile @Nullable Step current;
+
+  Watchdog(Duration limit) {
+    this.limit = limit;
+  }
+
+  /** Steps do not nest. */
+  <T> T step(String name, Supplier<T> work) {
+    begin(name);
+    try {
+      return work.get();
+    } finally {
+      current = null;
+    }
+  }
+
+  /** Starts the clock anew, for a long step that has got further. */
+  void begin(String name) {
+    current = new Step(name, System.nanoTime());
+  }
+
+  /**
+   * Work that is late is interrupted. If it then ends, the task can be retried. If it does not, it
+   * keeps its device, which is lost to this JVM.
+   */
+  <T> T run(TaskContext task, Supplier<T> work) {
+    FutureTask<T> result =
+        new FutureTask<>(
+            () -> {
+              TaskContext$.MODULE$.setTaskContext(task);
+              return work.get();
+            });
+    Thread worker = new DaemonThreads("shardspark-task").newThread(result);
+    worker.start();
+    try {
+      Optional<String> late = awaitEndOrDeadline(worker);
+      if (late.isEmpty()) {
+        return Waits.result(result);
+      }
+      worker.interrupt();
+      worker.join(GRACE.toMillis());
+      throw new DeviceException(
+          "The step '%s' has not ended in %d s. If it is only slow, raise %s."
+              .formatted(late.get(), limit.toSeconds(), Settings.STEP_TIMEOUT),
+          worker.isAlive(),
+          null);
+    } catch (InterruptedException killed) {
+      worker.interrupt();
+      // The task keeps its slot, and its deadline, for as long as its work goes on.
+      return afterKill(worker);
+    }
+  }
+
+  private <T> T afterKill(Thread worker) {
+    try {
+      if (awaitEndOrDeadline(worker).isPresent()) {
+        throw new DeviceException("A task that was killed does not end.", true, null);
+      }
+    } catch (InterruptedException again) {
+      Thread.currentThread().interrupt();
+    }
+    throw new CancellationException("The task was killed.");
+  }
+
+  /** Returns the step that is late, if one is. */
+  private Optional<String> awaitEndOrDeadline(Thread worker) throws InterruptedException {
+    while (worker.isAlive()) {
+      Step step = current;
+      long left = limit.toNanos() - (step == null ? 0 : System.nanoTime() - step.startNanos());
+      if (step != null && left <= 0) {
+        return Optional.of(step.name());
+      }
+      TimeUnit.NANOSECONDS.timedJoin(worker, left);
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,49 @@
+package org.shardspark.internal.program;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.storage.HadoopFolder;
+
+/** A task's folder among Spark's local ones, which Spark removes if the task cannot. */
+public final class Scratch implements Resource {
+  private @Nullable Path path;
+
+  /** Creates it on first use. */
+  Path path() {
+    if (path == null) {
+      String root = Utils.getLocalDir(SparkEnv.get().conf());
+      try {
+        path = Files.createTempDirectory(Path.of(root), "shardspark-").toAbsolutePath();
+      } catch (IOException e) {
+        throw new UncheckedIOException(
+            "No folder can be made in " + root + ". Check spark.local.dir.", e);
+      }
+    }
+    return path;
+  }
+
+  void fetch(HadoopFolder source, String name) {
+    try (InputStream in = source.open(name)) {
+      Files.copy(in, path().resolve(name), StandardCopyOption.REPLACE_EXISTING);
+    } catch (IOException e) {
+      throw new UncheckedIOException(
+          "%s cannot be copied to %s: %s".formatted(source.describe(name), path(), e), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    if (path != null) {
+      FileUtils.deleteQuietly(path.toFile());
+    }
+  }
+}
