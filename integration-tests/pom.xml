@@ -15,6 +15,8 @@
 
   <properties>
     <job.target>${maven.multiModuleProjectDirectory}/spark-job/target</job.target>
+    <!-- The version that Spark 4.0 ships. -->
+    <hadoop.version>3.4.1</hadoop.version>
   </properties>
 
   <dependencies>
@@ -41,6 +43,18 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.4.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <version>4.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -91,4 +105,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The connector brings AWS's SDK, of 550 MB, so only a build that tests S3 fetches it. -->
+    <profile>
+      <id>s3</id>
+      <activation>
+        <property>
+          <name>shardspark.weed</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-aws</artifactId>
+          <version>${hadoop.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

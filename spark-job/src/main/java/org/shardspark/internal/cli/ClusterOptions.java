@@ -24,10 +24,17 @@ final class ClusterOptions {
       description = "Spark's master. The default is local[*].")
   private @Nullable String master;
 
+  @Option(
+      names = "--deploy-mode",
+      paramLabel = "client|cluster",
+      description = "Where the driver runs: here, by default, or on the cluster.")
+  private @Nullable String deployMode;
+
   @Mixin private DeviceOptions device;
 
   /** Adds these options to {@code conf}, then the defaults. */
   SparkConf complete(SparkConf conf) {
+    requireDeployMode(conf.get(ConfOptions.DEPLOY_MODE, "client"));
     Optional.ofNullable(master).ifPresent(conf::setMaster);
     device.addTo(conf);
     conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "shardspark");
@@ -35,6 +42,14 @@ final class ClusterOptions {
     LocalMaster.parse(conf.get("spark.master")).ifPresent(local -> fit(conf, local));
     shareExecutors(conf, Settings.of(conf));
     return conf;
+  }
+
+  /** The launcher gives the option to spark-submit. Once the driver runs, it is too late. */
+  private void requireDeployMode(String actual) {
+    if (deployMode != null && !deployMode.equals(actual)) {
+      throw new BadInputException(
+          "--deploy-mode is client or cluster, and cluster needs spark-submit. Set SPARK_HOME to a Spark 4, and run submit/shardspark.");
+    }
   }
 
   private static void fit(SparkConf conf, LocalMaster local) {

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
+import org.apache.spark.deploy.SparkHadoopUtil;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -15,7 +15,10 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that give Spark's and Hadoop's properties. */
 final class ConfOptions {
-  private static final String HADOOP_PREFIX = "spark.hadoop.";
+  static final String DEPLOY_MODE = "spark.submit.deployMode";
+
+  /** On Kubernetes, a second spark-submit starts the driver inside its pod, in client mode. */
+  private static final String IN_DRIVER_POD = "spark.kubernetes.submitInDriver";
 
   @Option(
       names = "--conf",
@@ -32,19 +35,34 @@ final class ConfOptions {
   SparkConf spark() {
     SparkConf conf = new SparkConf();
     // spark-submit has read the file already, on a machine that need not be this one.
-    if (file != null && !conf.contains("spark.submit.deployMode")) {
+    if (file != null && !conf.contains(DEPLOY_MODE)) {
       read(file).forEach(conf::set);
     }
     properties.forEach(conf::set);
     return conf;
   }
 
+  /** Hadoop is configured as Spark does it for the executors, AWS's variables included. */
   HadoopFolder folder(String location) {
-    Configuration hadoop = new Configuration();
-    for (var property : spark().getAllWithPrefix(HADOOP_PREFIX)) {
-      hadoop.set(property._1(), property._2());
+    SparkConf conf = spark();
+    HadoopFolder folder = HadoopFolder.at(location, SparkHadoopUtil.get().newConfiguration(conf));
+    if (driverIsOnCluster(conf) && isInWorkingDirectory(location, folder)) {
+      throw new BadInputException(
+          "'%s' is relative to the driver's scratch folder on the cluster. Give an absolute path or a URI."
+              .formatted(location));
     }
-    return HadoopFolder.at(location, hadoop);
+    return folder;
+  }
+
+  private static boolean driverIsOnCluster(SparkConf conf) {
+    return conf.get(DEPLOY_MODE, "client").equals("cluster")
+        || conf.getBoolean(IN_DRIVER_POD, false);
+  }
+
+  private static boolean isInWorkingDirectory(String location, HadoopFolder folder) {
+    return folder.uri().getScheme().equals("file")
+        && !location.startsWith("/")
+        && !location.startsWith("file:/");
   }
 
   private static Map<String, String> read(Path file) {

@@ -1,6 +1,8 @@
 package org.shardspark.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.failure.BadInputException;
 import picocli.CommandLine;
 
 class ClusterOptionsTest {
@@ -73,6 +76,27 @@ class ClusterOptionsTest {
 
     assertThat(Stream.of("spark.a", "spark.b", "spark.serializer", Settings.DEVICE).map(conf::get))
         .containsExactly("file", "x=y", "mine", "cpu");
+  }
+
+  @Test
+  void aDriverThatRunsAlreadyCannotBeSentToTheCluster() {
+    assertThatThrownBy(() -> parse("--master=yarn", "--deploy-mode=cluster"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("SPARK_HOME");
+    assertThatNoException().isThrownBy(() -> parse("--deploy-mode=client"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"spark.submit.deployMode=cluster", "spark.kubernetes.submitInDriver=true"})
+  void aDriverOnTheClusterRefusesRelativePaths(String property) {
+    ConfOptions conf = CommandLine.populateCommand(new Options(), "--conf=" + property).conf;
+
+    assertThatThrownBy(() -> conf.folder("proofs"))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("absolute path");
+    assertThat(conf.folder("/proofs")).hasToString("/proofs");
+    assertThat(conf.folder("file:///proofs")).hasToString("/proofs");
   }
 
   private static SparkConf parse(String... arguments) {
