@@ -1,14 +1,11 @@
 package org.shardspark.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.file.Files;
+import java.net.URI;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
 import java.util.stream.Stream;
 import org.shardspark.internal.cli.Main;
 
@@ -21,8 +18,6 @@ final class Commands {
   /** What executors in their own JVMs need: the job, and the injected faults. */
   static final String JARS =
       "--conf=spark.jars=" + JAR + "," + System.getProperty("shardspark.testJar");
-
-  private static final Duration DEADLINE = Duration.ofMinutes(20);
 
   private Commands() {}
 
@@ -44,11 +39,15 @@ final class Commands {
 
   /** {@code submit/shardspark} on the jar of this build and the embedded Spark. */
   static Outcome launcher(Path directory, Object... arguments) {
+    return run(launcherProcess(arguments).directory(directory.toFile()));
+  }
+
+  static ProcessBuilder launcherProcess(Object... arguments) {
     ProcessBuilder process = new ProcessBuilder(ROOT.resolve("submit/shardspark").toString());
     process.command().addAll(strings(arguments).toList());
     process.environment().remove("SPARK_HOME");
     process.environment().put("SHARDSPARK_JAR", JAR);
-    return run(process.directory(directory.toFile()));
+    return process;
   }
 
   static Outcome program(Object... command) {
@@ -56,26 +55,24 @@ final class Commands {
   }
 
   static Outcome run(ProcessBuilder builder) {
-    try {
-      Path out = Files.createTempFile("shardspark", ".out");
-      Path err = Files.createTempFile("shardspark", ".err");
-      Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
-      try {
-        assertThat(process.waitFor(DEADLINE.toSeconds(), TimeUnit.SECONDS))
-            .as("%s ends", builder.command())
-            .isTrue();
-        return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
-      } finally {
-        process.destroy();
-        Files.delete(out);
-        Files.delete(err);
-      }
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(e);
+    try (Running running = Running.start(builder)) {
+      return running.outcome();
     }
   }
 
-  private static Stream<String> strings(Object... arguments) {
-    return Stream.of(arguments).map(Object::toString);
+  /** Where this JVM found a class, for another JVM that needs it. */
+  static String jarOf(Class<?> type) {
+    return Path.of(URI.create(type.getProtectionDomain().getCodeSource().getLocation().toString()))
+        .toString();
+  }
+
+  /** A list among the arguments stands for its elements. */
+  static Stream<String> strings(Object... arguments) {
+    return Stream.of(arguments)
+        .flatMap(
+            argument ->
+                argument instanceof List<?> list
+                    ? strings(list.toArray())
+                    : Stream.of(argument.toString()));
   }
 }

@@ -1,0 +1,87 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.it.Running.patiently;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.Proofs;
+import org.shardspark.Shardspark;
+import org.shardspark.ShardsparkException;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.format.FileNames;
+
+class CancelIT {
+  private static final int ENDED_BY_SIGTERM = 128 + 15;
+
+  private static CleanRun clean;
+  @TempDir Path out;
+  @TempDir Path cues;
+
+  @BeforeAll
+  static void proveWithoutFaults(@TempDir Path shared) throws IOException {
+    clean = CleanRun.in(shared);
+  }
+
+  @Test
+  void aJobThatSparkCancelsIsResumedOnTheSameContext() throws IOException {
+    Trap trap = new Trap(cues);
+    SparkConf conf =
+        new SparkConf()
+            .set("spark.hadoop." + Trap.FOLDER, cues.toString())
+            .set(Settings.DEVICE, "cpu")
+            .set(Settings.BACKEND_WRAPPER, StallingDevice.class.getName());
+    try (JavaSparkContext spark = new JavaSparkContext("local[1]", "cancelled", conf)) {
+      CompletableFuture<Proofs> job = CompletableFuture.supplyAsync(() -> prove(spark));
+      patiently().failFast(job::isDone).until(trap::hasSprung);
+
+      spark.cancelAllJobs();
+
+      patiently().until(job::isDone);
+      assertThatThrownBy(job::join)
+          .cause()
+          .isInstanceOf(ShardsparkException.class)
+          .hasMessageContaining("cancel");
+      assertThat(out.resolve(FileNames.MANIFEST)).doesNotExist();
+      trap.release();
+      prove(spark);
+    }
+    clean.assertSameAs(out);
+  }
+
+  @Test
+  void aJobThatASchedulerTerminatesInTheMiddleOfAWriteIsResumed() {
+    Trap trap = new Trap(cues);
+    ProcessBuilder launcher =
+        Commands.launcherProcess(
+            "prove",
+            clean.batch(),
+            "--out=" + FaultyDisk.uri(out),
+            "--device=cpu",
+            "--master=local[1]",
+            trap.option(),
+            FaultyDisk.options(FaultyDisk.Stalling.class, FileNames.proof(1)));
+    launcher.environment().put("SPARK_DIST_CLASSPATH", String.join(File.pathSeparator, Trap.jars()));
+    try (Running job = Running.start(launcher)) {
+      job.runUntil(trap::hasSprung);
+
+      job.process().destroy();
+
+      job.outcome().expect(ENDED_BY_SIGTERM);
+    }
+    clean.assertResumes(out);
+  }
+
+  private Proofs prove(JavaSparkContext spark) {
+    return Shardspark.prove(spark, clean.batch().toString(), out.toString(), Map.of());
+  }
+}

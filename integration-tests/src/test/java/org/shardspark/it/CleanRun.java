@@ -1,0 +1,36 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.prove;
+import static org.shardspark.it.Commands.shardspark;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.shardspark.internal.format.FileNames;
+
+/** A tiny batch, and its proofs from a local run in which nothing went wrong. */
+record CleanRun(Path batch, Path proofs) {
+  private static final int SHARDS = 4;
+
+  static CleanRun in(Path folder) throws IOException {
+    CleanRun run =
+        new CleanRun(TinyRun.write(folder.resolve("batch"), SHARDS), folder.resolve("clean"));
+    prove(run.batch, run.proofs).expect(0);
+    return run;
+  }
+
+  void assertSameAs(Path other) {
+    for (int shard = 0; shard < SHARDS; shard++) {
+      String name = FileNames.proof(shard);
+      assertThat(other.resolve(name)).hasSameBinaryContentAs(proofs.resolve(name));
+    }
+    shardspark("verify", other, "--key", batch.resolve(FileNames.KEY)).expect(0);
+  }
+
+  /** The folder does not pass for finished, and one more run keeps some of it and finishes it. */
+  void assertResumes(Path unfinished) {
+    assertThat(shardspark("verify", unfinished).code()).isNotZero();
+    assertThat(prove(batch, unfinished).expect(0).keptShards()).isNotEmpty();
+    assertSameAs(unfinished);
+  }
+}

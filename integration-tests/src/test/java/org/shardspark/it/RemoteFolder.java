@@ -1,0 +1,50 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** A test's own hand in a folder on HDFS or S3. It prints as its URI. */
+record RemoteFolder(FileSystem files, Path path) {
+  static RemoteFolder at(FileSystem files, String path) {
+    return new RemoteFolder(files, files.makeQualified(new Path(path)));
+  }
+
+  Path file(String name) {
+    return new Path(path, name);
+  }
+
+  void upload(java.nio.file.Path folder) throws IOException {
+    files.copyFromLocalFile(new Path(folder.toUri()), path);
+  }
+
+  java.nio.file.Path download(java.nio.file.Path folder) throws IOException {
+    for (FileStatus file : files.listStatus(path)) {
+      try (InputStream in = files.open(file.getPath())) {
+        Files.copy(in, folder.resolve(file.getPath().getName()));
+      }
+    }
+    return folder;
+  }
+
+  void delete(String name) throws IOException {
+    assertThat(files.delete(file(name), false)).isTrue();
+  }
+
+  void damage(String name) throws IOException {
+    try (OutputStream out = files.create(file(name), true)) {
+      out.write(new byte[100]);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return path.toString();
+  }
+}

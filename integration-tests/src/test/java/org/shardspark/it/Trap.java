@@ -1,0 +1,67 @@
+package org.shardspark.it;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.awaitility.Awaitility;
+import org.hamcrest.Matcher;
+
+/**
+ * Holds the first thread that enters it, in any JVM, so that a test can strike at an exact moment.
+ * Later ones pass. Its state is in a folder.
+ */
+record Trap(Path folder) {
+  /** A Hadoop property, so that both file systems and tasks can read it. */
+  static final String FOLDER = "test.trap.folder";
+
+  /** What a JVM needs to enter a trap. */
+  static List<String> jars() {
+    return List.of(
+        System.getProperty("shardspark.testJar"),
+        Commands.jarOf(Awaitility.class),
+        Commands.jarOf(Matcher.class));
+  }
+
+  String option() {
+    return "--conf=spark.hadoop." + FOLDER + "=" + folder;
+  }
+
+  void enter() {
+    try {
+      // A link appears with its contents, and for one caller only.
+      Files.createSymbolicLink(victimLink(), Path.of(Long.toString(ProcessHandle.current().pid())));
+    } catch (FileAlreadyExistsException occupied) {
+      return;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    await().pollInSameThread().forever().until(() -> Files.exists(releaseFile()));
+  }
+
+  boolean hasSprung() {
+    return Files.isSymbolicLink(victimLink());
+  }
+
+  /** The process of the thread that is held. */
+  ProcessHandle victim() throws IOException {
+    long pid = Long.parseLong(Files.readSymbolicLink(victimLink()).toString());
+    return ProcessHandle.of(pid).orElseThrow();
+  }
+
+  void release() throws IOException {
+    Files.createFile(releaseFile());
+  }
+
+  private Path victimLink() {
+    return folder.resolve("victim");
+  }
+
+  private Path releaseFile() {
+    return folder.resolve("released");
+  }
+}
