@@ -2,6 +2,7 @@ package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Running.patiently;
 
 import java.io.File;
@@ -70,7 +71,9 @@ class CancelIT {
             "--master=local[1]",
             trap.option(),
             FaultyDisk.options(FaultyDisk.Stalling.class, FileNames.proof(1)));
-    launcher.environment().put("SPARK_DIST_CLASSPATH", String.join(File.pathSeparator, Trap.jars()));
+    launcher
+        .environment()
+        .put("SPARK_DIST_CLASSPATH", String.join(File.pathSeparator, Trap.jars()));
     try (Running job = Running.start(launcher)) {
       job.runUntil(trap::hasSprung);
 

@@ -1,6 +1,5 @@
 package org.shardspark.it;
 
-
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;

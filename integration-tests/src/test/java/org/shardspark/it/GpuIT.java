@@ -89,7 +89,7 @@ class GpuIT {
     return work.resolve("proofs");
   }
 
-  private static void requireCard() {
+  static void requireCard() {
     if (Gpus.visible().isEmpty()) {
       assumeTrue(Boolean.getBoolean("shardspark.gpu.required"), Gpus::whyNone);
       throw new AssertionError("A GPU is required. " + Gpus.whyNone());

@@ -27,7 +27,8 @@ class HdfsIT {
   @BeforeAll
   static void startHdfs(@TempDir Path work) throws IOException {
     clean = CleanRun.in(work);
-    cluster = new MiniDFSCluster.Builder(new Configuration(), work.resolve("hdfs").toFile()).build();
+    cluster =
+        new MiniDFSCluster.Builder(new Configuration(), work.resolve("hdfs").toFile()).build();
     batch = folder("batch");
     batch.upload(clean.batch());
   }

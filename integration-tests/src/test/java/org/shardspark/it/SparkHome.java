@@ -25,12 +25,14 @@ record SparkHome(Path folder) {
 
   /** {@code submit/shardspark}, which goes through this Spark's {@code spark-submit}. */
   ProcessBuilder launcher(Object... arguments) {
-    return inEnvironment(Commands.launcherProcess(List.of(arguments), "--conf=spark.ui.enabled=false"));
+    return inEnvironment(
+        Commands.launcherProcess(List.of(arguments), "--conf=spark.ui.enabled=false"));
   }
 
   ProcessBuilder sparkClass(Object... arguments) {
     return inEnvironment(
-        new ProcessBuilder(Commands.strings(folder.resolve("bin/spark-class"), List.of(arguments)).toList()));
+        new ProcessBuilder(
+            Commands.strings(folder.resolve("bin/spark-class"), List.of(arguments)).toList()));
   }
 
   private ProcessBuilder inEnvironment(ProcessBuilder process) {

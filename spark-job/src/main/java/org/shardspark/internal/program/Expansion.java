@@ -20,14 +20,14 @@ public record Expansion(Bridge bridge, HadoopFolder work, Plan plan, Scratch scr
     Plan.Recipe recipe = plan.shards().get(shard);
     scratch.fetch(work, Execution.ELF);
     scratch.fetch(work, FileNames.PLAN);
-    Set<String> replayed = new HashSet<>();
     for (String calls : recipe.calls()) {
       if (work.has(calls)) {
         scratch.fetch(work, calls);
-      } else if (replayed.add(calls)) {
+      } else {
         replay(calls);
       }
     }
+    Set<String> mended = new HashSet<>();
     while (true) {
       List<String> printed = new ArrayList<>();
       try {
@@ -35,7 +35,7 @@ public record Expansion(Bridge bridge, HadoopFolder work, Plan plan, Scratch scr
         return plan.setup().shard(new LocalFolder(scratch.path()), shard, String.join("", printed));
       } catch (BadInputException e) {
         String damaged = String.join("", printed);
-        if (!recipe.calls().contains(damaged) || !replayed.add(damaged)) {
+        if (!recipe.calls().contains(damaged) || !mended.add(damaged)) {
           throw e;
         }
         replay(damaged);
