@@ -5,14 +5,19 @@ CROSS ?= riscv64-unknown-elf-
 FLAGS := -march=rv64im -mabi=lp64 -mcmodel=medany -mstrict-align -mno-relax \
 	-std=c11 -O2 -Wall -Wextra -Werror -ffreestanding -nostdlib -static -s -T guest.ld
 RUNTIME := start.S runtime.c sha256.c
-GUESTS := $(OUT)/fibonacci.elf $(OUT)/keccak.elf
+SHARED := $(RUNTIME) runtime.h sha256.h guest.ld Makefile
+GUESTS := $(OUT)/fibonacci.elf $(OUT)/keccak.elf $(OUT)/keccak-cleared.elf
 
 .PHONY: all clean
 all: $(GUESTS)
 
-$(OUT)/%.elf: %.c $(RUNTIME) runtime.h sha256.h guest.ld Makefile
+$(OUT)/%.elf: %.c $(SHARED)
 	mkdir -p $(OUT)
 	$(CROSS)gcc $(FLAGS) -o $@ $(RUNTIME) $<
+
+$(OUT)/keccak-cleared.elf: keccak.c $(SHARED)
+	mkdir -p $(OUT)
+	$(CROSS)gcc $(FLAGS) -DCLEAR_STATE -o $@ $(RUNTIME) $<
 
 clean:
 	rm -f $(GUESTS)

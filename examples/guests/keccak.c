@@ -44,6 +44,11 @@ int main(void) {
 
   static Generator generator;
   static uint64_t state[25];
+#ifdef CLEAR_STATE
+  // SP1's own node leaves words that only a precompile touches out of its
+  // memory shards, and its verifier then rejects the proof.
+  for (size_t i = 0; i < 25; i++) ((volatile uint64_t *)state)[i] = 0;
+#endif
   // Lanes are little-endian, as RISC-V is, so bytes are absorbed in place.
   uint8_t *bytes = (uint8_t *)state;
   size_t filled = 0;

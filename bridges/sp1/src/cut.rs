@@ -1,6 +1,6 @@
 //! Cuts a stretch of execution into checkpoints, one for each core shard.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, panic::resume_unwind, sync::Arc, thread};
 
 use anyhow::Result;
 use sp1_core_executor::{
@@ -29,24 +29,34 @@ impl Cutter<'_> {
         let mut vm =
             SplicingVMEnum::new(stretch, program, &mut addresses, &mut pages, NONCE, options);
         let mut rest = SplicedMinimalTrace::new_full_trace(stretch.clone());
-        let mut checkpoints = Vec::new();
-        loop {
-            vm.execute()?;
-            let reads = rest.num_mem_reads() as usize - vm.mem_reads_len();
-            let shard = TraceChunk {
-                start_registers: rest.start_registers(),
-                pc_start: rest.pc_start(),
-                clk_start: rest.clk_start(),
-                clk_end: vm.clk(),
-                mem_reads: rest.mem_reads().take(reads).collect(),
+        thread::scope(|scope| {
+            let mut keepers = Vec::new();
+            let last = loop {
+                vm.execute()?;
+                let reads = rest.num_mem_reads() as usize - vm.mem_reads_len();
+                let shard = TraceChunk {
+                    start_registers: rest.start_registers(),
+                    pc_start: rest.pc_start(),
+                    clk_start: rest.clk_start(),
+                    clk_end: vm.clk(),
+                    mem_reads: rest.mem_reads().take(reads).collect(),
+                };
+                // Keeping a shard takes as long as finding the end of the next.
+                let kept = shard.clone();
+                keepers.push(scope.spawn(move || self.keep(&kept)));
+                match vm.splice(stretch.clone()) {
+                    Some(next) => rest = next,
+                    None => break shard,
+                }
             };
-            self.store.save(&checkpoint_file(shard.clk_start), &shard)?;
-            checkpoints.push(Checkpoint { clock: shard.clk_start, deferred: self.count(&shard)? });
-            match vm.splice(stretch.clone()) {
-                Some(next) => rest = next,
-                None => return Ok((checkpoints, shard)),
-            }
-        }
+            let kept = keepers.into_iter().map(|k| k.join().unwrap_or_else(|p| resume_unwind(p)));
+            Ok((kept.collect::<Result<_>>()?, last))
+        })
+    }
+
+    fn keep(&self, shard: &TraceChunk) -> Result<Checkpoint> {
+        self.store.save(&checkpoint_file(shard.clk_start), shard)?;
+        Ok(Checkpoint { clock: shard.clk_start, deferred: self.count(shard)? })
     }
 
     /// Precompile shards come first in a proof, so no shard has a number until these are counted.

@@ -42,7 +42,12 @@ record FolderReader(Folder folder, String remedy) {
       return action.run();
     } catch (MalformedException e) {
       throw bad(name, e.getMessage(), e);
-    } catch (FileNotFoundException | NoSuchFileException | AccessDeniedException e) {
+    } catch (AccessDeniedException e) {
+      throw new BadInputException(
+          "Access to %s is denied. Check the credentials and the permissions."
+              .formatted(folder.describe(name)),
+          e);
+    } catch (FileNotFoundException | NoSuchFileException e) {
       throw bad(name, "it is missing or may not be opened", e);
     } catch (EOFException e) {
       throw bad(name, "it is truncated", e);
