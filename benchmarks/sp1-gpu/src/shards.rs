@@ -1,9 +1,9 @@
 //! The bridge's shard records, made ready for sp1-gpu.
 
-use std::{collections::BTreeMap, fs, iter::once, path::Path, sync::Arc};
+use std::{fs, iter::once, path::Path, sync::Arc};
 
-use anyhow::{anyhow, ensure, Context, Result};
-use shardspark_sp1::{Execution, Machine};
+use anyhow::{anyhow, Context, Result};
+use shardspark_sp1::{execute, record, Machine, Store};
 use slop_air::BaseAir;
 use sp1_core_executor::{ExecutionRecord, Program};
 use sp1_core_machine::riscv::RiscvAir;
@@ -31,7 +31,7 @@ impl Workload {
         let program = Program::from(&read(elf)?)
             .map_err(|cause| anyhow!("{} is not a program for SP1: {cause}", elf.display()))?;
         let (machine, program) = (RiscvAir::machine(), Arc::new(program));
-        let shards = select(&machine, &program, input.as_deref(), numbers)
+        let shards = select(&machine, &program, input.as_slice(), numbers)
             .with_context(|| format!("Cannot get the shards of {}", elf.display()))?;
         for Shard { number, cells, .. } in &shards {
             eprintln!("Shard {number} has {cells} cells");
@@ -44,27 +44,24 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("Cannot read {}", path.display()))
 }
 
-/// A shard's number is known only when the program has ended, because precompile shards fill up
-/// late and sort first. So the earliest shards so far are held, up to the highest number asked for.
 fn select(
     machine: &Machine,
     program: &Arc<Program>,
-    input: Option<&[u8]>,
+    inputs: &[Vec<u8>],
     numbers: &[usize],
 ) -> Result<Vec<Shard>> {
-    let highest = numbers.iter().copied().max().unwrap_or(0);
-    let mut execution = Execution::new(machine.clone(), program.clone(), input);
-    let mut earliest = BTreeMap::new();
-    while let Some((place, record)) = execution.next_shard()? {
-        earliest.insert(place, record);
-        if earliest.len() - 1 > highest {
-            earliest.pop_last();
-        }
+    let folder = tempfile::tempdir()?;
+    let store = Store::quiet(folder.path());
+    let recipes = execute(machine, program, inputs, &store)?.shards;
+    // Replaying these leaves the calls that precompile shards are made of.
+    for recipe in recipes.iter().filter(|recipe| !recipe.defers.is_empty()) {
+        record(program, recipe, &store)?;
     }
-    let last = execution.shards_yielded().saturating_sub(1);
-    ensure!(highest <= last, "there is no shard {highest}, as the last one is {last}");
-    let asked = earliest.into_values().enumerate().filter(|(number, _)| numbers.contains(number));
-    Ok(asked.map(|(number, record)| prepare(machine, number, record)).collect())
+    let shard = |&number: &usize| {
+        let recipe = recipes.get(number).with_context(|| format!("there is no shard {number}"))?;
+        Ok(prepare(machine, number, record(program, recipe, &store)?))
+    };
+    numbers.iter().map(shard).collect()
 }
 
 fn prepare(machine: &Machine, number: usize, mut record: ExecutionRecord) -> Shard {
