@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Running.patiently;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -63,17 +62,13 @@ class CancelIT {
   void aJobThatASchedulerTerminatesInTheMiddleOfAWriteIsResumed() {
     Trap trap = new Trap(cues);
     ProcessBuilder launcher =
-        Commands.launcherProcess(
+        trap.launcher(
             "prove",
             clean.batch(),
             "--out=" + FaultyDisk.uri(out),
             "--device=cpu",
             "--master=local[1]",
-            trap.option(),
             FaultyDisk.options(FaultyDisk.Stalling.class, FileNames.proof(1)));
-    launcher
-        .environment()
-        .put("SPARK_DIST_CLASSPATH", String.join(File.pathSeparator, Trap.jars()));
     try (Running job = Running.start(launcher)) {
       job.runUntil(trap::hasSprung);
 

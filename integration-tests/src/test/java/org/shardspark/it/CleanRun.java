@@ -8,13 +8,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.shardspark.internal.format.FileNames;
 
-/** A tiny batch, and its proofs from a local run in which nothing went wrong. */
+/** A tiny batch, alone in its parent folder, and its proofs from a local run in which nothing went wrong. */
 record CleanRun(Path batch, Path proofs) {
   private static final int SHARDS = 4;
 
   static CleanRun in(Path folder) throws IOException {
     CleanRun run =
-        new CleanRun(TinyRun.write(folder.resolve("batch"), SHARDS), folder.resolve("clean"));
+        new CleanRun(TinyRun.write(folder.resolve("inbox/batch"), SHARDS), folder.resolve("clean"));
     prove(run.batch, run.proofs).expect(0);
     return run;
   }

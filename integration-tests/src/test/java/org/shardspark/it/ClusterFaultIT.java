@@ -7,8 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,34 +35,22 @@ class ClusterFaultIT {
   }
 
   @TempDir static Path shared;
-  private static @Nullable StandaloneCluster started;
+  @AutoClose private static StandaloneCluster cluster;
   private static CleanRun clean;
 
   @TempDir Path out;
-  private StandaloneCluster cluster;
   private Trap trap;
 
-  /** Not before all tests, where a skip would hide them from the report. */
-  @BeforeEach
-  void startOrMendTheCluster(@TempDir Path cues) throws IOException {
-    if (started == null) {
-      started = new StandaloneCluster(SparkHome.firstOrSkip(), shared);
-    }
-    cluster = started;
-    cluster.startMissingWorkers();
-    trap = new Trap(cues);
-  }
-
   @BeforeAll
-  static void proveWithoutFaults() throws IOException {
+  static void startTheCluster() throws IOException {
+    cluster = new StandaloneCluster(SparkHome.firstOrSkip(), shared);
     clean = CleanRun.in(shared);
   }
 
-  @AfterAll
-  static void stopTheCluster() {
-    if (started != null) {
-      started.close();
-    }
+  @BeforeEach
+  void mendTheCluster(@TempDir Path cues) {
+    cluster.startMissingWorkers();
+    trap = new Trap(cues);
   }
 
   @ParameterizedTest

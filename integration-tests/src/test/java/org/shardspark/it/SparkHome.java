@@ -4,12 +4,16 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A Spark distribution, if the build names any. */
 record SparkHome(Path folder) {
-  /** The JVMs of a test live for seconds, which optimising compilers would spend on themselves. */
-  private static final String QUICK_START = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  /** The JVMs of a test live for seconds, in which an optimising compiler only costs time. */
+  static final Map<String, String> ENVIRONMENT =
+      Map.of(
+          "SPARK_LOCAL_IP", "127.0.0.1",
+          "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
 
   /** Skips the test if it does not. */
   static List<SparkHome> allOrSkip() {
@@ -37,8 +41,7 @@ record SparkHome(Path folder) {
 
   private ProcessBuilder inEnvironment(ProcessBuilder process) {
     process.environment().put("SPARK_HOME", folder.toString());
-    process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-    process.environment().put("JAVA_TOOL_OPTIONS", QUICK_START);
+    process.environment().putAll(ENVIRONMENT);
     return process;
   }
 }

@@ -2,6 +2,7 @@ package org.shardspark.it;
 
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -29,6 +30,14 @@ record Trap(Path folder) {
 
   String option() {
     return "--conf=spark.hadoop." + FOLDER + "=" + folder;
+  }
+
+  /** The launcher on the embedded Spark, able to enter this trap. */
+  ProcessBuilder launcher(Object... arguments) {
+    ProcessBuilder launcher = Commands.launcherProcess(List.of(arguments), option());
+    launcher.environment().putAll(SparkHome.ENVIRONMENT);
+    launcher.environment().put("SPARK_DIST_CLASSPATH", String.join(File.pathSeparator, jars()));
+    return launcher;
   }
 
   void enter() {

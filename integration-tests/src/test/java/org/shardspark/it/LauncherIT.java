@@ -1,0 +1,78 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the launcher tells {@code spark-submit}, which here is a script that prints it. */
+class LauncherIT {
+  @TempDir Path home;
+
+  @BeforeEach
+  void installTheScript() throws IOException {
+    Path script = Files.createDirectory(home.resolve("bin")).resolve("spark-submit");
+    Files.writeString(script, "#!/bin/sh\nprintf '%s\\n' \"heap=$SPARK_DRIVER_MEMORY\" \"$@\"\n");
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @Test
+  void sparksOptionsGoToSparkAndTheRestToTheJob() {
+    List<String> told =
+        submit("prove", "a b", "--conf", "spark.a=x=y z", "--master=yarn", "--out", "c")
+            .expect(0)
+            .out()
+            .lines()
+            .toList();
+
+    assertThat(told)
+        .containsSequence("--master", "yarn")
+        .containsSequence("--conf", "spark.a=x=y z")
+        .endsWith(System.getProperty("shardspark.jar"), "prove", "a b", "--out", "c");
+  }
+
+  @Test
+  void onlyADriverThatProvesGetsALargeHeap() throws IOException {
+    assertThat(submit("doctor").out()).containsPattern("heap=\\d+m");
+
+    Path conf = Files.createDirectory(home.resolve("conf"));
+    Files.writeString(conf.resolve("spark-defaults.conf"), "spark.master  yarn\r\n");
+    Path file = Files.writeString(home.resolve("my.conf"), "spark.master=spark://host:1\n");
+
+    assertThat(submit("doctor").out().lines()).contains("heap=", "yarn");
+    assertThat(submit("doctor", "--properties-file", file).out().lines())
+        .contains("heap=", "spark://host:1", "--load-spark-defaults");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--master=mesos, 'is no master'",
+    "--deploy-mode=remote, 'is no deploy mode'",
+    "--deploy-mode=cluster, 'needs a cluster'",
+    "--properties-file=missing.conf, 'missing.conf cannot be read'",
+    "--conf=spark.a, 'KEY=VALUE'"
+  })
+  void wrongUsageIsNotLeftToSpark(String option, String sentence) {
+    assertThat(submit("doctor", option).expect(2, sentence).out()).isEmpty();
+  }
+
+  @Test
+  void aSubmissionThatEndsWithNoWordOfSuccessHasFailed() {
+    submit("doctor", "--master=yarn", "--deploy-mode=cluster").expect(3, "the driver failed");
+  }
+
+  private Outcome submit(Object... arguments) {
+    ProcessBuilder launcher = Commands.launcherProcess(arguments);
+    launcher.environment().keySet().removeIf(name -> name.startsWith("SPARK_"));
+    launcher.environment().put("SPARK_HOME", home.toString());
+    return Commands.run(launcher);
+  }
+}
