@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.shardspark.internal.format.FileNames;
 
-/** A tiny batch, alone in its parent folder, and its proofs from a local run in which nothing went wrong. */
+/**
+ * A tiny batch, alone in its parent folder, and its proofs from a local run in which nothing went
+ * wrong.
+ */
 record CleanRun(Path batch, Path proofs) {
   private static final int SHARDS = 4;
 

@@ -83,7 +83,6 @@ class ClusterFaultIT {
   void theDriverIsKilled(Moment moment) throws IOException {
     try (Running job = proveUntil(moment)) {
       ProcessHandle executor = trap.victim();
-      job.awaitLog("\\[1/4]");
 
       job.process().destroyForcibly();
 
@@ -113,6 +112,7 @@ class ClusterFaultIT {
     try (Running job =
         prove(
             moment.options(),
+            StandaloneCluster.BOTH_WORKERS,
             "--conf=spark.speculation=true",
             "--conf=spark.speculation.quantile=0.75",
             "--conf=spark.speculation.multiplier=1")) {

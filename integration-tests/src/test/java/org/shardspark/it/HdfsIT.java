@@ -85,7 +85,8 @@ class HdfsIT {
   }
 
   private static Outcome prove(RemoteFolder out) {
-    return shardspark("prove", batch, "--out", out, "--device=cpu");
+    return shardspark(
+        "prove", batch, "--out", out, "--device=cpu", "--conf=spark.task.maxFailures=2");
   }
 
   private static RemoteFolder folder(String name) throws IOException {

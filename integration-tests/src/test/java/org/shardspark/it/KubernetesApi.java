@@ -53,7 +53,8 @@ final class KubernetesApi implements AutoCloseable {
   /** Skips the test if the build does not name the programs. */
   static KubernetesApi startOrSkip(Path folder) throws IOException {
     String programs = System.getProperty("shardspark.kubernetes", "");
-    assumeTrue(!programs.isEmpty(), "-Dshardspark.kubernetes does not name kube-apiserver's folder");
+    assumeTrue(
+        !programs.isEmpty(), "-Dshardspark.kubernetes does not name kube-apiserver's folder");
     return new KubernetesApi(Commands.ROOT.resolve(programs), folder);
   }
 

@@ -93,6 +93,7 @@ class KubernetesIT {
   }
 
   private static List<String> get(String object, String paths) {
-    return List.of(api.kubectl("get", object, "--output=jsonpath=" + paths).expect(0).out().split(" "));
+    return List.of(
+        api.kubectl("get", object, "--output=jsonpath=" + paths).expect(0).out().split(" "));
   }
 }

@@ -19,9 +19,7 @@ class LauncherIT {
 
   @BeforeEach
   void installTheScript() throws IOException {
-    Path script = Files.createDirectory(home.resolve("bin")).resolve("spark-submit");
-    Files.writeString(script, "#!/bin/sh\nprintf '%s\\n' \"heap=$SPARK_DRIVER_MEMORY\" \"$@\"\n");
-    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+    install("printf '%s\\n' \"heap=$SPARK_DRIVER_MEMORY\" \"$@\"");
   }
 
   @Test
@@ -69,10 +67,35 @@ class LauncherIT {
     submit("doctor", "--master=yarn", "--deploy-mode=cluster").expect(3, "the driver failed");
   }
 
+  @Test
+  void aSignalEndsTheWaitAndSparkSubmit() throws IOException {
+    install("echo waiting; exec tail -f /dev/null");
+    try (Running job =
+        Running.start(launcher("doctor", "--master=yarn", "--deploy-mode=cluster"))) {
+      job.awaitLog("waiting");
+      ProcessHandle sparkSubmit = job.process().children().findAny().orElseThrow();
+
+      job.process().destroy();
+
+      job.outcome().expect(3, "The driver goes on");
+      Running.patiently().until(() -> !sparkSubmit.isAlive());
+    }
+  }
+
+  private void install(String commands) throws IOException {
+    Path script = Files.createDirectories(home.resolve("bin")).resolve("spark-submit");
+    Files.writeString(script, "#!/bin/sh\n" + commands + "\n");
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+  }
+
   private Outcome submit(Object... arguments) {
+    return Commands.run(launcher(arguments));
+  }
+
+  private ProcessBuilder launcher(Object... arguments) {
     ProcessBuilder launcher = Commands.launcherProcess(arguments);
     launcher.environment().keySet().removeIf(name -> name.startsWith("SPARK_"));
     launcher.environment().put("SPARK_HOME", home.toString());
-    return Commands.run(launcher);
+    return launcher;
   }
 }

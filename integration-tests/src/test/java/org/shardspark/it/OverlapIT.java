@@ -32,7 +32,10 @@ class OverlapIT {
     List<Object> sweep = List.of("sweep", inbox, "--device=cpu", "--master=local[1]");
     ProcessBuilder launcher =
         trap.launcher(
-            sweep, "--out", FaultyDisk.uri(out), FaultyDisk.options(FaultyDisk.Stalling.class, file));
+            sweep,
+            "--out",
+            FaultyDisk.uri(out),
+            FaultyDisk.options(FaultyDisk.Stalling.class, file));
     try (Running first = Running.start(launcher)) {
       first.runUntil(trap::hasSprung);
 

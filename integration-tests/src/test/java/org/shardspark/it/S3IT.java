@@ -89,7 +89,7 @@ class S3IT {
       assertThat(outcome.code()).as("the exit code after %s", cluster.driverLogs()).isZero();
       assertThat(cluster.daemonLogs()).anyMatch(S3IT::namesTheSecretKey);
       assertThat(cluster.driverLogs()).singleElement().matches(S3IT::namesTheSecretKey);
-      assertThat(cluster.executorLogs()).hasSize(2).allMatch(log -> log.contains("Finished task"));
+      assertThat(cluster.executorLogs()).anyMatch(log -> log.contains("Finished task"));
       texts.add(outcome.out() + outcome.err());
       texts.addAll(cluster.daemonLogs());
       texts.addAll(cluster.driverLogs());

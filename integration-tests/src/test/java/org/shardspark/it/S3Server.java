@@ -67,7 +67,8 @@ final class S3Server implements AutoCloseable {
   /** Waits for the server, and creates the bucket, which to its filer is a folder. */
   FileSystem bucket() throws IOException {
     server.awaitLog("Start Seaweed S3 API Server");
-    URI folder = URI.create("http://127.0.0.1:%d/buckets/%s/".formatted(ports.get("filer"), BUCKET));
+    URI folder =
+        URI.create("http://127.0.0.1:%d/buckets/%s/".formatted(ports.get("filer"), BUCKET));
     HttpURLConnection request = (HttpURLConnection) folder.toURL().openConnection(Proxy.NO_PROXY);
     request.setRequestMethod("POST");
     assertThat(request.getResponseCode()).isEqualTo(HttpURLConnection.HTTP_CREATED);
@@ -97,11 +98,17 @@ final class S3Server implements AutoCloseable {
   /** With a provider, an endpoint and a region, the SDK asks no other host for any of them. */
   private Map<String, String> properties(String secret) {
     return Map.of(
-        "fs.s3a.aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-        "fs.s3a.access.key", accessKey,
-        "fs.s3a.secret.key", secret,
-        "fs.s3a.endpoint", "http://127.0.0.1:" + ports.get("s3"),
-        "fs.s3a.endpoint.region", "us-east-1",
-        "fs.s3a.path.style.access", "true");
+        "fs.s3a.aws.credentials.provider",
+        "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+        "fs.s3a.access.key",
+        accessKey,
+        "fs.s3a.secret.key",
+        secret,
+        "fs.s3a.endpoint",
+        "http://127.0.0.1:" + ports.get("s3"),
+        "fs.s3a.endpoint.region",
+        "us-east-1",
+        "fs.s3a.path.style.access",
+        "true");
   }
 }

@@ -17,6 +17,13 @@ import java.util.stream.Stream;
  * worker offers one GPU address, with no card behind it, and so holds one executor of a job.
  */
 final class StandaloneCluster implements AutoCloseable {
+  /** The job starts when each worker has given it an executor. */
+  static final List<String> BOTH_WORKERS =
+      List.of(
+          "--conf=spark.cores.max=12",
+          "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
+          "--conf=spark.scheduler.maxRegisteredResourcesWaitingTime=3m");
+
   /** Two names of one address, because Spark speculates only on another host. */
   private static final List<String> HOSTS = List.of("127.0.0.1", "localhost");
 
@@ -49,15 +56,13 @@ final class StandaloneCluster implements AutoCloseable {
     workers.values().forEach(worker -> worker.awaitLog("Successfully registered with master"));
   }
 
-  /** Starts when both executors are there. */
+  /** On one executor at a time, unless the options have {@link #BOTH_WORKERS}. */
   ProcessBuilder prove(Object batch, Object out, Object... options) {
     return spark.launcher(
         List.of("prove", batch, "--out", out, "--device=cpu", "--master", url),
         List.of("--properties-file", ROOT.resolve("conf/standalone.conf")),
         "--conf=spark.executor.memory=512m",
-        "--conf=spark.cores.max=12",
-        "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
-        "--conf=spark.scheduler.maxRegisteredResourcesWaitingTime=3m",
+        "--conf=spark.cores.max=6",
         "--conf=spark.local.dir=" + folder,
         List.of(options));
   }

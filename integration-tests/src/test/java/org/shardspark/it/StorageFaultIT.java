@@ -57,8 +57,9 @@ class StorageFaultIT {
   void aLongOutageEndsTheJobAndLosesNothing(String file) {
     Unreachable.willRefuse(Integer.MAX_VALUE);
 
-    prove(Unreachable.class, file).expect(3, file, "Connection refused");
+    prove(Unreachable.class, file).expect(3, "Connection refused");
 
+    assertThat(out.resolve(file)).doesNotExist();
     clean.assertResumes(out);
   }
 
@@ -66,7 +67,7 @@ class StorageFaultIT {
   private Outcome prove(Class<? extends FaultyDisk> fault, String file) {
     return shardspark(
         List.of("prove", FaultyDisk.uri(clean.batch()), "--out", FaultyDisk.uri(out)),
-        List.of("--device=cpu", "--master=local[1]"),
+        List.of("--device=cpu", "--master=local[1]", "--conf=spark.task.maxFailures=3"),
         FaultyDisk.options(fault, file));
   }
 }

@@ -45,7 +45,7 @@ class SubmitIT {
 
   @Test
   void provesInClientModeWithoutSparksChatter() {
-    Outcome outcome = run(cluster.prove(clean.batch(), out));
+    Outcome outcome = run(cluster.prove(clean.batch(), out, StandaloneCluster.BOTH_WORKERS));
 
     outcome.expect(0, "Executor 0 on", "Executor 1 on", "[4/4]");
     assertThat(outcome.out()).startsWith("Proved and verified 4 shards");
