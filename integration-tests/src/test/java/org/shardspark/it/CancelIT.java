@@ -2,7 +2,6 @@ package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Running.patiently;
 
 import java.io.IOException;

@@ -13,7 +13,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Two sweeps of one inbox at once, as when a scheduler starts a run before the last has ended. */
 class OverlapIT {
   private static CleanRun clean;
-  private static Path inbox;
 
   @TempDir Path out;
   @TempDir Path cues;
@@ -21,7 +20,6 @@ class OverlapIT {
   @BeforeAll
   static void fillTheInbox(@TempDir Path shared) throws IOException {
     clean = CleanRun.in(shared);
-    inbox = clean.batch().getParent();
   }
 
   @ParameterizedTest
@@ -29,6 +27,7 @@ class OverlapIT {
   void oneOvertakesAnotherThatHasWrittenHalfOfAFile(String file) throws IOException {
     Trap trap = new Trap(cues);
     Path proofs = out.resolve(clean.batch().getFileName());
+    Path inbox = clean.batch().resolve("..").normalize();
     List<Object> sweep = List.of("sweep", inbox, "--device=cpu", "--master=local[1]");
     ProcessBuilder launcher =
         trap.launcher(

@@ -56,7 +56,7 @@ class ProfilesIT {
     ResourceProfile request = ResourceProfile$.MODULE$.reInitDefaultProfile(conf);
 
     int tasks = Settings.of(conf).tasksPerGpu();
-    assertThat(request.executorResourcesJMap().get("gpu").amount()).isOne();
+    assertThat(request.executorResources().apply("gpu").amount()).isOne();
     assertThat(request.getNumSlotsPerAddress("gpu", conf)).isEqualTo(tasks);
     assertThat(request.maxTasksPerExecutor(conf)).isEqualTo(tasks);
   }

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** {@code spark-submit} and a standalone cluster, of each Spark that the build names. */
 @ParameterizedClass
 @MethodSource("org.shardspark.it.SparkHome#allOrSkip")
+@SuppressWarnings("NullAway.Init") // It knows nothing of parameterized classes.
 class SubmitIT {
   private static final String ON_THE_CLUSTER = "--deploy-mode=cluster";
 
