@@ -11,12 +11,14 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.shardspark.internal.format.FileNames;
 
 /** The processes of a standalone cluster, killed with SIGKILL or left to straggle. */
+@EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
 class ClusterFaultIT {
   private static final String STRUCK_PROOF = FileNames.proof(1);
   private static final int ENDED_BY_SIGKILL = 128 + 9;
@@ -43,7 +45,7 @@ class ClusterFaultIT {
 
   @BeforeAll
   static void startTheCluster() throws IOException {
-    cluster = new StandaloneCluster(SparkHome.firstOrSkip(), shared);
+    cluster = new StandaloneCluster(SparkHome.first(), shared);
     clean = CleanRun.in(shared);
   }
 

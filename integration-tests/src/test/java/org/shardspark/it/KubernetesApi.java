@@ -1,7 +1,5 @@
 package org.shardspark.it;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,15 +11,17 @@ import java.util.UUID;
  * With no node, it runs none.
  */
 final class KubernetesApi implements AutoCloseable {
-  private final Path programs;
+  /** Names the folder of {@code kube-apiserver}, {@code etcd} and {@code kubectl}. */
+  static final String PROPERTY = "shardspark.kubernetes";
+
+  private final Path programs = Commands.ROOT.resolve(System.getProperty(PROPERTY));
   private final Path folder;
   private final String url;
   private final Path adminConfig;
   private final Running etcd;
   private final Running server;
 
-  private KubernetesApi(Path programs, Path folder) throws IOException {
-    this.programs = programs;
+  KubernetesApi(Path folder) throws IOException {
     this.folder = folder;
     List<Integer> ports = Ports.free(3);
     String store = "http://127.0.0.1:" + ports.get(0);
@@ -48,14 +48,6 @@ final class KubernetesApi implements AutoCloseable {
             List.of("--authorization-mode=RBAC", "--token-auth-file", users),
             List.of("--service-account-issuer", url, "--service-account-key-file", key),
             List.of("--service-account-signing-key-file", key));
-  }
-
-  /** Skips the test if the build does not name the programs. */
-  static KubernetesApi startOrSkip(Path folder) throws IOException {
-    String programs = System.getProperty("shardspark.kubernetes", "");
-    assumeTrue(
-        !programs.isEmpty(), "-Dshardspark.kubernetes does not name kube-apiserver's folder");
-    return new KubernetesApi(Commands.ROOT.resolve(programs), folder);
   }
 
   void awaitReady() {

@@ -9,6 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,6 +18,8 @@ import org.junit.jupiter.params.provider.CsvSource;
  * {@code conf/kubernetes.conf} and {@code submit/cronjob.yaml} against a real API server. Spark has
  * only the rights that the CronJob's account is given.
  */
+@EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
+@EnabledIfSystemProperty(named = KubernetesApi.PROPERTY, matches = ".+")
 class KubernetesIT {
   @TempDir static Path shared;
   private static SparkHome spark;
@@ -25,8 +28,8 @@ class KubernetesIT {
 
   @BeforeAll
   static void applyTheCronJob() throws IOException {
-    spark = SparkHome.firstOrSkip();
-    api = KubernetesApi.startOrSkip(shared);
+    spark = SparkHome.first();
+    api = new KubernetesApi(shared);
     api.awaitReady();
     api.kubectl("apply", "--validate=strict", "--filename", ROOT.resolve("submit/cronjob.yaml"))
         .expect(0);

@@ -19,6 +19,7 @@ import org.apache.spark.resource.ResourceProfile$;
 import org.apache.spark.util.Utils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.executor.Settings;
@@ -62,6 +63,7 @@ class ProfilesIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
   void eachSparkDeclaresEveryProperty() throws IOException, ReflectiveOperationException {
     List<String> keys =
         filesIn(CONF).stream()
@@ -71,7 +73,7 @@ class ProfilesIT {
             .toList();
     assertThat(keys).isNotEmpty();
 
-    for (SparkHome home : SparkHome.allOrSkip()) {
+    for (SparkHome home : SparkHome.all()) {
       try (URLClassLoader spark = load(home)) {
         for (String name : DECLARING_CLASSES) {
           Class.forName("org.apache.spark." + name, true, spark);

@@ -15,10 +15,12 @@ import org.apache.hadoop.fs.FileSystem;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.format.FileNames;
 
 /** A batch and its proofs on an S3 server that checks signatures. */
+@EnabledIfSystemProperty(named = S3Server.PROPERTY, matches = ".+")
 class S3IT {
   @TempDir static Path shared;
   private static CleanRun clean;
@@ -30,7 +32,7 @@ class S3IT {
 
   @BeforeAll
   static void startTheServer() throws IOException {
-    server = S3Server.startOrSkip(shared.resolve("s3"));
+    server = new S3Server(Files.createDirectory(shared.resolve("s3")));
     clean = CleanRun.in(shared);
     bucket = server.bucket();
     batch = RemoteFolder.at(bucket, "/batch");
@@ -69,11 +71,12 @@ class S3IT {
 
   /** In cluster mode, where the command line passes through the master and a worker. */
   @Test
+  @EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
   void credentialsReachNoLogAndNoProofFolder(@TempDir Path work, @TempDir Path events)
       throws IOException, ClassNotFoundException {
     RemoteFolder out = RemoteFolder.at(bucket, "/logged");
     List<String> texts = new ArrayList<>();
-    try (StandaloneCluster cluster = new StandaloneCluster(SparkHome.firstOrSkip(), work)) {
+    try (StandaloneCluster cluster = new StandaloneCluster(SparkHome.first(), work)) {
       Outcome outcome =
           Commands.run(
               cluster.prove(

@@ -1,7 +1,6 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.net.HttpURLConnection;
@@ -19,6 +18,9 @@ import org.apache.hadoop.fs.FileSystem;
 
 /** SeaweedFS on loopback, with one bucket and one user. */
 final class S3Server implements AutoCloseable {
+  /** Names SeaweedFS's program. */
+  static final String PROPERTY = "shardspark.weed";
+
   private static final String BUCKET = "proving";
   private static final List<String> SERVICES = List.of("master", "volume", "filer", "s3");
 
@@ -30,7 +32,8 @@ final class S3Server implements AutoCloseable {
   private final Map<String, Integer> ports = new HashMap<>();
   private final Running server;
 
-  private S3Server(String weed, Path folder) throws IOException {
+  S3Server(Path folder) throws IOException {
+    String weed = Commands.ROOT.resolve(System.getProperty(PROPERTY)).toString();
     Path users =
         Files.writeString(
             folder.resolve("users.json"),
@@ -55,13 +58,6 @@ final class S3Server implements AutoCloseable {
       }
     }
     server = Running.start(process.directory(folder.toFile()));
-  }
-
-  /** Skips the test if the build names no SeaweedFS. */
-  static S3Server startOrSkip(Path folder) throws IOException {
-    String weed = System.getProperty("shardspark.weed", "");
-    assumeTrue(!weed.isEmpty(), "-Dshardspark.weed does not name SeaweedFS's program");
-    return new S3Server(Commands.ROOT.resolve(weed).toString(), Files.createDirectories(folder));
   }
 
   /** Waits for the server, and creates the bucket, which to its filer is a folder. */

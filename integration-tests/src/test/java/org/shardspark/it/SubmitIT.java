@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
 import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
@@ -16,8 +17,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code spark-submit} and a standalone cluster, of each Spark that the build names. */
+@EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
 @ParameterizedClass
-@MethodSource("org.shardspark.it.SparkHome#allOrSkip")
+@MethodSource("org.shardspark.it.SparkHome#all")
 @SuppressWarnings("NullAway.Init") // It knows nothing of parameterized classes.
 class SubmitIT {
   private static final String ON_THE_CLUSTER = "--deploy-mode=cluster";

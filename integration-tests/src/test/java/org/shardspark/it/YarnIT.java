@@ -13,9 +13,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.MiniYARNCluster;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** {@code conf/yarn.conf} on Hadoop's mini cluster, whose node offers a GPU that is not there. */
+@EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
 class YarnIT {
   private static final Map<String, String> ONE_GPU_NODE =
       Map.of(
@@ -34,7 +36,7 @@ class YarnIT {
 
   @Test
   void provesInClusterMode() throws IOException {
-    SparkHome spark = SparkHome.firstOrSkip();
+    SparkHome spark = SparkHome.first();
     CleanRun clean = CleanRun.in(work);
     Path out = work.resolve("proofs");
     try (MiniYARNCluster yarn = new MiniYARNCluster("yarn", 1, 1, 1)) {
