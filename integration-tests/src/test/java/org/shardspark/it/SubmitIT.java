@@ -6,29 +6,25 @@ import static org.shardspark.it.Commands.run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code spark-submit} and a standalone cluster, of each Spark that the build names. */
 @EnabledIfSystemProperty(named = SparkHome.PROPERTY, matches = ".+")
-@ParameterizedClass
-@MethodSource("org.shardspark.it.SparkHome#all")
-@SuppressWarnings("NullAway.Init") // It knows nothing of parameterized classes.
 class SubmitIT {
+  private static final String EACH_SPARK = "org.shardspark.it.SparkHome#all";
   private static final String ON_THE_CLUSTER = "--deploy-mode=cluster";
+  private static final Map<SparkHome, StandaloneCluster> CLUSTERS = new HashMap<>();
 
   @TempDir static Path shared;
   private static CleanRun clean;
-  private static StandaloneCluster cluster;
 
-  @Parameter SparkHome spark;
   @TempDir Path out;
 
   @BeforeAll
@@ -36,18 +32,16 @@ class SubmitIT {
     clean = CleanRun.in(shared);
   }
 
-  @BeforeParameterizedClassInvocation
-  static void startTheCluster(SparkHome spark) throws IOException {
-    cluster = new StandaloneCluster(spark, Files.createTempDirectory(shared, "cluster"));
+  @AfterAll
+  static void stopTheClusters() {
+    CLUSTERS.values().forEach(StandaloneCluster::close);
   }
 
-  @AfterParameterizedClassInvocation
-  static void stopTheCluster() {
-    cluster.close();
-  }
+  @ParameterizedTest
+  @MethodSource(EACH_SPARK)
+  void provesInClientModeWithoutSparksChatter(SparkHome spark) throws IOException {
+    StandaloneCluster cluster = clusterOf(spark);
 
-  @Test
-  void provesInClientModeWithoutSparksChatter() {
     Outcome outcome = run(cluster.prove(clean.batch(), out, StandaloneCluster.BOTH_WORKERS));
 
     outcome.expect(0, "Executor 0 on", "Executor 1 on", "[4/4]");
@@ -56,8 +50,11 @@ class SubmitIT {
     clean.assertSameAs(out);
   }
 
-  @Test
-  void provesInClusterMode() throws IOException {
+  @ParameterizedTest
+  @MethodSource(EACH_SPARK)
+  void provesInClusterMode(SparkHome spark) throws IOException {
+    StandaloneCluster cluster = clusterOf(spark);
+
     Outcome outcome = run(cluster.prove(clean.batch(), out, ON_THE_CLUSTER));
 
     assertThat(cluster.driverLogs()).anyMatch(log -> log.contains("Proved and verified 4 shards"));
@@ -65,11 +62,23 @@ class SubmitIT {
     clean.assertSameAs(out);
   }
 
-  @Test
-  void aDriverThatFailsOnTheClusterFailsTheCommand() throws IOException {
+  @ParameterizedTest
+  @MethodSource(EACH_SPARK)
+  void aDriverThatFailsOnTheClusterFailsTheCommand(SparkHome spark) throws IOException {
+    StandaloneCluster cluster = clusterOf(spark);
+
     run(cluster.prove(clean.batch(), "relative", ON_THE_CLUSTER))
         .expect(3, "FAILED", "its log on the cluster");
 
     assertThat(cluster.driverLogs()).anyMatch(log -> log.contains("Give an absolute path"));
+  }
+
+  private static StandaloneCluster clusterOf(SparkHome spark) throws IOException {
+    StandaloneCluster cluster = CLUSTERS.get(spark);
+    if (cluster == null) {
+      cluster = new StandaloneCluster(spark, Files.createTempDirectory(shared, "cluster"));
+      CLUSTERS.put(spark, cluster);
+    }
+    return cluster;
   }
 }
