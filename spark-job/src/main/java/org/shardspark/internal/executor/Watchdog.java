@@ -73,11 +73,12 @@ final class Watchdog {
     } catch (InterruptedException killed) {
       worker.interrupt();
       // The task keeps its slot, and its deadline, for as long as its work goes on.
-      return afterKill(worker);
+      awaitKilled(worker);
+      throw new CancellationException("The task was killed.");
     }
   }
 
-  private <T> T afterKill(Thread worker) {
+  private void awaitKilled(Thread worker) {
     try {
       if (awaitEndOrDeadline(worker).isPresent()) {
         throw new DeviceException("A task that was killed does not end.", true, null);
@@ -85,7 +86,6 @@ final class Watchdog {
     } catch (InterruptedException again) {
       Thread.currentThread().interrupt();
     }
-    throw new CancellationException("The task was killed.");
   }
 
   /** Returns the step that is late, if one is. */

@@ -222,7 +222,7 @@ public final class HadoopFolder implements Folder {
   private static UncheckedIOException failed(String file, String verb, Throwable thrown) {
     IOException cause = thrown instanceof IOException io ? io : new IOException(thrown.getCause());
     return new UncheckedIOException(
-        "%s cannot be %s: %s. Check the storage's space and permissions, then run again."
+        "%s cannot be %s: %s. Check that the storage is up, and its space and permissions, then run again."
             .formatted(file, verb, thrown.getMessage()),
         cause);
   }
