@@ -1,15 +1,12 @@
 package org.shardspark.internal.gpu;
 
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.shardspark.internal.backend.DaemonThreads;
@@ -54,17 +51,12 @@ final class ChunkCompiler implements Resource {
 
   private record Variant(ChunkShape shape, boolean folded, int points) {}
 
-  /** A kernel that has been asked for, and the work that it would then have saved. */
-  private record Order(Variant variant, long work, CompletableFuture<Optional<Kernel>> kernel) {}
-
   private final Context context;
   private final PtxCompiler driver;
   private final KernelCache cache;
   private final long leastWork;
   private final Map<Variant, CompletableFuture<Optional<Kernel>>> kernels =
       new ConcurrentHashMap<>();
-  private final BlockingQueue<Order> orders =
-      new PriorityBlockingQueue<>(1, Comparator.comparingLong(Order::work).reversed());
   private final AtomicInteger modules = new AtomicInteger();
   private final AtomicBoolean warned = new AtomicBoolean();
   private volatile boolean stopped;
@@ -94,8 +86,7 @@ final class ChunkCompiler implements Resource {
       return Optional.empty();
     }
     return kernels
-        .computeIfAbsent(
-            new Variant(shape, folded, points), variant -> order(variant, pairs * length))
+        .computeIfAbsent(new Variant(shape, folded, points), this::order)
         .getNow(Optional.empty());
   }
 
@@ -116,20 +107,10 @@ final class ChunkCompiler implements Resource {
     }
   }
 
-  private CompletableFuture<Optional<Kernel>> order(Variant variant, long work) {
-    Order order = new Order(variant, work, new CompletableFuture<>());
-    orders.add(order);
-    threads.execute(this::compileLargest);
-    return order.kernel().exceptionally(this::giveUp);
-  }
-
-  private void compileLargest() {
-    Order order = orders.remove();
-    order
-        .kernel()
-        .completeAsync(
-            () -> stopped ? Optional.empty() : Optional.of(compile(order.variant())),
-            Runnable::run);
+  private CompletableFuture<Optional<Kernel>> order(Variant variant) {
+    return CompletableFuture.supplyAsync(
+            () -> stopped ? Optional.<Kernel>empty() : Optional.of(compile(variant)), threads)
+        .exceptionally(this::giveUp);
   }
 
   private Kernel compile(Variant variant) {
