@@ -63,8 +63,11 @@ impl Cutter<'_> {
     fn count(&self, shard: &TraceChunk) -> Result<BTreeMap<SyscallCode, usize>> {
         let (program, options) = (self.program.clone(), self.options.clone());
         let report = GasEstimatingVMEnum::new(shard, program, NONCE, options).execute()?;
-        let calls = report.syscall_counts.iter().map(|(code, &count)| (code, count as usize));
-        let mut deferred: BTreeMap<_, _> = calls.filter(|&(_, count)| count > 0).collect();
+        let mut deferred = BTreeMap::new();
+        for (code, &count) in report.syscall_counts.iter().filter(|(_, &count)| count > 0) {
+            // Calls that share a chip, such as adding and subtracting, share their shards.
+            *deferred.entry(code.count_map()).or_default() += count as usize;
+        }
         let presets = &self.options.retained_events_presets;
         for retained in presets.iter().flat_map(RetainedEventsPreset::syscall_codes) {
             deferred.remove(retained);

@@ -52,7 +52,8 @@ pub fn execute(
         last.public_values.commit_syscall == 1 && last.public_values.commit_deferred_syscall == 1,
         "it did not call COMMIT and COMMIT_DEFERRED_PROOFS just before HALT"
     );
-    let mut shards = recipe::precompile_shards(&checkpoints, |code| limits.syscall_threshold[code]);
+    let mut shards =
+        recipe::precompile_shards(&checkpoints, |code| limits.syscall_threshold[code])?;
     let mut words = memory::events(&executor, &registers);
     let share = shards.is_empty() && memory::fits_beside(machine, &last, &words, &limits);
     shards.extend(checkpoints.iter().map(recipe::core_shard));
@@ -121,24 +122,54 @@ mod tests {
 
     use super::*;
 
-    /// What is said of a program that writes eight bytes to its standard error and halts.
-    fn complaint(text: &[u8; 8], exit_code: u64) -> String {
-        const TEXT: u64 = 1 << 20;
-        let call = |code: SyscallCode, arguments: [u64; 3]| {
-            let registers =
+    const DATA: u64 = 1 << 20;
+
+    /// A program of system calls, with one word of memory at `DATA`.
+    fn program(calls: &[(SyscallCode, [u64; 3])], word: [u8; 8]) -> Arc<Program> {
+        let code = calls.iter().flat_map(|&(code, arguments)| {
+            let values =
                 [5, 10, 11, 12].into_iter().zip([code as u64].into_iter().chain(arguments));
-            let set = registers
-                .map(|(to, value)| Instruction::new(Opcode::ADDI, to, 0, value, false, true));
+            let set =
+                values.map(|(to, value)| Instruction::new(Opcode::ADDI, to, 0, value, false, true));
             set.chain([Instruction::new(Opcode::ECALL, 5, 10, 11, false, false)])
-        };
-        let code = call(SyscallCode::WRITE, [2, TEXT, 8])
-            .chain(call(SyscallCode::HALT, [exit_code, 0, 0]));
+        });
         let mut program = Program::new(code.collect(), 1 << 16, 1 << 16);
-        program.memory_image = Arc::new([(TEXT, u64::from_le_bytes(*text))].into());
+        program.memory_image = Arc::new([(DATA, u64::from_le_bytes(word))].into());
+        Arc::new(program)
+    }
+
+    /// What is said of a program that writes to its standard error and halts.
+    fn complaint(text: &[u8; 8], exit_code: u64) -> String {
+        let calls = [(SyscallCode::WRITE, [2, DATA, 8]), (SyscallCode::HALT, [exit_code, 0, 0])];
         let folder = tempfile::tempdir().unwrap();
-        let run =
-            execute(&RiscvAir::machine(), &Arc::new(program), &[], &Store::quiet(folder.path()));
+        let run = execute(
+            &RiscvAir::machine(),
+            &program(&calls, *text),
+            &[],
+            &Store::quiet(folder.path()),
+        );
         run.err().unwrap().to_string()
+    }
+
+    #[test]
+    fn calls_that_share_a_chip_share_a_shard_and_retained_ones_have_none() {
+        use SyscallCode::*;
+        let deferred = [BN254_FP2_SUB, BN254_FP2_ADD, BN254_FP2_SUB];
+        let retained = [BN254_FP_SUB, BLS12381_FP_MUL];
+        let work = deferred.into_iter().chain(retained).map(|code| (code, [DATA, DATA + 128, 0]));
+        let end = [COMMIT, COMMIT_DEFERRED_PROOFS, HALT].map(|code| (code, [0; 3]));
+        let program = program(&work.chain(end).collect::<Vec<_>>(), [1; 8]);
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::quiet(folder.path());
+
+        let shards = execute(&RiscvAir::machine(), &program, &[], &store).unwrap().shards;
+
+        let calls = |shard| {
+            crate::record(&program, shard, &store).unwrap().precompile_events.all_events().count()
+        };
+        assert_eq!(shards.len(), 3);
+        assert_eq!(calls(&shards[1]), retained.len());
+        assert_eq!(calls(&shards[0]), deferred.len());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{ensure, Result};
 use serde::{Deserialize, Serialize};
 use sp1_core_executor::SyscallCode;
 
@@ -56,12 +57,13 @@ pub(crate) fn core_shard(checkpoint: &Checkpoint) -> Recipe {
 pub(crate) fn precompile_shards(
     checkpoints: &[Checkpoint],
     capacity: impl Fn(SyscallCode) -> usize,
-) -> Vec<Recipe> {
+) -> Result<Vec<Recipe>> {
     let mut shards = BTreeMap::<_, Recipe>::new();
     let mut placed = BTreeMap::<_, usize>::new();
     for Checkpoint { clock, deferred } in checkpoints {
         for (&code, &count) in deferred {
             let (placed, capacity) = (placed.entry(code).or_default(), capacity(code));
+            ensure!(capacity > 0, "its shards are too small for calls of {code}; make them larger");
             let mut start = 0;
             while start < count {
                 let end = count.min(start + capacity - *placed % capacity);
@@ -72,7 +74,7 @@ pub(crate) fn precompile_shards(
             }
         }
     }
-    shards.into_values().collect()
+    Ok(shards.into_values().collect())
 }
 
 #[cfg(test)]
@@ -89,7 +91,7 @@ mod tests {
         ];
         let span = |clock, code, start, end| Span { file: calls_file(clock, code), start, end };
 
-        let shards = precompile_shards(&checkpoints, |_| 4);
+        let shards = precompile_shards(&checkpoints, |_| 4).unwrap();
 
         assert_eq!(
             shards.into_iter().map(|shard| shard.calls).collect::<Vec<_>>(),
@@ -100,5 +102,6 @@ mod tests {
                 vec![span(1, add, 0, 1), span(3, add, 0, 1)],
             ]
         );
+        assert!(precompile_shards(&checkpoints, |_| 0).is_err());
     }
 }
