@@ -3,6 +3,7 @@ package org.shardspark.it;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
+import java.util.Map;
 
 /** {@code shardspark-sp1} and the example guests, if the build names them. */
 record Bridge(Path program, Path guests) {
@@ -14,9 +15,14 @@ record Bridge(Path program, Path guests) {
     return new Bridge(Commands.ROOT.resolve(program), Commands.ROOT.resolve(guests));
   }
 
-  Outcome export(String guest, Path input, Path batch) {
-    return Commands.program(
-        program, "export", "--elf", elf(guest), "--stdin", input, "--out", batch);
+  Outcome export(String guest, Path input, Path batch, Map<String, String> variables) {
+    ProcessBuilder process =
+        new ProcessBuilder(
+            Commands.strings(
+                    program, "export", "--elf", elf(guest), "--stdin", input, "--out", batch)
+                .toList());
+    process.environment().putAll(variables);
+    return Commands.run(process);
   }
 
   Outcome prove(Path batch, Path proofs) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
@@ -101,10 +102,15 @@ class FaultIT {
   }
 
   @Test
-  void aTaskThatCannotBeInterruptedEndsALocalJobButNotItsJvm() {
+  @Timeout(300)
+  void aTaskThatCannotBeInterruptedEndsALocalJobButNotTheNext(@TempDir Path work)
+      throws IOException {
     try {
       prove(batch(), out, DEADLINE, Fault.option(Fault.StuckOnce.class))
           .expect(3, "The step 'prove' has not ended", "run again in a new one");
+      Path oneShard = TinyRun.write(work.resolve("batch"), 1);
+      prove(oneShard, work.resolve("proofs"), DEADLINE, Fault.option(Fault.StuckOnce.class))
+          .expect(0);
     } finally {
       Fault.StuckOnce.RELEASE.release();
     }

@@ -6,6 +6,7 @@ import static org.shardspark.it.Commands.shardspark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,7 +29,7 @@ class KeccakIT {
   static void exportAndProve() throws IOException {
     Path batch = shared.resolve("batch");
     Bridge.orSkip()
-        .export("keccak", Files.writeString(shared.resolve("input"), "200"), batch)
+        .export("keccak", Files.writeString(shared.resolve("input"), "200"), batch, Map.of())
         .expect(0);
     shardspark("prove", batch, "--out", proofs(), "--master=local-cluster[1,2,6144]", Commands.JARS)
         .expect(0, "[3/3]");

@@ -5,24 +5,33 @@ import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.format.ProofFolder;
+import org.shardspark.internal.prover.Prover;
 import org.shardspark.internal.storage.OutputFolder;
 
 /** {@code prove --elf} on a run whose precompile calls come from two core shards. */
 class ProgramIT {
   private static final String INPUT = "700";
-  private static final String SMALL_SHARDS = "--conf=" + Settings.SHARD_CELLS + "=4194304";
+  private static final String CELLS = "4194304";
+  private static final String SMALL_SHARDS = "--conf=" + Settings.SHARD_CELLS + "=" + CELLS;
 
   @TempDir static Path shared;
   @TempDir Path work;
@@ -59,28 +68,72 @@ class ProgramIT {
     shardspark("verify", copy).expect(1, "is not the output that the program committed");
   }
 
-  /** The core shards are kept, so the calls are made again; one file of them arrives damaged. */
+  /** Each table is built a second time here, in another process. */
+  @Test
+  void theProofsAreOfTheTracesThatExportWrites() {
+    Path folder = work.resolve("batch");
+    Bridge.orSkip().export("keccak", stdin(), folder, Map.of("ELEMENT_THRESHOLD", CELLS)).expect(0);
+    Batch batch = Batch.open(new LocalFolder(folder));
+    ProofFolder proofs = ProofFolder.open(new LocalFolder(clean()));
+
+    assertThat(batch.shardCount()).isEqualTo(proofs.shardCount());
+    try (Backend cpu = new CpuBackend(Runtime.getRuntime().availableProcessors());
+        Prover prover =
+            Prover.open(
+                cpu, batch.machine(), batch.key(), batch.readPreprocessed(ByteBuffer::allocate))) {
+      for (int shard = 0; shard < batch.shardCount(); shard++) {
+        assertThat(prover.commit(batch.readShard(shard, ByteBuffer::allocate)))
+            .isEqualTo(proofs.readProof(shard).mainCommitment());
+      }
+    }
+  }
+
+  /** The core shards are kept, so their calls are made again. The first time, they are damaged. */
   @Test
   void aBridgeThatDiesAndDamagedFilesCostOnlyTime() throws IOException {
     Path out = copyOfClean();
     Folders.flipBit(out.resolve(FileNames.proof(0)), 1000);
-    Path dying =
-        script(
-            """
-            if mkdir "$here/died-in-$2" 2>/dev/null; then kill -KILL $$; fi
-            if [ "$6 $7" = "--shard 0" ] && mkdir "$here/damaged" 2>/dev/null; then
-              for calls in calls-*; do echo >>"$calls"; done
-            fi
-            """);
+    String dying = "if [ $2 = expand ] || mkdir \"$here/died\" 2>/dev/null; then kill -KILL $$; fi";
+    String damaging =
+        """
+        if [ "$6 $7" = "--shard 0" ] && mkdir "$here/damaged" 2>/dev/null; then
+          for calls in calls-*; do echo >>"$calls"; done
+        fi""";
 
-    Outcome outcome =
-        proveProgram(stdin(), out, dying)
-            .expect(0, "Execution: shardspark-sp1 died", "Shard 0: shardspark-sp1 died");
+    proveProgram(stdin(), out, script(dying))
+        .expect(3, "Execution: shardspark-sp1 died", "Shard 0: shardspark-sp1 died");
+    Outcome resumed = proveProgram(stdin(), out, script(damaging)).expect(0);
 
     assertThat(work.resolve("damaged")).exists();
-    assertThat(outcome.err().lines().filter(line -> line.endsWith("kept from an earlier run")))
-        .hasSize(3);
+    assertThat(resumed.err()).doesNotContain("Executing");
+    assertThat(resumed.keptShards()).hasSize(3);
     assertThat(Folders.contents(out)).isEqualTo(Folders.contents(clean()));
+  }
+
+  @Test
+  void stopsAProgramThatRunsPastItsLimit() {
+    proveProgram(stdin(), work, Bridge.orSkip().program(), "--conf=" + Settings.MAX_SHARDS + "=1")
+        .expect(2, "has not halted within 1 core shard");
+  }
+
+  @Test
+  void refusesInputFromAPipe() throws IOException {
+    Bridge bridge = Bridge.orSkip();
+    ProcessBuilder process =
+        Commands.launcherProcess(
+            "prove",
+            "--elf",
+            bridge.elf("keccak"),
+            "--stdin=/dev/stdin",
+            "--out",
+            work,
+            "--conf=" + Settings.BRIDGE + "=" + bridge.program());
+    try (Running job = Running.start(process)) {
+      try (OutputStream pipe = job.process().getOutputStream()) {
+        pipe.write('7');
+      }
+      job.outcome().expect(2, "is a pipe");
+    }
   }
 
   @Test
@@ -126,7 +179,7 @@ class ProgramIT {
     Path script = work.resolve("faulty-bridge");
     Files.writeString(
         script,
-        "#!/bin/sh\nhere='%s'\n%sexec '%s' \"$@\"\n"
+        "#!/bin/sh\nhere='%s'\n%s\nexec '%s' \"$@\"\n"
             .formatted(work, lines, Bridge.orSkip().program()));
     assertThat(script.toFile().setExecutable(true)).isTrue();
     return script;

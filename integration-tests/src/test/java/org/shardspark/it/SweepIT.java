@@ -89,6 +89,17 @@ class SweepIT {
   }
 
   @Test
+  void findsEveryBatchWithNoLocaleAsUnderCron() throws IOException {
+    String rename = "cd '%s' && mv plain \"$(printf 'caf\\303\\251')\"".formatted(inbox);
+    batch("plain", 1);
+    Commands.program("sh", "-c", rename).expect(0);
+    ProcessBuilder sweep = Commands.launcherProcess("sweep", inbox, "--out", out, "--device=cpu");
+    sweep.environment().put("LC_ALL", "C");
+
+    assertThat(Commands.run(sweep).expect(0).out()).contains("caf\u00e9: proved");
+  }
+
+  @Test
   void refusesWhatIsNoInbox() throws IOException {
     shardspark("sweep", inbox.resolve("missing"), "--out", out).expect(2, "does not exist");
     shardspark("sweep", batch("one", 1), "--out", out).expect(2, "is one batch");

@@ -38,6 +38,8 @@ public final class ProgramJob {
 
   private final HadoopFolder elf;
   private final Optional<Stdin> stdin;
+  private final String elfDigest;
+  private final String stdinDigest;
   private final Settings settings;
   private final String bridge;
   private final OutputFolder out;
@@ -48,8 +50,15 @@ public final class ProgramJob {
     this.elf = elf;
     this.stdin = stdin;
     this.settings = settings;
-    String input = stdin.map(given -> digest(given.file()) + " " + given.format()).orElse("");
-    String identity = String.join(" ", digest(elf), input, Integer.toString(settings.shardCells()));
+    this.elfDigest = digest(elf);
+    this.stdinDigest = stdin.map(given -> digest(given.file())).orElse("");
+    String identity =
+        String.join(
+            " ",
+            elfDigest,
+            stdinDigest,
+            stdin.map(Stdin::format).orElse(""),
+            Integer.toString(settings.shardCells()));
     this.bridge = Objects.requireNonNullElseGet(settings.bridge(), Bridge::onPath);
     this.out = new OutputFolder(out, DigestUtils.sha256Hex(identity));
     this.out.requireOwn(Manifest.MAX_SHARDS);
@@ -63,20 +72,20 @@ public final class ProgramJob {
         new JobRun(spark, new Source.OfPlan(work.uri(), shipped), out, settings, progress)) {
       Plan plan = earlierPlan().orElseGet(() -> execute(run, shipped));
       Manifest manifest = run.prove(elf.toString(), work, plan.setup(), stages(plan));
-      out.folder().delete(OutputFolder.WORK);
+      out.discardWork();
       return new Result(manifest, plan.cycles());
     } catch (BadInputException e) {
       // The plan is damaged, or the program failed and the folder should be free for another.
-      out.folder().delete(OutputFolder.WORK);
-      throw new BadInputException(Failure.sentence(e).replace(Execution.ELF, elf.toString()), e);
+      out.discardWork();
+      throw new BadInputException(Failure.sentence(e).replace(": " + Execution.ELF, ": " + elf), e);
     }
   }
 
   private Bridge ship(JavaSparkContext spark) {
     HadoopFolder file = HadoopFolder.at(Utils.resolveURI(bridge), spark.hadoopConfiguration());
-    if (!file.exists()) {
+    if (!file.isFile()) {
       throw new BadInputException(
-          "%s names %s, which does not exist.".formatted(Settings.BRIDGE, file));
+          "%s names %s, which is no file.".formatted(Settings.BRIDGE, file));
     }
     spark.addFile(file.uri().toString());
     return new Bridge(file.name(), settings.shardCells(), settings.cpuThreads());
@@ -95,13 +104,20 @@ public final class ProgramJob {
   }
 
   private Plan execute(JobRun run, Bridge shipped) {
-    out.folder().delete(OutputFolder.WORK);
-    work.copyFrom(elf.parent(), elf.name(), Execution.ELF);
-    stdin
-        .map(Stdin::file)
-        .ifPresent(file -> work.copyFrom(file.parent(), file.name(), Execution.STDIN));
-    run.execute(new Execution(shipped, stdin.map(Stdin::format).orElse(null)), elf.toString());
+    out.discardWork();
+    copy(elf, elfDigest, Execution.ELF);
+    stdin.ifPresent(given -> copy(given.file(), stdinDigest, Execution.STDIN));
+    String format = stdin.map(Stdin::format).orElse(null);
+    run.execute(new Execution(shipped, format, settings.maxShards()), elf.toString());
     return Plan.open(work);
+  }
+
+  private void copy(HadoopFolder file, String digest, String name) {
+    work.copyFrom(file.parent(), file.name(), name);
+    if (!digest(work.folder(name)).equals(digest)) {
+      throw new BadInputException(
+          file + " has changed, or is a pipe. Name a file that stays as it is.");
+    }
   }
 
   /** A shard's size is known only once it is expanded. That of its files stands in for it. */

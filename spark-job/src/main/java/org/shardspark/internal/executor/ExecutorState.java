@@ -50,6 +50,12 @@ public final class ExecutorState {
     SOURCES.closeIdle();
   }
 
+  /** A task that hangs keeps its turn on its device, and no later job should wait for that. */
+  static void abandonDevices() {
+    PROVERS.abandonAll();
+    DEVICES.abandonAll();
+  }
+
   /** The choice for a task that Spark has assigned no GPU. */
   public static DeviceChoice choose(Settings settings, int spread) {
     return DeviceChoice.of(

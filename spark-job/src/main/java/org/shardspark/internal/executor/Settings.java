@@ -9,6 +9,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.Manifest;
 
 /**
  * A job's choices.
@@ -20,6 +21,7 @@ import org.shardspark.internal.failure.BadInputException;
  * @param kernelCache an executor's folder for compiled constraints, or null for its user's cache
  * @param stepTimeout how long one step of a task may take
  * @param shardCells the size at which a program's shards are cut
+ * @param maxShards the most core shards that a program may run for
  * @param bridge the path or URI of the bridge, or null for the one on the PATH
  * @param backendWrapper a class of {@code UnaryOperator<Backend>} through which tests inject faults
  */
@@ -32,6 +34,7 @@ public record Settings(
     @Nullable String kernelCache,
     Duration stepTimeout,
     int shardCells,
+    int maxShards,
     @Nullable String bridge,
     @Nullable String backendWrapper)
     implements Serializable {
@@ -44,6 +47,7 @@ public record Settings(
   public static final String KERNEL_CACHE = PREFIX + "kernelCache";
   public static final String STEP_TIMEOUT = PREFIX + "stepTimeout";
   public static final String SHARD_CELLS = PREFIX + "shardCells";
+  public static final String MAX_SHARDS = PREFIX + "maxShards";
   public static final String BRIDGE = PREFIX + "bridge";
   public static final String BACKEND_WRAPPER = PREFIX + "internal.backendWrapper";
 
@@ -57,6 +61,7 @@ public record Settings(
           KERNEL_CACHE,
           STEP_TIMEOUT,
           SHARD_CELLS,
+          MAX_SHARDS,
           BRIDGE);
 
   /** Enough that the card has work while the other tasks read, verify and write. */
@@ -70,6 +75,9 @@ public record Settings(
 
   /** SP1's fixed tables, and room for some instructions. */
   private static final int MIN_SHARD_CELLS = 1 << 22;
+
+  /** Over 10^11 cycles, and some 600 GB of checkpoints. */
+  private static final int DEFAULT_MAX_SHARDS = 20_000;
 
   private static final int MAX_COUNT = 4096;
   private static final long MIN_GPU_MEMORY = 1L << 20;
@@ -95,6 +103,7 @@ public record Settings(
         conf.get(KERNEL_CACHE, null),
         duration(STEP_TIMEOUT, conf.get(STEP_TIMEOUT, "30m")),
         number(conf, SHARD_CELLS, MAX_SHARD_CELLS, MIN_SHARD_CELLS, MAX_SHARD_CELLS),
+        number(conf, MAX_SHARDS, DEFAULT_MAX_SHARDS, 1, Manifest.MAX_SHARDS),
         conf.get(BRIDGE, null),
         conf.get(BACKEND_WRAPPER, null));
   }

@@ -41,6 +41,11 @@ final class Shared<K, V> {
     List.copyOf(entries.values()).forEach(entry -> closeIfIdleSince(entry, entry.returned));
   }
 
+  /** Later callers get new values. These are never closed, because that might never return. */
+  synchronized void abandonAll() {
+    entries.clear();
+  }
+
   private synchronized void release(Entry entry) {
     long returned = ++entry.returned;
     if (returned == entry.leased) {

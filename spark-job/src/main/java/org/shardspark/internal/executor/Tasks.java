@@ -43,7 +43,11 @@ public final class Tasks {
             try {
               choice = watchdog.step("open", () -> ExecutorState.choose(job.settings(), task));
             } catch (DeviceException unusable) {
-              return failed(subject, unusable);
+              if (ExecutorState.isDriver()) {
+                return failed(subject, unusable);
+              }
+              // Another executor may have a card that works.
+              throw unusable;
             }
             Steps steps = new Steps(task, watchdog, timeline);
             return new ShardWork(job, shard, source, choice, scratch, steps).run();
@@ -88,6 +92,7 @@ public final class Tasks {
   /** An executor ends, so that Spark starts another. A driver's JVM is the user's, and stays. */
   private static ShardOutcome giveUpJvm(String subject, DeviceException lost) {
     if (ExecutorState.isDriver()) {
+      ExecutorState.abandonDevices();
       String remedy = " The device is lost to this JVM; run again in a new one to resume.";
       return failed(subject, new SystemException(Failure.sentence(lost) + remedy, lost));
     }

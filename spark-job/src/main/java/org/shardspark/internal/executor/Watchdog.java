@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
@@ -20,6 +20,9 @@ import org.shardspark.internal.report.Waits;
 final class Watchdog {
   /** How long interrupted work has to let go of what it holds. */
   private static final Duration GRACE = Duration.ofSeconds(5);
+
+  /** Spark does not interrupt the tasks of a job that is cancelled. It only flags them. */
+  private static final Duration POLL = Duration.ofMillis(200);
 
   private record Step(String name, long startNanos) {}
 
@@ -59,7 +62,7 @@ final class Watchdog {
     Thread worker = new DaemonThreads("shardspark-task").newThread(result);
     worker.start();
     try {
-      Optional<String> late = awaitEndOrDeadline(worker);
+      Optional<String> late = awaitEndOrDeadline(worker, task::isInterrupted);
       if (late.isEmpty()) {
         return Waits.result(result);
       }
@@ -80,7 +83,7 @@ final class Watchdog {
 
   private void awaitKilled(Thread worker) {
     try {
-      if (awaitEndOrDeadline(worker).isPresent()) {
+      if (awaitEndOrDeadline(worker, () -> false).isPresent()) {
         throw new DeviceException("A task that was killed does not end.", true, null);
       }
     } catch (InterruptedException again) {
@@ -89,14 +92,17 @@ final class Watchdog {
   }
 
   /** Returns the step that is late, if one is. */
-  private Optional<String> awaitEndOrDeadline(Thread worker) throws InterruptedException {
+  private Optional<String> awaitEndOrDeadline(Thread worker, BooleanSupplier killed)
+      throws InterruptedException {
     while (worker.isAlive()) {
       Step step = current;
-      long left = limit.toNanos() - (step == null ? 0 : System.nanoTime() - step.startNanos());
-      if (step != null && left <= 0) {
+      if (step != null && System.nanoTime() - step.startNanos() > limit.toNanos()) {
         return Optional.of(step.name());
       }
-      TimeUnit.NANOSECONDS.timedJoin(worker, left);
+      if (killed.getAsBoolean()) {
+        throw new InterruptedException();
+      }
+      worker.join(POLL.toMillis());
     }
     return Optional.empty();
   }

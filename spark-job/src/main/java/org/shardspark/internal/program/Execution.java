@@ -4,18 +4,23 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.Plan;
+import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /**
  * Executes a program once, and leaves its {@link Plan} in the folder that holds it and its input.
  *
  * @param stdinFormat as the bridge names it, or null if there is no input
+ * @param maxShards stops a program that never halts before it fills the storage
  */
-public record Execution(Bridge bridge, @Nullable String stdinFormat) implements Serializable {
+public record Execution(Bridge bridge, @Nullable String stdinFormat, int maxShards)
+    implements Serializable {
   public static final String ELF = "program.elf";
   public static final String STDIN = "stdin";
   private static final String PLANNED = "planned";
@@ -34,10 +39,16 @@ public record Execution(Bridge bridge, @Nullable String stdinFormat) implements 
         arguments.addAll(List.of("--stdin", STDIN, "--stdin-format", stdinFormat));
       }
       Path planned = scratch.path().resolve(PLANNED);
+      AtomicInteger checkpoints = new AtomicInteger();
       bridge.run(
           scratch.path(),
           arguments,
           name -> {
+            if (name.startsWith("checkpoint-") && checkpoints.incrementAndGet() > maxShards) {
+              throw new BadInputException(
+                  "The program has not halted within %s. If it should run longer, raise spark.shardspark.maxShards."
+                      .formatted(Words.count(maxShards, "core shard")));
+            }
             work.copyFrom(new LocalFolder(planned), name, name);
             FileUtils.deleteQuietly(planned.resolve(name).toFile());
             stored.run();

@@ -136,6 +136,14 @@ public final class HadoopFolder implements Folder {
     return folder(name).exists();
   }
 
+  public boolean isFile() {
+    try {
+      return exists() && files.getFileStatus(path).isFile();
+    } catch (IOException e) {
+      throw failed(toString(), "read", e);
+    }
+  }
+
   public boolean exists() {
     try {
       return files.exists(path);

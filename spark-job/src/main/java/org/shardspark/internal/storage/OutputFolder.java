@@ -92,6 +92,13 @@ public record OutputFolder(HadoopFolder folder, String batchDigest) {
         found -> listed().filter(manifest::listsTheSameFilesAs).isPresent());
   }
 
+  /** Does nothing once a run on another batch has taken the folder. */
+  public void discardWork() {
+    if (isClaimed()) {
+      folder.delete(WORK);
+    }
+  }
+
   private static boolean isOwn(String name, int mostShards) {
     Matcher proof = PROOF.matcher(name);
     return proof.matches()

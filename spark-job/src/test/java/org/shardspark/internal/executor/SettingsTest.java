@@ -23,6 +23,7 @@ class SettingsTest {
             .set(Settings.KERNEL_CACHE, "/cache")
             .set(Settings.STEP_TIMEOUT, "2m")
             .set(Settings.SHARD_CELLS, "5000000")
+            .set(Settings.MAX_SHARDS, "9")
             .set(Settings.BRIDGE, "/bridge");
 
     assertThat(Settings.of(conf))
@@ -36,6 +37,7 @@ class SettingsTest {
                 "/cache",
                 Duration.ofMinutes(2),
                 5_000_000,
+                9,
                 "/bridge",
                 null));
   }
