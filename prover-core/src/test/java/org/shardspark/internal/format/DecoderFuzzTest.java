@@ -110,7 +110,7 @@ class DecoderFuzzTest {
   }
 
   /** Overwrites, cuts out or repeats some bytes. */
-  private static byte[] spoil(byte[] original, Random random) {
+  static byte[] spoil(byte[] original, Random random) {
     if (random.nextInt(4) > 0) {
       byte[] bytes = original.clone();
       overwrite(bytes, 0, bytes.length, random);
