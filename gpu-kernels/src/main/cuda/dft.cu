@@ -134,6 +134,22 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_contiguous(Pass pass) {
   }
 }
 
+// The coefficients of f(shift * X) modulo X^height - 1, where `step` is shift^height.
+KERNEL dft_wrap(const Fp* __restrict__ source, Fp* __restrict__ target, u32 log_source_height,
+                u32 log_height, u32 width, Fp shift, Fp step) {
+  u32 row = grid_thread(), height = 1u << log_height;
+  if (row >= height) return;
+  Fp factor = power(shift, row);
+#pragma unroll 4
+  for (size_t column = 0; column < width; column++) {
+    const Fp* cells = source + (column << log_source_height) + row;
+    u32 turn = (1u << log_source_height) - height;
+    Fp sum = cells[turn];
+    while (turn != 0) sum = sum * step + cells[turn -= height];
+    target[(column << log_height) + row] = sum * factor;
+  }
+}
+
 // target[i] = scale * ratio^i * source[j], where j is i, negated and then reversed as asked.
 KERNEL dft_permute(const Fp* source, Fp* target, u32 log_height, u32 width, u32 negate, u32 reverse,
                    Fp scale, Fp ratio) {

@@ -4,10 +4,10 @@
 // G(group): its column's weight times the eq factor of its rows. Of columns that start at one
 // cell, only the last is not empty.
 KERNEL jagged_weights(const u32* starts, u32 columns, const Ext* column_weights, const Ext* eq,
-                      u32 log_lanes, Ext* weights) {
+                      u32 log_lanes, u32 first_cell, u32 groups, Ext* weights) {
   u32 group = grid_thread();
-  if (group >= starts[columns] >> log_lanes) return;
-  u32 cell = group << log_lanes, column = 0;
+  if (group >= groups) return;
+  u32 cell = first_cell + (group << log_lanes), column = 0;
   for (u32 step = 1u << (31 - __clz(columns)); step != 0; step >>= 1) {
     if (column + step < columns && starts[column + step] <= cell) column += step;
   }
@@ -18,7 +18,6 @@ KERNEL jagged_weights(const u32* starts, u32 columns, const Ext* column_weights,
 // the grid's size is a multiple of the lanes.
 KERNEL jagged_lane_sums(const Fp* __restrict__ cells, u32 count, const Ext* __restrict__ weights,
                         u32 log_lanes, Sums sums) {
-  if (!sums.counts_block()) return;
   LazyExt sum;
 #pragma unroll 8
   for (u32 i = grid_thread(); i < count; i += grid_threads())

@@ -24,21 +24,18 @@ DEVICE void add_warp(u64* counters, Ext value) {
   }
 }
 
-// Where a launch adds its sums. A share of the sums is that of a range of its blocks.
+// Where a launch adds its sums.
 struct Sums {
   static constexpr u32 SLOTS = 32;
   // Atomics on one address queue up, so blocks spread over copies.
   static constexpr u32 COPIES = 16;
 
-  u64* counters;
-  u32 first_block;
-  u32 end_block;
+  u64* counters;  // null if the sums are not wanted
 
-  DEVICE bool counts_block() const { return blockIdx.x >= first_block && blockIdx.x < end_block; }
   DEVICE u64* slot(u32 index) const { return counters + 4 * (blockIdx.x % COPIES * SLOTS + index); }
 
   // Every thread of the warp must call it, with the same slot.
   DEVICE void add(u32 index, Ext value) const {
-    if (counts_block()) add_warp(slot(index), value);
+    if (counters != nullptr) add_warp(slot(index), value);
   }
 };

@@ -21,3 +21,15 @@ KERNEL unpack(const u32* __restrict__ body, const PackedColumn* columns, u32 hei
     cells[row] = Fp::from_canonical(cell);
   }
 }
+
+struct Copy {
+  u32 from, to, length;
+};
+
+KERNEL copy_spans(const Copy* copies, const Fp* __restrict__ source, Fp* __restrict__ target) {
+  Copy copy = copies[blockIdx.x];
+#pragma unroll 8
+  for (u32 i = threadIdx.x; i < copy.length; i += blockDim.x) {
+    target[copy.to + i] = source[copy.from + i];
+  }
+}

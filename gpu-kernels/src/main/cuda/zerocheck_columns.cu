@@ -43,8 +43,12 @@ struct Sweep {
   }
 };
 
-KERNEL sweep_columns(Sweep sweep) {
+KERNEL sweep_columns_base(Sweep sweep) {
   sweep.run([](const ChipLayout& chip, u32 column, u32 j) { return chip.pair<Fp>(column, j); });
+}
+
+KERNEL sweep_columns_ext(Sweep sweep) {
+  sweep.run([](const ChipLayout& chip, u32 column, u32 j) { return chip.pair<Ext>(column, j); });
 }
 
 // Binds the last round's variable on the way to this round's sweep. Folded strides are even.

@@ -34,20 +34,12 @@ DEVICE Ext run_generated(const Chunk& chunk, const ChipLayout& chip, const Fp* p
   return sum;
 }
 
-struct Share {
-  u32 index, count;
-
-  DEVICE u32 start(u32 items) const { return u64(items) * index / count; }
-  DEVICE u32 end(u32 items) const { return u64(items) * (index + 1) / count; }
-};
-
 // Neighbouring blocks take the same rows for different chunks, which often read the same columns.
 // The bounds allow a thread 128 registers.
-KERNEL __launch_bounds__(512, 1) run_compiled(ChunkRound round, u32 chunk_count, Share share) {
+KERNEL __launch_bounds__(512, 1) run_compiled(ChunkRound round, u32 chunk_count) {
   Chunk chunk = round.chunks[blockIdx.x % chunk_count];
   ChipLayout chip = round.chips[chunk.chip];
   u32 first = blockIdx.x / chunk_count * blockDim.x, end = chip.pairs();
-  if (share.count > 1) first += share.start(end), end = share.end(end);
   if (first >= end) return;
   u32 pair = min(first + threadIdx.x, end - 1);
   Ext value = run_generated(chunk, chip, round.public_values, pair) * round.eq[pair];

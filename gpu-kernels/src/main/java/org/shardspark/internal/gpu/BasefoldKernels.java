@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -36,7 +35,7 @@ final class BasefoldKernels {
     return vector;
   }
 
-  static Ext[] evaluateHalves(Gpu gpu, GpuMatrix vector, Point point, Share share) {
+  static Ext[] evaluateHalves(Gpu gpu, GpuMatrix vector, Point point) {
     int pairs = vector.height() / 2;
     Grid grid = gpu.striding(pairs, Gpu.THREADS, BLOCKS_PER_MULTIPROCESSOR);
     try (EqTables eq = EqTables.of(gpu, point, pairs)) {
@@ -47,7 +46,7 @@ final class BasefoldKernels {
               .pointer(vector.buffer())
               .u32(pairs)
               .pointer(eq.address(0))
-              .member(gpu.channel().sums(grid, share)));
+              .member(gpu.channel().sums()));
     }
     return gpu.totals(2);
   }

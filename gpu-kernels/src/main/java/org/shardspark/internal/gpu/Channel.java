@@ -7,7 +7,6 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -47,17 +46,14 @@ final class Channel implements Resource {
     return queue;
   }
 
-  /** The {@code Sums} parameter of a launch that adds a share of its blocks. */
-  Struct sums(Grid grid, Share share) {
-    return new Struct()
-        .pointer(counters)
-        .u32(share.start(grid.blocksX()))
-        .u32(share.end(grid.blocksX()));
+  /** The {@code Sums} parameter of a launch. */
+  Struct sums() {
+    return new Struct().pointer(counters);
   }
 
   /** The {@code Sums} parameter of a launch that is wanted only for what it stores. */
   Struct noSums() {
-    return new Struct().pointer(counters).u32(0).u32(0);
+    return new Struct().pointer(0);
   }
 
   /** Queues the reduction of the first slots, which must be all that were added to. */

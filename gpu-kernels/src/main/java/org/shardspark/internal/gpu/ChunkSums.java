@@ -4,14 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 
-/**
- * Adds the constraints' sums at X = 0, 2, 3, … to slots 2, 3, 4, …. A share is a range of each
- * table's pairs, so it does not depend on which kernels happen to be compiled.
- */
+/** Adds the constraints' sums at X = 0, 2, 3, … to slots 2, 3, 4, …. */
 final class ChunkSums implements Resource {
   private static final int COMPILED_PAIRS_PER_BLOCK = Grid.WARP;
 
@@ -34,20 +30,20 @@ final class ChunkSums implements Resource {
     return points;
   }
 
-  void add(ZerocheckRound round, Share share) {
+  void add(ZerocheckRound round) {
     List<ChunkTable.Family> interpreted = new ArrayList<>();
     long compiledPairs = 0;
     for (ChunkTable.Family family : chunks.families()) {
-      long pairs = family.pairs(round.index()).getSum() / share.count();
+      long pairs = family.pairs(round.index()).getSum();
       Optional<Kernel> kernel = compiler.kernel(family, round.index() > 0, points, pairs);
       if (kernel.isPresent() && compiledPairs + pairs < MAX_COMPILED_PAIRS) {
         compiledPairs += pairs;
-        runCompiled(kernel.get(), family, round, share);
+        runCompiled(kernel.get(), family, round);
       } else {
         interpreted.add(family);
       }
     }
-    new Interpreter(gpu, chunks, points).sum(interpreted, round, share);
+    new Interpreter(gpu, chunks, points).sum(interpreted, round);
   }
 
   @Override
@@ -55,19 +51,12 @@ final class ChunkSums implements Resource {
     chunks.close();
   }
 
-  private void runCompiled(
-      Kernel kernel, ChunkTable.Family family, ZerocheckRound round, Share share) {
-    long mostPairs = (family.pairs(round.index()).getMax() + share.count() - 1) / share.count();
+  private void runCompiled(Kernel kernel, ChunkTable.Family family, ZerocheckRound round) {
+    long mostPairs = family.pairs(round.index()).getMax();
     int tiles = Grid.covering(mostPairs, COMPILED_PAIRS_PER_BLOCK).blocksX();
     int count = family.tables().size();
     Grid grid = new Grid(Math.multiplyExact(tiles, count), 1, COMPILED_PAIRS_PER_BLOCK, points);
     gpu.launch(
-        kernel,
-        grid,
-        chunks
-            .parameter(family.first(), round, gpu.channel().sums(grid, Share.WHOLE))
-            .u32(count)
-            .u32(share.index())
-            .u32(share.count()));
+        kernel, grid, chunks.parameter(family.first(), round, gpu.channel().sums()).u32(count));
   }
 }

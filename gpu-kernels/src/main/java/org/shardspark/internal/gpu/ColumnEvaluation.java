@@ -2,7 +2,6 @@ package org.shardspark.internal.gpu;
 
 import java.util.Arrays;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
@@ -22,7 +21,7 @@ final class ColumnEvaluation {
 
   private ColumnEvaluation() {}
 
-  static Ext[] evaluate(Gpu gpu, Tables tables, Point point, Share share) {
+  static Ext[] evaluate(Gpu gpu, Tables tables, Point point) {
     Struct tiles = new Struct();
     int columns = 0;
     int tallest = 0;
@@ -31,8 +30,6 @@ final class ColumnEvaluation {
       columns += table.chip().width();
       tallest = Math.max(tallest, table.height());
     }
-    int first = share.start(tiles.bytes() / TILE_BYTES);
-    int blocks = share.end(tiles.bytes() / TILE_BYTES) - first;
     int counterWords = 2 * Ext.DEGREE * columns;
     try (EqTables eq = EqTables.of(gpu, point, tallest);
         Buffer table = gpu.upload(tiles);
@@ -40,11 +37,8 @@ final class ColumnEvaluation {
       gpu.queue().fill(counters.address(), counterWords, 0);
       gpu.launch(
           EVALUATE,
-          Grid.of(blocks, Gpu.THREADS),
-          new Struct()
-              .pointer(table.address() + (long) first * TILE_BYTES)
-              .pointer(eq.address(0))
-              .pointer(counters));
+          Grid.of(tiles.bytes() / TILE_BYTES, Gpu.THREADS),
+          new Struct().pointer(table).pointer(eq.address(0)).pointer(counters));
       return reduce(gpu.queue().read(counters.address(), counterWords));
     }
   }

@@ -1,7 +1,6 @@
 package org.shardspark.internal.gpu;
 
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
@@ -11,7 +10,8 @@ import org.shardspark.internal.field.Ext;
 
 /** Launches {@code zerocheck_columns.cu}, which adds the sweep at X = 0 and 1 to slots 0 and 1. */
 record ColumnSweep(Gpu gpu, List<ZerocheckTables.Entry> tables) {
-  private static final Kernel SWEEP = new Kernel("zerocheck_columns", "sweep_columns");
+  private static final Kernel SWEEP_BASE = new Kernel("zerocheck_columns", "sweep_columns_base");
+  private static final Kernel SWEEP_EXT = new Kernel("zerocheck_columns", "sweep_columns_ext");
   private static final Kernel FOLD_BASE = new Kernel("zerocheck_columns", "fold_columns_base");
   private static final Kernel FOLD_EXT = new Kernel("zerocheck_columns", "fold_columns_ext");
   private static final int STRIP_BYTES = 5 * Integer.BYTES;
@@ -23,13 +23,12 @@ record ColumnSweep(Gpu gpu, List<ZerocheckTables.Entry> tables) {
   private static final int TALL_PAIRS = 1 << 13;
 
   /** The first round, which has nothing to fold. */
-  void sweep(ZerocheckRound round, Function<Grid, Struct> sums) {
-    launch(SWEEP, round, sums, UnaryOperator.identity());
+  void sweep(ZerocheckRound round, Struct sums) {
+    launch(round.index() == 0 ? SWEEP_BASE : SWEEP_EXT, round, sums, UnaryOperator.identity());
   }
 
   /** Fills this round's columns from the last round's, and sweeps them. */
-  void fold(
-      ZerocheckRound round, long unfoldedLayouts, Ext challenge, Function<Grid, Struct> sums) {
+  void fold(ZerocheckRound round, long unfoldedLayouts, Ext challenge, Struct sums) {
     launch(
         round.index() == 1 ? FOLD_BASE : FOLD_EXT,
         round,
@@ -38,15 +37,12 @@ record ColumnSweep(Gpu gpu, List<ZerocheckTables.Entry> tables) {
   }
 
   private void launch(
-      Kernel kernel,
-      ZerocheckRound round,
-      Function<Grid, Struct> sums,
-      UnaryOperator<Struct> more) {
+      Kernel kernel, ZerocheckRound round, Struct sums, UnaryOperator<Struct> more) {
     Struct table = strips(round.index());
     Grid grid = Grid.of(table.bytes() / STRIP_BYTES, Gpu.THREADS);
     try (Buffer strips = gpu.upload(table)) {
       Struct sweep = new Struct().pointer(strips).pointer(round.layouts()).pointer(round.eq());
-      gpu.launch(kernel, grid, more.apply(sweep.member(sums.apply(grid))));
+      gpu.launch(kernel, grid, more.apply(sweep.member(sums)));
     }
   }
 

@@ -15,6 +15,7 @@ record Dft(Gpu gpu, long twiddles) {
   static final long TWIDDLE_BYTES = (long) Integer.BYTES << (KoalaBear.TWO_ADICITY - 1);
 
   private static final Kernel TWIDDLES = new Kernel("dft", "dft_twiddles");
+  private static final Kernel WRAP = new Kernel("dft", "dft_wrap");
   private static final Kernel PERMUTE = new Kernel("dft", "dft_permute");
   private static final int LOG_TILE = 13;
   private static final int LOG_PER_TILE_THREAD = 5;
@@ -60,12 +61,19 @@ record Dft(Gpu gpu, long twiddles) {
         return permute(reversed, Permutation.REVERSAL);
       }
     }
-    if (shift == 1) {
-      return transform(coefficients, logBlowup);
+    int logHeight =
+        Objects.checkIndex(coefficients.logHeight() + logBlowup, KoalaBear.TWO_ADICITY + 1);
+    GpuMatrix target = gpu.allocateMatrix(logHeight, coefficients.width());
+    if (shift == 1 && logBlowup >= 0) {
+      transform(coefficients, target);
+    } else if (logBlowup <= 0) {
+      transform(wrap(coefficients, shift, target), target);
+    } else {
+      try (GpuMatrix shifted = gpu.allocateMatrix(coefficients.logHeight(), target.width())) {
+        transform(wrap(coefficients, shift, shifted), target);
+      }
     }
-    try (GpuMatrix scaled = permute(coefficients, new Permutation(false, false, 1, shift))) {
-      return transform(scaled, logBlowup);
-    }
+    return target;
   }
 
   /** Coefficient i is shift^−i / n times entry −i of the forward transform. */
@@ -75,16 +83,29 @@ record Dft(Gpu gpu, long twiddles) {
         return inverse(natural, shift, Order.NATURAL);
       }
     }
-    try (GpuMatrix transformed = transform(evaluations, 0)) {
+    try (GpuMatrix transformed = forward(evaluations, 0, 1, Order.BIT_REVERSED)) {
       int scale = KoalaBear.inverse(evaluations.height());
       return permute(transformed, new Permutation(true, true, scale, KoalaBear.inverse(shift)));
     }
   }
 
-  private GpuMatrix transform(GpuMatrix coefficients, int logBlowup) {
-    int logHeight =
-        Objects.checkIndex(coefficients.logHeight() + logBlowup, KoalaBear.TWO_ADICITY + 1);
-    GpuMatrix target = gpu.allocateMatrix(logHeight, coefficients.width());
+  private GpuMatrix wrap(GpuMatrix source, int shift, GpuMatrix target) {
+    gpu.launch(
+        WRAP,
+        Grid.covering(target.height(), Gpu.THREADS),
+        new Struct()
+            .pointer(source.buffer())
+            .pointer(target.buffer())
+            .u32(source.logHeight())
+            .u32(target.logHeight())
+            .u32(target.width())
+            .fp(shift)
+            .fp(KoalaBear.power(shift, target.height())));
+    return target;
+  }
+
+  /** The two may be one matrix. */
+  private void transform(GpuMatrix coefficients, GpuMatrix target) {
     GpuMatrix source = coefficients;
     int stagesLeft = coefficients.logHeight();
     do {
@@ -93,7 +114,6 @@ record Dft(Gpu gpu, long twiddles) {
       stagesLeft -= pass.stages();
       source = target;
     } while (stagesLeft > 0);
-    return target;
   }
 
   private void run(Pass pass, GpuMatrix source, GpuMatrix target, int logBlock) {

@@ -12,7 +12,7 @@ import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 
-/** One proof's share of a card: a channel for its work and an arena for its memory. */
+/** One proof's part of a card: a channel for its work and an arena for its memory. */
 record Gpu(Context context, Channel channel, Arena arena) {
   static final int THREADS = 256;
 

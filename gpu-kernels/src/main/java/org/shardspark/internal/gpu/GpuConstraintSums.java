@@ -2,13 +2,11 @@ package org.shardspark.internal.gpu;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.ConstraintSums;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Buffer;
-import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -39,18 +37,19 @@ final class GpuConstraintSums implements ConstraintSums {
     Struct values = new Struct();
     publics.forEach(values::fp);
     this.publicValues = gpu.upload(values);
-    this.layouts = gpu.upload(tables.layouts(0));
+    this.round = tables.firstRound();
+    this.layouts = gpu.upload(tables.layouts(round));
   }
 
   @Override
-  public Ext[] sums(Share share) {
-    Function<Grid, Struct> sums = grid -> gpu.channel().sums(grid, share);
+  public Ext[] sums() {
+    Struct sums = gpu.channel().sums();
     if (unbound == null) {
       columns.sweep(addresses(round), sums);
     } else {
       fold(unbound, round, sums);
     }
-    chunks.add(addresses(round), share);
+    chunks.add(addresses(round));
     Ext[] slots = gpu.totals(SWEEP_SLOTS + degree);
     Ext[] totals = new Ext[degree];
     Arrays.setAll(
@@ -68,11 +67,11 @@ final class GpuConstraintSums implements ConstraintSums {
   }
 
   @Override
-  public List<List<Ext>> columnValues() {
+  public List<FoldedTable> remaining() {
     if (unbound != null) {
-      fold(unbound, round - 1, grid -> gpu.channel().noSums());
+      fold(unbound, round - 1, gpu.channel().noSums());
     }
-    return tables.values(round);
+    return tables.read(round);
   }
 
   @Override
@@ -80,7 +79,7 @@ final class GpuConstraintSums implements ConstraintSums {
     List.of(layouts, publicValues, chunks, eq, tables).forEach(Resource::close);
   }
 
-  private void fold(Ext challenge, int eqTable, Function<Grid, Struct> sums) {
+  private void fold(Ext challenge, int eqTable, Struct sums) {
     try (Buffer unfolded = layouts) {
       layouts = gpu.upload(tables.layouts(round));
       columns.fold(addresses(eqTable), unfolded.address(), challenge, sums);
@@ -90,6 +89,9 @@ final class GpuConstraintSums implements ConstraintSums {
 
   private ZerocheckRound addresses(int eqTable) {
     return new ZerocheckRound(
-        round, layouts.address(), publicValues.address(), eq.address(eqTable));
+        round,
+        layouts.address(),
+        publicValues.address(),
+        eq.address(eqTable - tables.firstRound()));
   }
 }

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -20,18 +21,19 @@ final class GpuJaggedSums implements JaggedSums {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 6;
 
   private final Gpu gpu;
-  private final List<GpuMatrix> matrices;
+  private final List<JaggedColumns.Part> parts;
   private final int logLanes;
   private final int groups;
   private final Buffer weights;
 
-  GpuJaggedSums(Gpu gpu, JaggedColumns columns) {
+  GpuJaggedSums(Gpu gpu, JaggedColumns columns, Share share) {
+    Span cells = columns.cellsOf(share);
     int[] starts = columns.starts();
     int count = starts.length - 1;
     this.gpu = gpu;
-    this.matrices = List.of(GpuMatrix.of(columns.preprocessed()), GpuMatrix.of(columns.main()));
+    this.parts = columns.partsOf(share);
     this.logLanes = columns.logLanes();
-    this.groups = starts[count] >> logLanes;
+    this.groups = cells.length() >> logLanes;
     this.weights = gpu.allocateExts(groups);
     int tallest = IntStream.range(0, count).map(c -> starts[c + 1] - starts[c]).max().orElse(0);
     try (EqTables eq =
@@ -47,25 +49,28 @@ final class GpuJaggedSums implements JaggedSums {
               .pointer(columnWeights)
               .pointer(eq.address(0))
               .u32(logLanes)
+              .u32(cells.start())
+              .u32(groups)
               .pointer(weights));
     }
   }
 
   @Override
-  public Ext[] laneSums(Share share) {
+  public Ext[] laneSums() {
     long matrixWeights = weights.address();
-    for (GpuMatrix matrix : matrices) {
-      Grid grid = gpu.striding(matrix.cells(), Gpu.THREADS, BLOCKS_PER_MULTIPROCESSOR);
+    for (JaggedColumns.Part part : parts) {
+      int cells = part.cells().length();
+      Grid grid = gpu.striding(cells, Gpu.THREADS, BLOCKS_PER_MULTIPROCESSOR);
       gpu.launch(
           LANE_SUMS,
           grid,
           new Struct()
-              .pointer(matrix.buffer())
-              .u32((int) matrix.cells())
+              .pointer(address(part))
+              .u32(cells)
               .pointer(matrixWeights)
               .u32(logLanes)
-              .member(gpu.channel().sums(grid, share)));
-      matrixWeights += (matrix.cells() >> logLanes) * Struct.EXT_BYTES;
+              .member(gpu.channel().sums()));
+      matrixWeights += (long) (cells >> logLanes) * Struct.EXT_BYTES;
     }
     return gpu.totals(1 << logLanes);
   }
@@ -74,13 +79,14 @@ final class GpuJaggedSums implements JaggedSums {
   public ProductSums bindLanes(Ext[] laneWeights) {
     Buffer values = gpu.allocateExts(groups);
     long matrixValues = values.address();
-    for (GpuMatrix matrix : matrices) {
-      long matrixGroups = matrix.cells() >> logLanes;
+    for (JaggedColumns.Part part : parts) {
+      int cells = part.cells().length();
+      long matrixGroups = cells >> logLanes;
       gpu.launch(
           BIND_LANES,
           Grid.covering(matrixGroups, Gpu.THREADS),
           new Struct()
-              .pointer(matrix.buffer())
+              .pointer(address(part))
               .u32((int) matrixGroups)
               .exts(Arrays.asList(laneWeights), 1 << JaggedColumns.MAX_LOG_LANES)
               .u32(logLanes)
@@ -93,5 +99,9 @@ final class GpuJaggedSums implements JaggedSums {
   @Override
   public void close() {
     weights.close();
+  }
+
+  private static long address(JaggedColumns.Part part) {
+    return GpuMatrix.of(part.matrix()).address(part.cells().start());
   }
 }

@@ -1,10 +1,8 @@
 package org.shardspark.internal.gpu;
 
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -46,15 +44,15 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
   }
 
   @Override
-  public Ext[] sums(Share share) {
+  public Ext[] sums() {
     if (unbound == null) {
       Grid grid = gridOf(layer);
       gpu.launch(
           layer.isBottom() ? SUM_BOTTOM : SUM_STORED,
           grid,
-          sourceAndRound(round, gpu.channel().sums(grid, share)));
+          sourceAndRound(round, gpu.channel().sums()));
     } else {
-      fold(unbound, round, grid -> gpu.channel().sums(grid, share));
+      fold(unbound, round, gpu.channel().sums());
     }
     Ext[] overLambda = gpu.totals(2);
     return new Ext[] {overLambda[0].times(lambda), overLambda[1].times(lambda)};
@@ -69,7 +67,7 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
   @Override
   public Fractions remaining() {
     if (unbound != null) {
-      fold(unbound, round - 1, grid -> gpu.channel().noSums());
+      fold(unbound, round - 1, gpu.channel().noSums());
     }
     return layers.read(layer);
   }
@@ -81,13 +79,13 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
     lookupWeights.close();
   }
 
-  private void fold(Ext challenge, int eqTable, Function<Grid, Struct> sums) {
+  private void fold(Ext challenge, int eqTable, Struct sums) {
     LookupLayers.Layer folded = layers.allocate(layer.level() + 1);
     Grid grid = gridOf(folded);
     gpu.launch(
         layer.isBottom() ? FOLD_BOTTOM : FOLD_STORED,
         grid,
-        sourceAndRound(eqTable, sums.apply(grid)).ext(challenge).member(folded.parameter()));
+        sourceAndRound(eqTable, sums).ext(challenge).member(folded.parameter()));
     layer.close();
     layer = folded;
     unbound = null;
@@ -99,7 +97,8 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
         .ext(lambdaInverse)
         .pointer(lookupWeights)
         .pointer(eq.address(eqTable))
-        .member(sums);
+        .member(sums)
+        .pad(Struct.EXT_BYTES);
   }
 
   private Grid gridOf(LookupLayers.Layer summed) {

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.PathSums;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
@@ -45,7 +44,7 @@ final class GpuPathSums implements PathSums {
   }
 
   @Override
-  public Ext[] sums(Transitions first, Transitions second, Share share) {
+  public Ext[] sums(Transitions first, Transitions second) {
     gpu.launch(
         ROUND,
         grid,
@@ -55,7 +54,7 @@ final class GpuPathSums implements PathSums {
             .exts(Objects.requireNonNullElse(untaken, first).weights())
             .exts(first.weights())
             .exts(second.weights())
-            .member(gpu.channel().sums(grid, share)));
+            .member(gpu.channel().sums()));
     untaken = null;
     return gpu.totals(2);
   }

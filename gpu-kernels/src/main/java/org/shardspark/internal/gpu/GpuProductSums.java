@@ -5,7 +5,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -42,12 +41,12 @@ final class GpuProductSums implements JaggedSums.ProductSums {
   }
 
   @Override
-  public Ext[] sums(Share share) {
+  public Ext[] sums() {
     if (unbound == null) {
       Grid grid = gridOf(factors);
-      gpu.launch(SUM, grid, factors.parameter().member(gpu.channel().sums(grid, share)));
+      gpu.launch(SUM, grid, factors.parameter().member(gpu.channel().sums()));
     } else {
-      fold(unbound, grid -> gpu.channel().sums(grid, share));
+      fold(unbound, gpu.channel().sums());
     }
     return gpu.totals(2);
   }
@@ -74,19 +73,17 @@ final class GpuProductSums implements JaggedSums.ProductSums {
 
   private List<Ext> read(Function<Factors, Buffer> factor) {
     if (unbound != null) {
-      fold(unbound, grid -> gpu.channel().noSums());
+      fold(unbound, gpu.channel().noSums());
     }
     return gpu.readExts(factor.apply(factors), factors.length());
   }
 
-  private void fold(Ext challenge, Function<Grid, Struct> sums) {
+  private void fold(Ext challenge, Struct sums) {
     int length = Bits.shiftCeiling(factors.length(), 1);
     Factors folded = new Factors(gpu.allocateExts(length), gpu.allocateExts(length), length);
     Grid grid = gridOf(folded);
     gpu.launch(
-        FOLD,
-        grid,
-        factors.parameter().member(sums.apply(grid)).ext(challenge).member(folded.parameter()));
+        FOLD, grid, factors.parameter().member(sums).ext(challenge).member(folded.parameter()));
     factors.close();
     factors = folded;
     unbound = null;

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.LookupCircuit;
@@ -14,6 +15,7 @@ import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.backend.Workspace;
@@ -81,6 +83,11 @@ final class GpuWorkspace implements Workspace {
   }
 
   @Override
+  public Matrix concatenate(Matrix source, List<Span> spans) {
+    return Concatenation.of(gpu, GpuMatrix.of(source), spans);
+  }
+
+  @Override
   public Matrix dft(Matrix coefficients, int logBlowup, int shift, Order order) {
     return dft.forward(GpuMatrix.of(coefficients), logBlowup, shift, order);
   }
@@ -111,8 +118,8 @@ final class GpuWorkspace implements Workspace {
   }
 
   @Override
-  public Ext[] evaluateColumns(Tables tables, Point point, Share share) {
-    return ColumnEvaluation.evaluate(gpu, tables, point, share);
+  public Ext[] evaluateColumns(Tables tables, Point point) {
+    return ColumnEvaluation.evaluate(gpu, tables, point);
   }
 
   @Override
@@ -122,14 +129,24 @@ final class GpuWorkspace implements Workspace {
       List<Integer> publicValues,
       Point point,
       int degree) {
-    ZerocheckTables live = new ZerocheckTables(gpu, tables, weights, programs);
-    ChunkSums chunks = new ChunkSums(gpu, compiler, live.entries(), degree);
-    return new GpuConstraintSums(gpu, live, chunks, publicValues, point);
+    return sumsOf(
+        ZerocheckTables.ofTrace(gpu, tables, weights, programs), publicValues, point, degree);
   }
 
   @Override
-  public JaggedSums jaggedSums(JaggedColumns columns) {
-    return new GpuJaggedSums(gpu, columns);
+  public ConstraintSums resumeConstraintSums(
+      List<FoldedTable> tables,
+      List<ConstraintWeights> weights,
+      List<Integer> publicValues,
+      Point point,
+      int degree) {
+    return sumsOf(
+        ZerocheckTables.ofFolded(gpu, tables, weights, programs), publicValues, point, degree);
+  }
+
+  @Override
+  public JaggedSums jaggedSums(JaggedColumns columns, Share share) {
+    return new GpuJaggedSums(gpu, columns, share);
   }
 
   @Override
@@ -143,8 +160,8 @@ final class GpuWorkspace implements Workspace {
   }
 
   @Override
-  public Ext[] evaluateHalves(Matrix vector, Point point, Share share) {
-    return BasefoldKernels.evaluateHalves(gpu, GpuMatrix.of(vector), point, share);
+  public Ext[] evaluateHalves(Matrix vector, Point point) {
+    return BasefoldKernels.evaluateHalves(gpu, GpuMatrix.of(vector), point);
   }
 
   @Override
@@ -163,5 +180,11 @@ final class GpuWorkspace implements Workspace {
       closed = true;
       lease.close();
     }
+  }
+
+  private ConstraintSums sumsOf(
+      ZerocheckTables tables, List<Integer> publicValues, Point point, int degree) {
+    ChunkSums chunks = new ChunkSums(gpu, compiler, tables.entries(), degree);
+    return new GpuConstraintSums(gpu, tables, chunks, publicValues, point);
   }
 }

@@ -2,7 +2,6 @@ package org.shardspark.internal.gpu;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -18,10 +17,10 @@ record Interpreter(Gpu gpu, ChunkTable chunks, int points) {
   /** Enough tasks to balance the card; with more, each gets more pairs instead. */
   private static final int TASKS_PER_MULTIPROCESSOR = 128;
 
-  void sum(List<ChunkTable.Family> families, ZerocheckRound round, Share share) {
+  void sum(List<ChunkTable.Family> families, ZerocheckRound round) {
     families.stream()
         .collect(Collectors.groupingBy(Interpreter::tierOf))
-        .forEach((tier, members) -> launch(tier, dispatch(members, round.index(), share), round));
+        .forEach((tier, members) -> launch(tier, dispatch(members, round.index()), round));
   }
 
   private void launch(int tier, Struct dispatch, ZerocheckRound round) {
@@ -31,21 +30,20 @@ record Interpreter(Gpu gpu, ChunkTable chunks, int points) {
       gpu.launch(
           new Kernel("zerocheck_interpreter", "interpret_" + field + "_" + tier),
           grid,
-          chunks.parameter(0, round, gpu.channel().sums(grid, Share.WHOLE)).pointer(tasks));
+          chunks.parameter(0, round, gpu.channel().sums()).pointer(tasks));
     }
   }
 
-  private Struct dispatch(List<ChunkTable.Family> families, int round, Share share) {
+  private Struct dispatch(List<ChunkTable.Family> families, int round) {
     long allPairs = families.stream().mapToLong(family -> family.pairs(round).getSum()).sum();
     long mostTasks = (long) TASKS_PER_MULTIPROCESSOR * gpu.context().multiprocessors();
-    int pairsPerTask = (int) Bits.roundUp(1 + allPairs / share.count() / mostTasks, Grid.WARP);
+    int pairsPerTask = (int) Bits.roundUp(1 + allPairs / mostTasks, Grid.WARP);
     Struct tasks = new Struct();
     for (ChunkTable.Family family : families) {
       for (int i = 0; i < family.tables().size(); i++) {
         int pairs = family.tables().get(i).pairs(round);
-        int end = share.end(pairs);
-        for (int pair = share.start(pairs); pair < end; pair += pairsPerTask) {
-          tasks.u32(family.first() + i).u32(pair).u32(Math.min(pair + pairsPerTask, end));
+        for (int pair = 0; pair < pairs; pair += pairsPerTask) {
+          tasks.u32(family.first() + i).u32(pair).u32(Math.min(pair + pairsPerTask, pairs));
         }
       }
     }

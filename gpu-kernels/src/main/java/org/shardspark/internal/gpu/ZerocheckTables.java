@@ -1,10 +1,12 @@
 package org.shardspark.internal.gpu;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.cuda.Buffer;
@@ -38,18 +40,24 @@ final class ZerocheckTables implements Resource {
   }
 
   private final Gpu gpu;
-  private final Tables tables;
+  private final List<Tables.Table> tables;
+  private final @Nullable Tables trace;
   private final List<Entry> entries = new ArrayList<>();
   private final Buffer weights;
   private final List<Buffer> folds;
 
-  ZerocheckTables(
-      Gpu gpu, Tables tables, List<ConstraintWeights> tableWeights, ChipPrograms programs) {
+  private ZerocheckTables(
+      Gpu gpu,
+      List<Tables.Table> tables,
+      @Nullable Tables trace,
+      List<ConstraintWeights> tableWeights,
+      ChipPrograms programs) {
     this.gpu = gpu;
+    this.trace = trace;
     this.tables = tables;
     Struct allWeights = new Struct();
     for (int i = 0; i < tableWeights.size(); i++) {
-      Tables.Table table = tables.tables().get(i);
+      Tables.Table table = tables.get(i);
       if (table.height() > 0) {
         entries.add(new Entry(table, programs.of(table.chip()), allWeights.bytes()));
         allWeights.exts(tableWeights.get(i).constraints()).exts(tableWeights.get(i).columns());
@@ -59,12 +67,40 @@ final class ZerocheckTables implements Resource {
     this.folds = List.of(gpu.allocateExts(foldedValues(1)), gpu.allocateExts(foldedValues(2)));
   }
 
+  static ZerocheckTables ofTrace(
+      Gpu gpu, Tables trace, List<ConstraintWeights> weights, ChipPrograms programs) {
+    return new ZerocheckTables(gpu, trace.tables(), trace, weights, programs);
+  }
+
+  /** They are laid out as round 1 of tables twice as tall, which have no round 0. */
+  static ZerocheckTables ofFolded(
+      Gpu gpu, List<FoldedTable> folded, List<ConstraintWeights> weights, ChipPrograms programs) {
+    List<Tables.Table> unfolded = new ArrayList<>();
+    Struct cells = new Struct();
+    for (FoldedTable table : folded) {
+      unfolded.add(new Tables.Table(table.chip(), 2 * table.height(), 0, 0));
+      for (int column = 0; column < table.chip().width(); column++) {
+        int start = column * table.height();
+        cells.exts(
+            table.cells().subList(start, start + table.height()),
+            (int) Bits.roundUp(table.height(), 2));
+      }
+    }
+    ZerocheckTables tables = new ZerocheckTables(gpu, unfolded, null, weights, programs);
+    gpu.queue().write(tables.fold(1).address(), cells);
+    return tables;
+  }
+
+  int firstRound() {
+    return trace == null ? 1 : 0;
+  }
+
   List<Entry> entries() {
     return entries;
   }
 
   int mostPairs() {
-    return entries.stream().mapToInt(entry -> entry.pairs(0)).max().orElse(0);
+    return entries.stream().mapToInt(entry -> entry.pairs(firstRound())).max().orElse(0);
   }
 
   /** A {@code ChipLayout} for each entry. */
@@ -77,7 +113,7 @@ final class ZerocheckTables implements Resource {
       for (int column : new int[] {0, chip.mainWidth()}) {
         layouts.pointer(
             round == 0
-                ? GpuMatrix.columnAddress(tables, entry.table(), column)
+                ? GpuMatrix.columnAddress(Objects.requireNonNull(trace), entry.table(), column)
                 : next + column * columnBytes);
       }
       layouts
@@ -91,19 +127,21 @@ final class ZerocheckTables implements Resource {
     return layouts;
   }
 
-  /** The columns of all tables, after as many folds as leave one row. */
-  List<List<Ext>> values(int rounds) {
-    List<Ext> pairs = gpu.readExts(fold(rounds), Math.toIntExact(foldedValues(rounds)));
-    List<List<Ext>> values = new ArrayList<>();
+  /** All tables, those with no rows too, as they are in a round after the first. */
+  List<FoldedTable> read(int round) {
+    List<Ext> stored = gpu.readExts(fold(round), Math.toIntExact(foldedValues(round)));
+    List<FoldedTable> folded = new ArrayList<>();
     int next = 0;
-    for (Tables.Table table : tables.tables()) {
-      Ext[] columns = new Ext[table.chip().width()];
-      for (int column = 0; column < columns.length; column++) {
-        columns[column] = table.height() == 0 ? Ext.ZERO : pairs.get(2 * next++);
+    for (Tables.Table table : tables) {
+      int height = Bits.shiftCeiling(table.height(), round);
+      List<Ext> cells = new ArrayList<>();
+      for (int column = 0; column < table.chip().width(); column++) {
+        cells.addAll(stored.subList(next, next + height));
+        next += (int) Bits.roundUp(height, 2);
       }
-      values.add(Arrays.asList(columns));
+      folded.add(new FoldedTable(table.chip(), height, cells));
     }
-    return values;
+    return folded;
   }
 
   @Override

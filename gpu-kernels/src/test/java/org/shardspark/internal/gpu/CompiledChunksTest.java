@@ -6,10 +6,11 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -17,19 +18,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.shardspark.internal.air.Parameters;
-import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.backend.ConstraintSums;
-import org.shardspark.internal.backend.ConstraintWeights;
-import org.shardspark.internal.backend.Footprint;
-import org.shardspark.internal.backend.Share;
-import org.shardspark.internal.backend.Tables;
-import org.shardspark.internal.backend.Workspace;
-import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.format.ProofCodec;
-import org.shardspark.internal.testing.PlainChip;
-import org.shardspark.internal.testing.PlainShard;
-import org.shardspark.internal.testing.Samples;
+import org.shardspark.internal.testing.Team;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
 
@@ -37,7 +27,7 @@ import org.shardspark.internal.testing.TestShard;
 class CompiledChunksTest {
   @TempDir Path cache;
 
-  private final Set<String> launched = new HashSet<>();
+  private final Set<String> launched = ConcurrentHashMap.newKeySet();
 
   static List<TestShard> shards() {
     return List.of(TestMachines.awkward(), TestMachines.wide(), TestMachines.tall());
@@ -65,17 +55,16 @@ class CompiledChunksTest {
   }
 
   @Test
-  void sumTheSameSharesAsTheInterpreter() {
-    TestShard source = TestMachines.awkward();
-    try (GpuBackend interpreting = open(Long.MAX_VALUE);
-        GpuBackend compiling = open(0)) {
-      proveWarm(compiling, source);
+  void serveTheMembersOfASplit() {
+    TestShard shard = TestMachines.awkward();
+    try (GpuBackend backend = open(0)) {
+      byte[] alone = proveWarm(backend, shard);
 
-      for (int index = 0; index < 3; index++) {
-        Share share = new Share(index, 3);
-        assertThat(twoRounds(compiling, source, share))
-            .containsExactlyElementsOf(twoRounds(interpreting, source, share));
-      }
+      assertThat(ProofCodec.encode(Team.prove(backend, shard, 4, UnaryOperator.identity()).get(0)))
+          .isEqualTo(alone);
+      assertThat(launched)
+          .contains("sweep_columns_ext")
+          .noneMatch(name -> name.contains("interpret"));
     }
   }
 
@@ -124,30 +113,5 @@ class CompiledChunksTest {
     byte[] proof = ProofCodec.encode(shard.prove(backend));
     assertThat(whileCompiling).isEqualTo(proof);
     return proof;
-  }
-
-  private static List<Ext[]> twoRounds(Backend backend, TestShard source, Share share) {
-    Samples samples = new Samples(3);
-    PlainShard shard = PlainShard.of(source);
-    List<Integer> publicValues = source.main().publicValues();
-    try (Workspace workspace = backend.open(Footprint.of(1 << 26))) {
-      Tables tables = shard.upload(workspace);
-      List<ConstraintWeights> weights =
-          tables.tables().stream()
-              .map(
-                  table ->
-                      PlainChip.withRandomWeights(table.chip(), publicValues, samples).weights())
-              .toList();
-      ConstraintSums sums =
-          workspace.constraintSums(
-              tables,
-              weights,
-              publicValues,
-              samples.point(shard.logRows()),
-              Parameters.MAX_CONSTRAINT_DEGREE);
-      Ext[] first = sums.sums(share);
-      sums.bind(samples.ext());
-      return List.of(first, sums.sums(share));
-    }
   }
 }

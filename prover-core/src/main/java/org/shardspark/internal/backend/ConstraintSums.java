@@ -2,13 +2,12 @@ package org.shardspark.internal.backend;
 
 import java.util.List;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.field.Ext;
 
 /**
  * The zerocheck's rounds. Only pairs that hold a row of their table are summed; the missing partner
  * of an odd last row is zero. Pair j weighs eq(j, the coordinates of the point before the round's).
  */
 public interface ConstraintSums extends RoundSums {
-  /** Each table's columns, numbered as in {@link Chip}, once every variable is bound. */
-  List<List<Ext>> columnValues();
+  /** The tables after one round or more. Columns are numbered as in {@link Chip}. */
+  List<FoldedTable> remaining();
 }

@@ -27,4 +27,23 @@ public record JaggedColumns(
     }
     return Integer.numberOfTrailingZeros(heights);
   }
+
+  /** The cells of q in a share of the stacked columns. */
+  public Span cellsOf(Share share) {
+    int columns = preprocessed.width() + main.width();
+    int first = share.start(columns);
+    return new Span(first << main.logHeight(), (share.end(columns) - first) << main.logHeight());
+  }
+
+  /** The same cells, as those of each matrix. */
+  public List<Part> partsOf(Share share) {
+    int boundary = preprocessed.width() << preprocessed.logHeight();
+    Span cells = cellsOf(share);
+    return List.of(
+        new Part(preprocessed, cells.within(0, boundary)),
+        new Part(main, cells.within(boundary, main.width() << main.logHeight())));
+  }
+
+  /** Some cells of one matrix. */
+  public record Part(Matrix matrix, Span cells) {}
 }

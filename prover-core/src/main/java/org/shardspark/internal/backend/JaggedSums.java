@@ -6,7 +6,7 @@ import org.shardspark.internal.field.Ext;
 /** The jagged sumcheck over {@link JaggedColumns}: first its lanes, then its groups. */
 public interface JaggedSums extends Resource {
   /** For each lane, Σ_group G(group)·q(group, lane). */
-  Ext[] laneSums(Share share);
+  Ext[] laneSums();
 
   /**
    * The rounds of Σ_group Q(group)·G(group), where Q(group) = Σ_lane laneWeights[lane]·q(group,

@@ -9,7 +9,7 @@ import org.shardspark.internal.field.Ext;
  */
 public interface PathSums extends Resource {
   /** The sum with each of two candidates in the place of the next step. */
-  Ext[] sums(Transitions first, Transitions second, Share share);
+  Ext[] sums(Transitions first, Transitions second);
 
   /** Replaces the next step for good. */
   void advance(Transitions step);

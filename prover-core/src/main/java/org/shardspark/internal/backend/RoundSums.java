@@ -9,8 +9,8 @@ import org.shardspark.internal.field.Ext;
  */
 public interface RoundSums extends Resource {
   /** The sum at X = 0, 2, 3, …, degree. The value at 1 follows from the claim. */
-  Ext[] sums(Share share);
+  Ext[] sums();
 
-  /** Replaces each pair by its line's value at {@code challenge}, in all shares. */
+  /** Replaces each pair by its line's value at {@code challenge}. */
   void bind(Ext challenge);
 }

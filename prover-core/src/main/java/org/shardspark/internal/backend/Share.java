@@ -1,9 +1,6 @@
 package org.shardspark.internal.backend;
 
-/**
- * One of {@code count} parts of a sum. A back end cuts the rows as it likes, as long as the shares
- * of one count add up to the whole.
- */
+/** One of {@code count} equal parts of some items. */
 public record Share(int index, int count) {
   public static final Share WHOLE = new Share(0, 1);
 

@@ -28,7 +28,13 @@ public interface Workspace extends Resource {
   /** The trace's columns end to end, then zeros, cut into the fewest columns of 2^logHeight. */
   Matrix unpack(PackedTrace trace, int logHeight);
 
-  /** Evaluates each column, as coefficients, on shift·⟨ω⟩ of order 2^logBlowup times the height. */
+  /** The spans of a matrix's cells, end to end, as one row. */
+  Matrix concatenate(Matrix source, List<Span> spans);
+
+  /**
+   * Evaluates each column, as coefficients, on shift·⟨ω⟩ of order 2^logBlowup times the height. A
+   * negative {@code logBlowup} gives fewer values than coefficients.
+   */
   Matrix dft(Matrix coefficients, int logBlowup, int shift, Order order);
 
   /** The coefficients, in natural order, of columns of evaluations on shift·⟨ω⟩. */
@@ -52,7 +58,7 @@ public interface Workspace extends Resource {
    * The multilinear extension of every column at a point: tables in order, columns as in {@link
    * Chip}.
    */
-  Ext[] evaluateColumns(Tables tables, Point point, Share share);
+  Ext[] evaluateColumns(Tables tables, Point point);
 
   /**
    * {@code weights} has an entry for each table; no constraint has a degree above {@code degree}.
@@ -64,7 +70,19 @@ public interface Workspace extends Resource {
       Point point,
       int degree);
 
-  JaggedSums jaggedSums(JaggedColumns columns);
+  /**
+   * The later rounds of {@link #constraintSums}. {@code point} lacks the coordinates of the
+   * earlier.
+   */
+  ConstraintSums resumeConstraintSums(
+      List<FoldedTable> tables,
+      List<ConstraintWeights> weights,
+      List<Integer> publicValues,
+      Point point,
+      int degree);
+
+  /** Over a share of the stacked columns. */
+  JaggedSums jaggedSums(JaggedColumns columns, Share share);
 
   PathSums pathSums(int[] starts, Ext[] weights, List<Transitions> steps);
 
@@ -72,7 +90,7 @@ public interface Workspace extends Resource {
   Matrix combineColumns(Matrix first, Matrix second, Ext[] weights);
 
   /** Σ_j eq(point, j)·vector[2j], and the same sum of vector[2j + 1]. */
-  Ext[] evaluateHalves(Matrix vector, Point point, Share share);
+  Ext[] evaluateHalves(Matrix vector, Point point);
 
   /** vector[2j] + beta·vector[2j + 1]. */
   Matrix foldCoefficients(Matrix vector, Ext beta);

@@ -3,7 +3,6 @@ package org.shardspark.internal.cpu;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.multilinear.Point;
@@ -43,10 +42,9 @@ final class Basefold {
     return out;
   }
 
-  Ext[] evaluateHalves(CpuMatrix vector, Point point, Share share) {
+  Ext[] evaluateHalves(CpuMatrix vector, Point point) {
     EqWeights weights = new EqWeights(point);
     return workers.sumTiles(
-        share,
         vector.height() / 2,
         2,
         () -> {

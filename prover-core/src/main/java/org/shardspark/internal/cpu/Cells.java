@@ -92,6 +92,20 @@ final class Cells {
     }
   }
 
+  /** Cell first + i = the source's cell from + i, for i below {@code count}. */
+  void copy(long first, Cells source, long from, int count) {
+    for (int done = 0; done < count; ) {
+      int run = Math.min(count - done, PAGE - Math.max(offset(first + done), offset(from + done)));
+      System.arraycopy(
+          source.page(from + done),
+          offset(from + done),
+          page(first + done),
+          offset(first + done),
+          run);
+      done += run;
+    }
+  }
+
   private static void read(int[] page, int offset, int step, double[] out, int at, int count) {
     int whole = 0;
     if (step == 1) {

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
@@ -49,6 +50,16 @@ record Column(Cells cells, long start, int gap, int degree, int length) {
     return columns;
   }
 
+  static Column[] ofTable(FoldedTable table) {
+    Column[] columns = allocate(table.chip().width(), table.height());
+    for (int c = 0; c < columns.length; c++) {
+      for (int row = 0; row < table.height(); row++) {
+        columns[c].set(row, table.cell(row, c));
+      }
+    }
+    return columns;
+  }
+
   /** How many entries are left after a fold. */
   int pairs() {
     return Bits.shiftCeiling(length, 1);
@@ -72,5 +83,11 @@ record Column(Cells cells, long start, int gap, int degree, int length) {
 
   List<Ext> toList() {
     return IntStream.range(0, length).mapToObj(this::get).toList();
+  }
+
+  private void set(int entry, Ext value) {
+    for (int k = 0; k < degree; k++) {
+      cells.set(cell(entry, k), value.coefficient(k));
+    }
   }
 }

@@ -3,10 +3,12 @@ package org.shardspark.internal.cpu;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
-import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
@@ -16,7 +18,7 @@ import org.shardspark.internal.multilinear.Point;
 final class CpuConstraintSums implements ConstraintSums {
   /** What is left of a table, with its code and the weights of the code's assertions. */
   @SuppressWarnings("ArrayRecordComponent")
-  private record Table(List<Chunk> chunks, Ext[] weights, Column[] columns, int height) {
+  private record Table(Chip chip, List<Chunk> chunks, Ext[] weights, Column[] columns, int height) {
     int pairs() {
       return Bits.shiftCeiling(height, 1);
     }
@@ -27,7 +29,12 @@ final class CpuConstraintSums implements ConstraintSums {
           columns.length > 0 && columns[0].degree() == 1
               ? Column.allocate(columns.length, pairs())
               : Arrays.stream(columns).map(c -> c.slice(0, pairs())).toArray(Column[]::new);
-      return new Table(chunks, weights, halves, pairs());
+      return new Table(chip, chunks, weights, halves, pairs());
+    }
+
+    FoldedTable folded() {
+      return new FoldedTable(
+          chip, height, Arrays.stream(columns).flatMap(c -> c.toList().stream()).toList());
     }
   }
 
@@ -36,29 +43,37 @@ final class CpuConstraintSums implements ConstraintSums {
   private record Fold(Column from, Column to) {}
 
   private final Workers workers;
+  private final Function<Chip, List<Chunk>> code;
   private final List<Integer> publicValues;
   private final int degree;
   private final List<Table> tables = new ArrayList<>();
   private Point point;
 
-  CpuConstraintSums(Workers workers, List<Integer> publicValues, Point point, int degree) {
+  CpuConstraintSums(
+      Workers workers,
+      Function<Chip, List<Chunk>> code,
+      List<Integer> publicValues,
+      Point point,
+      int degree) {
     this.workers = workers;
+    this.code = code;
     this.publicValues = publicValues;
     this.point = point;
     this.degree = degree;
   }
 
   /** The chunks sweep the columns too. */
-  void addTable(List<Chunk> chunks, ConstraintWeights weights, Column[] columns, int height) {
+  void addTable(Chip chip, ConstraintWeights weights, Column[] columns, int height) {
     Ext[] joined =
         Stream.of(weights.constraints(), weights.columns())
             .flatMap(Arrays::stream)
             .toArray(Ext[]::new);
-    tables.add(new Table(chunks, joined, columns, height));
+    tables.add(
+        new Table(chip, height == 0 ? List.of() : code.apply(chip), joined, columns, height));
   }
 
   @Override
-  public Ext[] sums(Share share) {
+  public Ext[] sums() {
     List<Task> tasks = new ArrayList<>();
     for (Table table : tables) {
       for (int range = 0; range < Workers.ranges(table.pairs()); range++) {
@@ -68,7 +83,7 @@ final class CpuConstraintSums implements ConstraintSums {
       }
     }
     EqWeights weights = new EqWeights(point.withoutLast(1));
-    return workers.sum(share, tasks.size(), degree, () -> adder(tasks, weights));
+    return workers.sum(tasks.size(), degree, () -> adder(tasks, weights));
   }
 
   private Workers.Adder adder(List<Task> tasks, EqWeights weights) {
@@ -117,10 +132,8 @@ final class CpuConstraintSums implements ConstraintSums {
   }
 
   @Override
-  public List<List<Ext>> columnValues() {
-    return tables.stream()
-        .map(table -> Arrays.stream(table.columns()).map(column -> column.get(0)).toList())
-        .toList();
+  public List<FoldedTable> remaining() {
+    return tables.stream().map(Table::folded).toList();
   }
 
   @Override

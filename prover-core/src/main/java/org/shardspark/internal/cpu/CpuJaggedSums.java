@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
-import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.field.Ext;
 
 /** The jagged sumcheck's lanes. G is written out, and q is read where it was committed. */
@@ -19,21 +19,23 @@ final class CpuJaggedSums implements JaggedSums {
   private final List<Part> parts = new ArrayList<>();
   private Column groupWeights;
 
-  CpuJaggedSums(Workers workers, JaggedColumns columns) {
+  CpuJaggedSums(Workers workers, JaggedColumns columns, Share share) {
     this.workers = workers;
     this.lanes = 1 << columns.logLanes();
     int groups = 0;
-    for (Matrix matrix : List.of(columns.preprocessed(), columns.main())) {
-      int cells = matrix.width() << matrix.logHeight();
-      parts.add(
-          new Part(Column.ofBase(CpuMatrix.of(matrix).cells(), 0, cells), groups, cells / lanes));
-      groups += cells / lanes;
+    for (JaggedColumns.Part part : columns.partsOf(share)) {
+      Span span = part.cells();
+      Column cells =
+          Column.ofBase(CpuMatrix.of(part.matrix()).cells(), span.start(), span.length());
+      parts.add(new Part(cells, groups, span.length() / lanes));
+      groups += span.length() / lanes;
     }
-    this.groupWeights = Column.allocate(groups);
-    writeGroupWeights(columns);
+    // A column's tiles are written whole, so they may overhang the share at either end.
+    this.groupWeights = Column.allocate(groups + 2 * Tile.SIZE).slice(Tile.SIZE, groups);
+    writeGroupWeights(columns, columns.cellsOf(share));
   }
 
-  private void writeGroupWeights(JaggedColumns columns) {
+  private void writeGroupWeights(JaggedColumns columns, Span share) {
     EqWeights rows = new EqWeights(columns.rowPoint().withoutLast(columns.logLanes()));
     int[] starts = columns.starts();
     workers.forEach(
@@ -41,28 +43,29 @@ final class CpuJaggedSums implements JaggedSums {
         () -> {
           Tile tile = new Tile();
           return c -> {
-            int groups = (starts[c + 1] - starts[c]) / lanes;
-            for (int first = 0; first < groups; first += Tile.SIZE) {
-              tile.fill(Ext.ZERO, Tile.length(first, groups));
+            int height = starts[c + 1] - starts[c];
+            Span own = share.within(starts[c], height);
+            int end = own.length() == 0 ? 0 : own.end() / lanes;
+            for (int first = own.start() / lanes & -Tile.SIZE; first < end; first += Tile.SIZE) {
+              tile.fill(Ext.ZERO, Tile.length(first, height / lanes));
               rows.addTo(tile, first, columns.weights()[c])
-                  .store(groupWeights, starts[c] / lanes + first);
+                  .store(groupWeights, (starts[c] - share.start()) / lanes + first);
             }
           };
         });
   }
 
   @Override
-  public Ext[] laneSums(Share share) {
-    Ext[] preprocessed = laneSums(parts.get(0), share);
-    Ext[] sums = laneSums(parts.get(1), share);
+  public Ext[] laneSums() {
+    Ext[] preprocessed = laneSums(parts.get(0));
+    Ext[] sums = laneSums(parts.get(1));
     Arrays.setAll(sums, lane -> sums[lane].plus(preprocessed[lane]));
     return sums;
   }
 
-  private Ext[] laneSums(Part part, Share share) {
+  private Ext[] laneSums(Part part) {
     Column partWeights = groupWeights.slice(part.firstGroup(), part.groups());
     return workers.sumTiles(
-        share,
         part.groups(),
         lanes,
         () -> {

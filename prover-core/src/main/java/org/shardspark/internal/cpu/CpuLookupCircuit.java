@@ -8,7 +8,6 @@ import java.util.function.BiFunction;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -84,10 +83,9 @@ final class CpuLookupCircuit implements LookupCircuit {
     }
 
     @Override
-    public Ext[] sums(Share share) {
+    public Ext[] sums() {
       EqWeights weights = new EqWeights(point.withoutLast(1));
       return workers.sum(
-          share,
           layer.length,
           2,
           () -> {

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.PathSums;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Ext;
 
@@ -61,8 +60,8 @@ final class CpuPathSums implements PathSums {
 
   /** The sum is linear in the next step, so each entry's factor serves both candidates. */
   @Override
-  public Ext[] sums(Transitions first, Transitions second, Share share) {
-    Ext[] factors = workers.sum(share, paths.size(), Transitions.SIZE, () -> this::addFactors);
+  public Ext[] sums(Transitions first, Transitions second) {
+    Ext[] factors = workers.sum(paths.size(), Transitions.SIZE, () -> this::addFactors);
     Ext[] sums = {Ext.ZERO, Ext.ZERO};
     for (int entry = 0; entry < factors.length; entry++) {
       sums[0] = addProduct(sums[0], factors[entry], first.weights()[entry]);

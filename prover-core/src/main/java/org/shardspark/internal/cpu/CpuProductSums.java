@@ -2,7 +2,6 @@ package org.shardspark.internal.cpu;
 
 import java.util.List;
 import org.shardspark.internal.backend.JaggedSums;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Ext;
 
 /** The rounds of an inner product of two long vectors. */
@@ -18,9 +17,8 @@ final class CpuProductSums implements JaggedSums.ProductSums {
   }
 
   @Override
-  public Ext[] sums(Share share) {
+  public Ext[] sums() {
     return workers.sumTiles(
-        share,
         values.pairs(),
         2,
         () -> {

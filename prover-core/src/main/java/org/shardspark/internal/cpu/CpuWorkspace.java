@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.LookupCircuit;
@@ -15,6 +16,7 @@ import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.backend.Workspace;
@@ -71,6 +73,17 @@ final class CpuWorkspace implements Workspace {
   }
 
   @Override
+  public Matrix concatenate(Matrix source, List<Span> spans) {
+    CpuMatrix row = new CpuMatrix(0, spans.stream().mapToInt(Span::length).sum());
+    long next = 0;
+    for (Span span : spans) {
+      row.cells().copy(next, CpuMatrix.of(source).cells(), span.start(), span.length());
+      next += span.length();
+    }
+    return row;
+  }
+
+  @Override
   public Matrix dft(Matrix coefficients, int logBlowup, int shift, Order order) {
     return dft.forward(CpuMatrix.of(coefficients), logBlowup, shift, order);
   }
@@ -101,14 +114,13 @@ final class CpuWorkspace implements Workspace {
   }
 
   @Override
-  public Ext[] evaluateColumns(Tables tables, Point point, Share share) {
+  public Ext[] evaluateColumns(Tables tables, Point point) {
     Column[] columns =
         tables.tables().stream()
             .flatMap(table -> Arrays.stream(Column.ofTable(tables, table)))
             .toArray(Column[]::new);
     EqWeights weights = new EqWeights(point);
     return workers.sum(
-        share,
         columns.length,
         columns.length,
         () -> {
@@ -128,18 +140,32 @@ final class CpuWorkspace implements Workspace {
       List<Integer> publicValues,
       Point point,
       int degree) {
-    CpuConstraintSums sums = new CpuConstraintSums(workers, publicValues, point, degree);
+    CpuConstraintSums sums = new CpuConstraintSums(workers, code, publicValues, point, degree);
     for (int t = 0; t < weights.size(); t++) {
       Tables.Table table = tables.tables().get(t);
-      List<Chunk> chunks = table.height() == 0 ? List.of() : code.apply(table.chip());
-      sums.addTable(chunks, weights.get(t), Column.ofTable(tables, table), table.height());
+      sums.addTable(table.chip(), weights.get(t), Column.ofTable(tables, table), table.height());
     }
     return sums;
   }
 
   @Override
-  public JaggedSums jaggedSums(JaggedColumns columns) {
-    return new CpuJaggedSums(workers, columns);
+  public ConstraintSums resumeConstraintSums(
+      List<FoldedTable> tables,
+      List<ConstraintWeights> weights,
+      List<Integer> publicValues,
+      Point point,
+      int degree) {
+    CpuConstraintSums sums = new CpuConstraintSums(workers, code, publicValues, point, degree);
+    for (int t = 0; t < weights.size(); t++) {
+      FoldedTable table = tables.get(t);
+      sums.addTable(table.chip(), weights.get(t), Column.ofTable(table), table.height());
+    }
+    return sums;
+  }
+
+  @Override
+  public JaggedSums jaggedSums(JaggedColumns columns, Share share) {
+    return new CpuJaggedSums(workers, columns, share);
   }
 
   @Override
@@ -153,8 +179,8 @@ final class CpuWorkspace implements Workspace {
   }
 
   @Override
-  public Ext[] evaluateHalves(Matrix vector, Point point, Share share) {
-    return basefold.evaluateHalves(CpuMatrix.of(vector), point, share);
+  public Ext[] evaluateHalves(Matrix vector, Point point) {
+    return basefold.evaluateHalves(CpuMatrix.of(vector), point);
   }
 
   @Override

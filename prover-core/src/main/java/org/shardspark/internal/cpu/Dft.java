@@ -5,6 +5,7 @@ import static org.shardspark.internal.cpu.Butterflies.LOG_BLOCK;
 import java.util.function.IntUnaryOperator;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
 
 /**
@@ -19,8 +20,11 @@ final class Dft {
   }
 
   CpuMatrix forward(CpuMatrix coefficients, int logBlowup, int shift, Order order) {
-    CpuMatrix shifted = shift == 1 ? coefficients : rearrange(coefficients, row -> row, 1, shift);
-    CpuMatrix evaluations = evaluate(shifted, logBlowup);
+    CpuMatrix shifted =
+        shift == 1 && logBlowup >= 0
+            ? coefficients
+            : wrap(coefficients, coefficients.logHeight() + Math.min(0, logBlowup), shift);
+    CpuMatrix evaluations = evaluate(shifted, Math.max(0, logBlowup));
     return order == Order.NATURAL ? reverseRows(evaluations) : evaluations;
   }
 
@@ -32,6 +36,37 @@ final class Dft {
         row -> Bits.reverse(-row & (height - 1), evaluations.logHeight()),
         KoalaBear.inverse(height),
         KoalaBear.inverse(shift));
+  }
+
+  /**
+   * f(shift·X) modulo X^(2^logHeight) − 1, which has the same values on that many roots of unity.
+   */
+  private CpuMatrix wrap(CpuMatrix coefficients, int logHeight, int shift) {
+    CpuMatrix out = new CpuMatrix(logHeight, coefficients.width());
+    int length = Tile.length(0, out.height());
+    Tile powers = Tile.of(Ext.progression(Ext.ONE, Ext.of(shift), length));
+    workers.forEachTile(
+        out.height(),
+        () -> {
+          Tile sum = new Tile();
+          Tile cells = new Tile();
+          return first -> {
+            Ext[] factors =
+                Ext.progression(
+                    Ext.of(KoalaBear.power(shift, first)),
+                    Ext.of(KoalaBear.power(shift, out.height())),
+                    coefficients.height() >> logHeight);
+            for (int c = 0; c < out.width(); c++) {
+              sum.fill(Ext.ZERO, length);
+              for (int turn = 0; turn < factors.length; turn++) {
+                int row = first + (turn << logHeight);
+                sum.addMultiple(factors[turn], cells.load(coefficients.column(c), row, 1, length));
+              }
+              sum.setProduct(sum, powers).store(out.column(c), first);
+            }
+          };
+        });
+    return out;
   }
 
   /** The first {@code logBlowup} levels only copy, so coset j starts as node j. */

@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.shardspark.internal.backend.DaemonThreads;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 
@@ -80,16 +79,15 @@ final class Workers implements AutoCloseable {
         });
   }
 
-  /** Adds up a share of the tasks. Shares take turns, because neighbours cost about the same. */
-  Ext[] sum(Share share, int tasks, int width, Supplier<Adder> adders) {
+  Ext[] sum(int tasks, int width, Supplier<Adder> adders) {
     Queue<Ext[]> parts = new ConcurrentLinkedQueue<>();
     forEach(
-        (tasks - share.index() + share.count() - 1) / share.count(),
+        tasks,
         () -> {
           Adder adder = adders.get();
           Ext[] sums = zeros(width);
           parts.add(sums);
-          return turn -> adder.add(turn * share.count() + share.index(), sums);
+          return task -> adder.add(task, sums);
         });
     Ext[] total = zeros(width);
     parts.forEach(part -> Arrays.setAll(total, i -> total[i].plus(part[i])));
@@ -97,9 +95,8 @@ final class Workers implements AutoCloseable {
   }
 
   /** Like {@link #sum}, but the adders get the first entry of each tile of a vector. */
-  Ext[] sumTiles(Share share, int entries, int width, Supplier<Adder> adders) {
+  Ext[] sumTiles(int entries, int width, Supplier<Adder> adders) {
     return sum(
-        share,
         ranges(entries),
         width,
         () -> {

@@ -1,6 +1,7 @@
 package org.shardspark.internal.field;
 
 import java.util.AbstractList;
+import java.util.List;
 import java.util.RandomAccess;
 
 /** A list of fixed size that holds its elements' coefficients, and no object for each. */
@@ -9,7 +10,21 @@ public final class ExtVector extends AbstractList<Ext> implements RandomAccess {
 
   /** All zero. */
   public ExtVector(int size) {
-    this.words = new int[size * Ext.DEGREE];
+    this(new int[size * Ext.DEGREE]);
+  }
+
+  /** A view of the elements' coefficients. */
+  public ExtVector(int[] words) {
+    this.words = words;
+  }
+
+  /** The coefficients of one element after another. */
+  public static int[] words(List<Ext> values) {
+    ExtVector vector = new ExtVector(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      vector.put(i, values.get(i));
+    }
+    return vector.words;
   }
 
   @Override

@@ -52,9 +52,7 @@ final class AssistProver {
             @Override
             public Ext[] sums() {
               Transitions step = steps.get(position);
-              return run.total(
-                  share ->
-                      paths.sums(fix(step, symbolBit, Ext.ZERO), fix(step, symbolBit, TWO), share));
+              return paths.sums(fix(step, symbolBit, Ext.ZERO), fix(step, symbolBit, TWO));
             }
 
             @Override

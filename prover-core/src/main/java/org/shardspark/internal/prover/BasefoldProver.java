@@ -72,7 +72,7 @@ final class BasefoldProver {
   }
 
   private BasefoldProof.Round send(Matrix vector, Oracle oracle, Point rest) {
-    Ext[] halves = run.total(share -> workspace.evaluateHalves(vector, rest, share));
+    Ext[] halves = workspace.evaluateHalves(vector, rest);
     Digest commitment =
         Commitments.tensor(
             oracle.tree().root(), oracle.codeword().logHeight() - 1, Basefold.PAIR_WIDTH);

@@ -73,8 +73,7 @@ final class GkrProver {
   }
 
   private List<ChipValues> openColumns(Point point) {
-    List<Ext> all =
-        List.of(run.total(share -> run.workspace.evaluateColumns(tables, point, share)));
+    List<Ext> all = List.of(run.workspace.evaluateColumns(tables, point));
     List<ChipValues> values = new ArrayList<>();
     int start = 0;
     for (Tables.Table table : tables.tables()) {

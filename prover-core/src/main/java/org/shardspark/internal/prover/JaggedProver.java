@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
+import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
@@ -81,10 +82,9 @@ final class JaggedProver {
     SumcheckProver sumcheck =
         new SumcheckProver(run.challenger, new Mle(claims).evaluate(columnPoint));
 
-    try (JaggedSums cells = run.workspace.jaggedSums(columns)) {
+    try (JaggedSums cells = run.workspace.jaggedSums(columns, Share.WHOLE)) {
       Ext[] laneFactors = Eq.table(columns.rowPoint().last(columns.logLanes()));
-      InnerProduct lanes =
-          new InnerProduct(List.of(run.total(cells::laneSums)), List.of(laneFactors));
+      InnerProduct lanes = new InnerProduct(List.of(cells.laneSums()), List.of(laneFactors));
       sumcheck.run(lanes, columns.logLanes());
 
       try (JaggedSums.ProductSums groups = cells.bindLanes(Eq.table(sumcheck.point()))) {

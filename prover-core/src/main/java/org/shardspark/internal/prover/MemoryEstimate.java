@@ -6,8 +6,10 @@ import java.util.stream.LongStream;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.JaggedColumns;
+import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.split.Stripes;
 import org.shardspark.internal.trace.ShardShape;
 import org.shardspark.internal.trace.Stacking;
 
@@ -33,7 +35,7 @@ public final class MemoryEstimate {
 
   static Footprint ofKey(Stacking stacking, long packedBytes) {
     return Footprint.of(
-        SMALL_BUFFERS + packedBytes + stackedAndTree(stacking) + codeword(stacking));
+        SMALL_BUFFERS + packedBytes + stacked(stacking) + tree(stacking) + codeword(stacking));
   }
 
   /** What a {@link Prover} holds for as long as it is open. */
@@ -43,14 +45,29 @@ public final class MemoryEstimate {
 
   /** What one proof needs beside its key. */
   public static Footprint ofShard(ShardShape shape) {
-    long resident = SMALL_BUFFERS + descriptors(shape) + stackedAndTree(shape.main());
-    long codeword = codeword(shape.main());
+    return ofPart(shape, 1);
+  }
+
+  /** The same for one of the members that split it. Each has the whole stacked matrix. */
+  public static Footprint ofPart(ShardShape shape, int members) {
+    long stacked = stacked(shape.main());
+    long resident = SMALL_BUFFERS + descriptors(shape) + stacked + tree(shape.main()) / members;
+    long codeword = codeword(shape.main()) / members;
+    // A coset that is larger than the matrix starts from a shifted copy of it.
+    long shifted = members > 1 && codeword > stacked ? stacked : 0;
     long scratch =
         eqTables(shape)
-            + LongStream.of(lookupCircuit(shape), zerocheck(shape), jagged(shape), basefold(shape))
+            + LongStream.of(
+                    lookupCircuit(shape, members),
+                    zerocheck(shape, members),
+                    jagged(shape, members),
+                    basefold(shape, members))
                 .max()
                 .orElseThrow();
-    return new Footprint(resident + codeword + scratch, resident + Math.max(codeword, scratch));
+    // The packed trace, which is no larger than the stacked one, is gone before the rest comes.
+    return new Footprint(
+        resident + Math.max(stacked, codeword + Math.max(shifted, scratch)),
+        resident + Math.max(stacked, Math.max(codeword + shifted, scratch)));
   }
 
   private static long descriptors(ShardShape shape) {
@@ -60,13 +77,16 @@ public final class MemoryEstimate {
             .sum();
   }
 
-  private static long stackedAndTree(Stacking stacking) {
-    return CELL * stacking.paddedCells()
-        + (TREE_PER_LEAF << stacking.parameters().logCodewordHeight());
+  private static long stacked(Stacking stacking) {
+    return CELL * stacking.paddedCells();
+  }
+
+  private static long tree(Stacking stacking) {
+    return TREE_PER_LEAF << stacking.parameters().logCodewordHeight();
   }
 
   private static long codeword(Stacking stacking) {
-    return (CELL * stacking.paddedCells()) << stacking.parameters().logBlowup();
+    return stacked(stacking) << stacking.parameters().logBlowup();
   }
 
   private static long eqTables(ShardShape shape) {
@@ -78,38 +98,48 @@ public final class MemoryEstimate {
    * Every layer but the bottom one, which is computed from the trace. Folding a layer takes less
    * room than the layers above it, which are free by then; the second term covers their rounding.
    */
-  private static long lookupCircuit(ShardShape shape) {
-    long fractions = 0;
+  private static long lookupCircuit(ShardShape shape, int members) {
+    long rows = 0;
+    long tallest = 0;
     for (ShardShape.Table table : shape.tables()) {
-      long rows = table.height() + 2L * FRACTION_ALIGNMENT * shape.parameters().maxLogRows();
-      fractions += rows * table.chip().air().lookups().size();
+      rows += (long) table.height() * table.chip().air().lookups().size();
+      tallest = Math.max(tallest, table.height());
     }
-    return FRACTION * fractions;
+    // A member's part ends with a whole lookup.
+    long own = Math.min(rows, rows / members + tallest);
+    long rounding = 2L * FRACTION_ALIGNMENT * shape.parameters().maxLogRows() * shape.lookupCount();
+    return FRACTION * (own + rounding);
   }
 
-  /** The columns after one fold and after two. */
-  private static long zerocheck(ShardShape shape) {
-    long values = 0;
+  /** The columns after one fold and after two, and a member's copy of its rows. */
+  private static long zerocheck(ShardShape shape, int members) {
+    long cells = shape.preprocessed().cells() + shape.main().cells();
+    int stripe = 1 << Stripes.logRows(cells, shape.parameters().maxLogRows());
+    long bytes = 0;
     for (ShardShape.Table table : shape.tables()) {
-      values += (table.height() / 2 + table.height() / 4 + 8L) * table.chip().width();
+      long rows = Math.min(table.height(), table.height() / members + stripe);
+      long copied = members > 1 ? rows : 0;
+      bytes += (EXT * (rows / 2 + rows / 4 + 8) + CELL * copied) * table.chip().width();
     }
-    return EXT * values;
+    return bytes;
   }
 
   /** Both vectors by group, and both after one fold. */
-  private static long jagged(ShardShape shape) {
+  private static long jagged(ShardShape shape, int members) {
     List<Stacking.Block> blocks = new ArrayList<>(shape.preprocessed().blocks());
     blocks.addAll(shape.main().blocks());
-    long cells = shape.preprocessed().paddedCells() + shape.main().paddedCells();
+    int columns = shape.preprocessed().stackedColumns() + shape.main().stackedColumns();
+    long cells =
+        (Bits.roundUp(columns, members) / members) << shape.parameters().logStackingHeight();
     return 3 * EXT * (cells >> JaggedColumns.logLanes(shape.parameters(), blocks));
   }
 
   /** The batched vector, its codeword and that codeword's tree, with all their halvings. */
-  private static long basefold(ShardShape shape) {
+  private static long basefold(ShardShape shape, int members) {
     Parameters parameters = shape.parameters();
     long firstRound =
         (EXT << parameters.logStackingHeight())
-            + ((EXT + TREE_PER_LEAF / 2) << parameters.logCodewordHeight());
+            + ((EXT + TREE_PER_LEAF / 2) << parameters.logCodewordHeight()) / members;
     return 2 * firstRound;
   }
 }

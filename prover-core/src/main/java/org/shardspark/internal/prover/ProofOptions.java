@@ -3,6 +3,7 @@ package org.shardspark.internal.prover;
 import java.util.List;
 import org.shardspark.internal.proof.BasefoldProof;
 import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.transcript.Challenger;
 
 /**

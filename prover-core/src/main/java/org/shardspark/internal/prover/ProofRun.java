@@ -6,12 +6,10 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.RoundSums;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Ext;
@@ -23,7 +21,7 @@ final class ProofRun {
   final Workspace workspace;
   final Parameters parameters;
   final Challenger challenger;
-  private final Reducer reducer;
+
   private final Iterator<Integer> witnesses;
   private final Map<Stage, Duration> times = new EnumMap<>(Stage.class);
 
@@ -31,7 +29,7 @@ final class ProofRun {
     this.workspace = workspace;
     this.parameters = parameters;
     this.challenger = new Challenger(options.listener());
-    this.reducer = options.reducer();
+
     this.witnesses = options.witnesses().iterator();
   }
 
@@ -60,11 +58,6 @@ final class ProofRun {
     return witness;
   }
 
-  /** The total of a sum of which this prover computes its share. */
-  Ext[] total(Function<Share, Ext[]> partialSums) {
-    return reducer.total(partialSums.apply(reducer.share()));
-  }
-
   /** A back end's rounds as a summand; {@code adjust} is applied to each of a round's totals. */
   Summand summand(RoundSums rounds, UnaryOperator<Ext> adjust) {
     return new Summand() {
@@ -73,7 +66,7 @@ final class ProofRun {
       @Override
       public Ext[] sums() {
         try {
-          Ext[] totals = total(rounds::sums);
+          Ext[] totals = rounds.sums();
           Ext[] adjusted = new Ext[totals.length];
           Arrays.setAll(adjusted, i -> adjust.apply(totals[i]));
           return adjusted;

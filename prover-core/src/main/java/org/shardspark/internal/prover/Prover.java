@@ -15,6 +15,8 @@ import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.proof.ZerocheckProof;
 import org.shardspark.internal.protocol.Preamble;
+import org.shardspark.internal.split.Reducer;
+import org.shardspark.internal.split.SplitWorkspace;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.ShardShape;
 import org.shardspark.internal.trace.Stacking;
@@ -83,7 +85,10 @@ public final class Prover implements AutoCloseable {
   /** The shard's header must have been checked against the machine and the preprocessed heights. */
   public ProvedShard prove(PackedTrace shard, ProofOptions options) {
     ShardShape shape = ShardShape.of(machine, shard.tables());
-    try (Workspace workspace = backend.open(MemoryEstimate.ofShard(shape))) {
+    Reducer reducer = options.reducer();
+    int members = reducer.share().count();
+    try (Workspace own = backend.open(MemoryEstimate.ofPart(shape, members))) {
+      Workspace workspace = members == 1 ? own : new SplitWorkspace(own, reducer);
       ProofRun run = new ProofRun(workspace, machine.parameters(), options);
       return new ProvedShard(prove(run, shape, shard), run.times());
     }

@@ -7,6 +7,7 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.proof.ChipValues;
@@ -36,19 +37,19 @@ final class ZerocheckProver {
     List<ConstraintWeights> weights = Zerocheck.sampleWeights(run.challenger, chips);
     SumcheckProver sumcheck =
         new SumcheckProver(run.challenger, Zerocheck.weighColumns(weights, gkr.values()));
-    List<List<Ext>> columns;
+    List<FoldedTable> columns;
     try (ConstraintSums rows =
         run.workspace.constraintSums(
             tables, weights, publicValues, gkr.point(), Parameters.MAX_CONSTRAINT_DEGREE)) {
       Summand summand = run.summand(rows, UnaryOperator.identity());
       sumcheck.runWeighted(
           new PaddingCorrection(summand, boundaries(weights), gkr.point()), gkr.point());
-      columns = rows.columnValues();
+      columns = rows.remaining();
     }
 
     List<ChipValues> values = new ArrayList<>();
     for (int i = 0; i < chips.size(); i++) {
-      values.add(ChipValues.of(chips.get(i), columns.get(i)));
+      values.add(ChipValues.of(chips.get(i), columns.get(i).onlyRow()));
     }
     Zerocheck.observeValues(run.challenger, values);
     return new ZerocheckProof(sumcheck.proof(), values);

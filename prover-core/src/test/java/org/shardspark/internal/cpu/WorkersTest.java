@@ -10,8 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.shardspark.internal.backend.Share;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkersTest {
   private final Workers workers = new Workers(3);
@@ -22,14 +21,11 @@ class WorkersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 1", "1, 4", "1000, 1", "1000, 7"})
-  void theSharesTogetherRunEachTaskOnce(int tasks, int shares) {
+  @ValueSource(ints = {0, 1, 1000})
+  void aSumRunsEachTaskOnce(int tasks) {
     AtomicIntegerArray runs = new AtomicIntegerArray(tasks);
 
-    for (int index = 0; index < shares; index++) {
-      workers.sum(
-          new Share(index, shares), tasks, 0, () -> (task, sums) -> runs.incrementAndGet(task));
-    }
+    workers.sum(tasks, 0, () -> (task, sums) -> runs.incrementAndGet(task));
 
     assertThat(IntStream.range(0, tasks).filter(task -> runs.get(task) != 1)).isEmpty();
   }

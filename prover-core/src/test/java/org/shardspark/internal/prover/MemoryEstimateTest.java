@@ -46,6 +46,15 @@ class MemoryEstimateTest {
   }
 
   @Test
+  void aMemberNeedsItsPartOfAllButTheStackedMatrix() {
+    ShardShape full = core(2_700_000);
+    long stacked = Integer.BYTES * full.main().paddedCells();
+    long rest = MemoryEstimate.ofShard(full).bytes() - stacked;
+
+    assertThat(MemoryEstimate.ofPart(full, 4).bytes() - stacked).isBetween(rest / 4, rest / 3);
+  }
+
+  @Test
   void theKeyDoesNotGrowWithTheShard() {
     assertThat(MemoryEstimate.ofKey(core(1 << 21))).isEqualTo(MemoryEstimate.ofKey(SMALL));
   }

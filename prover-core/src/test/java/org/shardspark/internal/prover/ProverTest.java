@@ -4,14 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.Phaser;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,55 +16,44 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.split.Reducer;
+import org.shardspark.internal.testing.Team;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
-import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.transcript.Challenger;
 import org.shardspark.internal.verifier.ShardVerifier;
 
 class ProverTest {
   private final Backend backend = new CpuBackend(2);
 
-  /** Provers on several threads that add up their partial sums at a barrier. */
-  private static final class Team {
-    private final Ext[][] parts;
-    private final Phaser barrier;
+  /** Member 1 reports one wrong sum. */
+  private static final class WrongSum implements Reducer {
+    private final Reducer others;
+    private int rightSumsLeft;
 
-    Team(int size) {
-      parts = new Ext[size][];
-      barrier = new Phaser(size);
+    WrongSum(Reducer others, int rightSums) {
+      this.others = others;
+      this.rightSumsLeft = rightSums;
     }
 
-    ShardProof prove(int member, Prover prover, PackedTrace shard) {
-      try {
-        return prover.prove(shard, ProofOptions.DEFAULT.withReducer(reducer(member))).proof();
-      } catch (RuntimeException e) {
-        barrier.forceTermination();
-        throw e;
+    @Override
+    public Share share() {
+      return others.share();
+    }
+
+    @Override
+    public Ext[] total(Ext[] partialSums) {
+      if (share().index() == 1 && rightSumsLeft-- == 0) {
+        partialSums[0] = partialSums[0].plus(Ext.ONE);
       }
+      return others.total(partialSums);
     }
 
-    private Reducer reducer(int member) {
-      return new Reducer() {
-        @Override
-        public Share share() {
-          return new Share(member, parts.length);
-        }
-
-        @Override
-        public Ext[] total(Ext[] partialSums) {
-          parts[member] = partialSums;
-          barrier.arriveAndAwaitAdvance();
-          Ext[] total = new Ext[partialSums.length];
-          Arrays.setAll(
-              total, i -> Arrays.stream(parts).map(part -> part[i]).reduce(Ext.ZERO, Ext::plus));
-          barrier.arriveAndAwaitAdvance();
-          return total;
-        }
-      };
+    @Override
+    public List<int[]> gather(int[] words) {
+      return others.gather(words);
     }
   }
 
@@ -80,44 +62,16 @@ class ProverTest {
     backend.close();
   }
 
+  /**
+   * Sums 0 to 3 are LogUp-GKR's, 4 is the zerocheck's, and 6 to 9 are jagged. Of one lane, 5 is
+   * unused.
+   */
   @ParameterizedTest
-  @ValueSource(ints = {2, 3})
-  void proversThatSplitEverySumMakeTheSameProof(int size)
-      throws InterruptedException, ExecutionException {
-    TestShard shard = TestMachines.awkward();
-    byte[] alone = ProofCodec.encode(shard.prove(backend));
-    Team team = new Team(size);
-    ExecutorService threads = Executors.newFixedThreadPool(size);
-
-    try (Prover prover = shard.prover(backend)) {
-      for (Future<ShardProof> proof :
-          IntStream.range(0, size)
-              .mapToObj(member -> threads.submit(() -> team.prove(member, prover, shard.main())))
-              .toList()) {
-        assertThat(ProofCodec.encode(proof.get())).isEqualTo(alone);
-      }
-    } finally {
-      threads.shutdown();
-    }
-  }
-
-  @Test
-  void aShareAloneProvesNothing() {
-    Reducer selfish =
-        new Reducer() {
-          @Override
-          public Share share() {
-            return new Share(0, 2);
-          }
-
-          @Override
-          public Ext[] total(Ext[] partialSums) {
-            return partialSums;
-          }
-        };
+  @ValueSource(ints = {0, 1, 2, 3, 4, 6, 7, 8, 9})
+  void aWrongPartialSumInAnyRoundGivesAProofThatIsRejected(int round) {
     TestShard shard = TestMachines.tiny();
 
-    ShardProof proof = prove(shard, ProofOptions.DEFAULT.withReducer(selfish)).proof();
+    ShardProof proof = Team.prove(backend, shard, 2, others -> new WrongSum(others, round)).get(0);
 
     assertThatThrownBy(() -> verifier(shard).verify(proof)).isInstanceOf(InvalidException.class);
   }

@@ -10,11 +10,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
@@ -26,7 +30,7 @@ import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.prover.Prover;
-import org.shardspark.internal.prover.Reducer;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.verifier.ShardVerifier;
 
 /**
@@ -81,6 +85,31 @@ public abstract class BackendConformance extends SumsConformance {
   @MethodSource("shards")
   void makesTheSameProofInLeanMode(TestShard shard) {
     assertSameBytes(shard.prove(new Starved(backend())), shard.prove(backend()));
+  }
+
+  static Stream<Arguments> shardsAndMembers() {
+    return shards().stream()
+        .flatMap(shard -> Stream.of(2, 4, 8, 16).map(members -> Arguments.of(shard, members)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("shardsAndMembers")
+  void membersThatSplitAShardEachMakeItsProof(TestShard shard, int members) {
+    ShardProof alone = shard.prove(backend());
+
+    assertThat(Team.prove(backend(), shard, members, UnaryOperator.identity()))
+        .hasSize(members)
+        .allSatisfy(proof -> assertSameBytes(proof, alone));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 8})
+  void membersInLeanModeMakeTheSameProof(int members) {
+    TestShard shard = TestMachines.awkward();
+
+    assertSameBytes(
+        Team.prove(new Starved(backend()), shard, members, UnaryOperator.identity()).get(0),
+        shard.prove(backend()));
   }
 
   @Test

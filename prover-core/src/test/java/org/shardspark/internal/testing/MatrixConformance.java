@@ -3,6 +3,7 @@ package org.shardspark.internal.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +14,7 @@ import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
@@ -92,6 +94,41 @@ abstract class MatrixConformance extends WorkspaceFixture {
     assertMatrix(
         workspace.dft(input, logBlowup, shift, order), matrix.dft(logBlowup, shift, order));
     assertMatrix(input, matrix);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, -1, 5",
+    "6, -2, 1",
+    "9, -1, 2130706432",
+    "10, -3, 7",
+    "17, -2, 123456789",
+    "14, 0, 3"
+  })
+  void dftGivesTheFirstRowsOfACodewordAtANegativeBlowup(int logHeight, int logBlowup, int shift) {
+    PlainMatrix matrix = PlainMatrix.random(samples, logHeight, 5);
+    PlainMatrix whole = matrix.dft(0, shift, Order.BIT_REVERSED);
+    int rows = 1 << (logHeight + logBlowup);
+    int[] first = IntStream.range(0, 5 * rows).map(i -> whole.get(i % rows, i / rows)).toArray();
+
+    assertMatrix(
+        workspace.dft(matrix.upload(workspace), logBlowup, shift, Order.BIT_REVERSED),
+        new PlainMatrix(first, logHeight + logBlowup));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 4})
+  void concatenatesSpans(int count) {
+    PlainMatrix matrix = PlainMatrix.random(samples, 12, 3);
+    List<Span> spans =
+        List.of(new Span(4001, 8287), new Span(9, 0), new Span(0, 1), new Span(3, 257))
+            .subList(0, count);
+    int[] cells =
+        spans.stream()
+            .flatMapToInt(span -> Arrays.stream(matrix.cells(), span.start(), span.end()))
+            .toArray();
+
+    assertMatrix(workspace.concatenate(matrix.upload(workspace), spans), new PlainMatrix(cells, 0));
   }
 
   @Test
@@ -195,14 +232,14 @@ abstract class MatrixConformance extends WorkspaceFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 1", "1, 3", "4, 2", "9, 1", "15, 1", "15, 3"})
-  void evaluatesHalves(int logHeight, int shares) {
+  @ValueSource(ints = {1, 4, 9, 15})
+  void evaluatesHalves(int logHeight) {
     PlainMatrix vector = PlainMatrix.random(samples, logHeight, Ext.DEGREE);
     Point point = samples.point(logHeight - 1);
     Ext[] eq = Eq.table(point);
     Matrix uploaded = vector.upload(workspace);
 
-    assertThat(PlainRounds.total(shares, share -> workspace.evaluateHalves(uploaded, point, share)))
+    assertThat(workspace.evaluateHalves(uploaded, point))
         .containsExactly(
             PlainRounds.sum(eq.length, j -> eq[j].times(vector.entry(2 * j))),
             PlainRounds.sum(eq.length, j -> eq[j].times(vector.entry(2 * j + 1))));

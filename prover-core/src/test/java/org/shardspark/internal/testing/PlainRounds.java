@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.RoundSums;
-import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
@@ -48,42 +47,29 @@ final class PlainRounds {
     return tables;
   }
 
-  /** Runs a round for each coordinate, with pairs weighed by eq of the coordinates before it. */
-  void checkWeighted(List<? extends RoundSums> shares, Point point, Samples samples) {
-    for (int round = 0; round < point.dimension(); round++) {
-      Ext[] weights = Eq.table(point.withoutLast(round + 1));
-      checkRound(shares, round, pair -> weights[pair], samples.ext());
-    }
-  }
-
-  void check(List<? extends RoundSums> shares, int rounds, Samples samples) {
+  /** A round's pairs are weighed by eq of the coordinates before its own. */
+  void checkWeighted(RoundSums actual, Point point, int rounds, Samples samples) {
     for (int round = 0; round < rounds; round++) {
-      checkRound(shares, round, pair -> Ext.ONE, samples.ext());
+      Ext[] weights = Eq.table(point.withoutLast(round + 1));
+      checkRound(actual, round, pair -> weights[pair], samples.ext());
     }
   }
 
-  /** The total of {@code count} shares. */
-  static Ext[] total(int count, Function<Share, Ext[]> part) {
-    Ext[] total = part.apply(new Share(0, count)).clone();
-    for (int index = 1; index < count; index++) {
-      Ext[] next = part.apply(new Share(index, count));
-      Arrays.setAll(total, i -> total[i].plus(next[i]));
+  void check(RoundSums actual, int rounds, Samples samples) {
+    for (int round = 0; round < rounds; round++) {
+      checkRound(actual, round, pair -> Ext.ONE, samples.ext());
     }
-    return total;
   }
 
   static Ext sum(int count, IntFunction<Ext> term) {
     return IntStream.range(0, count).mapToObj(term).reduce(Ext.ZERO, Ext::plus);
   }
 
-  private void checkRound(
-      List<? extends RoundSums> shares, int round, IntFunction<Ext> weight, Ext challenge) {
+  private void checkRound(RoundSums actual, int round, IntFunction<Ext> weight, Ext challenge) {
     Ext[] expected = new Ext[degree];
     Arrays.setAll(expected, i -> sumAt(Ext.of(i == 0 ? 0 : i + 1), weight));
-    assertThat(total(shares.size(), share -> shares.get(share.index()).sums(share)))
-        .as("the sums of round %d", round)
-        .isEqualTo(expected);
-    shares.forEach(share -> share.bind(challenge));
+    assertThat(actual.sums()).as("the sums of round %d", round).isEqualTo(expected);
+    actual.bind(challenge);
     tables = tables.stream().map(table -> table.at(challenge)).toList();
   }
 

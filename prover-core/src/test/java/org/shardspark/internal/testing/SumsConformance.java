@@ -10,18 +10,18 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.PathSums;
+import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Bits;
@@ -32,21 +32,20 @@ import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.protocol.JaggedLayout;
 import org.shardspark.internal.trace.ShardShape;
 
-/** The part of {@link BackendConformance} on sumchecks. Each sum is taken whole and in shares. */
+/** The part of {@link BackendConformance} on sumchecks. */
 abstract class SumsConformance extends MatrixConformance {
-  static Stream<Arguments> shardsAndShares() {
+  static Stream<TestShard> smallShards() {
     return Stream.of(
-            TestMachines.minimal(),
-            TestMachines.tiny(),
-            TestMachines.awkward(),
-            TestMachines.aligned(),
-            TestMachines.wide())
-        .flatMap(shard -> Stream.of(Arguments.of(shard, 1), Arguments.of(shard, 3)));
+        TestMachines.minimal(),
+        TestMachines.tiny(),
+        TestMachines.awkward(),
+        TestMachines.aligned(),
+        TestMachines.wide());
   }
 
   @ParameterizedTest
-  @MethodSource("shardsAndShares")
-  void evaluatesColumns(TestShard source, int shares) {
+  @MethodSource("smallShards")
+  void evaluatesColumns(TestShard source) {
     PlainShard shard = PlainShard.of(source);
     Tables tables = shard.upload(workspace);
     Point point = samples.point(shard.logRows());
@@ -59,42 +58,37 @@ abstract class SumsConformance extends MatrixConformance {
                   expected.add(new Mle(rows.stream().map(row -> row[c]).toList()).evaluate(point)));
     }
 
-    assertThat(PlainRounds.total(shares, share -> workspace.evaluateColumns(tables, point, share)))
-        .containsExactlyElementsOf(expected);
+    assertThat(workspace.evaluateColumns(tables, point)).containsExactlyElementsOf(expected);
   }
 
   @ParameterizedTest
-  @MethodSource("shardsAndShares")
-  void sumsTheLayersOfALookupCircuit(TestShard source, int shares) {
+  @MethodSource("smallShards")
+  void sumsTheLayersOfALookupCircuit(TestShard source) {
     PlainShard shard = PlainShard.of(source);
     Tables tables = shard.upload(workspace);
     List<LookupFraction> fractions = PlainCircuit.randomFractions(tables, samples);
     PlainCircuit plain = new PlainCircuit(shard, tables, fractions);
 
-    List<LookupCircuit> circuits =
-        repeat(shares, () -> workspace.lookupCircuit(tables, fractions, shard.logRows()));
+    LookupCircuit circuit = workspace.lookupCircuit(tables, fractions, shard.logRows());
 
-    circuits.forEach(circuit -> assertThat(circuit.top()).as("the top").isEqualTo(plain.top()));
+    assertThat(circuit.top()).as("the top").isEqualTo(plain.top());
     for (int logPairs = 1; logPairs < shard.logRows(); logPairs++) {
       Ext lambda = samples.ext();
       Ext[] weights = Eq.table(samples.point(Bits.logCeiling(fractions.size())));
       Point point = samples.point(logPairs);
       PlainRounds expected = plain.layer(logPairs, lambda, weights);
-      List<LookupCircuit.LayerSums> layers =
-          circuits.stream().map(circuit -> circuit.nextLayer(lambda, weights, point)).toList();
-      expected.checkWeighted(layers, point, samples);
-      for (LookupCircuit.LayerSums layer : layers) {
+      try (LookupCircuit.LayerSums layer = circuit.nextLayer(lambda, weights, point)) {
+        expected.checkWeighted(layer, point, logPairs, samples);
         assertThat(layer.remaining())
             .as("layer %d", logPairs)
             .isEqualTo(PlainCircuit.firstRows(expected));
-        layer.close();
       }
     }
   }
 
   @ParameterizedTest
-  @MethodSource("shardsAndShares")
-  void sumsConstraints(TestShard source, int shares) {
+  @MethodSource("smallShards")
+  void sumsConstraints(TestShard source) {
     PlainShard shard = PlainShard.of(source);
     Tables tables = shard.upload(workspace);
     List<Integer> publicValues = source.main().publicValues();
@@ -110,25 +104,32 @@ abstract class SumsConformance extends MatrixConformance {
     int degree = Parameters.MAX_CONSTRAINT_DEGREE;
     PlainRounds expected = new PlainRounds(plainTables, degree);
 
-    List<ConstraintSums> sums =
-        repeat(
-            shares, () -> workspace.constraintSums(tables, weights, publicValues, point, degree));
+    int early = point.dimension() / 2;
 
-    expected.checkWeighted(sums, point, samples);
-    List<List<Ext>> values =
-        expected.tables().stream().map(table -> List.of(table.row(0))).toList();
-    sums.forEach(share -> assertThat(share.columnValues()).isEqualTo(values));
+    List<FoldedTable> folded;
+    try (ConstraintSums sums =
+        workspace.constraintSums(tables, weights, publicValues, point, degree)) {
+      expected.checkWeighted(sums, point, early, samples);
+      folded = sums.remaining();
+    }
+    assertLeft(folded, expected);
+
+    Point rest = point.withoutLast(early);
+    ConstraintSums resumed =
+        workspace.resumeConstraintSums(folded, weights, publicValues, rest, degree);
+    expected.checkWeighted(resumed, rest, rest.dimension(), samples);
+    assertLeft(resumed.remaining(), expected);
   }
 
   @ParameterizedTest
   @ValueSource(ints = {32, 64, 128, 256, 512, 1024})
   void sumsConstraintsInEachRegisterTier(int tier) {
-    sumsConstraints(TestMachines.registerTiers(List.of(tier)), 1);
+    sumsConstraints(TestMachines.registerTiers(List.of(tier)));
   }
 
   @ParameterizedTest
-  @MethodSource("shardsAndShares")
-  void sumsTheJaggedProduct(TestShard source, int shares) {
+  @MethodSource("smallShards")
+  void sumsTheJaggedProduct(TestShard source) {
     PlainShard shard = PlainShard.of(source);
     JaggedColumns columns = jaggedColumns(shard);
     int lanes = 1 << columns.logLanes();
@@ -149,24 +150,20 @@ abstract class SumsConformance extends MatrixConformance {
         new PlainRounds(
             List.of(new PlainRounds.Table(groups, zeros(2), row -> row[0].times(row[1]))), 2);
 
-    List<JaggedSums> sums = repeat(shares, () -> workspace.jaggedSums(columns));
+    JaggedSums sums = workspace.jaggedSums(columns, Share.WHOLE);
 
-    assertThat(PlainRounds.total(shares, share -> sums.get(share.index()).laneSums(share)))
-        .as("the lanes' sums")
-        .isEqualTo(laneSums);
-    List<JaggedSums.ProductSums> products =
-        sums.stream().map(share -> share.bindLanes(laneWeights)).toList();
-    expected.check(products, shard.main().logHeight() - columns.logLanes(), samples);
+    assertThat(sums.laneSums()).as("the lanes' sums").isEqualTo(laneSums);
+    JaggedSums.ProductSums product = sums.bindLanes(laneWeights);
+    expected.check(product, shard.main().logHeight() - columns.logLanes(), samples);
     List<Ext[]> left = expected.tables().get(0).rows();
-    for (JaggedSums.ProductSums product : products) {
-      assertThat(product.values()).isEqualTo(left.stream().map(row -> row[0]).toList());
-      assertThat(product.weights()).isEqualTo(left.stream().map(row -> row[1]).toList());
-    }
+
+    assertThat(product.values()).isEqualTo(left.stream().map(row -> row[0]).toList());
+    assertThat(product.weights()).isEqualTo(left.stream().map(row -> row[1]).toList());
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 1", "2, 3", "33, 1", "300, 1", "300, 3"})
-  void sumsPaths(int columns, int shares) {
+  @ValueSource(ints = {1, 2, 33, 300})
+  void sumsPaths(int columns) {
     int[] starts = new int[columns + 1];
     for (int c = 0; c < columns; c++) {
       starts[c + 1] = starts[c] + (c % 7 > 3 ? 0 : samples.below(20));
@@ -175,8 +172,7 @@ abstract class SumsConformance extends MatrixConformance {
     int positions = Bits.logCeiling(starts[columns]) + 1;
     List<Transitions> steps = new ArrayList<>(repeat(positions, this::randomStep));
 
-    List<PathSums> paths =
-        repeat(shares, () -> workspace.pathSums(starts, weights, List.copyOf(steps)));
+    PathSums paths = workspace.pathSums(starts, weights, List.copyOf(steps));
 
     for (int position = 0; position < positions; position++) {
       List<Transitions> candidates = repeat(2, this::randomStep);
@@ -186,16 +182,26 @@ abstract class SumsConformance extends MatrixConformance {
         expected.add(
             PlainRounds.sum(columns, c -> weights[c].times(walk(steps, starts[c], starts[c + 1]))));
       }
-      assertThat(
-              PlainRounds.total(
-                  shares,
-                  share ->
-                      paths.get(share.index()).sums(candidates.get(0), candidates.get(1), share)))
+      assertThat(paths.sums(candidates.get(0), candidates.get(1)))
           .as("position %d", position)
           .containsExactlyElementsOf(expected);
       Transitions chosen = randomStep();
       steps.set(position, chosen);
-      paths.forEach(share -> share.advance(chosen));
+      paths.advance(chosen);
+    }
+  }
+
+  private static void assertLeft(List<FoldedTable> actual, PlainRounds expected) {
+    assertThat(actual).hasSameSizeAs(expected.tables());
+    for (int t = 0; t < actual.size(); t++) {
+      List<Ext[]> rows = expected.tables().get(t).rows();
+      assertThat(actual.get(t).height()).isEqualTo(rows.size());
+      assertThat(actual.get(t).cells())
+          .isEqualTo(
+              IntStream.range(0, actual.get(t).chip().width())
+                  .boxed()
+                  .flatMap(column -> rows.stream().map(row -> row[column]))
+                  .toList());
     }
   }
 
