@@ -4,6 +4,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
+import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.TaskContext;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Workspace;
@@ -12,7 +13,9 @@ import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.report.Waits;
 
-/** A device that misbehaves on shard 1. Executors create these by name. */
+/**
+ * A device that misbehaves on shard 1, or as member 1 of a split. Executors create these by name.
+ */
 public abstract class Fault implements UnaryOperator<Backend> {
   /** Returns a wrong sum in the first attempt, as a flipped bit in memory would. */
   public static final class WrongOnce extends Fault {
@@ -95,7 +98,10 @@ public abstract class Fault implements UnaryOperator<Backend> {
         sums -> {
           TaskContext task = TaskContext.get();
           if (task.partitionId() == 1) {
-            strike(task.attemptNumber(), (Ext[]) sums);
+            // Each attempt at a split shard is a stage of its own.
+            int attempt =
+                task instanceof BarrierTaskContext ? task.stageId() : task.attemptNumber();
+            strike(attempt, (Ext[]) sums);
           }
           return sums;
         });

@@ -2,10 +2,14 @@ package org.shardspark.internal.bench;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.prover.Stage;
+import org.shardspark.internal.report.Words;
+import org.shardspark.internal.split.Reducer;
 
 /**
  * Measures cases beside a peer's reports. Each case gets a back end of its own, so that its peak
@@ -30,7 +34,8 @@ public final class Benchmark {
 
   public List<Row> shard(String name, Batch batch, int shard) {
     try (Backend backend = backends.get()) {
-      ShardCase.Result result = new ShardCase(batch, shard).measure(backend, repetition);
+      ShardCase.Result result =
+          new ShardCase(batch, shard).measure(backend, repetition, () -> Reducer.ALONE);
       String card = backend.describe();
       long cells = batch.shape(shard).main().cells();
       Optional<Measurement> peer = peers.shard(card, result.mainCommitment());
@@ -48,6 +53,38 @@ public final class Benchmark {
               whole.ours().stage(stage),
               peer.map(other -> other.stage(stage))));
     }
+  }
+
+  /**
+   * Gives {@code rows} a row for each member of a split, as it is timed: alone, with its exchanges
+   * answered at once. Returns a sentence on those.
+   */
+  public String split(String name, Batch batch, int shard, int members, Consumer<Row> rows) {
+    ShardCase proof = new ShardCase(batch, shard);
+    Recording recording =
+        Recording.of(
+            members,
+            link -> {
+              try (Backend backend = backends.get()) {
+                proof.proveOnce(backend, link);
+              }
+            });
+    long cells = batch.shape(shard).main().cells();
+    for (int member : IntStream.range(0, members).toArray()) {
+      try (Backend backend = backends.get()) {
+        Measurement times =
+            proof.measure(backend, repetition, () -> recording.replay(member)).measurement();
+        rows.accept(
+            new Row(
+                "%s-%d-of-%d".formatted(name, member + 1, members),
+                backend.describe(),
+                cells,
+                times,
+                Optional.empty()));
+      }
+    }
+    return "Split in %d, it has %d exchanges, in which a member sends and receives up to %s."
+        .formatted(members, recording.answers().size(), Words.bytes(recording.mostBytes()));
   }
 
   public List<Row> commitment() {

@@ -14,22 +14,27 @@ public final class KernelProfile implements KernelListener {
   private final Map<String, LongSummaryStatistics> nanos = new HashMap<>();
 
   @Override
-  public void ran(String kernel, Duration time) {
+  public synchronized void ran(String kernel, Duration time) {
     nanos.computeIfAbsent(kernel, name -> new LongSummaryStatistics()).accept(time.toNanos());
   }
 
-  /** A line for each kernel since the last call, the costliest first. */
-  public String drain(int runs) {
+  /** A line for each kernel since the last call, the costliest first, and one for all. */
+  public synchronized String drain(int runs) {
+    if (nanos.isEmpty()) {
+      return "";
+    }
+    LongSummaryStatistics all = new LongSummaryStatistics();
+    nanos.values().forEach(all::combine);
     String lines =
         nanos.entrySet().stream()
             .sorted(Comparator.comparingLong(entry -> -entry.getValue().getSum()))
             .map(entry -> line(entry.getKey(), entry.getValue(), runs))
             .collect(Collectors.joining());
     nanos.clear();
-    return lines;
+    return lines + line("all kernels", all, runs);
   }
 
-  public void clear() {
+  public synchronized void clear() {
     nanos.clear();
   }
 

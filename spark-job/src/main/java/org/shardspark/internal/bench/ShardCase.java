@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.failure.InvalidException;
@@ -20,6 +22,7 @@ import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.prover.Prover;
 import org.shardspark.internal.prover.Stage;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.verifier.ShardVerifier;
 
@@ -35,8 +38,34 @@ record ShardCase(Batch batch, int shard) {
     }
   }
 
-  /** Throws {@link InvalidException} if a timed proof does not verify. */
-  Result measure(Backend backend, Repetition repetition) {
+  /**
+   * Throws {@link InvalidException} if a timed proof does not verify.
+   *
+   * @param members gives each run its part in a split
+   */
+  Result measure(Backend backend, Repetition repetition, Supplier<Reducer> members) {
+    return withTrace(
+        backend,
+        (prover, trace) -> {
+          if (backend instanceof GpuBackend gpu) {
+            Run unused = prove(prover, trace, members.get());
+            gpu.awaitKernels();
+          }
+          List<Run> runs = repetition.of(() -> prove(prover, trace, members.get()));
+          // The back end keeps what it allocates, so what is taken now is the peak.
+          long peakBytes = backend.usedBytes();
+          List<ShardProof> proofs =
+              runs.stream().map(run -> ProofCodec.decode(run.proof())).toList();
+          proofs.forEach(new ShardVerifier(batch.machine(), batch.key())::verify);
+          return new Result(summarise(runs, peakBytes), proofs.get(0).mainCommitment());
+        });
+  }
+
+  void proveOnce(Backend backend, Reducer members) {
+    Run unused = withTrace(backend, (prover, trace) -> prove(prover, trace, members));
+  }
+
+  private <T> T withTrace(Backend backend, BiFunction<Prover, PackedTrace, T> work) {
     List<HostBuffer> buffers = new ArrayList<>();
     IntFunction<ByteBuffer> allocate =
         bytes -> {
@@ -45,25 +74,15 @@ record ShardCase(Batch batch, int shard) {
         };
     try (Prover prover =
         Prover.open(backend, batch.machine(), batch.key(), batch.readPreprocessed(allocate))) {
-      PackedTrace trace = batch.readShard(shard, allocate);
-      if (backend instanceof GpuBackend gpu) {
-        Run unused = prove(prover, trace);
-        gpu.awaitKernels();
-      }
-      List<Run> runs = repetition.of(() -> prove(prover, trace));
-      // The back end keeps what it allocates, so what is taken now is the peak.
-      long peakBytes = backend instanceof GpuBackend gpu ? gpu.usedBytes() : 0;
-      List<ShardProof> proofs = runs.stream().map(run -> ProofCodec.decode(run.proof())).toList();
-      proofs.forEach(new ShardVerifier(batch.machine(), batch.key())::verify);
-      return new Result(summarise(runs, peakBytes), proofs.get(0).mainCommitment());
+      return work.apply(prover, batch.readShard(shard, allocate));
     } finally {
       buffers.forEach(HostBuffer::close);
     }
   }
 
-  private static Run prove(Prover prover, PackedTrace trace) {
+  private static Run prove(Prover prover, PackedTrace trace, Reducer members) {
     long start = System.nanoTime();
-    ProvedShard proved = prover.prove(trace, ProofOptions.DEFAULT);
+    ProvedShard proved = prover.prove(trace, ProofOptions.DEFAULT.withReducer(members));
     byte[] bytes = ProofCodec.encode(proved.proof());
     return new Run(bytes, Duration.ofNanos(System.nanoTime() - start), proved.times());
   }

@@ -94,7 +94,19 @@ final class BenchCommand implements Callable<Integer> {
             kernels::clear);
     spec.commandLine().getErr().println(choice.sentence("This machine"));
     spec.commandLine().getOut().println(Row.HEADER);
-    cases.forEach(each -> report(benchmark.shard(each.name(), each.batch(), each.shard())));
+    for (Case each : cases) {
+      report(benchmark.shard(each.name(), each.batch(), each.shard()));
+      if (settings.split() > 1) {
+        String traffic =
+            benchmark.split(
+                each.name(),
+                each.batch(),
+                each.shard(),
+                settings.split(),
+                row -> report(List.of(row)));
+        spec.commandLine().getOut().println(traffic);
+      }
+    }
     if (commit || (shards.isEmpty() && onGpu)) {
       report(benchmark.commitment());
     }

@@ -5,6 +5,7 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.driver.Gangs;
 import org.shardspark.internal.executor.LocalMaster;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
@@ -40,7 +41,9 @@ final class ClusterOptions {
     conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "shardspark");
     BuiltInConf.properties("defaults.conf").forEach(conf::setIfMissing);
     LocalMaster.parse(conf.get("spark.master")).ifPresent(local -> fit(conf, local));
-    shareExecutors(conf, Settings.of(conf));
+    Settings settings = Settings.of(conf);
+    shareExecutors(conf, settings);
+    Gangs.requireRoom(conf, settings);
     return conf;
   }
 

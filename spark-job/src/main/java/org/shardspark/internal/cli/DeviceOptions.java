@@ -20,7 +20,14 @@ final class DeviceOptions {
       description = "The most memory that an executor uses on its card, such as 11g.")
   private @Nullable String gpuMemory;
 
+  @Option(
+      names = "--split",
+      paramLabel = "N",
+      description = "Have 2, 4, 8 or 16 executors prove each shard together.")
+  private @Nullable String split;
+
   SparkConf addTo(SparkConf conf) {
+    Optional.ofNullable(split).ifPresent(value -> conf.set(Settings.SPLIT, value));
     Optional.ofNullable(device).ifPresent(value -> conf.set(Settings.DEVICE, value));
     Optional.ofNullable(gpuMemory).ifPresent(value -> conf.set(Settings.GPU_MEMORY, value));
     return conf;

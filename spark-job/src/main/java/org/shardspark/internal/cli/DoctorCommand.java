@@ -2,6 +2,8 @@ package org.shardspark.internal.cli;
 
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.driver.Doctor;
@@ -28,12 +30,22 @@ final class DoctorCommand implements Runnable {
         cluster
             .complete(conf.spark())
             .setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "1");
-    List<Checkup> checkups;
-    try (JavaSparkContext spark = ClusterOptions.start(properties)) {
-      checkups =
-          Doctor.examine(spark, Settings.of(properties), spec.commandLine().getErr()::println);
-    }
+    Settings settings = Settings.of(properties);
     PrintWriter out = spec.commandLine().getOut();
+    Consumer<String> progress = spec.commandLine().getErr()::println;
+    try (JavaSparkContext spark = ClusterOptions.start(properties)) {
+      report(Doctor.examine(spark, settings, progress), out);
+      if (settings.split() > 1) {
+        out.printf(
+            Locale.ROOT,
+            "An exchange among the %d members of a split takes %.2f ms.%n",
+            settings.split(),
+            Doctor.timeExchange(spark, settings, progress));
+      }
+    }
+  }
+
+  private static void report(List<Checkup> checkups, PrintWriter out) {
     for (Checkup checkup : checkups) {
       out.println(checkup.executor());
       checkup.findings().forEach(finding -> out.println("  " + finding));

@@ -1,5 +1,6 @@
 package org.shardspark.internal.driver;
 
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -9,6 +10,7 @@ import org.shardspark.internal.executor.Checkup;
 import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.executor.Wire;
+import org.shardspark.internal.report.SystemException;
 
 /** Examines every executor of a cluster. */
 public final class Doctor {
@@ -42,6 +44,24 @@ public final class Doctor {
       ExecutorState.closeIdle();
     }
     return List.copyOf(checkups.values());
+  }
+
+  /** The median time in which the driver adds up a round of one gang, in milliseconds. */
+  public static double timeExchange(
+      JavaSparkContext spark, Settings settings, Consumer<String> progress) {
+    Gangs gangs = new Gangs(spark, settings, progress);
+    DoubleSummaryStatistics medians = new DoubleSummaryStatistics();
+    gangs
+        .attempt(
+            new TaskStream.Names("Time an exchange", task -> "The exchange"),
+            Math.min(1, gangs.count()),
+            (gang, task) -> Double.toString(gang.timeExchange(settings, task)),
+            result -> medians.accept(Double.parseDouble(result.text())))
+        .ifPresent(
+            failure -> {
+              throw new SystemException(failure, null);
+            });
+    return medians.getMax();
   }
 
   private static int executors(JavaSparkContext spark) {

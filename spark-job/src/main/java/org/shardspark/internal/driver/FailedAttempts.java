@@ -1,9 +1,9 @@
 package org.shardspark.internal.driver;
 
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import org.apache.spark.ExceptionFailure;
 import org.apache.spark.TaskFailedReason;
 import org.apache.spark.TaskKilled;
@@ -11,7 +11,9 @@ import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerStageCompleted;
 import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.scheduler.TaskInfo;
+import org.jspecify.annotations.Nullable;
 
 /** Reports the failed attempts at one RDD's tasks, which a successful retry would hide. */
 final class FailedAttempts extends SparkListener {
@@ -20,13 +22,15 @@ final class FailedAttempts extends SparkListener {
 
   private final CountDownLatch stageEnded = new CountDownLatch(1);
   private final int rddId;
-  private final IntFunction<String> subjects;
+  private final TaskStream.Names names;
   private final Consumer<String> sentences;
   private int stageId = -1;
+  private volatile boolean started;
+  private volatile @Nullable String first;
 
-  FailedAttempts(int rddId, IntFunction<String> subjects, Consumer<String> sentences) {
+  FailedAttempts(int rddId, TaskStream.Names names, Consumer<String> sentences) {
     this.rddId = rddId;
-    this.subjects = subjects;
+    this.names = names;
     this.sentences = sentences;
   }
 
@@ -35,6 +39,21 @@ final class FailedAttempts extends SparkListener {
     if (event.stageInfo().rddInfos().exists(rdd -> rdd.id() == rddId)) {
       stageId = event.stageInfo().stageId();
     }
+  }
+
+  @Override
+  public void onTaskStart(SparkListenerTaskStart event) {
+    if (event.stageId() == stageId) {
+      started = true;
+    }
+  }
+
+  boolean hasStarted() {
+    return started;
+  }
+
+  Optional<String> first() {
+    return Optional.ofNullable(first);
   }
 
   /** Events reach a listener later than results reach the driver. */
@@ -62,13 +81,14 @@ final class FailedAttempts extends SparkListener {
       String why =
           reason instanceof ExceptionFailure thrown
               ? thrown.description()
-              : subjects.apply(task.index()) + ": " + reason.toErrorString();
+              : names.partition().apply(task.index()) + ": " + reason.toErrorString();
+      String line = String.valueOf(why).lines().findFirst().orElse("");
+      if (first == null) {
+        first = line;
+      }
+      int attempt = names.earlierAttempts() + task.attemptNumber() + 1;
       sentences.accept(
-          "Attempt %d failed on executor %s. %s"
-              .formatted(
-                  task.attemptNumber() + 1,
-                  task.executorId(),
-                  String.valueOf(why).lines().findFirst().orElse("")));
+          "Attempt %d failed on executor %s. %s".formatted(attempt, task.executorId(), line));
     }
   }
 }

@@ -4,6 +4,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -41,6 +42,7 @@ final class JobRun implements AutoCloseable {
       OutputFolder out,
       Settings settings,
       Consumer<String> lines) {
+    Gangs.requireRoom(spark.getConf(), settings);
     out.claim();
     this.spark = spark;
     this.out = out;
@@ -66,7 +68,7 @@ final class JobRun implements AutoCloseable {
             1,
             task -> Wire.encode(Tasks.execute(job, execution, task)),
             progress::say)) {
-      ShardOutcome unused = outcome(tasks.next());
+      ShardOutcome unused = ShardOutcome.decode(tasks.next().text());
     }
   }
 
@@ -133,6 +135,10 @@ final class JobRun implements AutoCloseable {
     if (shards.length == 0) {
       return;
     }
+    if (spec.settings().split() > 1) {
+      new SplitStage(spark, spec, progress).run(subject, shards, done);
+      return;
+    }
     JobSpec job = spec;
     TaskStream.Names names =
         new TaskStream.Names(
@@ -143,7 +149,8 @@ final class JobRun implements AutoCloseable {
             spark,
             names,
             shards.length,
-            task -> Wire.encode(Tasks.prove(job, shards[task.partitionId()], task)),
+            task ->
+                Wire.encode(Tasks.prove(job, shards[task.partitionId()], Optional.empty(), task)),
             progress::say)) {
       if (spark.isLocal()) {
         // The driver is the executor, and can say so before a proof that may take minutes.
@@ -151,16 +158,9 @@ final class JobRun implements AutoCloseable {
       }
       for (int i = 0; i < shards.length; i++) {
         TaskStream.Result result = tasks.next();
-        done.accept(shards[result.partition()], (ShardOutcome.Done) outcome(result));
+        done.accept(
+            shards[result.partition()], (ShardOutcome.Done) ShardOutcome.decode(result.text()));
       }
     }
-  }
-
-  private static ShardOutcome outcome(TaskStream.Result result) {
-    ShardOutcome outcome = Wire.decode(result.text(), ShardOutcome.class);
-    if (outcome instanceof ShardOutcome.Failed failed) {
-      throw failed.failure().toException();
-    }
-    return outcome;
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
+import org.shardspark.internal.exchange.Link;
 import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.prover.Stage;
@@ -22,6 +23,7 @@ final class Metrics implements org.apache.spark.metrics.source.Source {
     List.of("shardsProved", "shardsKept", "cells", "retries").forEach(registry::counter);
     Stream.concat(Progress.STEPS.stream(), Stream.of(Stage.values()).map(Stage::label))
         .forEach(step -> registry.counter("micros." + step));
+    registry.counter("micros." + Link.STEP);
     registry.registerGauge("peakDeviceBytes", peakDeviceBytes::get);
     registry.registerGauge("peakHostBytes", peakHostBytes::get);
   }

@@ -1,7 +1,9 @@
 package org.shardspark.internal.driver;
 
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -11,12 +13,14 @@ import java.util.stream.IntStream;
 import org.apache.spark.SimpleFutureAction;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.rdd.RDD;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
+import org.shardspark.internal.report.Waits;
 import scala.concurrent.ExecutionContext;
 import scala.jdk.javaapi.CollectionConverters;
+import scala.reflect.ClassTag;
 import scala.runtime.AbstractFunction1;
 import scala.runtime.BoxedUnit;
 import scala.util.Try;
@@ -27,14 +31,23 @@ import scala.util.Try;
  */
 final class TaskStream implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
+  private static final ClassTag<String> STRINGS = ClassTag.apply(String.class);
 
   /** The work of one partition. */
   interface Task extends Serializable {
     String run(TaskContext context);
   }
 
-  /** What a job does, and what each of its partitions is called in a sentence. */
-  record Names(String job, IntFunction<String> partition) {}
+  /**
+   * What a job does, and what each of its partitions is called in a sentence.
+   *
+   * @param earlierAttempts the jobs that have failed at the same work
+   */
+  record Names(String job, IntFunction<String> partition, int earlierAttempts) {
+    Names(String job, IntFunction<String> partition) {
+      this(job, partition, 0);
+    }
+  }
 
   record Result(int partition, String text) {}
 
@@ -44,15 +57,15 @@ final class TaskStream implements AutoCloseable {
   private final SimpleFutureAction<BoxedUnit> job;
 
   private TaskStream(
-      SparkContext spark, JavaRDD<String> results, Names names, Consumer<String> failures) {
+      SparkContext spark, RDD<String> results, Names names, Consumer<String> failures) {
     this.spark = spark;
-    this.listener = new FailedAttempts(results.id(), names.partition(), failures);
+    this.listener = new FailedAttempts(results.id(), names, failures);
     List<Object> partitions =
         IntStream.range(0, results.getNumPartitions()).<Object>mapToObj(i -> i).toList();
     spark.addSparkListener(listener);
     this.job =
         spark.submitJob(
-            results.rdd(),
+            results,
             new OnlyElement(),
             CollectionConverters.asScala(partitions).toSeq(),
             this::arrived,
@@ -63,11 +76,21 @@ final class TaskStream implements AutoCloseable {
   /** {@code failures} is told of each attempt that fails. */
   static TaskStream submit(
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
-    JavaRDD<String> results =
-        spark
-            .parallelize(List.<String>of(), partitions)
-            .mapPartitions(nothing -> List.of(task.run(TaskContext.get())).iterator())
-            .setName(names.job());
+    RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
+    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures);
+  }
+
+  /** As a barrier stage: Spark starts all tasks or none, and fails the job with any of them. */
+  static TaskStream submitTogether(
+      JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
+    RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
+    return submit(
+        spark, names, nothing.barrier().mapPartitions(new Body(task), false, STRINGS), failures);
+  }
+
+  private static TaskStream submit(
+      JavaSparkContext spark, Names names, RDD<String> results, Consumer<String> failures) {
+    results.setName(names.job());
     String callersDescription = spark.getLocalProperty(DESCRIPTION);
     spark.setLocalProperty(DESCRIPTION, names.job());
     try {
@@ -75,6 +98,16 @@ final class TaskStream implements AutoCloseable {
     } finally {
       spark.setLocalProperty(DESCRIPTION, callersDescription);
     }
+  }
+
+  /** Waits for as long as {@code patience} until a task starts or the job ends. */
+  boolean starts(Duration patience) {
+    return Waits.until(() -> listener.hasStarted() || job.isCompleted(), patience);
+  }
+
+  /** Why the first task that failed did so. It is known once the stream is closed. */
+  Optional<String> firstFailure() {
+    return listener.first();
   }
 
   /** Throws {@link SystemException} once Spark has given up. */
@@ -114,6 +147,24 @@ final class TaskStream implements AutoCloseable {
     return new SystemException(
         Failure.sentence(reason) + " Spark has given up; once that is mended, run again to resume.",
         abort);
+  }
+
+  private static final class Body
+      extends AbstractFunction1<
+          scala.collection.Iterator<String>, scala.collection.Iterator<String>>
+      implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final Task task;
+
+    Body(Task task) {
+      this.task = task;
+    }
+
+    @Override
+    public scala.collection.Iterator<String> apply(scala.collection.Iterator<String> nothing) {
+      return CollectionConverters.asScala(List.of(task.run(TaskContext.get())).iterator());
+    }
   }
 
   private static final class OnlyElement

@@ -16,10 +16,15 @@ final class Device implements Resource {
    * Tasks with equal keys share a device.
    *
    * @param ordinal the card, or none for the CPU
+   * @param copy tells devices on one card apart
    */
-  record Key(Optional<Integer> ordinal, Settings settings) {
+  record Key(Optional<Integer> ordinal, Settings settings, int copy) {
     static Key of(DeviceChoice choice, Settings settings) {
-      return new Key(choice.gpu().map(GpuInfo::ordinal), settings);
+      return new Key(choice.gpu().map(GpuInfo::ordinal), settings, 0);
+    }
+
+    Key nextCopy() {
+      return new Key(ordinal, settings, copy + 1);
     }
   }
 

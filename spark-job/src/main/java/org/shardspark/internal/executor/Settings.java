@@ -17,6 +17,7 @@ import org.shardspark.internal.format.Manifest;
  * @param gpuMemoryBytes the budget of each executor on its card, or 0 for all that it needs
  * @param tasksPerGpu how many shards an executor holds in memory for its card
  * @param proofsPerGpu how many of those it proves at once, if the card's memory allows
+ * @param split how many executors prove each shard together
  * @param cpuThreads the threads of a proof on the CPU, or 0 for all the executor's processors
  * @param kernelCache an executor's folder for compiled constraints, or null for its user's cache
  * @param stepTimeout how long one step of a task may take
@@ -30,6 +31,7 @@ public record Settings(
     long gpuMemoryBytes,
     int tasksPerGpu,
     int proofsPerGpu,
+    int split,
     int cpuThreads,
     @Nullable String kernelCache,
     Duration stepTimeout,
@@ -43,6 +45,7 @@ public record Settings(
   public static final String GPU_MEMORY = PREFIX + "gpuMemory";
   public static final String TASKS_PER_GPU = PREFIX + "tasksPerGpu";
   public static final String PROOFS_PER_GPU = PREFIX + "proofsPerGpu";
+  public static final String SPLIT = PREFIX + "split";
   public static final String CPU_THREADS = PREFIX + "cpuThreads";
   public static final String KERNEL_CACHE = PREFIX + "kernelCache";
   public static final String STEP_TIMEOUT = PREFIX + "stepTimeout";
@@ -57,6 +60,7 @@ public record Settings(
           GPU_MEMORY,
           TASKS_PER_GPU,
           PROOFS_PER_GPU,
+          SPLIT,
           CPU_THREADS,
           KERNEL_CACHE,
           STEP_TIMEOUT,
@@ -99,6 +103,7 @@ public record Settings(
         conf.contains(GPU_MEMORY) ? bytes(conf.get(GPU_MEMORY)) : 0,
         count(conf, TASKS_PER_GPU, DEFAULT_TASKS_PER_GPU),
         count(conf, PROOFS_PER_GPU, DEFAULT_PROOFS_PER_GPU),
+        split(conf.get(SPLIT, "1")),
         count(conf, CPU_THREADS, executorCores(conf)),
         conf.get(KERNEL_CACHE, null),
         duration(STEP_TIMEOUT, conf.get(STEP_TIMEOUT, "30m")),
@@ -128,6 +133,15 @@ public record Settings(
         .orElseThrow(
             () ->
                 new BadInputException("'%s' is no device. Use auto, gpu or cpu.".formatted(name)));
+  }
+
+  private static int split(String text) {
+    if (!List.of("1", "2", "4", "8", "16").contains(text.strip())) {
+      throw new BadInputException(
+          "A shard cannot be split in '%s'. Use 2, 4, 8 or 16, or 1 to keep it whole."
+              .formatted(text));
+    }
+    return Integer.parseInt(text.strip());
   }
 
   private static long bytes(String size) {

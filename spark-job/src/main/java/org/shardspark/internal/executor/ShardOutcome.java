@@ -11,10 +11,20 @@ import org.shardspark.internal.report.Failure;
 @JsonSubTypes({
   @JsonSubTypes.Type(ShardOutcome.Proved.class),
   @JsonSubTypes.Type(ShardOutcome.Kept.class),
+  @JsonSubTypes.Type(ShardOutcome.Helped.class),
   @JsonSubTypes.Type(ShardOutcome.Executed.class),
   @JsonSubTypes.Type(ShardOutcome.Failed.class)
 })
 public sealed interface ShardOutcome {
+  /** Throws what a task has reported as {@link Failed}. */
+  static ShardOutcome decode(String text) {
+    ShardOutcome outcome = Wire.decode(text, ShardOutcome.class);
+    if (outcome instanceof Failed failed) {
+      throw failed.failure().toException();
+    }
+    return outcome;
+  }
+
   /** A verified proof is in the output folder. */
   sealed interface Done extends ShardOutcome {
     Manifest.Shard entry();
@@ -27,6 +37,9 @@ public sealed interface ShardOutcome {
 
   /** An earlier run's proof. */
   record Kept(Manifest.Shard entry, List<Integer> publicValues) implements Done {}
+
+  /** A member of a split has done its part. The first member reports the shard. */
+  record Helped() implements ShardOutcome {}
 
   /** A program's plan is in the work folder. */
   record Executed() implements ShardOutcome {}

@@ -7,6 +7,7 @@ import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.audit.TraceAudit;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.exchange.Link;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
@@ -21,12 +22,16 @@ import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.prover.Prover;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.storage.Publisher;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 import org.slf4j.LoggerFactory;
 
-/** Reads, proves, verifies and writes one shard, unless an earlier run has done so. */
+/**
+ * Reads, proves, verifies and writes one shard, unless an earlier run has done so. Of the members
+ * of a split, all read and prove, and the first does the rest.
+ */
 final class ShardWork {
   /** About two minutes for each attempt. */
   private static final int MAX_WAITS_FOR_MEMORY = 9;
@@ -37,6 +42,7 @@ final class ShardWork {
   private final DeviceChoice choice;
   private final Scratch scratch;
   private final Steps steps;
+  private final Reducer members;
   private @Nullable StoredTrace trace;
   private int waitsForMemory;
 
@@ -53,21 +59,36 @@ final class ShardWork {
       Lease<ExecutorState.OpenSource> source,
       DeviceChoice choice,
       Scratch scratch,
-      Steps steps) {
+      Steps steps,
+      Reducer members) {
     this.job = job;
     this.shard = shard;
     this.source = source;
     this.choice = choice;
     this.scratch = scratch;
     this.steps = steps;
+    this.members = members;
   }
 
   ShardOutcome run() {
-    return steps
-        .untimed(
-            "resume", () -> job.outFolder().read(FileNames.proof(shard), ProofCodec.MAX_BYTES + 1))
-        .flatMap(this::keep)
-        .orElseGet(this::prove);
+    if (members.share().index() > 0) {
+      if (!firstSays(false)) {
+        Unverified unused = onDevice(this::proveTrace);
+      }
+      return new ShardOutcome.Helped();
+    }
+    Optional<ShardOutcome> kept =
+        steps
+            .untimed(
+                "resume",
+                () -> job.outFolder().read(FileNames.proof(shard), ProofCodec.MAX_BYTES + 1))
+            .flatMap(this::keep);
+    return firstSays(kept.isPresent()) ? kept.orElseThrow() : prove();
+  }
+
+  /** Whether the first member has kept a proof. */
+  private boolean firstSays(boolean kept) {
+    return steps.untimed("resume", () -> members.gather(new int[kept ? 1 : 0]).get(0).length > 0);
   }
 
   private ShardOutcome prove() {
@@ -80,7 +101,7 @@ final class ShardWork {
       throw steps.untimed("check", () -> blame(rejection));
     }
     String digest = steps.timed("write", () -> write(bytes));
-    int retries = steps.task().attemptNumber() + waitsForMemory;
+    int retries = steps.earlierAttempts() + waitsForMemory;
     Manifest.Usage usage = new Manifest.Usage(retries, made.deviceBytes(), HostMemory.peakBytes());
     return new ShardOutcome.Proved(
         steps.timeline().finish(digest, made.proof().cells(), made.device(), usage),
@@ -113,11 +134,12 @@ final class ShardWork {
    */
   @SuppressWarnings("try")
   private <T> T onDeviceOnce(DeviceWork<T> work) {
-    Device.Key key = Device.Key.of(choice, job.settings());
+
     long reserved = choice.gpu().isPresent() ? job.source().largestShardBytes() : 0;
     // In this order, an idle prover of another job lets go of its device before ours opens.
-    try (Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(key, job, source);
-        Lease<Device> device = ExecutorState.device(key);
+    try (DeviceClaim claim = DeviceClaim.of(choice, job.settings());
+        Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(claim.key(), job, source);
+        Lease<Device> device = ExecutorState.device(claim.key());
         Resource admission = steps.untimed("open", device::get).admitShard();
         HostTrace memory = new HostTrace(device.get().backend(), reserved)) {
       StoredTrace stored = trace();
@@ -141,7 +163,11 @@ final class ShardWork {
   }
 
   private Unverified proveTrace(Prover prover, PackedTrace cells, Backend backend) {
-    ProvedShard proved = steps.timed("prove", () -> prover.prove(cells, ProofOptions.DEFAULT));
+    ProofOptions options = ProofOptions.DEFAULT.withReducer(members);
+    ProvedShard proved = steps.timed("prove", () -> prover.prove(cells, options));
+    if (members instanceof Link link) {
+      steps.timeline().add(Link.STEP, link.waited());
+    }
     steps.timeline().addStages(proved.times());
     return new Unverified(proved.proof(), backend.describe(), backend.usedBytes());
   }

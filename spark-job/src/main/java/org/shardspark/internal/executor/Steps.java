@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 import org.apache.spark.TaskContext;
 
 /** The steps of one attempt at a shard. Each has a deadline, and the manifest gets their times. */
-record Steps(TaskContext task, Watchdog watchdog, Timeline timeline) {
+record Steps(TaskContext task, int earlierAttempts, Watchdog watchdog, Timeline timeline) {
   <T> T timed(String name, Supplier<T> work) {
     return untimed(name, () -> timeline.step(name, work));
   }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.executor;
 
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -14,6 +15,7 @@ import org.shardspark.internal.program.Scratch;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.storage.OutputFolder;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +30,9 @@ public final class Tasks {
 
   private Tasks() {}
 
-  public static ShardOutcome prove(JobSpec job, int shard, TaskContext task) {
+  /** With a gang, the task is one member of the shard's split. */
+  public static ShardOutcome prove(JobSpec job, int shard, Optional<Gang> gang, TaskContext task) {
+    int earlierAttempts = gang.map(Gang::attempt).orElse(task.attemptNumber());
     String subject = "Shard " + shard;
     Timeline timeline = new Timeline(job.start());
     return attempt(
@@ -49,8 +53,11 @@ public final class Tasks {
               // Another executor may have a card that works.
               throw unusable;
             }
-            Steps steps = new Steps(task, watchdog, timeline);
-            return new ShardWork(job, shard, source, choice, scratch, steps).run();
+            Steps steps = new Steps(task, earlierAttempts, watchdog, timeline);
+            Reducer members =
+                gang.<Reducer>map(others -> others.join(job.settings(), task))
+                    .orElse(Reducer.ALONE);
+            return new ShardWork(job, shard, source, choice, scratch, steps, members).run();
           }
         });
   }

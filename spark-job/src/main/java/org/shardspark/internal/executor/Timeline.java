@@ -30,7 +30,11 @@ final class Timeline {
   }
 
   void addStages(Map<Stage, Duration> times) {
-    times.forEach((stage, time) -> durations.put(stage.label(), rounded(millis(time))));
+    times.forEach((stage, time) -> add(stage.label(), time));
+  }
+
+  void add(String name, Duration time) {
+    durations.put(name, rounded(millis(time)));
   }
 
   Manifest.Shard finish(String proofDigest, long cells, String device, Manifest.Usage usage) {

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 
 /** Waits that end in an unchecked exception when Spark kills the task. */
 public final class Waits {
@@ -35,6 +36,18 @@ public final class Waits {
   /** Half a second after the first failure, and twice as long after each later one, up to 32 s. */
   public static void backOff(int earlierFailures) {
     pause(Duration.ofMillis(500L << Math.min(earlierFailures, 6)));
+  }
+
+  /** Polls a condition for as long as {@code patience}, and returns whether it came to hold. */
+  public static boolean until(BooleanSupplier condition, Duration patience) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > patience.toNanos()) {
+        return false;
+      }
+      pause(Duration.ofMillis(20));
+    }
+    return true;
   }
 
   public static void pause(Duration time) {

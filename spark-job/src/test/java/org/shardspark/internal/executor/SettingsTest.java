@@ -24,6 +24,7 @@ class SettingsTest {
             .set(Settings.STEP_TIMEOUT, "2m")
             .set(Settings.SHARD_CELLS, "5000000")
             .set(Settings.MAX_SHARDS, "9")
+            .set(Settings.SPLIT, "16")
             .set(Settings.BRIDGE, "/bridge");
 
     assertThat(Settings.of(conf))
@@ -33,6 +34,7 @@ class SettingsTest {
                 11L << 30,
                 3,
                 1,
+                16,
                 5,
                 "/cache",
                 Duration.ofMinutes(2),

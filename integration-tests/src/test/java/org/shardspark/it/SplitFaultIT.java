@@ -1,0 +1,115 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.prove;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.air.Machine;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** One member of a split goes wrong, while the others wait for it. */
+class SplitFaultIT {
+  private static final List<String> SPLIT = List.of("--split=2", "--master=local[2]");
+
+  @TempDir static Path shared;
+  private static CleanRun clean;
+
+  @TempDir Path out;
+  @TempDir Path work;
+
+  @BeforeAll
+  static void proveWithoutFaults() throws IOException {
+    clean = CleanRun.in(shared);
+  }
+
+  @Test
+  void aWrongPartialSumIsCaughtAndTheShardIsProvedAgain() {
+    prove(clean.batch(), out, SPLIT, Fault.option(Fault.WrongOnce.class))
+        .expect(0, "Attempt 1 failed", "the device is at fault");
+
+    clean.assertSameAs(out);
+    assertThat(Folders.manifest(out).shards())
+        .map(shard -> shard.usage().retries())
+        .containsExactlyInAnyOrder(1, 0, 0, 0);
+  }
+
+  @Test
+  void aMemberThatStaysFaultyPublishesNothing() throws IOException {
+    Outcome outcome =
+        prove(
+            clean.batch(),
+            out,
+            SPLIT,
+            Fault.option(Fault.WrongAlways.class),
+            "--conf=spark.task.maxFailures=2");
+
+    outcome.expect(3, "Attempt 2 failed", "the device is at fault", "the last of 2 attempts");
+    assertThat(Folders.contents(out).keySet())
+        .isNotEmpty()
+        .noneMatch(name -> name.endsWith(".proof") || name.equals(FileNames.MANIFEST));
+  }
+
+  @Test
+  void aSilentMemberMeetsItsDeadline() {
+    prove(
+            clean.batch(),
+            out,
+            SPLIT,
+            Fault.option(Fault.SilentOnce.class),
+            "--conf=" + Settings.STEP_TIMEOUT + "=5s")
+        .expect(0, "Attempt 1 failed", Settings.STEP_TIMEOUT);
+
+    clean.assertSameAs(out);
+  }
+
+  @Test
+  void aLostDeviceEndsALocalJobWithoutARetry() {
+    Outcome outcome = prove(clean.batch(), out, SPLIT, Fault.option(Fault.LostOnce.class));
+
+    assertThat(outcome.expect(3, "the card fell off the bus").failedAttempts()).isZero();
+  }
+
+  @Test
+  void anInvalidTraceIsNamedAndNotRetried() throws IOException {
+    List<PackedTrace> shards = TinyRun.shards(1);
+    shards.set(0, TinyRun.withWrongSquare(shards.get(0), 7));
+    Path batch = TinyRun.write(work.resolve("batch"), Machine.Chain.SP1_RISCV, shards);
+
+    assertThat(prove(batch, out, SPLIT).expect(1, "Shard 0", "row 7").failedAttempts()).isZero();
+  }
+
+  /** The steps' deadline is left at half an hour, so only the loss itself can end the attempt. */
+  @Test
+  void aKilledExecutorFailsTheAttemptAndItsSuccessorTakesOver() throws IOException {
+    Trap trap = new Trap(work);
+    ProcessBuilder launcher =
+        Commands.launcherProcess("prove",
+            clean.batch(),
+            "--out",
+            out,
+            "--device=cpu",
+            "--split=2",
+            "--master=local-cluster[2,1,1024]",
+            "--conf=spark.scheduler.maxRegisteredResourcesWaitingTime=5m",
+            "--conf=spark.jars="
+                + System.getProperty("shardspark.jar")
+                + ","
+                + String.join(",", Trap.jars()),
+            Fault.option(StallingDevice.class), trap.option());
+
+    try (Running job = Running.start(launcher)) {
+      job.runUntil(trap::hasSprung);
+      trap.victim().destroyForcibly();
+
+      job.outcome().expect(0, "Attempt 1 failed", "ExecutorLostFailure");
+    }
+    clean.assertSameAs(out);
+  }
+}

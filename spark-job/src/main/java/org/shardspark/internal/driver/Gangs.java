@@ -1,0 +1,122 @@
+package org.shardspark.internal.driver;
+
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.spark.SparkConf;
+import org.apache.spark.TaskContext;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.Utils;
+import org.shardspark.internal.exchange.DriverRpc;
+import org.shardspark.internal.exchange.Hub;
+import org.shardspark.internal.executor.Gang;
+import org.shardspark.internal.executor.LocalMaster;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.report.SystemException;
+import org.shardspark.internal.report.Waits;
+
+/** Starts tasks that exchange through the driver, all at once, in gangs of {@code --split}. */
+public final class Gangs {
+  private static final String PATIENCE = "spark.scheduler.maxRegisteredResourcesWaitingTime";
+
+  /** The work of one member. */
+  interface Task extends Serializable {
+    String run(Gang gang, TaskContext context);
+  }
+
+  private final JavaSparkContext spark;
+  private final Settings settings;
+  private final Consumer<String> progress;
+
+  Gangs(JavaSparkContext spark, Settings settings, Consumer<String> progress) {
+    this.spark = spark;
+    this.settings = settings;
+    this.progress = progress;
+  }
+
+  /** Throws {@link BadInputException} if the properties show that no gang could start. */
+  public static void requireRoom(SparkConf conf, Settings settings) {
+    int size = settings.split();
+    if (size == 1) {
+      return;
+    }
+    if (Utils.isDynamicAllocationEnabled(conf)) {
+      throw new BadInputException(
+          "--split needs all its executors at once, which dynamic allocation does not promise. Set spark.dynamicAllocation.enabled=false.");
+    }
+    String master = conf.get("spark.master");
+    int places = LocalMaster.parse(master).map(local -> places(local, conf)).orElse(size);
+    if (places < size) {
+      throw new BadInputException(
+          "--split %d needs as many executors or local threads, and %s has %d. Lower it, or use a master such as local[%1$d]."
+              .formatted(size, master, places));
+    }
+  }
+
+  /** How many gangs there is room for, with an executor for each member. Waits for one. */
+  int count() {
+    if (spark.isLocal()) {
+      return 1;
+    }
+    Duration patience = Duration.ofMillis(spark.getConf().getTimeAsMs(PATIENCE, "30s"));
+    if (!Waits.until(() -> executors() >= settings.split(), patience)) {
+      throw new SystemException(
+          "--split %d needs as many executors, and the cluster has given %d in %d s. Ask it for more, lower --split, or raise %s."
+              .formatted(settings.split(), executors(), patience.toSeconds(), PATIENCE),
+          null);
+    }
+    return Math.max(1, executors() / settings.split());
+  }
+
+  /**
+   * One attempt. Spark does not retry a barrier stage, so that is left to the caller.
+   *
+   * @param results is given each task's result as it arrives
+   * @return why a task failed, if one did
+   */
+  Optional<String> attempt(
+      TaskStream.Names names, int gangs, Task task, Consumer<TaskStream.Result> results) {
+    int members = gangs * settings.split();
+    try (DriverRpc hub = new DriverRpc(spark.env(), new Hub(gangs, settings.split()))) {
+      Gang gang = new Gang(hub.name(), names.earlierAttempts());
+      TaskStream tasks =
+          TaskStream.submitTogether(
+              spark, names, members, context -> task.run(gang, context), progress);
+      try (tasks) {
+        requireStart(tasks, members);
+        for (int i = 0; i < members; i++) {
+          results.accept(tasks.next());
+        }
+        return Optional.empty();
+      } catch (SystemException e) {
+        // With no failed task, the job was cancelled, or a task reported what no retry cures.
+        return Optional.of(tasks.firstFailure().orElseThrow(() -> e));
+      }
+    }
+  }
+
+  private void requireStart(TaskStream tasks, int members) {
+    if (!tasks.starts(settings.stepTimeout())) {
+      throw new SystemException(
+          "Spark has had no room for %d tasks at once in %d s. End what else uses its executors, and run again to resume."
+              .formatted(members, settings.stepTimeout().toSeconds()),
+          null);
+    }
+  }
+
+  private int executors() {
+    return spark.sc().getExecutorIds().size();
+  }
+
+  private static int places(LocalMaster master, SparkConf conf) {
+    if (master instanceof LocalMaster.Cluster cluster) {
+      return cluster.executors()
+          * cluster.cores()
+          / conf.getInt("spark.executor.cores", cluster.cores());
+    }
+    int threads = master.cores() == 0 ? Runtime.getRuntime().availableProcessors() : master.cores();
+    return threads / conf.getInt("spark.task.cpus", 1);
+  }
+}

@@ -1,0 +1,89 @@
+package org.shardspark.internal.exchange;
+
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.rpc.IsolatedThreadSafeRpcEndpoint;
+import org.apache.spark.rpc.RpcCallContext;
+import org.apache.spark.rpc.RpcEndpointRef;
+import org.apache.spark.rpc.RpcEnv;
+import org.apache.spark.rpc.RpcTimeout;
+import org.apache.spark.util.RpcUtils;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.SystemException;
+import scala.PartialFunction;
+import scala.jdk.javaapi.DurationConverters;
+import scala.reflect.ClassTag;
+import scala.runtime.AbstractPartialFunction;
+import scala.runtime.BoxedUnit;
+
+/**
+ * Carries exchanges over Spark's own RPC, so that its authentication and encryption apply. That API
+ * is private to Spark, and this class is our only use of it.
+ */
+public final class DriverRpc implements AutoCloseable {
+  private final RpcEnv rpc;
+  private final Hub hub;
+  private final RpcEndpointRef endpoint;
+
+  /** With a thread of its own, so that no exchange queues behind the scheduler's messages. */
+  private record Endpoint(RpcEnv rpcEnv, Hub hub) implements IsolatedThreadSafeRpcEndpoint {
+    @Override
+    public PartialFunction<Object, BoxedUnit> receiveAndReply(RpcCallContext caller) {
+      return new AbstractPartialFunction<>() {
+        @Override
+        public boolean isDefinedAt(Object message) {
+          return message instanceof int[];
+        }
+
+        @Override
+        public BoxedUnit apply(Object message) {
+          hub.receive((int[]) message, caller::reply);
+          return BoxedUnit.UNIT;
+        }
+      };
+    }
+  }
+
+  /** Serves the hub under a new name, so that the tasks of an earlier attempt cannot reach it. */
+  public DriverRpc(SparkEnv driver, Hub hub) {
+    this.rpc = driver.rpcEnv();
+    this.hub = hub;
+    this.endpoint = rpc.setupEndpoint("shardspark-" + UUID.randomUUID(), new Endpoint(rpc, hub));
+  }
+
+  public String name() {
+    return endpoint.name();
+  }
+
+  /** In a task, the way to the hub of that name. */
+  public static Function<int[], Object> connect(String name, Duration patience) {
+    SparkEnv executor = SparkEnv.get();
+    RpcTimeout timeout =
+        new RpcTimeout(DurationConverters.toScala(patience), "spark.shardspark.stepTimeout");
+    RpcEndpointRef driver =
+        call(() -> RpcUtils.makeDriverRef(name, executor.conf(), executor.rpcEnv()));
+    return message -> call(() -> driver.askSync(message, timeout, ClassTag.apply(Object.class)));
+  }
+
+  /** Scala throws checked exceptions that it does not declare. */
+  private static <T> T call(Callable<T> remote) {
+    try {
+      return remote.call();
+    } catch (Exception e) {
+      throw new SystemException(
+          "The exchange with the driver failed: "
+              + Failure.sentence(ExceptionUtils.getRootCause(e)),
+          e);
+    }
+  }
+
+  @Override
+  public void close() {
+    hub.close();
+    rpc.stop(endpoint);
+  }
+}
