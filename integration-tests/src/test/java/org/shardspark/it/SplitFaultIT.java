@@ -90,7 +90,8 @@ class SplitFaultIT {
   void aKilledExecutorFailsTheAttemptAndItsSuccessorTakesOver() throws IOException {
     Trap trap = new Trap(work);
     ProcessBuilder launcher =
-        Commands.launcherProcess("prove",
+        Commands.launcherProcess(
+            "prove",
             clean.batch(),
             "--out",
             out,
@@ -102,7 +103,8 @@ class SplitFaultIT {
                 + System.getProperty("shardspark.jar")
                 + ","
                 + String.join(",", Trap.jars()),
-            Fault.option(StallingDevice.class), trap.option());
+            Fault.option(StallingDevice.class),
+            trap.option());
 
     try (Running job = Running.start(launcher)) {
       job.runUntil(trap::hasSprung);

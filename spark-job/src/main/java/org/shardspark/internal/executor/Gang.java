@@ -20,7 +20,9 @@ public record Gang(String hub, int attempt) implements Serializable {
   /** The step's own deadline comes first, and says which step was late. */
   Link join(Settings settings, TaskContext task) {
     return new Link(
-        DriverRpc.connect(hub, settings.stepTimeout().multipliedBy(2)), task.partitionId(), settings.split());
+        DriverRpc.connect(hub, settings.stepTimeout().multipliedBy(2)),
+        task.partitionId(),
+        settings.split());
   }
 
   /** The median time of adding up a round's sums, in milliseconds. */
