@@ -56,7 +56,7 @@ KERNEL assist_start(Paths paths, const Ext* column_weights, const Transitions* s
 // Takes the step before `position` if asked, then sums with each candidate at `position`.
 KERNEL assist_round(Paths paths, u32 position, u32 advances,
                     const __grid_constant__ Transitions taken,
-                    const __grid_constant__ Run<Transitions, 2> candidates, Sums sums) {
+                    const __grid_constant__ Run<Transitions, 2> candidates, Mailbox mailbox) {
   Ext prefix = paths.prefixes[grid_thread()];
   if (advances) {
     prefix =
@@ -64,10 +64,8 @@ KERNEL assist_round(Paths paths, u32 position, u32 advances,
     paths.prefixes[grid_thread()] = prefix;
   }
   Ext suffix = paths.suffix(position);
-#pragma unroll
-  for (u32 i = 0; i < 2; i++) {
-    sums.add(
-        i, prefix * across_states(suffix,
-                                  candidates[i].weights[paths.symbol(position)][paths.state()], 1));
-  }
+  auto with = [&](const Transitions& step) {
+    return prefix * across_states(suffix, step.weights[paths.symbol(position)][paths.state()], 1);
+  };
+  mailbox.add_and_publish(with(candidates[0]), with(candidates[1]));
 }

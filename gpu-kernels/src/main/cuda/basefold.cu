@@ -18,14 +18,13 @@ KERNEL combine_columns(const Fp* first, u32 first_width, const Fp* second, u32 s
   sum.value().scatter(vector, height, row);
 }
 
-KERNEL evaluate_halves(const Fp* vector, u32 pairs, const Ext* eq, Sums sums) {
+KERNEL evaluate_halves(const Fp* vector, u32 pairs, const Ext* eq, Mailbox mailbox) {
   LazyExt even, odd;
   for (u32 j = grid_thread(); j < pairs; j += grid_threads()) {
     even.add(Ext::gather(vector, 2 * pairs, 2 * j), eq[j]);
     odd.add(Ext::gather(vector, 2 * pairs, 2 * j + 1), eq[j]);
   }
-  sums.add(0, even.value());
-  sums.add(1, odd.value());
+  mailbox.add_and_publish(even.value(), odd.value());
 }
 
 KERNEL fold_coefficients(const Fp* vector, u32 pairs, Ext beta, Fp* folded) {

@@ -17,6 +17,9 @@ struct Pass {
   u32 log_source_height;
   u32 log_height;
   u32 log_block;  // of the blocks of its first stage
+  u32 first_row;  // of the target, in the whole codeword
+
+  DEVICE u32 in_codeword(u32 block) const { return block + (first_row >> log_block); }
 
   DEVICE const Fp* from(u32 row) const {
     return source + (size_t(blockIdx.y) << log_source_height) +
@@ -61,7 +64,7 @@ DEVICE void radix_pass(const Pass& pass) {
   Fp x[1 << STAGES];
 #pragma unroll
   for (u32 i = 0; i < 1 << STAGES; i++) x[i] = *pass.from(first + (i << log_stride));
-  butterflies(x, pass.twiddles, block);
+  butterflies(x, pass.twiddles, pass.in_codeword(block));
 #pragma unroll
   for (u32 i = 0; i < 1 << STAGES; i++) *pass.to(first + (i << log_stride)) = x[i];
 }
@@ -89,14 +92,14 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_strided(Pass pass) {
   const Fp* source = pass.from(first + (group << log_stride));
 #pragma unroll
   for (u32 i = 0; i < 16; i++) x[i] = Pair::load(source + (16 * i << log_stride));
-  butterflies(x, pass.twiddles, block);
+  butterflies(x, pass.twiddles, pass.in_codeword(block));
 #pragma unroll
   for (u32 i = 0; i < 16; i++) tile[group + 16 * i][pair] = x[i];
   __syncthreads();
 
 #pragma unroll
   for (u32 i = 0; i < 16; i++) x[i] = tile[16 * group + i][pair];
-  butterflies(x, pass.twiddles, 16 * block + group);
+  butterflies(x, pass.twiddles, 16 * pass.in_codeword(block) + group);
   Fp* target = pass.to(first + (16 * group << log_stride));
 #pragma unroll
   for (u32 i = 0; i < 16; i++) x[i].store(target + (i << log_stride));
@@ -106,13 +109,13 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_strided(Pass pass) {
 KERNEL __launch_bounds__(TILE_THREADS, 3) dft_contiguous(Pass pass) {
   // The padding spreads the four rows that a warp reads at once over all banks.
   __shared__ Run<Fp, 256 + 8> tile[32];
-  u32 first = blockIdx.x << 13;
+  u32 first = blockIdx.x << 13, block = pass.in_codeword(blockIdx.x);
 
   Fp x[32];
   const Fp* source = pass.from(first) + threadIdx.x;
 #pragma unroll
   for (u32 i = 0; i < 32; i++) x[i] = source[256 * i];
-  butterflies(x, pass.twiddles, blockIdx.x);
+  butterflies(x, pass.twiddles, block);
 #pragma unroll
   for (u32 i = 0; i < 32; i++) tile[i][threadIdx.x] = x[i];
   __syncthreads();
@@ -120,7 +123,7 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_contiguous(Pass pass) {
   u32 row = threadIdx.x / 8, offset = threadIdx.x % 8;
 #pragma unroll
   for (u32 i = 0; i < 32; i++) x[i] = tile[row][offset + 8 * i];
-  butterflies(x, pass.twiddles, 32 * blockIdx.x + row);
+  butterflies(x, pass.twiddles, 32 * block + row);
 #pragma unroll
   for (u32 i = 0; i < 32; i++) tile[row][offset + 8 * i] = x[i];
   __syncwarp();
@@ -129,7 +132,7 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_contiguous(Pass pass) {
   for (u32 i = 0; i < 4; i++) {
     u32 lane = threadIdx.x % WARP, own_row = threadIdx.x / WARP * 4 + i;
     auto run = Run<Fp, 8>::load(&tile[own_row][8 * lane]);
-    butterflies(run.at, pass.twiddles, 1024 * blockIdx.x + 32 * own_row + lane);
+    butterflies(run.at, pass.twiddles, 1024 * block + 32 * own_row + lane);
     run.store(pass.to(first + 256 * own_row + 8 * lane));
   }
 }

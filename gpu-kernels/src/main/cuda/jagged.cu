@@ -64,24 +64,23 @@ struct Factors {
 };
 
 template <class Entry>
-DEVICE void sum_products(u32 length, Entry entry, const Sums& sums) {
+DEVICE void sum_products(u32 length, Entry entry, const Mailbox& mailbox) {
   LazyExt at_zero, at_two;
   for (u32 i = 2 * grid_thread(); i < length; i += 2 * grid_threads()) {
     Run<Ext, 2> low = entry(i), high = entry(i + 1);
     at_zero.add(low[0], low[1]);
     at_two.add(line_at_two(low[0], high[0]), line_at_two(low[1], high[1]));
   }
-  sums.add(0, at_zero.value());
-  sums.add(1, at_two.value());
+  mailbox.add_and_publish(at_zero.value(), at_two.value());
 }
 
-KERNEL jagged_sum(Factors factors, Sums sums) {
+KERNEL jagged_sum(Factors factors, Mailbox mailbox) {
   sum_products(
-      factors.length, [&](u32 i) { return factors.at(i); }, sums);
+      factors.length, [&](u32 i) { return factors.at(i); }, mailbox);
 }
 
 // Binds the last round's variable on the way to this round's sums.
-KERNEL jagged_fold(Factors source, Sums sums, Ext challenge, Factors target) {
+KERNEL jagged_fold(Factors source, Mailbox mailbox, Ext challenge, Factors target) {
   auto fold = [&](u32 i) {
     Run<Ext, 2> low = source.at(2 * i), high = source.at(2 * i + 1);
     Run<Ext, 2> folded = {
@@ -89,5 +88,5 @@ KERNEL jagged_fold(Factors source, Sums sums, Ext challenge, Factors target) {
     if (i < target.length) target.values[i] = folded[0], target.weights[i] = folded[1];
     return folded;
   };
-  sum_products(target.length, fold, sums);
+  sum_products(target.length, fold, mailbox);
 }

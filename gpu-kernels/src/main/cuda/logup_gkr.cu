@@ -57,7 +57,7 @@ struct Round {
   Ext mu;
   const Ext* lookup_weights;
   const Ext* eq;
-  Sums sums;
+  Mailbox mailbox;
 
   template <class QuadAt>
   DEVICE void sum(const Layout& layout, QuadAt quad_at) const {
@@ -71,8 +71,7 @@ struct Round {
                          line_at_two(q.d[0], q.d[2]), line_at_two(q.d[1], q.d[3])),
                  weight);
     }
-    sums.add(0, at_zero.value());
-    sums.add(1, at_two.value());
+    mailbox.add_and_publish(at_zero.value(), at_two.value());
   }
 
   template <class Numerator>

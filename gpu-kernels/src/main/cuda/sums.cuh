@@ -1,4 +1,4 @@
-// Sums over a whole grid. Warps add into 64-bit counters, which `publish_sums` reduces.
+// Sums over a whole grid. Warps add into 64-bit counters, which a `Mailbox` reduces.
 #pragma once
 
 #include "extension.cuh"
@@ -37,5 +37,45 @@ struct Sums {
   // Every thread of the warp must call it, with the same slot.
   DEVICE void add(u32 index, Ext value) const {
     if (counters != nullptr) add_warp(slot(index), value);
+  }
+};
+
+// Sums, and the host memory that their totals go to.
+struct Mailbox {
+  Sums sums;
+  u64* words;
+  u32 ticket;
+
+  // Writes one word of the totals for each thread, and clears its counters. A word travels with the
+  // ticket in one store, so the host can poll for it with no fence on this side.
+  DEVICE void publish() const {
+    constexpr u32 COPY = 4 * Sums::SLOTS;
+    u64* counters = sums.counters + threadIdx.x;
+    u64 total = 0;
+#pragma unroll
+    for (u32 copy = 0; copy < Sums::COPIES; copy++) total += __ldcg(counters + COPY * copy);
+    words[threadIdx.x] = u64(ticket) << 32 | Fp{u32(total % P)}.canonical();
+#pragma unroll
+    for (u32 copy = 0; copy < Sums::COPIES; copy++) counters[COPY * copy] = 0;
+  }
+
+  // Ends a round that is one launch with two sums: the block that adds last publishes them. Every
+  // thread must call it. The count of blocks follows the counters, and wraps to zero with the last.
+  DEVICE void add_and_publish(Ext first, Ext second) const {
+    if (sums.counters == nullptr) return;
+    sums.add(0, first);
+    sums.add(1, second);
+    __syncthreads();
+    if (threadIdx.x >= WARP) return;
+    u32 earlier = 0;
+    if (threadIdx.x == 0) {
+      __threadfence();
+      auto ended = reinterpret_cast<u32*>(sums.counters + 4 * Sums::SLOTS * Sums::COPIES);
+      earlier = atomicInc(ended, gridDim.x - 1);
+    }
+    if (__shfl_sync(ALL_LANES, earlier, 0) == gridDim.x - 1 && threadIdx.x < 2 * 4) {
+      __threadfence();
+      publish();
+    }
   }
 };

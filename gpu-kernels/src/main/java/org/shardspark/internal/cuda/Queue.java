@@ -39,6 +39,11 @@ public final class Queue implements Resource {
   private static final int STAGING_OFFSET = PARAMETERS_OFFSET + 4096;
   private static final int STAGING_BYTES = 8 << 20;
 
+  private static final Kernel HOLD = new Kernel("stopwatch", "hold");
+
+  /** About 60 µs. */
+  private static final int HOLD_CYCLES = 100_000;
+
   private final Context context;
   private final @Nullable KernelListener listener;
   private final CUstream stream = new CUstream();
@@ -72,11 +77,13 @@ public final class Queue implements Resource {
       start(kernel, grid, parameters);
       return;
     }
-    finish();
-    long start = System.nanoTime();
-    start(kernel, grid, parameters);
-    finish();
-    listener.ran(kernel.name(), Duration.ofNanos(System.nanoTime() - start));
+    // On an idle stream, the time would include the host's, from the first event to the launch.
+    start(HOLD, Grid.of(1, 1), new Struct().u32(HOLD_CYCLES));
+    try (Stopwatch watch = new Stopwatch(stream)) {
+      watch.time(() -> start(kernel, grid, parameters));
+      finish();
+      listener.ran(kernel.name(), watch.elapsed());
+    }
   }
 
   public void fill(long address, long words, int value) {

@@ -46,9 +46,9 @@ final class BasefoldKernels {
               .pointer(vector.buffer())
               .u32(pairs)
               .pointer(eq.address(0))
-              .member(gpu.channel().sums()));
+              .member(gpu.channel().mailbox()));
     }
-    return gpu.totals(2);
+    return gpu.channel().collect(2);
   }
 
   static GpuMatrix foldCoefficients(Gpu gpu, GpuMatrix vector, Ext beta) {

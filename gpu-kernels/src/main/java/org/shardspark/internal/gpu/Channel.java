@@ -16,13 +16,16 @@ import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 
 /**
- * A queue, and the way back for sums. Kernels add to counters on the device; one more launch
- * reduces them into pinned memory, which the host watches. See {@code sums.cuh}.
+ * A queue, and the way back for sums. Kernels add to counters on the device; the last block, or one
+ * more launch, reduces them into pinned memory, which the host watches. See {@code sums.cuh}.
  */
 final class Channel implements Resource {
   static final int SLOTS = 32;
   private static final int COPIES = 16;
-  private static final int COUNTER_BYTES = COPIES * SLOTS * Ext.DEGREE * Long.BYTES;
+
+  /** The last counter is for the blocks that have ended. */
+  private static final int COUNTER_BYTES = (COPIES * SLOTS * Ext.DEGREE + 1) * Long.BYTES;
+
   private static final Kernel PUBLISH = new Kernel("sums", "publish_sums");
   private static final VarHandle LONGS =
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -56,12 +59,19 @@ final class Channel implements Resource {
     return new Struct().pointer(0);
   }
 
+  /** The {@code Mailbox} parameter of the launch whose sums are to be collected next. */
+  Struct mailbox() {
+    return sums().pointer(mailbox.address()).u32(++ticket).pad(Long.BYTES);
+  }
+
+  /** The {@code Mailbox} parameter of a launch that is wanted only for what it stores. */
+  Struct noMailbox() {
+    return noSums().pointer(0).u32(0).pad(Long.BYTES);
+  }
+
   /** Queues the reduction of the first slots, which must be all that were added to. */
   void publish(int slots) {
-    queue.launch(
-        PUBLISH,
-        Grid.of(1, slots * Ext.DEGREE),
-        new Struct().pointer(counters).u32(++ticket).pointer(mailbox.address()));
+    queue.launch(PUBLISH, Grid.of(1, slots * Ext.DEGREE), mailbox());
   }
 
   /** Waits for what was last published. */

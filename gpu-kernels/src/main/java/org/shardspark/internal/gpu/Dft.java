@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Queue;
@@ -61,19 +62,22 @@ record Dft(Gpu gpu, long twiddles) {
         return permute(reversed, Permutation.REVERSAL);
       }
     }
-    int logHeight =
-        Objects.checkIndex(coefficients.logHeight() + logBlowup, KoalaBear.TWO_ADICITY + 1);
-    GpuMatrix target = gpu.allocateMatrix(logHeight, coefficients.width());
-    if (shift == 1 && logBlowup >= 0) {
-      transform(coefficients, target);
-    } else if (logBlowup <= 0) {
-      transform(wrap(coefficients, shift, target), target);
-    } else {
-      try (GpuMatrix shifted = gpu.allocateMatrix(coefficients.logHeight(), target.width())) {
-        transform(wrap(coefficients, shift, shifted), target);
-      }
+    GpuMatrix target = allocateShare(coefficients, logBlowup, Share.WHOLE);
+    if (shift == 1) {
+      return transform(coefficients, target, 0);
     }
-    return target;
+    try (GpuMatrix shifted = gpu.allocateMatrix(coefficients.logHeight(), target.width())) {
+      return transform(wrap(coefficients, shift, shifted), target, 0);
+    }
+  }
+
+  GpuMatrix share(GpuMatrix coefficients, int logBlowup, Share share) {
+    GpuMatrix target = allocateShare(coefficients, logBlowup, share);
+    if (share.logCount() <= logBlowup) {
+      return transform(coefficients, target, share.index() << target.logHeight());
+    }
+    int shift = share.cosetShift(coefficients.logHeight() + logBlowup);
+    return transform(wrap(coefficients, shift, target), target, 0);
   }
 
   /** Coefficient i is shift^−i / n times entry −i of the forward transform. */
@@ -87,6 +91,12 @@ record Dft(Gpu gpu, long twiddles) {
       int scale = KoalaBear.inverse(evaluations.height());
       return permute(transformed, new Permutation(true, true, scale, KoalaBear.inverse(shift)));
     }
+  }
+
+  private GpuMatrix allocateShare(GpuMatrix coefficients, int logBlowup, Share share) {
+    int logHeight =
+        Objects.checkIndex(coefficients.logHeight() + logBlowup, KoalaBear.TWO_ADICITY + 1);
+    return gpu.allocateMatrix(logHeight - share.logCount(), coefficients.width());
   }
 
   private GpuMatrix wrap(GpuMatrix source, int shift, GpuMatrix target) {
@@ -104,19 +114,22 @@ record Dft(Gpu gpu, long twiddles) {
     return target;
   }
 
-  /** The two may be one matrix. */
-  private void transform(GpuMatrix coefficients, GpuMatrix target) {
+  /**
+   * Fills the target, which may be the coefficients, with a codeword's rows from {@code firstRow}.
+   */
+  private GpuMatrix transform(GpuMatrix coefficients, GpuMatrix target, int firstRow) {
     GpuMatrix source = coefficients;
     int stagesLeft = coefficients.logHeight();
     do {
       Pass pass = Pass.first(stagesLeft);
-      run(pass, source, target, stagesLeft);
+      run(pass, source, target, stagesLeft, firstRow);
       stagesLeft -= pass.stages();
       source = target;
     } while (stagesLeft > 0);
+    return target;
   }
 
-  private void run(Pass pass, GpuMatrix source, GpuMatrix target, int logBlock) {
+  private void run(Pass pass, GpuMatrix source, GpuMatrix target, int logBlock, int firstRow) {
     Grid rows = Grid.covering(target.height() >> pass.logCellsPerThread(), Gpu.THREADS);
     for (int column = 0; column < target.width(); column += Grid.MAX_BLOCKS_Y) {
       gpu.launch(
@@ -129,7 +142,7 @@ record Dft(Gpu gpu, long twiddles) {
               .u32(source.logHeight())
               .u32(target.logHeight())
               .u32(logBlock)
-              .pad(Long.BYTES));
+              .u32(firstRow));
     }
   }
 

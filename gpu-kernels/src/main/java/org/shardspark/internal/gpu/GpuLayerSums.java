@@ -50,11 +50,11 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
       gpu.launch(
           layer.isBottom() ? SUM_BOTTOM : SUM_STORED,
           grid,
-          sourceAndRound(round, gpu.channel().sums()));
+          sourceAndRound(round, gpu.channel().mailbox()));
     } else {
-      fold(unbound, round, gpu.channel().sums());
+      fold(unbound, round, gpu.channel().mailbox());
     }
-    Ext[] overLambda = gpu.totals(2);
+    Ext[] overLambda = gpu.channel().collect(2);
     return new Ext[] {overLambda[0].times(lambda), overLambda[1].times(lambda)};
   }
 
@@ -67,7 +67,7 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
   @Override
   public Fractions remaining() {
     if (unbound != null) {
-      fold(unbound, round - 1, gpu.channel().noSums());
+      fold(unbound, round - 1, gpu.channel().noMailbox());
     }
     return layers.read(layer);
   }
@@ -79,25 +79,25 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
     lookupWeights.close();
   }
 
-  private void fold(Ext challenge, int eqTable, Struct sums) {
+  private void fold(Ext challenge, int eqTable, Struct mailbox) {
     LookupLayers.Layer folded = layers.allocate(layer.level() + 1);
     Grid grid = gridOf(folded);
     gpu.launch(
         layer.isBottom() ? FOLD_BOTTOM : FOLD_STORED,
         grid,
-        sourceAndRound(eqTable, sums).ext(challenge).member(folded.parameter()));
+        sourceAndRound(eqTable, mailbox).ext(challenge).member(folded.parameter()));
     layer.close();
     layer = folded;
     unbound = null;
   }
 
-  private Struct sourceAndRound(int eqTable, Struct sums) {
+  private Struct sourceAndRound(int eqTable, Struct mailbox) {
     return layer
         .parameter()
         .ext(lambdaInverse)
         .pointer(lookupWeights)
         .pointer(eq.address(eqTable))
-        .member(sums)
+        .member(mailbox)
         .pad(Struct.EXT_BYTES);
   }
 

@@ -54,9 +54,9 @@ final class GpuPathSums implements PathSums {
             .exts(Objects.requireNonNullElse(untaken, first).weights())
             .exts(first.weights())
             .exts(second.weights())
-            .member(gpu.channel().sums()));
+            .member(gpu.channel().mailbox()));
     untaken = null;
-    return gpu.totals(2);
+    return gpu.channel().collect(2);
   }
 
   @Override

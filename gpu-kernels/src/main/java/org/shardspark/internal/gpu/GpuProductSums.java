@@ -44,11 +44,11 @@ final class GpuProductSums implements JaggedSums.ProductSums {
   public Ext[] sums() {
     if (unbound == null) {
       Grid grid = gridOf(factors);
-      gpu.launch(SUM, grid, factors.parameter().member(gpu.channel().sums()));
+      gpu.launch(SUM, grid, factors.parameter().member(gpu.channel().mailbox()));
     } else {
-      fold(unbound, gpu.channel().sums());
+      fold(unbound, gpu.channel().mailbox());
     }
-    return gpu.totals(2);
+    return gpu.channel().collect(2);
   }
 
   @Override
@@ -73,17 +73,17 @@ final class GpuProductSums implements JaggedSums.ProductSums {
 
   private List<Ext> read(Function<Factors, Buffer> factor) {
     if (unbound != null) {
-      fold(unbound, gpu.channel().noSums());
+      fold(unbound, gpu.channel().noMailbox());
     }
     return gpu.readExts(factor.apply(factors), factors.length());
   }
 
-  private void fold(Ext challenge, Struct sums) {
+  private void fold(Ext challenge, Struct mailbox) {
     int length = Bits.shiftCeiling(factors.length(), 1);
     Factors folded = new Factors(gpu.allocateExts(length), gpu.allocateExts(length), length);
     Grid grid = gridOf(folded);
     gpu.launch(
-        FOLD, grid, factors.parameter().member(sums).ext(challenge).member(folded.parameter()));
+        FOLD, grid, factors.parameter().member(mailbox).ext(challenge).member(folded.parameter()));
     factors.close();
     factors = folded;
     unbound = null;

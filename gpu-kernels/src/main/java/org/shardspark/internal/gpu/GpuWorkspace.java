@@ -93,6 +93,11 @@ final class GpuWorkspace implements Workspace {
   }
 
   @Override
+  public Matrix dft(Matrix coefficients, int logBlowup, Share share) {
+    return dft.share(GpuMatrix.of(coefficients), logBlowup, share);
+  }
+
+  @Override
   public Matrix inverseDft(Matrix evaluations, int shift, Order order) {
     return dft.inverse(GpuMatrix.of(evaluations), shift, order);
   }

@@ -1,5 +1,8 @@
 package org.shardspark.internal.backend;
 
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.KoalaBear;
+
 /** One of {@code count} equal parts of some items. */
 public record Share(int index, int count) {
   public static final Share WHOLE = new Share(0, 1);
@@ -11,5 +14,14 @@ public record Share(int index, int count) {
 
   public int end(int items) {
     return (int) ((long) items * (index + 1) / count);
+  }
+
+  public int logCount() {
+    return Bits.logCeiling(count);
+  }
+
+  /** In a bit-reversed codeword, the share's rows are a coset. This is the point of the first. */
+  public int cosetShift(int logHeight) {
+    return KoalaBear.power(KoalaBear.rootOfUnity(logHeight), Bits.reverse(index, logCount()));
   }
 }

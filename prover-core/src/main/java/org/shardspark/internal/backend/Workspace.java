@@ -31,11 +31,13 @@ public interface Workspace extends Resource {
   /** The spans of a matrix's cells, end to end, as one row. */
   Matrix concatenate(Matrix source, List<Span> spans);
 
-  /**
-   * Evaluates each column, as coefficients, on shift·⟨ω⟩ of order 2^logBlowup times the height. A
-   * negative {@code logBlowup} gives fewer values than coefficients.
-   */
+  /** Evaluates each column, as coefficients, on shift·⟨ω⟩ of order 2^logBlowup times the height. */
   Matrix dft(Matrix coefficients, int logBlowup, int shift, Order order);
+
+  /**
+   * A share of the rows of the bit-reversed DFT with shift 1. There are a power of two of shares.
+   */
+  Matrix dft(Matrix coefficients, int logBlowup, Share share);
 
   /** The coefficients, in natural order, of columns of evaluations on shift·⟨ω⟩. */
   Matrix inverseDft(Matrix evaluations, int shift, Order order);

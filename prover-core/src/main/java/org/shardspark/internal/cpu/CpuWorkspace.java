@@ -89,6 +89,11 @@ final class CpuWorkspace implements Workspace {
   }
 
   @Override
+  public Matrix dft(Matrix coefficients, int logBlowup, Share share) {
+    return dft.share(CpuMatrix.of(coefficients), logBlowup, share);
+  }
+
+  @Override
   public Matrix inverseDft(Matrix evaluations, int shift, Order order) {
     return dft.inverse(CpuMatrix.of(evaluations), shift, order);
   }

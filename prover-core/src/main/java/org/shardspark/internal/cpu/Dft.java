@@ -4,6 +4,7 @@ import static org.shardspark.internal.cpu.Butterflies.LOG_BLOCK;
 
 import java.util.function.IntUnaryOperator;
 import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
@@ -21,18 +22,25 @@ final class Dft {
 
   CpuMatrix forward(CpuMatrix coefficients, int logBlowup, int shift, Order order) {
     CpuMatrix shifted =
-        shift == 1 && logBlowup >= 0
-            ? coefficients
-            : wrap(coefficients, coefficients.logHeight() + Math.min(0, logBlowup), shift);
-    CpuMatrix evaluations = evaluate(shifted, Math.max(0, logBlowup));
+        shift == 1 ? coefficients : wrap(coefficients, coefficients.logHeight(), shift);
+    CpuMatrix evaluations = evaluate(shifted, logBlowup, 0);
     return order == Order.NATURAL ? reverseRows(evaluations) : evaluations;
+  }
+
+  CpuMatrix share(CpuMatrix coefficients, int logBlowup, Share share) {
+    int logCosets = logBlowup - share.logCount();
+    if (logCosets >= 0) {
+      return evaluate(coefficients, logCosets, share.index() << logCosets);
+    }
+    int shift = share.cosetShift(coefficients.logHeight() + logBlowup);
+    return evaluate(wrap(coefficients, coefficients.logHeight() + logCosets, shift), 0, 0);
   }
 
   /** Coefficient i is the value at ω^−i of the polynomial of the evaluations, over the height. */
   CpuMatrix inverse(CpuMatrix evaluations, int shift, Order order) {
     int height = evaluations.height();
     return rearrange(
-        evaluate(order == Order.NATURAL ? evaluations : reverseRows(evaluations), 0),
+        evaluate(order == Order.NATURAL ? evaluations : reverseRows(evaluations), 0, 0),
         row -> Bits.reverse(-row & (height - 1), evaluations.logHeight()),
         KoalaBear.inverse(height),
         KoalaBear.inverse(shift));
@@ -69,20 +77,20 @@ final class Dft {
     return out;
   }
 
-  /** The first {@code logBlowup} levels only copy, so coset j starts as node j. */
-  private CpuMatrix evaluate(CpuMatrix coefficients, int logBlowup) {
-    CpuMatrix out = new CpuMatrix(coefficients.logHeight() + logBlowup, coefficients.width());
+  /** The first levels of a blowup only copy, so coset j starts as node j. */
+  private CpuMatrix evaluate(CpuMatrix coefficients, int logCosets, int firstCoset) {
+    CpuMatrix out = new CpuMatrix(coefficients.logHeight() + logCosets, coefficients.width());
     if (coefficients.logHeight() > LOG_BLOCK) {
-      cutIntoBlocks(coefficients, out);
-      evaluateBlocks(out, out, LOG_BLOCK);
+      cutIntoBlocks(coefficients, out, firstCoset);
+      evaluateBlocks(out, out, LOG_BLOCK, firstCoset << (coefficients.logHeight() - LOG_BLOCK));
     } else {
-      evaluateBlocks(coefficients, out, coefficients.logHeight());
+      evaluateBlocks(coefficients, out, coefficients.logHeight(), firstCoset);
     }
     return out;
   }
 
   /** A task takes a strip: the same few positions of every block of one coset. */
-  private void cutIntoBlocks(CpuMatrix coefficients, CpuMatrix out) {
+  private void cutIntoBlocks(CpuMatrix coefficients, CpuMatrix out, int firstCoset) {
     int logBlocks = coefficients.logHeight() - LOG_BLOCK;
     int logStrip = LOG_BLOCK - logBlocks;
     int strip = 1 << logStrip;
@@ -96,7 +104,7 @@ final class Dft {
             long from = coefficients.cell((block << LOG_BLOCK) + position, column);
             coefficients.cells().read(from, 1, butterflies.block(), block * strip, strip);
           }
-          butterflies.split(coset, logStrip);
+          butterflies.split(firstCoset + coset, logStrip);
           for (int block = 0; block < 1 << logBlocks; block++) {
             long to = out.cell((((coset << logBlocks) + block) << LOG_BLOCK) + position, column);
             out.cells().write(to, butterflies.block(), block * strip, strip);
@@ -104,14 +112,14 @@ final class Dft {
         });
   }
 
-  private void evaluateBlocks(CpuMatrix blocks, CpuMatrix out, int logBlock) {
+  private void evaluateBlocks(CpuMatrix blocks, CpuMatrix out, int logBlock, int firstNode) {
     forEachBlock(
         out,
         logBlock,
         (butterflies, column, node) -> {
           long from = blocks.cell((node << logBlock) & (blocks.height() - 1), column);
           blocks.cells().read(from, 1, butterflies.block(), 0, 1 << logBlock);
-          butterflies.evaluate(node);
+          butterflies.evaluate(firstNode + node);
           long to = out.cell(node << logBlock, column);
           out.cells().write(to, butterflies.block(), 0, 1 << logBlock);
         });

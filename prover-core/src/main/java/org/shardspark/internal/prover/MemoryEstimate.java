@@ -53,8 +53,6 @@ public final class MemoryEstimate {
     long stacked = stacked(shape.main());
     long resident = SMALL_BUFFERS + descriptors(shape) + stacked + tree(shape.main()) / members;
     long codeword = codeword(shape.main()) / members;
-    // A coset that is larger than the matrix starts from a shifted copy of it.
-    long shifted = members > 1 && codeword > stacked ? stacked : 0;
     long scratch =
         eqTables(shape)
             + LongStream.of(
@@ -66,8 +64,8 @@ public final class MemoryEstimate {
                 .orElseThrow();
     // The packed trace, which is no larger than the stacked one, is gone before the rest comes.
     return new Footprint(
-        resident + Math.max(stacked, codeword + Math.max(shifted, scratch)),
-        resident + Math.max(stacked, Math.max(codeword + shifted, scratch)));
+        resident + Math.max(stacked, codeword + scratch),
+        resident + Math.max(stacked, Math.max(codeword, scratch)));
   }
 
   private static long descriptors(ShardShape shape) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Workspace;
@@ -13,11 +14,15 @@ import org.shardspark.internal.multilinear.Point;
 
 /** A copy of one member's {@link Stripes} of every table. */
 final class OwnRows implements Resource {
+  private final Tables whole;
   private final Stripes stripes;
   private final int member;
   private final Tables tables;
 
-  OwnRows(Workspace workspace, Tables whole, Stripes stripes, int member) {
+  OwnRows(Workspace workspace, Tables whole, int maxLogRows, Share share) {
+    this.whole = whole;
+    this.stripes = new Stripes(whole.tables(), maxLogRows, share.count());
+    this.member = share.index();
     List<Tables.Table> own = new ArrayList<>();
     List<Span> preprocessed = new ArrayList<>();
     List<Span> main = new ArrayList<>();
@@ -35,13 +40,20 @@ final class OwnRows implements Resource {
       preprocessedStart += (long) height * chip.preprocessedWidth();
       mainStart += (long) height * chip.mainWidth();
     }
-    this.stripes = stripes;
-    this.member = member;
+
     this.tables =
         new Tables(
             workspace.concatenate(whole.preprocessed(), preprocessed),
             workspace.concatenate(whole.main(), main),
             own);
+  }
+
+  boolean areOf(Tables other) {
+    return whole.equals(other);
+  }
+
+  Stripes stripes() {
+    return stripes;
   }
 
   Tables tables() {

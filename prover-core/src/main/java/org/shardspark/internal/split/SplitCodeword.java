@@ -6,7 +6,6 @@ import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Workspace;
-import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
 
@@ -14,35 +13,25 @@ import org.shardspark.internal.field.KoalaBear;
  * A bit-reversed codeword of which each member holds consecutive rows. Those are the codeword of
  * the same coefficients on a coset of a smaller group. It can only be hashed, opened and folded.
  *
- * @param offset the point of the part's first row, over that of the whole codeword's
+ * @param shift the point of the part's first row
  */
-record SplitCodeword(Matrix part, int logHeight, int offset) implements Matrix {
+record SplitCodeword(Matrix part, int logHeight, int shift) implements Matrix {
   /** A codeword this short costs less to hash than to exchange, so every member has all of it. */
   private static final int LOG_WHOLE_HEIGHT = 8;
 
-  static Matrix encode(
-      Workspace workspace, Share share, Matrix coefficients, int logBlowup, int shift) {
+  static Matrix encode(Workspace workspace, Share share, Matrix coefficients, int logBlowup) {
     int logHeight = coefficients.logHeight() + logBlowup;
-    if (logHeight <= LOG_WHOLE_HEIGHT) {
-      return workspace.dft(coefficients, logBlowup, shift, Order.BIT_REVERSED);
-    }
-    int logMembers = Bits.logCeiling(share.count());
-    int offset =
-        KoalaBear.power(KoalaBear.rootOfUnity(logHeight), Bits.reverse(share.index(), logMembers));
-    Matrix part =
-        workspace.dft(
-            coefficients,
-            logBlowup - logMembers,
-            KoalaBear.multiply(shift, offset),
-            Order.BIT_REVERSED);
-    return new SplitCodeword(part, logHeight, offset);
+    return logHeight <= LOG_WHOLE_HEIGHT
+        ? workspace.dft(coefficients, logBlowup, 1, Order.BIT_REVERSED)
+        : new SplitCodeword(
+            workspace.dft(coefficients, logBlowup, share), logHeight, share.cosetShift(logHeight));
   }
 
-  /** The fold divides beta by each pair's point, which here is the offset times a back end's. */
+  /** The fold divides beta by each pair's point, which here is the shift times a back end's. */
   Matrix fold(Workspace workspace, Reducer reducer, Ext beta) {
-    Matrix folded = workspace.foldCodeword(part, beta.times(KoalaBear.inverse(offset)));
+    Matrix folded = workspace.foldCodeword(part, beta.times(KoalaBear.inverse(shift)));
     if (logHeight - 1 > LOG_WHOLE_HEIGHT) {
-      return new SplitCodeword(folded, logHeight - 1, KoalaBear.multiply(offset, offset));
+      return new SplitCodeword(folded, logHeight - 1, KoalaBear.multiply(shift, shift));
     }
     try (folded) {
       List<int[]> parts = reducer.gather(workspace.download(folded));

@@ -5,7 +5,6 @@ import java.util.List;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
-import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -27,12 +26,13 @@ final class SplitConstraintSums implements ConstraintSums {
   private ConstraintSums sums;
   private int round;
 
-  SplitConstraintSums(Workspace workspace, Reducer reducer, Tables tables, Terms terms) {
+  /** Closes the rows once they are folded. */
+  SplitConstraintSums(Workspace workspace, Reducer reducer, OwnRows rows, Terms terms) {
     this.workspace = workspace;
     this.reducer = reducer;
     this.terms = terms;
-    this.stripes = new Stripes(tables.tables(), terms.point().dimension(), reducer.share().count());
-    this.rows = new OwnRows(workspace, tables, stripes, reducer.share().index());
+    this.stripes = rows.stripes();
+    this.rows = rows;
     List<ConstraintWeights> weights = new ArrayList<>();
     for (ConstraintWeights whole : terms.weights()) {
       weights.add(whole.times(rows.factor(weights.size(), terms.point())));

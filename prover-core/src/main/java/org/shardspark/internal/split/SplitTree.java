@@ -7,7 +7,6 @@ import java.util.List;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.commit.MerkleOpening;
-import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Hasher;
 
@@ -25,7 +24,7 @@ final class SplitTree implements MerkleTree {
     int members = reducer.share().count();
     this.subtree = subtree;
     this.logLeaves = logLeaves;
-    this.logSubtreeLeaves = logLeaves - Bits.logCeiling(members);
+    this.logSubtreeLeaves = logLeaves - reducer.share().logCount();
     this.reducer = reducer;
     this.top = new Digest[2 * members];
     int[] root = new int[Digest.LENGTH];

@@ -1,6 +1,7 @@
 package org.shardspark.internal.split;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
@@ -28,11 +29,22 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
  * on the member's part, and the reducer joins the results. So neither the stages nor the back ends
  * know of splitting. What is small or linear in the stacked matrix, every member does alone.
  */
-public record SplitWorkspace(Workspace own, Reducer reducer) implements Workspace {
+public final class SplitWorkspace implements Workspace {
+  private final Workspace own;
+  private final Reducer reducer;
+
+  /** Kept from the columns' evaluation for the zerocheck, which follows it and closes them. */
+  private @Nullable OwnRows rows;
+
+  public SplitWorkspace(Workspace own, Reducer reducer) {
+    this.own = own;
+    this.reducer = reducer;
+  }
+
   @Override
   public Matrix dft(Matrix coefficients, int logBlowup, int shift, Order order) {
-    return order == Order.BIT_REVERSED
-        ? SplitCodeword.encode(own, reducer.share(), coefficients, logBlowup, shift)
+    return shift == 1 && order == Order.BIT_REVERSED
+        ? SplitCodeword.encode(own, reducer.share(), coefficients, logBlowup)
         : own.dft(coefficients, logBlowup, shift, order);
   }
 
@@ -65,17 +77,17 @@ public record SplitWorkspace(Workspace own, Reducer reducer) implements Workspac
 
   @Override
   public Ext[] evaluateColumns(Tables tables, Point point) {
-    Stripes stripes = new Stripes(tables.tables(), point.dimension(), reducer.share().count());
-    try (OwnRows rows = new OwnRows(own, tables, stripes, reducer.share().index())) {
-      Ext[] values = own.evaluateColumns(rows.tables(), stripes.withoutOwner(point));
-      for (int t = 0, column = 0; t < tables.tables().size(); t++) {
-        Ext factor = rows.factor(t, point);
-        for (int end = column + tables.tables().get(t).chip().width(); column < end; column++) {
-          values[column] = values[column].times(factor);
-        }
+    OwnRows mine = rowsOf(tables, point);
+    rows = mine;
+    Ext[] values = own.evaluateColumns(mine.tables(), mine.stripes().withoutOwner(point));
+    int column = 0;
+    for (int t = 0; t < tables.tables().size(); t++) {
+      Ext factor = mine.factor(t, point);
+      for (int end = column + tables.tables().get(t).chip().width(); column < end; column++) {
+        values[column] = values[column].times(factor);
       }
-      return reducer.total(values);
     }
+    return reducer.total(values);
   }
 
   @Override
@@ -86,7 +98,10 @@ public record SplitWorkspace(Workspace own, Reducer reducer) implements Workspac
       Point point,
       int degree) {
     return new SplitConstraintSums(
-        own, reducer, tables, new SplitConstraintSums.Terms(weights, publicValues, point, degree));
+        own,
+        reducer,
+        rowsOf(tables, point),
+        new SplitConstraintSums.Terms(weights, publicValues, point, degree));
   }
 
   @Override
@@ -125,6 +140,11 @@ public record SplitWorkspace(Workspace own, Reducer reducer) implements Workspac
   @Override
   public Matrix concatenate(Matrix source, List<Span> spans) {
     return own.concatenate(source, spans);
+  }
+
+  @Override
+  public Matrix dft(Matrix coefficients, int logBlowup, Share share) {
+    return own.dft(coefficients, logBlowup, share);
   }
 
   @Override
@@ -170,5 +190,13 @@ public record SplitWorkspace(Workspace own, Reducer reducer) implements Workspac
   @Override
   public void close() {
     own.close();
+  }
+
+  private OwnRows rowsOf(Tables tables, Point point) {
+    OwnRows kept = rows;
+    rows = null;
+    return kept != null && kept.areOf(tables)
+        ? kept
+        : new OwnRows(own, tables, point.dimension(), reducer.share());
   }
 }

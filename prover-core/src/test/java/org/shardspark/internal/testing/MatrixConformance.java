@@ -14,8 +14,10 @@ import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.hash.Digest;
@@ -98,22 +100,29 @@ abstract class MatrixConformance extends WorkspaceFixture {
 
   @ParameterizedTest
   @CsvSource({
-    "1, -1, 5",
-    "6, -2, 1",
-    "9, -1, 2130706432",
-    "10, -3, 7",
-    "17, -2, 123456789",
-    "14, 0, 3"
+    "0, 1, 2",
+    "6, 2, 16",
+    "9, 1, 4",
+    "12, 2, 2",
+    "13, 2, 4",
+    "17, 2, 4",
+    "17, 2, 8",
+    "21, 1, 2"
   })
-  void dftGivesTheFirstRowsOfACodewordAtANegativeBlowup(int logHeight, int logBlowup, int shift) {
-    PlainMatrix matrix = PlainMatrix.random(samples, logHeight, 5);
-    PlainMatrix whole = matrix.dft(0, shift, Order.BIT_REVERSED);
-    int rows = 1 << (logHeight + logBlowup);
-    int[] first = IntStream.range(0, 5 * rows).map(i -> whole.get(i % rows, i / rows)).toArray();
+  void dftGivesEachShareOfTheRows(int logHeight, int logBlowup, int shares) {
+    Matrix coefficients = PlainMatrix.random(samples, logHeight, 2).upload(workspace);
+    int[] whole = workspace.download(workspace.dft(coefficients, logBlowup, 1, Order.BIT_REVERSED));
+    int rows = whole.length / 2 / shares;
 
-    assertMatrix(
-        workspace.dft(matrix.upload(workspace), logBlowup, shift, Order.BIT_REVERSED),
-        new PlainMatrix(first, logHeight + logBlowup));
+    for (int index : IntStream.range(0, shares).toArray()) {
+      int[] own =
+          IntStream.range(0, 2 * rows)
+              .map(i -> whole[(i / rows * shares + index) * rows + i % rows])
+              .toArray();
+      assertMatrix(
+          workspace.dft(coefficients, logBlowup, new Share(index, shares)),
+          new PlainMatrix(own, Bits.logCeiling(rows)));
+    }
   }
 
   @ParameterizedTest
