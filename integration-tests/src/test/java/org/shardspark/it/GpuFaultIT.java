@@ -27,13 +27,13 @@ class GpuFaultIT {
   @TempDir Path work;
   private CleanRun clean;
 
-  /** Has a kernel write to address 0, and leaves it to the prover to find the context dead. */
+  /** Has a kernel read address 0, and leaves it to the prover to find the context dead. */
   public static final class IllegalAddressOnce extends Fault {
     @Override
     void strike(int attempt, Ext[] sums) {
       if (attempt == 0) {
         Queue queue = new Queue(new Context(new Card(0)), null);
-        Struct nowhere = new Struct().pointer(0).u32(0).pointer(0);
+        Struct nowhere = new Struct().pointer(0).pointer(0).u32(0).pad(Long.BYTES);
         queue.launch(new Kernel("sums", "publish_sums"), Grid.of(1, 1), nowhere);
         try {
           queue.finish();
