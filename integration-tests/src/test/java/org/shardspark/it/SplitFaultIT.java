@@ -1,14 +1,22 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.Commands.prove;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.spark.JobExecutionStatus;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.Proofs;
+import org.shardspark.Shardspark;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
@@ -70,6 +78,47 @@ class SplitFaultIT {
   }
 
   @Test
+  void aCardThatFillsUpDuringTheProofFailsTheAttemptWithThatCause() {
+    Outcome outcome =
+        prove(
+            clean.batch(),
+            out,
+            SPLIT,
+            Fault.option(Fault.FullTwice.class),
+            "--conf=spark.task.maxFailures=6");
+
+    assertThat(outcome.expect(0, "Attempt 1 failed", "the card is full").err())
+        .doesNotContain("out of step");
+    clean.assertSameAs(out);
+  }
+
+  @Test
+  void aKilledTaskIsRetriedButACancelledJobIsNot() throws IOException {
+    Trap trap = new Trap(work);
+    SparkConf conf =
+        new SparkConf()
+            .set("spark.hadoop." + Trap.FOLDER, work.toString())
+            .set(Settings.DEVICE, "cpu")
+            .set(Settings.SPLIT, "2")
+            .set(Settings.BACKEND_WRAPPER, StallingDevice.class.getName());
+    try (JavaSparkContext spark = new JavaSparkContext("local[2]", "killed", conf)) {
+      CompletableFuture<Proofs> killed = startUntilHeld(spark, trap, out);
+      assertThat(spark.sc().killTaskAttempt(0, true, "a test")).isTrue();
+      Running.patiently()
+          .until(() -> spark.statusTracker().getJobInfo(0).status() == JobExecutionStatus.FAILED);
+      trap.release();
+      assertThat(killed.join().shardCount()).isEqualTo(4);
+
+      trap.reset();
+      CompletableFuture<Proofs> cancelled = startUntilHeld(spark, trap, work.resolve("second"));
+      spark.cancelAllJobs();
+      assertThatThrownBy(cancelled::join).hasMessageContaining("cancelled");
+      trap.release();
+    }
+    clean.assertSameAs(out);
+  }
+
+  @Test
   void aLostDeviceEndsALocalJobWithoutARetry() {
     Outcome outcome = prove(clean.batch(), out, SPLIT, Fault.option(Fault.LostOnce.class));
 
@@ -113,5 +162,14 @@ class SplitFaultIT {
       job.outcome().expect(0, "Attempt 1 failed", "ExecutorLostFailure");
     }
     clean.assertSameAs(out);
+  }
+
+  private static CompletableFuture<Proofs> startUntilHeld(
+      JavaSparkContext spark, Trap trap, Path proofs) {
+    CompletableFuture<Proofs> job =
+        CompletableFuture.supplyAsync(
+            () -> Shardspark.prove(spark, clean.batch().toString(), proofs.toString(), Map.of()));
+    Running.patiently().failFast(job::isDone).until(trap::hasSprung);
+    return job;
   }
 }

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
@@ -44,16 +46,10 @@ class SplitIT {
         Collections.nCopies(3, awkward.main()));
     String unsplit = Sha256.of(ProofCodec.encode(awkward.proveOnCpu()));
     SparkConf conf =
-        new SparkConf()
-            .setMaster("local-cluster[8,1,512]")
-            .setAppName("split")
-            .set("spark.executor.memory", "512m")
-            .set("spark.executor.defaultJavaOptions", "--add-modules=jdk.incubator.vector")
-            .set("spark.jars", System.getProperty("shardspark.jar"))
+        executors(8)
             .set("spark.authenticate", "true")
             .set("spark.authenticate.secret", "a secret of this test")
-            .set("spark.network.crypto.enabled", "true")
-            .set(PATIENCE, "5m");
+            .set("spark.network.crypto.enabled", "true");
 
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
       for (String split : List.of("8", "4", "2")) {
@@ -71,6 +67,28 @@ class SplitIT {
                 });
       }
     }
+  }
+
+  @Test
+  void aWaveShrinksWhenAnExecutorIsBusy() throws IOException {
+    CleanRun clean = CleanRun.in(work);
+    Path out = work.resolve("proofs");
+
+    try (JavaSparkContext spark = new JavaSparkContext(executors(4))) {
+      Running.patiently().until(() -> spark.sc().getExecutorIds().size() == 4);
+      Future<Void> busy = spark.parallelize(List.of(Long.MAX_VALUE), 1).foreachAsync(Thread::sleep);
+      Running.patiently()
+          .until(
+              () ->
+                  Stream.of(spark.sc().statusTracker().getExecutorInfos())
+                      .anyMatch(executor -> executor.numRunningTasks() > 0));
+
+      Shardspark.prove(
+          spark, clean.batch().toString(), out.toString(), Map.of(Settings.SPLIT, "2"));
+
+      assertThat(busy).isNotDone();
+    }
+    clean.assertSameAs(out);
   }
 
   @Test
@@ -142,5 +160,17 @@ class SplitIT {
             "--conf=" + PATIENCE + "=2s",
             Commands.JARS)
         .expect(3, "--split 2 needs as many executors", PATIENCE);
+  }
+
+  private static SparkConf executors(int count) {
+    return new SparkConf()
+        .setMaster("local-cluster[%d,1,512]".formatted(count))
+        .setAppName("split")
+        .set("spark.executor.memory", "512m")
+        .set("spark.executor.defaultJavaOptions", "--add-modules=jdk.incubator.vector")
+        .set(
+            "spark.jars",
+            System.getProperty("shardspark.jar") + "," + System.getProperty("shardspark.testJar"))
+        .set(PATIENCE, "5m");
   }
 }

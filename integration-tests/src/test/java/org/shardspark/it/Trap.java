@@ -62,6 +62,12 @@ record Trap(Path folder) {
     return ProcessHandle.of(pid).orElseThrow();
   }
 
+  /** After a release, holds the next thread that enters. */
+  void reset() throws IOException {
+    Files.delete(releaseFile());
+    Files.delete(victimLink());
+  }
+
   void release() throws IOException {
     Files.createFile(releaseFile());
   }

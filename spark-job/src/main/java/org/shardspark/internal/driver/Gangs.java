@@ -14,12 +14,16 @@ import org.shardspark.internal.executor.Gang;
 import org.shardspark.internal.executor.LocalMaster;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
 
 /** Starts tasks that exchange through the driver, all at once, in gangs of {@code --split}. */
 public final class Gangs {
   private static final String PATIENCE = "spark.scheduler.maxRegisteredResourcesWaitingTime";
+
+  /** An executor that Spark lists may be busy, or on its way out. */
+  private static final Duration BEFORE_FEWER_GANGS = Duration.ofSeconds(10);
 
   /** The work of one member. */
   interface Task extends Serializable {
@@ -29,6 +33,8 @@ public final class Gangs {
   private final JavaSparkContext spark;
   private final Settings settings;
   private final Consumer<String> progress;
+  private int mostGangs = Integer.MAX_VALUE;
+  private boolean hasStarted;
 
   Gangs(JavaSparkContext spark, Settings settings, Consumer<String> progress) {
     this.spark = spark;
@@ -60,18 +66,27 @@ public final class Gangs {
     if (spark.isLocal()) {
       return 1;
     }
-    Duration patience = Duration.ofMillis(spark.getConf().getTimeAsMs(PATIENCE, "30s"));
+    // A cluster that is too small is told at once, but one that has lost an executor is waited for.
+    Duration patience =
+        hasStarted
+            ? settings.stepTimeout()
+            : Duration.ofMillis(spark.getConf().getTimeAsMs(PATIENCE, "30s"));
     if (!Waits.until(() -> executors() >= settings.split(), patience)) {
       throw new SystemException(
           "--split %d needs as many executors, and the cluster has given %d in %d s. Ask it for more, lower --split, or raise %s."
-              .formatted(settings.split(), executors(), patience.toSeconds(), PATIENCE),
+              .formatted(
+                  settings.split(),
+                  executors(),
+                  patience.toSeconds(),
+                  hasStarted ? Settings.STEP_TIMEOUT : PATIENCE),
           null);
     }
-    return Math.max(1, executors() / settings.split());
+    return Math.max(1, Math.min(mostGangs, executors() / settings.split()));
   }
 
   /**
-   * One attempt. Spark does not retry a barrier stage, so that is left to the caller.
+   * One attempt. Spark does not retry a barrier stage, so that is left to the caller. If several
+   * gangs find no room, there are no results, and {@link #count} gives fewer.
    *
    * @param results is given each task's result as it arrives
    * @return why a task failed, if one did
@@ -85,14 +100,19 @@ public final class Gangs {
           TaskStream.submitTogether(
               spark, names, members, context -> task.run(gang, context), progress);
       try (tasks) {
+        if (gangs > 1 && !tasks.starts(BEFORE_FEWER_GANGS)) {
+          mostGangs = gangs - 1;
+          return Optional.empty();
+        }
         requireStart(tasks, members);
+        hasStarted = true;
         for (int i = 0; i < members; i++) {
           results.accept(tasks.next());
         }
         return Optional.empty();
       } catch (SystemException e) {
         // With no failed task, the job was cancelled, or a task reported what no retry cures.
-        return Optional.of(tasks.firstFailure().orElseThrow(() -> e));
+        return Optional.of(tasks.firstFailure().or(() -> barrierAbort(e)).orElseThrow(() -> e));
       }
     }
   }
@@ -104,6 +124,13 @@ public final class Gangs {
               .formatted(members, settings.stepTimeout().toSeconds()),
           null);
     }
+  }
+
+  /** A task that was killed on its own fails the stage, and Spark has no type for that. */
+  private static Optional<String> barrierAbort(SystemException failure) {
+    return Optional.ofNullable(failure.getCause())
+        .map(Failure::sentence)
+        .filter(sentence -> sentence.contains("failed barrier ResultStage"));
   }
 
   private int executors() {

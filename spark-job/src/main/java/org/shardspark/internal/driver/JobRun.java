@@ -34,6 +34,7 @@ final class JobRun implements AutoCloseable {
   private final OutputFolder out;
   private final JobSpec spec;
   private final Progress progress;
+  private final SplitStage splitStage;
 
   /** {@code lines} takes whole lines, from more than one thread. */
   JobRun(
@@ -55,6 +56,7 @@ final class JobRun implements AutoCloseable {
             settings,
             Instant.now(),
             spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration())));
+    this.splitStage = new SplitStage(spark, spec, progress);
   }
 
   void execute(Execution execution, String program) {
@@ -136,7 +138,7 @@ final class JobRun implements AutoCloseable {
       return;
     }
     if (spec.settings().split() > 1) {
-      new SplitStage(spark, spec, progress).run(subject, shards, done);
+      splitStage.run(subject, shards, done);
       return;
     }
     JobSpec job = spec;

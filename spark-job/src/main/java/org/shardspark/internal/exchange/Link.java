@@ -43,6 +43,10 @@ public final class Link implements Reducer {
     return List.of(exchange(false, words));
   }
 
+  public int exchanges() {
+    return sequence;
+  }
+
   /** The time in exchanges so far, which includes waiting for slower members. */
   public Duration waited() {
     return waited;

@@ -15,6 +15,7 @@ import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.format.StoredTrace;
+import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.program.Scratch;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
@@ -35,6 +36,9 @@ import org.slf4j.LoggerFactory;
 final class ShardWork {
   /** About two minutes for each attempt. */
   private static final int MAX_WAITS_FOR_MEMORY = 9;
+
+  /** That of {@link #firstSays}. */
+  private static final int EXCHANGES_BEFORE_PROVING = 1;
 
   private final JobSpec job;
   private final int shard;
@@ -115,7 +119,9 @@ final class ShardWork {
       try {
         return onDeviceOnce(work);
       } catch (DeviceException e) {
-        if (!e.isOutOfMemory()) {
+        // A member cannot start again once the others have heard from its proof.
+        if (!e.isOutOfMemory()
+            || (members instanceof Link link && link.exchanges() > EXCHANGES_BEFORE_PROVING)) {
           throw e;
         }
         if (waitsForMemory == MAX_WAITS_FOR_MEMORY) {
@@ -220,12 +226,21 @@ final class ShardWork {
     return proof.heights().equals(heights)
         && proof.publicValues().equals(steps.untimed("resume", stored::publicValues))
         && (shards().setup().machine().chain() != Machine.Chain.NONE
-            || proof
-                .mainCommitment()
-                .equals(
-                    onDevice(
-                        (prover, cells, backend) ->
-                            steps.untimed("resume", () -> prover.commit(cells)))));
+            || commitsTo(proof.mainCommitment()));
+  }
+
+  private boolean commitsTo(Digest commitment) {
+    try {
+      return commitment.equals(
+          onDevice(
+              (prover, cells, backend) -> steps.untimed("resume", () -> prover.commit(cells))));
+    } catch (DeviceException e) {
+      if (job.settings().split() == 1 || e.deviceLost()) {
+        throw e;
+      }
+      // The shard may fit only when it is split, and is then proved again.
+      return false;
+    }
   }
 
   private Source.Shards shards() {
