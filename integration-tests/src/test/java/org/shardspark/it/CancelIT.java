@@ -6,17 +6,13 @@ import static org.shardspark.it.Running.patiently;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.Proofs;
-import org.shardspark.Shardspark;
 import org.shardspark.ShardsparkException;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
 
 class CancelIT {
@@ -34,14 +30,9 @@ class CancelIT {
   @Test
   void aJobThatSparkCancelsIsResumedOnTheSameContext() throws IOException {
     Trap trap = new Trap(cues);
-    SparkConf conf =
-        new SparkConf()
-            .set("spark.hadoop." + Trap.FOLDER, cues.toString())
-            .set(Settings.DEVICE, "cpu")
-            .set(Settings.BACKEND_WRAPPER, StallingDevice.class.getName());
-    try (JavaSparkContext spark = new JavaSparkContext("local[1]", "cancelled", conf)) {
-      CompletableFuture<Proofs> job = CompletableFuture.supplyAsync(() -> prove(spark));
-      patiently().failFast(job::isDone).until(trap::hasSprung);
+    try (JavaSparkContext spark =
+        new JavaSparkContext("local[1]", "cancelled", trap.stallingConf())) {
+      CompletableFuture<Proofs> job = trap.catchJob(() -> clean.proveOn(spark, out));
 
       spark.cancelAllJobs();
 
@@ -52,7 +43,7 @@ class CancelIT {
           .hasMessageContaining("cancel");
       assertThat(out.resolve(FileNames.MANIFEST)).doesNotExist();
       trap.release();
-      prove(spark);
+      clean.proveOn(spark, out);
     }
     clean.assertSameAs(out);
   }
@@ -76,9 +67,5 @@ class CancelIT {
       job.outcome().expect(ENDED_BY_SIGTERM);
     }
     clean.assertResumes(out);
-  }
-
-  private Proofs prove(JavaSparkContext spark) {
-    return Shardspark.prove(spark, clean.batch().toString(), out.toString(), Map.of());
   }
 }

@@ -6,6 +6,10 @@ import static org.shardspark.it.Commands.shardspark;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.Proofs;
+import org.shardspark.Shardspark;
 import org.shardspark.internal.format.FileNames;
 
 /**
@@ -20,6 +24,10 @@ record CleanRun(Path batch, Path proofs) {
         new CleanRun(TinyRun.write(folder.resolve("inbox/batch"), SHARDS), folder.resolve("clean"));
     prove(run.batch, run.proofs).expect(0);
     return run;
+  }
+
+  Proofs proveOn(JavaSparkContext spark, Path out) {
+    return Shardspark.prove(spark, batch.toString(), out.toString(), Map.of());
   }
 
   void assertSameAs(Path other) {

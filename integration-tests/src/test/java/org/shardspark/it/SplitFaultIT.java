@@ -7,7 +7,6 @@ import static org.shardspark.it.Commands.prove;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.spark.JobExecutionStatus;
 import org.apache.spark.SparkConf;
@@ -16,7 +15,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.Proofs;
-import org.shardspark.Shardspark;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
@@ -95,14 +93,9 @@ class SplitFaultIT {
   @Test
   void aKilledTaskIsRetriedButACancelledJobIsNot() throws IOException {
     Trap trap = new Trap(work);
-    SparkConf conf =
-        new SparkConf()
-            .set("spark.hadoop." + Trap.FOLDER, work.toString())
-            .set(Settings.DEVICE, "cpu")
-            .set(Settings.SPLIT, "2")
-            .set(Settings.BACKEND_WRAPPER, StallingDevice.class.getName());
+    SparkConf conf = trap.stallingConf().set(Settings.SPLIT, "2");
     try (JavaSparkContext spark = new JavaSparkContext("local[2]", "killed", conf)) {
-      CompletableFuture<Proofs> killed = startUntilHeld(spark, trap, out);
+      CompletableFuture<Proofs> killed = trap.catchJob(() -> clean.proveOn(spark, out));
       assertThat(spark.sc().killTaskAttempt(0, true, "a test")).isTrue();
       Running.patiently()
           .until(() -> spark.statusTracker().getJobInfo(0).status() == JobExecutionStatus.FAILED);
@@ -110,7 +103,8 @@ class SplitFaultIT {
       assertThat(killed.join().shardCount()).isEqualTo(4);
 
       trap.reset();
-      CompletableFuture<Proofs> cancelled = startUntilHeld(spark, trap, work.resolve("second"));
+      CompletableFuture<Proofs> cancelled =
+          trap.catchJob(() -> clean.proveOn(spark, work.resolve("second")));
       spark.cancelAllJobs();
       assertThatThrownBy(cancelled::join).hasMessageContaining("cancelled");
       trap.release();
@@ -162,14 +156,5 @@ class SplitFaultIT {
       job.outcome().expect(0, "Attempt 1 failed", "ExecutorLostFailure");
     }
     clean.assertSameAs(out);
-  }
-
-  private static CompletableFuture<Proofs> startUntilHeld(
-      JavaSparkContext spark, Trap trap, Path proofs) {
-    CompletableFuture<Proofs> job =
-        CompletableFuture.supplyAsync(
-            () -> Shardspark.prove(spark, clean.batch().toString(), proofs.toString(), Map.of()));
-    Running.patiently().failFast(job::isDone).until(trap::hasSprung);
-    return job;
   }
 }

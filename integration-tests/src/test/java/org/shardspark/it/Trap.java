@@ -9,8 +9,12 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.apache.spark.SparkConf;
 import org.awaitility.Awaitility;
 import org.hamcrest.Matcher;
+import org.shardspark.internal.executor.Settings;
 
 /**
  * Holds the first thread that enters it, in any JVM, so that a test can strike at an exact moment.
@@ -38,6 +42,21 @@ record Trap(Path folder) {
     launcher.environment().putAll(SparkHome.ENVIRONMENT);
     launcher.environment().put("SPARK_DIST_CLASSPATH", String.join(File.pathSeparator, jars()));
     return launcher;
+  }
+
+  /** For a context in this JVM, whose device enters this trap in the middle of a proof. */
+  SparkConf stallingConf() {
+    return new SparkConf()
+        .set("spark.hadoop." + FOLDER, folder.toString())
+        .set(Settings.DEVICE, "cpu")
+        .set(Settings.BACKEND_WRAPPER, StallingDevice.class.getName());
+  }
+
+  /** Starts the job on another thread, and returns once this trap holds it. */
+  <T> CompletableFuture<T> catchJob(Supplier<T> job) {
+    CompletableFuture<T> started = CompletableFuture.supplyAsync(job);
+    Running.patiently().failFast(started::isDone).until(this::hasSprung);
+    return started;
   }
 
   void enter() {
