@@ -5,8 +5,8 @@
 // the first stages would only copy, so the first pass reads the coefficients once for each coset.
 #include "sums.cuh"
 
-KERNEL dft_twiddles(Fp root, Fp* twiddles) {
-  twiddles[grid_thread()] = power(root, __brev(grid_thread()) >> (33 - FIELD::TWO_ADICITY));
+KERNEL dft_twiddles(Fp root, u32 bits, Fp* twiddles) {
+  twiddles[grid_thread()] = power(root, __brev(grid_thread()) >> (32 - bits));
 }
 
 // Some stages over all columns; blockIdx.y is the column.

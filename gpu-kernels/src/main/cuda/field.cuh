@@ -8,8 +8,13 @@
 struct KoalaBear {
   static constexpr u32 P = 0x7f000001;
   static constexpr u32 P_INVERSE = 0x81000001;  // mod 2^32
-  static constexpr int TWO_ADICITY = 24;
-  static constexpr u32 W = 3;  // The extension is X^4 = W.
+  static constexpr u32 W = 3;                   // The extension is X^4 = W.
+};
+
+struct BabyBear {
+  static constexpr u32 P = 0x78000001;
+  static constexpr u32 P_INVERSE = 0x88000001;
+  static constexpr u32 W = 11;
 };
 
 constexpr u32 P = FIELD::P;

@@ -1,30 +1,13 @@
-// SP1's Poseidon2 over KoalaBear.
-//
-// The internal layer is s_i <- 2^-32 * (sum + d_i * s_i). Dividing by 2^24 instead needs no wide
-// multiply, because 2^-24 = -127, so each partial round leaves the state scaled by another 2^8. The
-// host works the scales into the constants.
+// Poseidon2 of width 16: SP1's over KoalaBear, and OpenVM's over BabyBear. Round constants are
+// stored less p, which puts the S-box's input in (-p, p) with one addition.
 #pragma once
 
 #include "field.cuh"
 
-static_assert(P == 127 * (1u << 24) + 1);
-
 constexpr int WIDTH = 16;
 constexpr int RATE = 8;
-
 using State = Fp[WIDTH];
 using Digest = Run<Fp, RATE>;
-
-// Round constants are stored less p, which puts the S-box's input in (-p, p) with one addition.
-struct Poseidon2Constants {
-  u32 full[8][WIDTH];
-  u32 partial[20];
-  // Brings the cube of a scaled lane back to the scale of the others.
-  Fp partial_rescale[20];
-  Fp final_rescale;
-};
-
-__constant__ Poseidon2Constants poseidon2_constants;
 
 // Montgomery's product on (-p, p), which needs no correction.
 DEVICE u32 multiply_signed(u32 a, u32 b) {
@@ -32,14 +15,103 @@ DEVICE u32 multiply_signed(u32 a, u32 b) {
   return multiply_add_signed(product.low * FIELD::P_INVERSE, 0u - P, product).high;
 }
 
-DEVICE u32 cube(u32 x) { return multiply_signed(multiply_signed(x, x), x); }
+// The constants, the S-box and the partial rounds of one field's permutation.
+template <class Field>
+struct Poseidon2;
 
-// addend + x * 2^(shift - 24), for addend < p. The result is below p + x / 2^(24 - shift).
-// With x = high * 2^(24 - shift) + low it is addend + high - 127 * 2^shift * low, which is in
-// (-p, p + high), so it may be computed modulo 2^32.
-DEVICE u32 add_shifted(u32 addend, u32 high, u32 x, int shift) {
-  return lift(addend + high * P - x * (127u << shift));
-}
+// The internal layer is s_i <- 2^-32 * (sum + d_i * s_i). Dividing by 2^24 instead needs no wide
+// multiply, because 2^-24 = -127, so each partial round leaves the state scaled by another 2^8. The
+// host works the scales into the constants.
+template <>
+struct Poseidon2<KoalaBear> {
+  u32 full[8][WIDTH];
+  u32 partial[20];
+  // Brings the cube of a scaled lane back to the scale of the others.
+  Fp partial_rescale[20];
+  Fp final_rescale;
+
+  static DEVICE u32 s_box(u32 x) { return multiply_signed(multiply_signed(x, x), x); }
+
+  // addend + x * 2^(shift - 24), for addend < p. The result is below p + x / 2^(24 - shift).
+  // With x = high * 2^(24 - shift) + low it is addend + high - 127 * 2^shift * low, which is in
+  // (-p, p + high), so it may be computed modulo 2^32.
+  static DEVICE u32 add_shifted(u32 addend, u32 high, u32 x, int shift) {
+    return lift(addend + high * P - x * (127u << shift));
+  }
+
+  // Lanes 1 to 15 enter and leave below p + 2^23, so any two of them add up within 32 bits.
+  DEVICE void partial_round(State& s, int round) const {
+    u32 first =
+        lift(multiply_signed(s_box(s[0].bits + partial[round]), partial_rescale[round].bits));
+    u64 sum = first + s[1].bits;
+#pragma unroll
+    for (int i = 2; i < WIDTH; i += 2) sum += s[i].bits + s[i + 1].bits;
+    u32 scaled_sum = trim(add_shifted(0, u32(sum >> 24), u32(sum), 0));
+    u32 negated = P - first;
+    s[0].bits = trim(add_shifted(scaled_sum, negated >> 23, negated, 1));
+#pragma unroll
+    for (int i = 1; i < WIDTH; i++) {
+      int shift = i == WIDTH - 1 ? i : i - 1;
+      s[i].bits = add_shifted(scaled_sum, s[i].bits >> (24 - shift), s[i].bits, shift);
+    }
+  }
+
+  DEVICE void partial_rounds(State& s) const {
+#pragma unroll 4
+    for (int round = 0; round < 20; round++) partial_round(s, round);
+#pragma unroll
+    for (int i = 0; i < WIDTH; i++) s[i] = s[i] * final_rescale;
+  }
+};
+
+// The internal layer is s_i <- sum + d_i * s_i, where each d_i is small or the inverse of a power
+// of two.
+template <>
+struct Poseidon2<BabyBear> {
+  u32 full[8][WIDTH];
+  u32 partial[13];
+
+  static DEVICE u32 s_box(u32 x) {
+    u32 square = multiply_signed(x, x);
+    return multiply_signed(multiply_signed(square, x), multiply_signed(square, square));
+  }
+
+  // 2^-27 is -15. So with x = high * 2^log + low, x / 2^log is high - 15 * 2^(27 - log) * low.
+  static DEVICE Fp over(Fp x, int log) {
+    return {lift((x.bits >> log) - (x.bits & ((1u << log) - 1)) * (15u << (27 - log)))};
+  }
+
+  DEVICE void partial_round(State& s, int round) const {
+    Fp first = {lift(s_box(s[0].bits + partial[round]))}, others = s[1];
+#pragma unroll
+    for (int i = 2; i < WIDTH; i += 2) others = others + (s[i] + s[i + 1]);
+    Fp sum = others + first;
+    auto twice = [](Fp x) { return x + x; };
+    s[0] = others - first;
+    s[1] = sum + s[1];
+    s[2] = sum + twice(s[2]);
+    s[3] = sum + halve(s[3]);
+    s[4] = sum + s[4] + twice(s[4]);
+    s[5] = sum + twice(twice(s[5]));
+    s[6] = sum - halve(s[6]);
+    s[7] = sum - s[7] - twice(s[7]);
+    s[8] = sum - twice(twice(s[8]));
+    s[9] = sum + over(s[9], 8);
+    s[10] = sum + over(s[10], 2);
+    s[11] = sum + over(s[11], 3);
+    s[12] = sum + over(s[12], 27);
+    s[13] = sum - over(s[13], 8);
+    s[14] = sum - over(s[14], 4);
+    s[15] = sum - over(s[15], 27);
+  }
+
+  DEVICE void partial_rounds(State& s) const {
+#pragma unroll 1
+    for (int round = 0; round < 13; round++) partial_round(s, round);
+  }
+};
+
+__constant__ Poseidon2<FIELD> poseidon2_constants;
 
 DEVICE void external_layer(State& s) {
 #pragma unroll
@@ -62,25 +134,8 @@ DEVICE void external_layer(State& s) {
 DEVICE void full_round(State& s, int round) {
 #pragma unroll
   for (int i = 0; i < WIDTH; i++)
-    s[i].bits = lift(cube(s[i].bits + poseidon2_constants.full[round][i]));
+    s[i].bits = lift(Poseidon2<FIELD>::s_box(s[i].bits + poseidon2_constants.full[round][i]));
   external_layer(s);
-}
-
-// Lanes 1 to 15 enter and leave below p + 2^23, so any two of them add up within 32 bits.
-DEVICE void partial_round(State& s, int round) {
-  u32 first = lift(multiply_signed(cube(s[0].bits + poseidon2_constants.partial[round]),
-                                   poseidon2_constants.partial_rescale[round].bits));
-  u64 sum = first + s[1].bits;
-#pragma unroll
-  for (int i = 2; i < WIDTH; i += 2) sum += s[i].bits + s[i + 1].bits;
-  u32 scaled_sum = trim(add_shifted(0, u32(sum >> 24), u32(sum), 0));
-  u32 negated = P - first;
-  s[0].bits = trim(add_shifted(scaled_sum, negated >> 23, negated, 1));
-#pragma unroll
-  for (int i = 1; i < WIDTH; i++) {
-    int shift = i == WIDTH - 1 ? i : i - 1;
-    s[i].bits = add_shifted(scaled_sum, s[i].bits >> (24 - shift), s[i].bits, shift);
-  }
 }
 
 // The rounds stay in loops, so that the code fits the instruction cache.
@@ -88,10 +143,7 @@ DEVICE void permute(State& s) {
   external_layer(s);
 #pragma unroll 1
   for (int round = 0; round < 4; round++) full_round(s, round);
-#pragma unroll 4
-  for (int round = 0; round < 20; round++) partial_round(s, round);
-#pragma unroll
-  for (int i = 0; i < WIDTH; i++) s[i] = s[i] * poseidon2_constants.final_rescale;
+  poseidon2_constants.partial_rounds(s);
 #pragma unroll 1
   for (int round = 4; round < 8; round++) full_round(s, round);
 }

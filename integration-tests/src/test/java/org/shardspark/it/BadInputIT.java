@@ -1,6 +1,7 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
 
@@ -17,7 +18,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.executor.Squares;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -69,7 +69,8 @@ class BadInputIT {
   @Test
   void aCellOutsideTheFieldIsNamed() throws IOException {
     List<Integer> publicValues = TinyRun.shards(1).get(0).publicValues();
-    PackedTrace shard = Squares.shard(publicValues, new int[] {2, 3}, new int[] {4, KoalaBear.P});
+    PackedTrace shard =
+        Squares.shard(publicValues, new int[] {2, 3}, new int[] {4, KOALA_BEAR.p()});
     Path batch = TinyRun.write(work.resolve("batch"), Machine.Chain.SP1_RISCV, List.of(shard));
 
     prove(batch, out())

@@ -1,5 +1,7 @@
 package org.shardspark.it;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.concurrent.Semaphore;
@@ -22,7 +24,7 @@ public abstract class Fault implements UnaryOperator<Backend> {
     @Override
     void strike(int attempt, Ext[] sums) {
       if (attempt == 0) {
-        sums[0] = sums[0].plus(Ext.ONE);
+        sums[0] = sums[0].plus(KOALA_BEAR.one());
       }
     }
   }
@@ -31,7 +33,7 @@ public abstract class Fault implements UnaryOperator<Backend> {
   public static final class WrongAlways extends Fault {
     @Override
     void strike(int attempt, Ext[] sums) {
-      sums[0] = sums[0].plus(Ext.ONE);
+      sums[0] = sums[0].plus(KOALA_BEAR.one());
     }
   }
 

@@ -1,6 +1,7 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.it.Commands.shardspark;
 
 import java.io.IOException;
@@ -32,7 +33,7 @@ class GpuFaultIT {
     @Override
     void strike(int attempt, Ext[] sums) {
       if (attempt == 0) {
-        Queue queue = new Queue(new Context(new Card(0)), null);
+        Queue queue = new Queue(new Context(new Card(0)), KOALA_BEAR, null);
         Struct nowhere = new Struct().pointer(0).pointer(0).u32(0).pad(Long.BYTES);
         queue.launch(new Kernel("sums", "publish_sums"), Grid.of(1, 1), nowhere);
         try {

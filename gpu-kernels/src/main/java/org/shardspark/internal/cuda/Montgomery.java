@@ -1,21 +1,22 @@
 package org.shardspark.internal.cuda;
 
-import org.shardspark.internal.field.KoalaBear;
+import static org.shardspark.internal.field.Field.BABY_BEAR;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import org.shardspark.internal.field.Field;
 
 /** The kernels' form of a field element x, which is x·2^32. */
 public final class Montgomery {
-  /** 2^32 in the field. */
-  public static final int R = KoalaBear.reduce(1L << Integer.SIZE);
-
-  private static final int R_INVERSE = KoalaBear.inverse(R);
+  private static final int KOALA_BEAR_INVERSE = KOALA_BEAR.inverse(from(KOALA_BEAR, 1));
+  private static final int BABY_BEAR_INVERSE = BABY_BEAR.inverse(from(BABY_BEAR, 1));
 
   private Montgomery() {}
 
-  public static int from(int canonical) {
-    return KoalaBear.multiply(canonical, R);
+  public static int from(Field field, int canonical) {
+    return field.reduce((long) canonical << Integer.SIZE);
   }
 
-  public static int toCanonical(int stored) {
-    return KoalaBear.multiply(stored, R_INVERSE);
+  public static int toCanonical(Field field, int stored) {
+    return field.multiply(stored, field == KOALA_BEAR ? KOALA_BEAR_INVERSE : BABY_BEAR_INVERSE);
   }
 }

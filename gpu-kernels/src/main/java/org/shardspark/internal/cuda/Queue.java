@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Field;
 
-/** A CUDA stream: work that the card does in order. For one thread at a time. */
+/** A CUDA stream: work in one field that the card does in order. For one thread at a time. */
 @SuppressWarnings(
     "ThreadPriorityCheck") // A round is shorter than the time that a sleeper takes to wake.
 public final class Queue implements Resource {
@@ -45,6 +46,7 @@ public final class Queue implements Resource {
   private static final int HOLD_CYCLES = 100_000;
 
   private final Context context;
+  private final Field field;
   private final @Nullable KernelListener listener;
   private final CUstream stream = new CUstream();
   private final PinnedMemory host;
@@ -53,8 +55,9 @@ public final class Queue implements Resource {
   private int staged;
   private String lastKernel = "none";
 
-  public Queue(Context context, @Nullable KernelListener listener) {
+  public Queue(Context context, Field field, @Nullable KernelListener listener) {
     this.context = context;
+    this.field = field;
     this.listener = listener;
     this.host = new PinnedMemory(context, STAGING_OFFSET + STAGING_BYTES);
     this.hostWords = host.bytes().asIntBuffer();
@@ -66,6 +69,10 @@ public final class Queue implements Resource {
             new long[] {1, host.address() + PARAMETERS_OFFSET, 2, host.address() + SIZE_OFFSET, 0});
     Driver.check(
         cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING), "Creating a stream");
+  }
+
+  public Field field() {
+    return field;
   }
 
   /** A grid of no blocks does nothing. */
@@ -161,7 +168,7 @@ public final class Queue implements Resource {
         PARAMETERS_OFFSET / Integer.BYTES, parameters.words(), 0, parameters.words().limit());
     int result =
         cuLaunchKernel(
-            context.function(kernel),
+            context.function(field, kernel),
             grid.blocksX(),
             grid.blocksY(),
             1,

@@ -4,6 +4,7 @@ import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * Bytes laid out as C++ lays out a struct, an array or a kernel's parameters: each member starts at
@@ -44,12 +45,21 @@ public final class Struct {
     return pointer(buffer.address());
   }
 
-  public Struct fp(int canonical) {
-    return u32(Montgomery.from(canonical));
+  public Struct fp(Field field, int canonical) {
+    return u32(Montgomery.from(field, canonical));
+  }
+
+  public Struct fps(Field field, int[] canonical) {
+    return u32s(Arrays.stream(canonical).map(value -> Montgomery.from(field, value)).toArray());
   }
 
   public Struct ext(Ext value) {
-    return pad(EXT_BYTES).fp(value.c0()).fp(value.c1()).fp(value.c2()).fp(value.c3());
+    Field field = value.field();
+    return pad(EXT_BYTES)
+        .fp(field, value.c0())
+        .fp(field, value.c1())
+        .fp(field, value.c2())
+        .fp(field, value.c3());
   }
 
   public Struct exts(Ext[] values) {
@@ -62,10 +72,9 @@ public final class Struct {
 
   /** An array of {@code capacity} elements, of which the first are given. */
   public Struct exts(List<Ext> values, int capacity) {
-    for (int i = 0; i < capacity; i++) {
-      ext(i < values.size() ? values.get(i) : Ext.ZERO);
-    }
-    return this;
+    pad(EXT_BYTES);
+    values.forEach(this::ext);
+    return u32s(new int[Ext.DEGREE * (capacity - values.size())]);
   }
 
   /** A member that is a struct with pointers but no extension elements. */

@@ -5,6 +5,7 @@ import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.compiler.Opcode;
 import org.shardspark.internal.cuda.Montgomery;
+import org.shardspark.internal.field.Field;
 
 /** A chunk as {@code chunk.cuh} lays it out: its code with hints, then its assertions. */
 @SuppressWarnings("EnumOrdinal")
@@ -17,7 +18,7 @@ final class Bytecode {
 
   private Bytecode() {}
 
-  static int[] of(Chunk chunk) {
+  static int[] of(Field field, Chunk chunk) {
     long[] code = chunk.code();
     int[] words = new int[2 * (code.length + chunk.assertions().size())];
     BitSet stored = resultsToStore(chunk);
@@ -28,7 +29,7 @@ final class Bytecode {
       int hints = stored.get(i) ? 0 : ONLY_NEXT_READS;
       int operands = Instruction.immediate(code[i]);
       if (opcode.isLoad()) {
-        operands = opcode == Opcode.LOAD_CONSTANT ? Montgomery.from(operands) : operands;
+        operands = opcode == Opcode.LOAD_CONSTANT ? Montgomery.from(field, operands) : operands;
         baseRegisters.set(target, opcode != Opcode.LOAD_LEAF);
       } else {
         if (opcode == Opcode.MULTIPLY && baseRegisters.get(Instruction.left(code[i]))) {

@@ -14,6 +14,7 @@ import org.shardspark.internal.cuda.PinnedMemory;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * A queue, and the way back for sums. Kernels add to counters on the device; the last block, or one
@@ -36,9 +37,9 @@ final class Channel implements Resource {
   private final long counters;
   private int ticket;
 
-  Channel(Context context, @Nullable KernelListener listener) {
+  Channel(Context context, Field field, @Nullable KernelListener listener) {
     this.context = context;
-    this.queue = new Queue(context, listener);
+    this.queue = new Queue(context, field, listener);
     this.mailbox = new PinnedMemory(context, SLOTS * Ext.DEGREE * Long.BYTES);
     this.counters = context.allocate(COUNTER_BYTES);
     mailbox.bytes().put(0, new byte[mailbox.bytes().capacity()]);
@@ -79,7 +80,7 @@ final class Channel implements Resource {
     int[] words = new int[slots * Ext.DEGREE];
     queue.await(() -> readMailbox(words));
     Ext[] totals = new Ext[slots];
-    Arrays.setAll(totals, slot -> Ext.read(words, slot * Ext.DEGREE));
+    Arrays.setAll(totals, slot -> queue.field().ext(words, slot * Ext.DEGREE));
     return totals;
   }
 

@@ -45,6 +45,6 @@ final class ChipPrograms {
 
   private Part part(Chip chip, Chunk chunk) {
     ChunkShape shape = shapes.computeIfAbsent(ChunkShape.of(chunk, chip.mainWidth()), same -> same);
-    return new Part(shape, chunk.registers(), Bytecode.of(chunk));
+    return new Part(shape, chunk.registers(), Bytecode.of(chip.air().field(), chunk));
   }
 }

@@ -16,6 +16,7 @@ import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Driver;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.PtxCompiler;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.ptx.ChunkPtx;
 import org.shardspark.internal.ptx.ChunkShape;
 import org.slf4j.Logger;
@@ -49,7 +50,7 @@ final class ChunkCompiler implements Resource {
    */
   private static final int MAX_REGISTERS = 128;
 
-  private record Variant(ChunkShape shape, boolean folded, int points) {}
+  private record Variant(Field field, ChunkShape shape, boolean folded, int points) {}
 
   private final Context context;
   private final PtxCompiler driver;
@@ -78,7 +79,8 @@ final class ChunkCompiler implements Resource {
   }
 
   /** The kernel for this many pairs, if it is ready. Asking for one that is worth it orders it. */
-  Optional<Kernel> kernel(ChunkTable.Family family, boolean folded, int points, long pairs) {
+  Optional<Kernel> kernel(
+      Field field, ChunkTable.Family family, boolean folded, int points, long pairs) {
     ChunkShape shape = family.shape();
     int length = shape.instructions();
     boolean tooLarge = length > MAX_INSTRUCTIONS || family.registers() > MAX_REGISTERS;
@@ -86,7 +88,7 @@ final class ChunkCompiler implements Resource {
       return Optional.empty();
     }
     return kernels
-        .computeIfAbsent(new Variant(shape, folded, points), this::order)
+        .computeIfAbsent(new Variant(field, shape, folded, points), this::order)
         .getNow(Optional.empty());
   }
 
@@ -118,10 +120,12 @@ final class ChunkCompiler implements Resource {
         new Kernel(
             FRAME + modules.incrementAndGet(), ENTRY + (variant.folded() ? "_ext" : "_base"));
     String ptx =
-        Kernel.frame(FRAME)
+        Kernel.frame(variant.field(), FRAME)
             .replace(ENTRY, kernel.name())
-            .replace(MARKER, ChunkPtx.of(variant.shape(), variant.folded(), variant.points()));
-    context.install(kernel, cache.get(ptx, driver::compile));
+            .replace(
+                MARKER,
+                ChunkPtx.of(variant.field(), variant.shape(), variant.folded(), variant.points()));
+    context.install(variant.field(), kernel, cache.get(ptx, driver::compile));
     return kernel;
   }
 

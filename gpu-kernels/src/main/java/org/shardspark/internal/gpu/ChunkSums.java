@@ -35,7 +35,8 @@ final class ChunkSums implements Resource {
     long compiledPairs = 0;
     for (ChunkTable.Family family : chunks.families()) {
       long pairs = family.pairs(round.index()).getSum();
-      Optional<Kernel> kernel = compiler.kernel(family, round.index() > 0, points, pairs);
+      Optional<Kernel> kernel =
+          compiler.kernel(gpu.field(), family, round.index() > 0, points, pairs);
       if (kernel.isPresent() && compiledPairs + pairs < MAX_COMPILED_PAIRS) {
         compiledPairs += pairs;
         runCompiled(kernel.get(), family, round);

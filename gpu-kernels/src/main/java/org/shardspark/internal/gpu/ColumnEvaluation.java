@@ -1,15 +1,12 @@
 package org.shardspark.internal.gpu;
 
-import java.util.Arrays;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
-import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.multilinear.Point;
 
 /** The multilinear extension of every column at one point. */
@@ -30,16 +27,15 @@ final class ColumnEvaluation {
       columns += table.chip().width();
       tallest = Math.max(tallest, table.height());
     }
-    int counterWords = 2 * Ext.DEGREE * columns;
+
     try (EqTables eq = EqTables.of(gpu, point, tallest);
         Buffer table = gpu.upload(tiles);
-        Buffer counters = gpu.arena().allocate((long) counterWords * Integer.BYTES)) {
-      gpu.queue().fill(counters.address(), counterWords, 0);
+        Counters counters = new Counters(gpu, columns)) {
       gpu.launch(
           EVALUATE,
           Grid.of(tiles.bytes() / TILE_BYTES, Gpu.THREADS),
-          new Struct().pointer(table).pointer(eq.address(0)).pointer(counters));
-      return reduce(gpu.queue().read(counters.address(), counterWords));
+          new Struct().pointer(table).pointer(eq.address(0)).pointer(counters.buffer()));
+      return counters.totals().toArray(Ext[]::new);
     }
   }
 
@@ -61,18 +57,5 @@ final class ColumnEvaluation {
         column += count;
       }
     }
-  }
-
-  private static Ext[] reduce(int[] counterWords) {
-    int[] cells = new int[counterWords.length / 2];
-    for (int i = 0; i < cells.length; i++) {
-      long counter =
-          (long) counterWords[2 * i + 1] << Integer.SIZE
-              | Integer.toUnsignedLong(counterWords[2 * i]);
-      cells[i] = Montgomery.toCanonical(KoalaBear.reduce(counter));
-    }
-    Ext[] values = new Ext[cells.length / Ext.DEGREE];
-    Arrays.setAll(values, i -> Ext.read(cells, i * Ext.DEGREE));
-    return values;
   }
 }

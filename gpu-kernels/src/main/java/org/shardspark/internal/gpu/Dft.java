@@ -5,15 +5,15 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Share;
+import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /** Plans the passes of {@code dft.cu}. Every launch covers all columns. */
 record Dft(Gpu gpu, long twiddles) {
-  static final long TWIDDLE_BYTES = (long) Integer.BYTES << (KoalaBear.TWO_ADICITY - 1);
 
   private static final Kernel TWIDDLES = new Kernel("dft", "dft_twiddles");
   private static final Kernel WRAP = new Kernel("dft", "dft_wrap");
@@ -49,11 +49,16 @@ record Dft(Gpu gpu, long twiddles) {
     static final Permutation REVERSAL = new Permutation(false, true, 1, 1);
   }
 
-  static void computeTwiddles(Queue queue, long twiddles) {
+  /** The caller frees them. */
+  static long computeTwiddles(Context context, Queue queue) {
+    Field field = queue.field();
+    int bits = field.maxLogDomain() - 1;
+    long twiddles = context.allocate((long) Integer.BYTES << bits);
     queue.launch(
         TWIDDLES,
-        Grid.covering(TWIDDLE_BYTES / Integer.BYTES, Gpu.THREADS),
-        new Struct().fp(KoalaBear.rootOfUnity(KoalaBear.TWO_ADICITY)).pointer(twiddles));
+        Grid.covering(1 << bits, Gpu.THREADS),
+        new Struct().fp(field, field.rootOfUnity(bits + 1)).u32(bits).pointer(twiddles));
+    return twiddles;
   }
 
   GpuMatrix forward(GpuMatrix coefficients, int logBlowup, int shift, Order order) {
@@ -76,7 +81,7 @@ record Dft(Gpu gpu, long twiddles) {
     if (share.logCount() <= logBlowup) {
       return transform(coefficients, target, share.index() << target.logHeight());
     }
-    int shift = share.cosetShift(coefficients.logHeight() + logBlowup);
+    int shift = share.cosetShift(gpu.field(), coefficients.logHeight() + logBlowup);
     return transform(wrap(coefficients, shift, target), target, 0);
   }
 
@@ -88,14 +93,14 @@ record Dft(Gpu gpu, long twiddles) {
       }
     }
     try (GpuMatrix transformed = forward(evaluations, 0, 1, Order.BIT_REVERSED)) {
-      int scale = KoalaBear.inverse(evaluations.height());
-      return permute(transformed, new Permutation(true, true, scale, KoalaBear.inverse(shift)));
+      int scale = gpu.field().inverse(evaluations.height());
+      return permute(transformed, new Permutation(true, true, scale, gpu.field().inverse(shift)));
     }
   }
 
   private GpuMatrix allocateShare(GpuMatrix coefficients, int logBlowup, Share share) {
     int logHeight =
-        Objects.checkIndex(coefficients.logHeight() + logBlowup, KoalaBear.TWO_ADICITY + 1);
+        Objects.checkIndex(coefficients.logHeight() + logBlowup, gpu.field().maxLogDomain() + 1);
     return gpu.allocateMatrix(logHeight - share.logCount(), coefficients.width());
   }
 
@@ -109,8 +114,8 @@ record Dft(Gpu gpu, long twiddles) {
             .u32(source.logHeight())
             .u32(target.logHeight())
             .u32(target.width())
-            .fp(shift)
-            .fp(KoalaBear.power(shift, target.height())));
+            .fp(gpu.field(), shift)
+            .fp(gpu.field(), gpu.field().power(shift, target.height())));
     return target;
   }
 
@@ -158,8 +163,8 @@ record Dft(Gpu gpu, long twiddles) {
             .u32(source.width())
             .flag(permutation.negate())
             .flag(permutation.reverse())
-            .fp(permutation.scale())
-            .fp(permutation.ratio()));
+            .fp(gpu.field(), permutation.scale())
+            .fp(gpu.field(), permutation.ratio()));
     return target;
   }
 }

@@ -11,10 +11,15 @@ import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** One proof's part of a card: a channel for its work and an arena for its memory. */
 record Gpu(Context context, Channel channel, Arena arena) {
   static final int THREADS = 256;
+
+  Field field() {
+    return queue().field();
+  }
 
   Queue queue() {
     return channel.queue();
@@ -49,7 +54,7 @@ record Gpu(Context context, Channel channel, Arena arena) {
   int[] readCells(long address, int count) {
     int[] cells = queue().read(address, count);
     for (int i = 0; i < count; i++) {
-      cells[i] = Montgomery.toCanonical(cells[i]);
+      cells[i] = Montgomery.toCanonical(field(), cells[i]);
     }
     return cells;
   }
@@ -57,7 +62,7 @@ record Gpu(Context context, Channel channel, Arena arena) {
   List<Ext> readExts(Buffer buffer, int count) {
     int[] cells = readCells(buffer.address(), count * Ext.DEGREE);
     Ext[] values = new Ext[count];
-    Arrays.setAll(values, i -> Ext.read(cells, i * Ext.DEGREE));
+    Arrays.setAll(values, i -> field().ext(cells, i * Ext.DEGREE));
     return Arrays.asList(values);
   }
 

@@ -1,7 +1,11 @@
 package org.shardspark.internal.gpu;
 
-import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
@@ -13,6 +17,7 @@ import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Field;
 
 /** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */
 public final class GpuBackend implements Backend {
@@ -25,15 +30,18 @@ public final class GpuBackend implements Backend {
   /** With less, not even a program's key fits. */
   public static final long LEAST_BYTES = DRIVER_BYTES + (256L << 20);
 
+  /** What the card holds for a field once it has been used. */
+  private record Prepared(long twiddles, Deque<Channel> idleChannels) {}
+
   private final Context context;
   private final @Nullable KernelListener listener;
   private final String name;
   private final SlabPool slabs;
   private final HostBufferPool hostBuffers;
-  private final Deque<Channel> idleChannels = new ArrayDeque<>();
+  private final Map<Field, Prepared> prepared = new ConcurrentHashMap<>();
   private final ChipPrograms programs;
   private final ChunkCompiler compiler;
-  private final long twiddles;
+
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private GpuBackend(Context context, GpuOptions options, long leastCompiledWork) {
@@ -45,12 +53,6 @@ public final class GpuBackend implements Backend {
     this.slabs = new SlabPool(slabSource(context), budget - DRIVER_BYTES);
     this.hostBuffers = new HostBufferPool(context);
     this.programs = new ChipPrograms();
-    this.twiddles = context.allocate(Dft.TWIDDLE_BYTES);
-    Channel first = new Channel(context, listener);
-    Dft.computeTwiddles(first.queue(), twiddles);
-    Poseidon2Constants.install(context, first.queue());
-    first.queue().finish();
-    idleChannels.add(first);
     this.compiler = new ChunkCompiler(context, options.kernelCache(), leastCompiledWork);
   }
 
@@ -89,13 +91,13 @@ public final class GpuBackend implements Backend {
   }
 
   @Override
-  public Workspace open(Footprint footprint) {
-    return open(footprint, false);
+  public Workspace open(Field field, Footprint footprint) {
+    return open(field, footprint, false);
   }
 
   @Override
-  public Workspace openResident(long bytes) {
-    return open(Footprint.of(bytes), true);
+  public Workspace openResident(Field field, long bytes) {
+    return open(field, Footprint.of(bytes), true);
   }
 
   /** Its workspaces and host buffers must be closed first. */
@@ -103,34 +105,43 @@ public final class GpuBackend implements Backend {
   public void close() {
     if (!closed.getAndSet(true)) {
       compiler.close();
-      idleChannels.forEach(Channel::close);
+      for (Prepared field : prepared.values()) {
+        field.idleChannels().forEach(Channel::close);
+        context.free(field.twiddles());
+      }
       hostBuffers.close();
       slabs.close();
-      context.free(twiddles);
+
       context.close();
     }
   }
 
-  private Workspace open(Footprint footprint, boolean resident) {
+  private Workspace open(Field field, Footprint footprint, boolean resident) {
+    Prepared ready = prepared.computeIfAbsent(field, this::prepare);
     SlabPool.Slab slab = slabs.acquire(footprint, resident);
     try {
-      Channel channel = takeChannel();
+      Channel channel =
+          Objects.requireNonNullElseGet(
+              ready.idleChannels().poll(), () -> new Channel(context, field, listener));
       Gpu gpu = new Gpu(context, channel, new Arena(slab.address(), slab.bytes()));
       boolean lean = slab.bytes() < footprint.bytes();
       return new GpuWorkspace(
-          gpu, new Dft(gpu, twiddles), programs, compiler, lean, () -> release(slab, channel));
+          gpu,
+          new Dft(gpu, ready.twiddles()),
+          programs,
+          compiler,
+          lean,
+          () -> release(slab, channel, ready));
     } catch (RuntimeException e) {
       slabs.release(slab);
       throw e;
     }
   }
 
-  private void release(SlabPool.Slab slab, Channel channel) {
+  private void release(SlabPool.Slab slab, Channel channel, Prepared ready) {
     try {
       channel.reset();
-      synchronized (idleChannels) {
-        idleChannels.push(channel);
-      }
+      ready.idleChannels().push(channel);
     } catch (DeviceException e) {
       // The work that broke the channel has reported it, and the next would find a lost device.
       channel.close();
@@ -139,13 +150,17 @@ public final class GpuBackend implements Backend {
     }
   }
 
-  private Channel takeChannel() {
-    synchronized (idleChannels) {
-      if (!idleChannels.isEmpty()) {
-        return idleChannels.pop();
-      }
+  private Prepared prepare(Field field) {
+    Channel first = new Channel(context, field, listener);
+    try {
+      Poseidon2Constants.install(context, first.queue());
+      long twiddles = Dft.computeTwiddles(context, first.queue());
+      first.queue().finish();
+      return new Prepared(twiddles, new ConcurrentLinkedDeque<>(List.of(first)));
+    } catch (RuntimeException e) {
+      first.close();
+      throw e;
     }
-    return new Channel(context, listener);
   }
 
   private static SlabPool.Source slabSource(Context context) {

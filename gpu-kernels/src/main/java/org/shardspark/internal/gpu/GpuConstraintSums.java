@@ -34,9 +34,9 @@ final class GpuConstraintSums implements ConstraintSums {
     this.eq = EqTables.ofRounds(gpu, point, tables.mostPairs());
     this.columns = new ColumnSweep(gpu, tables.entries());
     this.chunks = chunks;
-    Struct values = new Struct();
-    publics.forEach(values::fp);
-    this.publicValues = gpu.upload(values);
+    this.publicValues =
+        gpu.upload(
+            new Struct().fps(gpu.field(), publics.stream().mapToInt(Integer::intValue).toArray()));
     this.round = tables.firstRound();
     this.layouts = gpu.upload(tables.layouts(round));
   }
@@ -56,7 +56,7 @@ final class GpuConstraintSums implements ConstraintSums {
         totals,
         i ->
             slots[SWEEP_SLOTS + i].plus(
-                Ext.of(i == 0 ? 0 : i + 1).interpolate(slots[0], slots[1])));
+                gpu.field().ext(i == 0 ? 0 : i + 1).interpolate(slots[0], slots[1])));
     return totals;
   }
 

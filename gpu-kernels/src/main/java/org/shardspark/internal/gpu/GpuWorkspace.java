@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
@@ -20,7 +19,6 @@ import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.commit.MerkleOpening;
-import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -64,10 +62,9 @@ final class GpuWorkspace implements Workspace {
 
   @Override
   public Matrix upload(int[] cells, int logHeight) {
-    int[] stored = new int[cells.length];
-    Arrays.setAll(stored, i -> Montgomery.from(cells[i]));
+
     GpuMatrix matrix = gpu.allocateMatrix(logHeight, cells.length >> logHeight);
-    gpu.queue().write(matrix.address(0), new Struct().u32s(stored));
+    gpu.queue().write(matrix.address(0), new Struct().fps(gpu.field(), cells));
     return matrix;
   }
 

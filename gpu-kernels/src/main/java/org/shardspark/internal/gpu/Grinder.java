@@ -1,12 +1,10 @@
 package org.shardspark.internal.gpu;
 
-import java.util.Arrays;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Tries witnesses in ascending batches, so that the least of a batch is the least of all. */
@@ -21,9 +19,8 @@ final class Grinder {
     // Twice the expected number of tries holds a witness 86% of the time.
     Grid grid = Grid.covering(1 << Math.min(puzzle.bits() + 1, MAX_LOG_BATCH), GpuTree.THREADS);
     try (Buffer least = gpu.upload(new Struct().u32(NONE))) {
-      for (int first = 0; first < KoalaBear.P; first += grid.blocksX() * GpuTree.THREADS) {
-        Struct parameters = new Struct();
-        Arrays.stream(puzzle.state()).forEach(parameters::fp);
+      for (int first = 0; first < gpu.field().p(); first += grid.blocksX() * GpuTree.THREADS) {
+        Struct parameters = new Struct().fps(gpu.field(), puzzle.state());
         gpu.launch(
             GRIND,
             grid,

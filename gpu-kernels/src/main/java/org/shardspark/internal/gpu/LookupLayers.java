@@ -92,10 +92,10 @@ final class LookupLayers implements Resource {
   Fractions read(Layer top) {
     int[] cells =
         gpu.queue().read(top.contents().address(), top.quads() * QUAD_BYTES / Integer.BYTES);
-    ExtVector numerators = new ExtVector(2 * lookups);
-    ExtVector denominators = new ExtVector(2 * lookups);
+    ExtVector numerators = new ExtVector(gpu.field(), 2 * lookups);
+    ExtVector denominators = new ExtVector(gpu.field(), 2 * lookups);
     for (int entry = 0; entry < 2 * lookups; entry++) {
-      denominators.put(entry, Ext.ONE);
+      denominators.put(entry, gpu.field().one());
     }
     int plane = top.quads() << LOG_QUAD;
     int quad = 0;
@@ -169,7 +169,7 @@ final class LookupLayers implements Resource {
       forms
           .ext(fraction.denominatorConstant())
           .pointer(terms.address() + allTerms.bytes())
-          .fp(numerator.constant())
+          .fp(gpu.field(), numerator.constant())
           .u32(numerator.columns().length)
           .u32(termCount(fraction) - numerator.columns().length)
           .u32(table.height())
@@ -181,11 +181,11 @@ final class LookupLayers implements Resource {
     return forms;
   }
 
-  private static void addTerms(Struct terms, LookupFraction fraction, IntToLongFunction addressOf) {
+  private void addTerms(Struct terms, LookupFraction fraction, IntToLongFunction addressOf) {
     Affine numerator = fraction.numerator();
     for (int i = 0; i < numerator.columns().length; i++) {
       terms
-          .ext(Ext.of(numerator.weights()[i]))
+          .ext(gpu.field().ext(numerator.weights()[i]))
           .pointer(addressOf.applyAsLong(numerator.columns()[i]));
     }
     int[] columns = fraction.denominatorColumns();
@@ -193,7 +193,7 @@ final class LookupLayers implements Resource {
       terms.ext(fraction.denominatorWeights()[i]).pointer(addressOf.applyAsLong(columns[i]));
     }
     if (columns.length % 2 != 0) {
-      terms.ext(Ext.ZERO).pointer(addressOf.applyAsLong(columns[0]));
+      terms.ext(gpu.field().zero()).pointer(addressOf.applyAsLong(columns[0]));
     }
     terms.pad(Struct.EXT_BYTES);
   }
@@ -203,11 +203,12 @@ final class LookupLayers implements Resource {
         + (int) Bits.roundUp(fraction.denominatorColumns().length, 2);
   }
 
-  private static Ext gather(int[] cells, int first, int plane) {
+  private Ext gather(int[] cells, int first, int plane) {
     return new Ext(
-        Montgomery.toCanonical(cells[first]),
-        Montgomery.toCanonical(cells[first + plane]),
-        Montgomery.toCanonical(cells[first + 2 * plane]),
-        Montgomery.toCanonical(cells[first + 3 * plane]));
+        gpu.field(),
+        Montgomery.toCanonical(gpu.field(), cells[first]),
+        Montgomery.toCanonical(gpu.field(), cells[first + plane]),
+        Montgomery.toCanonical(gpu.field(), cells[first + 2 * plane]),
+        Montgomery.toCanonical(gpu.field(), cells[first + 3 * plane]));
   }
 }

@@ -4,42 +4,47 @@ import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Poseidon2;
 
 /**
  * The round constants as {@code poseidon2.cuh} wants them. There a lane x is held as c·x, where c
- * is 2^32 in the full rounds and gains 2^8 in each partial round.
+ * is 2^32 in the full rounds. Over KoalaBear it gains 2^8 in each partial round.
  */
-final class Poseidon2Constants {
-  private static final int SCALE_PER_ROUND = 1 << 8;
-
-  private Poseidon2Constants() {}
-
+record Poseidon2Constants(Field field) {
   static void install(Context context, Queue queue) {
-    Struct constants = constants();
-    queue.write(context.constant("merkle", "poseidon2_constants", constants.bytes()), constants);
+    Struct constants = new Poseidon2Constants(queue.field()).layOut();
+    queue.write(
+        context.constant(queue.field(), "merkle", "poseidon2_constants", constants.bytes()),
+        constants);
   }
 
-  private static Struct constants() {
+  private Struct layOut() {
+    Poseidon2 permutation = Poseidon2.of(field);
     Struct constants = new Struct();
     for (int round = 0; round < Poseidon2.FULL_ROUNDS; round++) {
       for (int lane = 0; lane < Poseidon2.WIDTH; lane++) {
-        constants.u32(Montgomery.from(Poseidon2.fullRoundConstant(round, lane)) - KoalaBear.P);
+        constants.u32(lessP(permutation.fullRoundConstant(round, lane)));
       }
     }
-    for (int round = 0; round < Poseidon2.PARTIAL_ROUNDS; round++) {
-      int scale = KoalaBear.multiply(Montgomery.R, drift(round));
-      constants.u32(KoalaBear.multiply(Poseidon2.partialRoundConstant(round), scale) - KoalaBear.P);
+    for (int round = 0; round < permutation.partialRounds(); round++) {
+      constants.u32(lessP(field.multiply(permutation.partialRoundConstant(round), drift(round))));
     }
-    // A cube has the drift three times over.
-    for (int round = 0; round < Poseidon2.PARTIAL_ROUNDS; round++) {
-      constants.fp(KoalaBear.inverse(KoalaBear.power(drift(round), 2)));
+    if (field == Field.KOALA_BEAR) {
+      // A cube has the drift three times over.
+      for (int round = 0; round < permutation.partialRounds(); round++) {
+        constants.fp(field, field.inverse(field.power(drift(round), 2)));
+      }
+      constants.fp(field, field.inverse(drift(permutation.partialRounds())));
     }
-    return constants.fp(KoalaBear.inverse(drift(Poseidon2.PARTIAL_ROUNDS)));
+    return constants;
   }
 
-  private static int drift(int partialRounds) {
-    return KoalaBear.power(SCALE_PER_ROUND, partialRounds);
+  private int lessP(int canonical) {
+    return Montgomery.from(field, canonical) - field.p();
+  }
+
+  private int drift(int partialRounds) {
+    return field == Field.KOALA_BEAR ? field.power(1 << 8, partialRounds) : 1;
   }
 }

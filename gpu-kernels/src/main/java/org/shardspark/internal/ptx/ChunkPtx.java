@@ -7,6 +7,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * Writes the code for a shape of chunk, to go in {@code zerocheck_compiled.frame.cu}. It reads the
@@ -15,11 +16,12 @@ import org.shardspark.internal.field.Ext;
 public final class ChunkPtx {
   private final ChunkShape shape;
   private final Listing out = new Listing();
-  private final ValuePtx values = new ValuePtx(new FieldPtx(out));
+  private final ValuePtx values;
   private final ColumnLoads columns;
   private final List<Value> results = new ArrayList<>();
 
-  private ChunkPtx(ChunkShape shape, boolean folded, int points) {
+  private ChunkPtx(Field field, ChunkShape shape, boolean folded, int points) {
+    this.values = new ValuePtx(new FieldPtx(field, out));
     this.shape = shape;
     this.columns = new ColumnLoads(values, folded ? Ext.DEGREE : 1, points);
   }
@@ -30,8 +32,8 @@ public final class ChunkPtx {
    * @param folded whether the columns are over the extension, as they are after the first round
    * @param points how many of X = 0, 2, 3, … it may be run at
    */
-  public static String of(ChunkShape shape, boolean folded, int points) {
-    return new ChunkPtx(shape, folded, points).write();
+  public static String of(Field field, ChunkShape shape, boolean folded, int points) {
+    return new ChunkPtx(field, shape, folded, points).write();
   }
 
   /** A result is weighed as soon as it is known, which frees its registers. */
@@ -60,7 +62,7 @@ public final class ChunkPtx {
     ChunkShape.Step step = shape.steps().get(index);
     return switch (step.opcode()) {
       case LOAD_LEAF -> columns.atPoint(step.left(), secondWord(index));
-      case LOAD_CONSTANT -> Value.of(FieldPtx.constant(step.left()));
+      case LOAD_CONSTANT -> Value.of(values.field().constant(step.left()));
       case LOAD_PUBLIC ->
           Value.of(ColumnLoads.loadWord(out, "public_values", step.left() * Integer.BYTES));
       case ADD -> values.add(results.get(step.left()), results.get(step.right()));

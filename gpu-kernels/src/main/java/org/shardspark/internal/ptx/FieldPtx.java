@@ -1,18 +1,11 @@
 package org.shardspark.internal.ptx;
 
-import java.math.BigInteger;
 import org.shardspark.internal.cuda.Montgomery;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /** Writes the arithmetic of {@code field.cuh}: on Montgomery representatives below p. */
-record FieldPtx(Listing out) {
+record FieldPtx(Field field, Listing out) {
   static final String ZERO = "0";
-
-  private static final int P = KoalaBear.P;
-
-  /** −1/p mod 2^32. */
-  private static final int NEGATED_INVERSE =
-      BigInteger.valueOf(-P).modInverse(BigInteger.ONE.shiftLeft(Integer.SIZE)).intValue();
 
   /** A sum of products with one reduction at the end. */
   final class LazySum {
@@ -34,9 +27,9 @@ record FieldPtx(Listing out) {
 
     String value() {
       settleAbove(REDUCIBLE);
-      String quotient = out.word("mul.lo.u32", low, NEGATED_INVERSE);
-      out.write("mad.lo.cc.u32", out.newWord(), quotient, P, low);
-      return trim(out.word("madc.hi.u32", quotient, P, high));
+      String quotient = out.word("mul.lo.u32", low, negatedInverse());
+      out.write("mad.lo.cc.u32", out.newWord(), quotient, field.p(), low);
+      return trim(out.word("madc.hi.u32", quotient, field.p(), high));
     }
 
     private void settleAbove(int most) {
@@ -47,8 +40,8 @@ record FieldPtx(Listing out) {
     }
   }
 
-  static String constant(int canonical) {
-    return Integer.toString(Montgomery.from(canonical));
+  String constant(int canonical) {
+    return Integer.toString(Montgomery.from(field, canonical));
   }
 
   String add(String a, String b) {
@@ -56,7 +49,17 @@ record FieldPtx(Listing out) {
   }
 
   String subtract(String a, String b) {
-    return b.equals(ZERO) ? a : leastOf(out.word("sub.u32", a, b), P);
+    return b.equals(ZERO) ? a : leastOf(out.word("sub.u32", a, b), field.p());
+  }
+
+  /** Adds for a small w, and multiplies otherwise. */
+  String timesW(String x) {
+    if (field.w() == 3 || x.equals(ZERO)) {
+      return add(add(x, x), x);
+    }
+    LazySum product = new LazySum();
+    product.add(x, constant(field.w()));
+    return product.value();
   }
 
   /** a + b in the threads where the predicate holds, and a in the others. */
@@ -67,10 +70,15 @@ record FieldPtx(Listing out) {
 
   /** From [0, 2p) to [0, p). */
   private String trim(String x) {
-    return leastOf(x, -P);
+    return leastOf(x, -field.p());
   }
 
   private String leastOf(String x, int offset) {
     return out.word("min.u32", out.word("add.u32", x, offset), x);
+  }
+
+  /** −1/p mod 2^32. As (p − 1)² is a multiple of 2^32, that is p − 2. */
+  private int negatedInverse() {
+    return field.p() - 2;
   }
 }

@@ -1,13 +1,11 @@
 package org.shardspark.internal.ptx;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import org.shardspark.internal.field.Ext;
 
 /** Writes arithmetic on values of either field. A result is in the smallest field that holds it. */
 record ValuePtx(FieldPtx field) {
-  private static final Value TWO = Value.of(FieldPtx.constant(2));
 
   /** A long sum of products. It keeps X⁴ to X⁶ apart, so that no term pays for wrapping them. */
   final class WeightedSum {
@@ -22,7 +20,7 @@ record ValuePtx(FieldPtx field) {
     }
 
     Value value() {
-      return Value.of(Ext.DEGREE, k -> field.add(power(k), timesW(power(k + Ext.DEGREE))));
+      return Value.of(Ext.DEGREE, k -> field.add(power(k), field.timesW(power(k + Ext.DEGREE))));
     }
 
     private String power(int k) {
@@ -40,14 +38,15 @@ record ValuePtx(FieldPtx field) {
   }
 
   Value multiply(Value a, Value b) {
-    if (a.equals(TWO) || b.equals(TWO)) {
-      Value other = a.equals(TWO) ? b : a;
+    Value two = Value.of(field.constant(2));
+    if (a.equals(two) || b.equals(two)) {
+      Value other = a.equals(two) ? b : a;
       return add(other, other);
     }
     if (a.degree() > b.degree()) {
       return multiply(b, a);
     }
-    Value wrapped = Value.of(a.degree(), j -> j == 0 ? FieldPtx.ZERO : timesW(b.get(j)));
+    Value wrapped = Value.of(a.degree(), j -> j == 0 ? FieldPtx.ZERO : field.timesW(b.get(j)));
     return Value.of(
         b.degree(),
         k -> {
@@ -57,9 +56,5 @@ record ValuePtx(FieldPtx field) {
           }
           return sum.value();
         });
-  }
-
-  private String timesW(String x) {
-    return Collections.nCopies(Ext.W, x).stream().reduce(FieldPtx.ZERO, field::add);
   }
 }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -20,19 +21,18 @@ import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 
 /** The kernels' primitives against plain arithmetic, on every combination of extreme operands. */
 @ExtendWith(RequiresGpu.class)
 class ArithmeticTest {
-  private static final int P = KoalaBear.P;
+  private static final int P = KOALA_BEAR.p();
   private static final int OPERANDS = 16;
   private static final int RESULT_WORDS = 4;
   private static final int[] WORDS = {
     0, 1, 2, P - 1, P, P + 1, Integer.MAX_VALUE, Integer.MIN_VALUE, -P, -2, -1
   };
   private static final int[] ELEMENTS = {
-    0, 1, 2, 1 << 24, P / 2, P / 2 + 1, Montgomery.R, P - 2, P - 1
+    0, 1, 2, 1 << 24, P / 2, P / 2 + 1, Montgomery.from(KOALA_BEAR, 1), P - 2, P - 1
   };
   private static final int[] SIGNED = {1 - P, -P / 2, -1, 0, 1, P / 2, P - 1};
 
@@ -42,7 +42,7 @@ class ArithmeticTest {
   @BeforeAll
   static void open() {
     context = new Context(new Card(0));
-    queue = new Queue(context, null);
+    queue = new Queue(context, KOALA_BEAR, null);
   }
 
   @AfterAll
@@ -81,16 +81,19 @@ class ArithmeticTest {
     checkWord(
         "reduce",
         combinations(WORDS, ELEMENTS),
-        x -> Montgomery.toCanonical(KoalaBear.reduce(wide(x[0], x[1]))));
+        x -> Montgomery.toCanonical(KOALA_BEAR, KOALA_BEAR.reduce(wide(x[0], x[1]))));
   }
 
   @Test
   void fieldOperationsStayBelowP() {
     List<int[]> pairs = combinations(ELEMENTS, ELEMENTS);
-    checkWord("add", pairs, x -> KoalaBear.add(x[0], x[1]));
-    checkWord("subtract", pairs, x -> KoalaBear.subtract(x[0], x[1]));
-    checkWord("multiply", pairs, x -> Montgomery.toCanonical(KoalaBear.multiply(x[0], x[1])));
-    checkWord("halve", pairs, x -> KoalaBear.multiply(x[0], KoalaBear.inverse(2)));
+    checkWord("add", pairs, x -> KOALA_BEAR.add(x[0], x[1]));
+    checkWord("subtract", pairs, x -> KOALA_BEAR.subtract(x[0], x[1]));
+    checkWord(
+        "multiply",
+        pairs,
+        x -> Montgomery.toCanonical(KOALA_BEAR, KOALA_BEAR.multiply(x[0], x[1])));
+    checkWord("halve", pairs, x -> KOALA_BEAR.multiply(x[0], KOALA_BEAR.inverse(2)));
   }
 
   @Test
@@ -102,7 +105,7 @@ class ArithmeticTest {
       int product = Math.floorMod((long) pairs.get(i)[0] * pairs.get(i)[1], P);
       assertThat(results[RESULT_WORDS * i]).isStrictlyBetween(-P, P);
       assertThat(Math.floorMod(results[RESULT_WORDS * i], P))
-          .isEqualTo(Montgomery.toCanonical(product));
+          .isEqualTo(Montgomery.toCanonical(KOALA_BEAR, product));
     }
   }
 
@@ -117,10 +120,11 @@ class ArithmeticTest {
         combinations(choices),
         x -> {
           Ext sum =
-              Ext.read(x, 0)
-                  .times(Ext.read(x, 4))
-                  .times(Montgomery.toCanonical(1))
-                  .plus(Ext.read(x, 8));
+              KOALA_BEAR
+                  .ext(x, 0)
+                  .times(KOALA_BEAR.ext(x, 4))
+                  .times(Montgomery.toCanonical(KOALA_BEAR, 1))
+                  .plus(KOALA_BEAR.ext(x, 8));
           return new int[] {sum.c0(), sum.c1(), sum.c2(), sum.c3()};
         });
   }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,7 +19,6 @@ import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
@@ -42,16 +42,16 @@ class FullSizeDftTest {
     long bytes = ((2L + (1 << logBlowup)) * width * Integer.BYTES) << LOG_HEIGHT;
     List<int[]> opened;
     try (Backend backend = GpuBackend.open(RequiresGpu.options());
-        Workspace workspace = backend.open(Footprint.of(bytes))) {
+        Workspace workspace = backend.open(KOALA_BEAR, Footprint.of(bytes))) {
       Matrix codeword =
           workspace.dft(workspace.unpack(trace, LOG_HEIGHT), logBlowup, 1, Order.BIT_REVERSED);
       opened = workspace.openLeaves(workspace.hashTree(codeword, 0), codeword, rows).leaves();
     }
 
-    int root = KoalaBear.rootOfUnity(logOrder);
+    int root = KOALA_BEAR.rootOfUnity(logOrder);
     int[] points =
         Arrays.stream(rows)
-            .map(row -> KoalaBear.power(root, Bits.reverse(row, logOrder)))
+            .map(row -> KOALA_BEAR.power(root, Bits.reverse(row, logOrder)))
             .toArray();
     List<int[]> expected =
         trace.columns().get(0).parallelStream().map(column -> horner(column, points)).toList();
@@ -69,7 +69,7 @@ class FullSizeDftTest {
     int[] values = new int[points.length];
     for (int i = coefficients.length - 1; i >= 0; i--) {
       for (int k = 0; k < points.length; k++) {
-        values[k] = KoalaBear.reduce((long) values[k] * points[k] + coefficients[i]);
+        values[k] = KOALA_BEAR.reduce((long) values[k] * points[k] + coefficients[i]);
       }
     }
     return values;

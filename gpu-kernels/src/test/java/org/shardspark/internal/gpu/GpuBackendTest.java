@@ -2,6 +2,7 @@ package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.HashSet;
 import java.util.OptionalLong;
@@ -56,7 +57,7 @@ class GpuBackendTest {
         new GpuOptions(0, OptionalLong.of(2L << 30), RequiresGpu.options().kernelCache());
     TestShard shard = TestMachines.tiny();
     try (Backend backend = GpuBackend.open(small)) {
-      assertThatThrownBy(() -> backend.open(Footprint.of(2L << 30)))
+      assertThatThrownBy(() -> backend.open(KOALA_BEAR, Footprint.of(2L << 30)))
           .isInstanceOf(DeviceException.class)
           .hasMessageContainingAll("2048 MiB", "--gpu-memory");
 

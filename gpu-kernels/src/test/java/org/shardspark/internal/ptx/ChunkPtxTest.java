@@ -1,6 +1,7 @@
 package org.shardspark.internal.ptx;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,6 @@ import org.shardspark.internal.compiler.ConstraintCompiler;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.testing.Example;
 import org.shardspark.internal.testing.PlainChip;
 import org.shardspark.internal.testing.Samples;
@@ -46,15 +46,18 @@ class ChunkPtxTest {
   @ParameterizedTest
   @MethodSource("chipsAndFields")
   void computesTheChipsSummandAtEachPoint(Chip chip, boolean folded) {
-    check(chip, folded, () -> folded ? samples.ext() : Ext.of(samples.cell()));
+    check(chip, folded, () -> folded ? samples.ext() : KOALA_BEAR.ext(samples.cell()));
   }
 
   @ParameterizedTest
   @MethodSource("chipsAndFields")
   void doesNotOverflowOnTheLargestRepresentatives(Chip chip, boolean folded) {
-    int most = Montgomery.toCanonical(KoalaBear.P - 1);
+    int most = Montgomery.toCanonical(KOALA_BEAR, KOALA_BEAR.p() - 1);
 
-    check(chip, folded, () -> folded ? new Ext(most, most, most, most) : Ext.of(most));
+    check(
+        chip,
+        folded,
+        () -> folded ? new Ext(KOALA_BEAR, most, most, most, most) : KOALA_BEAR.ext(most));
   }
 
   @Test
@@ -73,7 +76,7 @@ class ChunkPtxTest {
   private void check(Chip chip, boolean folded, Supplier<Ext> cells) {
     Ext[][] rows = new Ext[HEIGHT + 1][chip.width()];
     Arrays.stream(rows, 0, HEIGHT).forEach(row -> Arrays.setAll(row, column -> cells.get()));
-    Arrays.fill(rows[HEIGHT], Ext.ZERO);
+    Arrays.fill(rows[HEIGHT], KOALA_BEAR.zero());
     List<Integer> publicValues = Arrays.stream(samples.cells(256)).boxed().toList();
     PlainChip plain = PlainChip.withRandomWeights(chip, publicValues, samples);
     PtxMachine machine = load(plain, rows, folded);
@@ -82,7 +85,7 @@ class ChunkPtxTest {
     for (int point = 0; point < POINTS; point++) {
       // The second pair has one row.
       int row = point % 2 * 2;
-      Ext x = Ext.of(point == 0 ? 0 : point + 1);
+      Ext x = KOALA_BEAR.ext(point == 0 ? 0 : point + 1);
       Ext[] atPoint = new Ext[chip.width()];
       Arrays.setAll(atPoint, column -> x.interpolate(rows[row][column], rows[row + 1][column]));
       machine.set("row", row);
@@ -106,7 +109,7 @@ class ChunkPtxTest {
     PtxMachine machine = new PtxMachine();
     machine.store("main", columns.apply(0, chip.mainWidth()));
     machine.store("preprocessed", columns.apply(chip.mainWidth(), chip.width()));
-    machine.store("public_values", words(plain.publicValues().stream().map(Ext::of), 1));
+    machine.store("public_values", words(plain.publicValues().stream().map(KOALA_BEAR::ext), 1));
     machine.store(
         "weights",
         words(
@@ -124,16 +127,17 @@ class ChunkPtxTest {
             Arrays.stream(chunk.code()).mapToInt(Instruction::immediate),
             chunk.assertions().stream().mapToInt(Chunk.Assertion::weight));
     machine.store("code", secondWords.flatMap(word -> IntStream.of(-1, word)).toArray());
-    machine.run(ChunkPtx.of(ChunkShape.of(chunk, chip.mainWidth()), folded, POINTS));
+    machine.run(ChunkPtx.of(KOALA_BEAR, ChunkShape.of(chunk, chip.mainWidth()), folded, POINTS));
     int[] sum = IntStream.range(0, Ext.DEGREE).map(k -> (int) machine.get("sum" + k)).toArray();
-    assertThat(Arrays.stream(sum)).allMatch(KoalaBear::isCanonical);
-    return Ext.read(Arrays.stream(sum).map(Montgomery::toCanonical).toArray(), 0);
+    assertThat(Arrays.stream(sum)).allMatch(KOALA_BEAR::isCanonical);
+    return KOALA_BEAR.ext(
+        Arrays.stream(sum).map(word -> Montgomery.toCanonical(KOALA_BEAR, word)).toArray(), 0);
   }
 
   private static int[] words(Stream<Ext> values, int degree) {
     return values
         .flatMapToInt(value -> IntStream.range(0, degree).map(value::coefficient))
-        .map(Montgomery::from)
+        .map(value -> Montgomery.from(KOALA_BEAR, value))
         .toArray();
   }
 }

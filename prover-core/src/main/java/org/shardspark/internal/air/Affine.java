@@ -1,16 +1,16 @@
 package org.shardspark.internal.air;
 
 import java.util.Arrays;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /**
  * constant + Σ weights[i]·row[columns[i]], with columns ascending and numbered as in {@link Chip}.
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Affine(int constant, int[] columns, int[] weights) {
-  public Affine times(int factor) {
+  public Affine times(Field field, int factor) {
     int[] scaled = new int[weights.length];
-    Arrays.setAll(scaled, i -> KoalaBear.multiply(weights[i], factor));
-    return new Affine(KoalaBear.multiply(constant, factor), columns, scaled);
+    Arrays.setAll(scaled, i -> field.multiply(weights[i], factor));
+    return new Affine(field.multiply(constant, factor), columns, scaled);
   }
 }

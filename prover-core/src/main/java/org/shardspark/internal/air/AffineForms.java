@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /** Reads nodes of a chip's DAG as affine functions of its row. */
 public final class AffineForms {
@@ -26,14 +26,19 @@ public final class AffineForms {
   }
 
   private static Affine form(Chip chip, Node node, Map<Integer, Affine> earlier) {
+    Field field = chip.air().field();
     IntFunction<Affine> operand = index -> Objects.requireNonNull(earlier.get(index));
     return switch (node.op()) {
       case CONST -> new Affine(node.a(), NONE, NONE);
       case MAIN -> column(node.a());
       case PREPROCESSED -> column(chip.mainWidth() + node.a());
-      case ADD -> sum(operand.apply(node.a()), operand.apply(node.b()));
-      case SUB -> sum(operand.apply(node.a()), operand.apply(node.b()).times(KoalaBear.P - 1));
-      case NEG -> operand.apply(node.a()).times(KoalaBear.P - 1);
+      case ADD -> sum(field, operand.apply(node.a()), operand.apply(node.b()));
+      case SUB ->
+          sum(
+              field,
+              operand.apply(node.a()),
+              operand.apply(node.b()).times(field, field.negate(1)));
+      case NEG -> operand.apply(node.a()).times(field, field.negate(1));
       case MUL -> product(chip, operand.apply(node.a()), operand.apply(node.b()));
       default -> throw notAffine(chip);
     };
@@ -45,15 +50,15 @@ public final class AffineForms {
 
   private static Affine product(Chip chip, Affine a, Affine b) {
     if (a.columns().length == 0) {
-      return b.times(a.constant());
+      return b.times(chip.air().field(), a.constant());
     }
     if (b.columns().length == 0) {
-      return a.times(b.constant());
+      return a.times(chip.air().field(), b.constant());
     }
     throw notAffine(chip);
   }
 
-  private static Affine sum(Affine a, Affine b) {
+  private static Affine sum(Field field, Affine a, Affine b) {
     int[] columns = new int[a.columns().length + b.columns().length];
     int[] weights = new int[columns.length];
     int count = 0;
@@ -62,10 +67,10 @@ public final class AffineForms {
       int right = j < b.columns().length ? b.columns()[j] : Integer.MAX_VALUE;
       columns[count] = Math.min(left, right);
       weights[count] =
-          KoalaBear.add(left <= right ? a.weights()[i++] : 0, right <= left ? b.weights()[j++] : 0);
+          field.add(left <= right ? a.weights()[i++] : 0, right <= left ? b.weights()[j++] : 0);
     }
     return new Affine(
-        KoalaBear.add(a.constant(), b.constant()),
+        field.add(a.constant(), b.constant()),
         Arrays.copyOf(columns, count),
         Arrays.copyOf(weights, count));
   }

@@ -2,13 +2,15 @@ package org.shardspark.internal.air;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A DAG, the nodes of it that must be zero on every row, and the lookups that each row makes. */
-public record Air(List<Node> nodes, List<Integer> constraints, List<Lookup> lookups) {
+public record Air(Field field, List<Node> nodes, List<Integer> constraints, List<Lookup> lookups) {
   /** The value of every node on one row. For AIRs that read neither the next row nor selectors. */
   public int[] evaluate(
       IntUnaryOperator preprocessed, IntUnaryOperator main, List<Integer> publicValues) {
@@ -21,12 +23,30 @@ public record Air(List<Node> nodes, List<Integer> constraints, List<Lookup> look
             case PUBLIC -> publicValues.get(node.a());
             case MAIN -> main.applyAsInt(node.a());
             case PREPROCESSED -> preprocessed.applyAsInt(node.a());
-            case ADD -> KoalaBear.add(values[node.a()], values[node.b()]);
-            case SUB -> KoalaBear.subtract(values[node.a()], values[node.b()]);
-            case MUL -> KoalaBear.multiply(values[node.a()], values[node.b()]);
-            case NEG -> KoalaBear.negate(values[node.a()]);
+            case ADD -> field.add(values[node.a()], values[node.b()]);
+            case SUB -> field.subtract(values[node.a()], values[node.b()]);
+            case MUL -> field.multiply(values[node.a()], values[node.b()]);
+            case NEG -> field.negate(values[node.a()]);
             case MAIN_NEXT, PREPROCESSED_NEXT, FIRST_ROW, LAST_ROW, TRANSITION ->
                 throw new IllegalArgumentException(node.op() + " has no value on a row alone");
+          };
+    }
+    return values;
+  }
+
+  /** The value of every node at a point, given that of each leaf that is no constant. */
+  public Ext[] evaluate(Function<Node, Ext> leaf) {
+    Ext[] values = new Ext[nodes.size()];
+    for (int i = 0; i < values.length; i++) {
+      Node node = nodes.get(i);
+      values[i] =
+          switch (node.op()) {
+            case CONST -> field.ext(node.a());
+            case ADD -> values[node.a()].plus(values[node.b()]);
+            case SUB -> values[node.a()].minus(values[node.b()]);
+            case MUL -> values[node.a()].times(values[node.b()]);
+            case NEG -> values[node.a()].negate();
+            default -> leaf.apply(node);
           };
     }
     return values;

@@ -1,5 +1,7 @@
 package org.shardspark.internal.backend;
 
+import org.shardspark.internal.field.Field;
+
 /** A device that does a proof's bulk work. Safe for many threads. */
 public interface Backend extends Resource {
   /** The device in a few words, such as a card's name. */
@@ -14,10 +16,10 @@ public interface Backend extends Resource {
   HostBuffer allocateHost(int bytes);
 
   /** Waits until the device has room for the work. The caller closes the workspace. */
-  Workspace open(Footprint footprint);
+  Workspace open(Field field, Footprint footprint);
 
   /** A workspace that stays open across proofs, so that none of them should wait for its room. */
-  default Workspace openResident(long bytes) {
-    return open(Footprint.of(bytes));
+  default Workspace openResident(Field field, long bytes) {
+    return open(field, Footprint.of(bytes));
   }
 }

@@ -13,6 +13,6 @@ public record FoldedTable(Chip chip, int height, List<Ext> cells) {
 
   /** The value of each column, once every variable is bound. */
   public List<Ext> onlyRow() {
-    return height == 0 ? Collections.nCopies(chip.width(), Ext.ZERO) : cells;
+    return height == 0 ? Collections.nCopies(chip.width(), chip.air().field().zero()) : cells;
   }
 }

@@ -1,7 +1,7 @@
 package org.shardspark.internal.backend;
 
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /** One of {@code count} equal parts of some items. */
 public record Share(int index, int count) {
@@ -21,7 +21,7 @@ public record Share(int index, int count) {
   }
 
   /** In a bit-reversed codeword, the share's rows are a coset. This is the point of the first. */
-  public int cosetShift(int logHeight) {
-    return KoalaBear.power(KoalaBear.rootOfUnity(logHeight), Bits.reverse(index, logCount()));
+  public int cosetShift(Field field, int logHeight) {
+    return field.power(field.rootOfUnity(logHeight), Bits.reverse(index, logCount()));
   }
 }

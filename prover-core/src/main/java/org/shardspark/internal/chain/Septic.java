@@ -1,10 +1,11 @@
 package org.shardspark.internal.chain;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import org.shardspark.internal.field.KoalaBear;
 
 /** An element of KoalaBear[z] / (z⁷ − 3z − 5), by its coefficients from the lowest. */
 record Septic(List<Integer> coefficients) {
@@ -13,32 +14,34 @@ record Septic(List<Integer> coefficients) {
 
   /** z^(p·i) for each i, the images of the basis under x ↦ x^p. */
   private static final List<Septic> FROBENIUS =
-      Stream.iterate(ONE, of(0, 1, 0, 0, 0, 0, 0).power(KoalaBear.P)::times).limit(DEGREE).toList();
+      Stream.iterate(ONE, of(0, 1, 0, 0, 0, 0, 0).power(KOALA_BEAR.p())::times)
+          .limit(DEGREE)
+          .toList();
 
   static Septic of(Integer... coefficients) {
     return new Septic(List.of(coefficients));
   }
 
   Septic minus(Septic other) {
-    return from(i -> KoalaBear.subtract(get(i), other.get(i)));
+    return from(i -> KOALA_BEAR.subtract(get(i), other.get(i)));
   }
 
   Septic negate() {
-    return from(i -> KoalaBear.negate(get(i)));
+    return from(i -> KOALA_BEAR.negate(get(i)));
   }
 
   Septic times(Septic other) {
     long[] product = new long[2 * DEGREE - 1];
     for (int i = 0; i < DEGREE; i++) {
       for (int j = 0; j < DEGREE; j++) {
-        product[i + j] += KoalaBear.multiply(get(i), other.get(j));
+        product[i + j] += KOALA_BEAR.multiply(get(i), other.get(j));
       }
     }
     for (int i = DEGREE; i < product.length; i++) {
       product[i - DEGREE] += 5 * product[i];
       product[i - DEGREE + 1] += 3 * product[i];
     }
-    return from(i -> KoalaBear.reduce(product[i]));
+    return from(i -> KOALA_BEAR.reduce(product[i]));
   }
 
   /** The product of the six other conjugates, over the norm. Zero throws. */
@@ -50,8 +53,8 @@ record Septic(List<Integer> coefficients) {
       product = product.times(conjugate);
     }
     Septic others = product;
-    int inverseNorm = KoalaBear.inverse(times(others).get(0));
-    return from(i -> KoalaBear.multiply(others.get(i), inverseNorm));
+    int inverseNorm = KOALA_BEAR.inverse(times(others).get(0));
+    return from(i -> KOALA_BEAR.multiply(others.get(i), inverseNorm));
   }
 
   private Septic frobenius() {
@@ -59,9 +62,9 @@ record Septic(List<Integer> coefficients) {
         j -> {
           long sum = 0;
           for (int i = 0; i < DEGREE; i++) {
-            sum += KoalaBear.multiply(get(i), FROBENIUS.get(i).get(j));
+            sum += KOALA_BEAR.multiply(get(i), FROBENIUS.get(i).get(j));
           }
-          return KoalaBear.reduce(sum);
+          return KOALA_BEAR.reduce(sum);
         });
   }
 

@@ -1,12 +1,13 @@
 package org.shardspark.internal.check;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.shardspark.internal.field.KoalaBear;
 
 /**
  * Finds a tuple that is not received as often as it is sent, in two passes. The first sums
@@ -34,12 +35,12 @@ final class BalanceCheck {
         .run(
             (fingerprint, count, lookup, offset) -> {
               int bucket = bucket(fingerprint);
-              sums[bucket] = KoalaBear.reduce(sums[bucket] + (fingerprint & 0xffffffffL) * count);
+              sums[bucket] = KOALA_BEAR.reduce(sums[bucket] + (fingerprint & 0xffffffffL) * count);
             });
   }
 
   private static void addSums(int[] sums, int[] more) {
-    Arrays.setAll(sums, bucket -> KoalaBear.add(sums[bucket], more[bucket]));
+    Arrays.setAll(sums, bucket -> KOALA_BEAR.add(sums[bucket], more[bucket]));
   }
 
   private static Tally unbalanced(List<Rows> shard, int bucket) {

@@ -1,11 +1,12 @@
 package org.shardspark.internal.check;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Lookup;
-import org.shardspark.internal.field.KoalaBear;
 
 /** Walks over the lookups that some rows make, with a 64-bit fingerprint of each tuple. */
 final class LookupScan {
@@ -41,7 +42,7 @@ final class LookupScan {
           int count = multiplicities[offset];
           if (count != 0) {
             visitor.visit(
-                mix(sums[offset]), lookup.send() ? count : KoalaBear.negate(count), index, offset);
+                mix(sums[offset]), lookup.send() ? count : KOALA_BEAR.negate(count), index, offset);
           }
         }
       }

@@ -1,10 +1,11 @@
 package org.shardspark.internal.check;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Node;
-import org.shardspark.internal.field.KoalaBear;
 
 /** The values of some nodes on a few consecutive rows. It slides down a {@link Rows}. */
 final class Strip {
@@ -76,25 +77,25 @@ final class Strip {
 
   private static void add(int[] a, int[] b, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KoalaBear.add(a[i], b[i]);
+      out[i] = KOALA_BEAR.add(a[i], b[i]);
     }
   }
 
   private static void subtract(int[] a, int[] b, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KoalaBear.subtract(a[i], b[i]);
+      out[i] = KOALA_BEAR.subtract(a[i], b[i]);
     }
   }
 
   private static void multiply(int[] a, int[] b, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KoalaBear.multiply(a[i], b[i]);
+      out[i] = KOALA_BEAR.multiply(a[i], b[i]);
     }
   }
 
   private static void negate(int[] a, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KoalaBear.negate(a[i]);
+      out[i] = KOALA_BEAR.negate(a[i]);
     }
   }
 }

@@ -1,10 +1,11 @@
 package org.shardspark.internal.check;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.shardspark.internal.air.Lookup;
-import org.shardspark.internal.field.KoalaBear;
 
 /** One tuple: its sends less its receives, in the field, and a place where each happens. */
 record Tally(
@@ -28,16 +29,16 @@ record Tally(
     return new Tally(
         bus,
         tuple,
-        KoalaBear.add(surplus, later.surplus),
+        KOALA_BEAR.add(surplus, later.surplus),
         sender.or(later::sender),
         receiver.or(later::receiver));
   }
 
   String describe() {
     String excess =
-        surplus <= KoalaBear.P / 2
+        surplus <= KOALA_BEAR.p() / 2
             ? "sends exceed its receives by " + surplus
-            : "receives exceed its sends by " + KoalaBear.negate(surplus);
+            : "receives exceed its sends by " + KOALA_BEAR.negate(surplus);
     return String.format(
         Locale.ROOT,
         "The tuple %s on bus %d does not balance: its %s. It is sent by %s and received by %s.",

@@ -1,8 +1,10 @@
 package org.shardspark.internal.commit;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Hasher;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.trace.Stacking;
 
 /** How a Merkle root is bound to the shape of what it commits to. */
@@ -11,7 +13,8 @@ public final class Commitments {
 
   /** For a tree of 2^logLeaves leaves of {@code leafWidth} elements. */
   public static Digest tensor(Digest root, int logLeaves, int leafWidth) {
-    return Hasher.compress(root, Hasher.hash(logLeaves, leafWidth));
+    return Poseidon2.of(KOALA_BEAR)
+        .compress(root, Poseidon2.of(KOALA_BEAR).hash(logLeaves, leafWidth));
   }
 
   /** For the blocks of a {@link Stacking}, fillers included. */
@@ -23,6 +26,6 @@ public final class Commitments {
       shape[1 + i] = blocks.get(i).rows();
       shape[1 + count + i] = blocks.get(i).columns();
     }
-    return Hasher.compress(tensor, Hasher.hash(shape));
+    return Poseidon2.of(KOALA_BEAR).compress(tensor, Poseidon2.of(KOALA_BEAR).hash(shape));
   }
 }

@@ -14,13 +14,14 @@ public final class ConstraintCompiler {
 
   private final Chip chip;
   private final ChunkLimits limits;
-  private final Dag dag = new Dag();
+  private final Dag dag;
   private final List<Chunk> chunks = new ArrayList<>();
   private Schedule open;
 
   private ConstraintCompiler(Chip chip, ChunkLimits limits) {
     this.chip = chip;
     this.limits = limits;
+    this.dag = new Dag(chip.air().field());
     this.open = new Schedule(dag, limits.leafReach());
   }
 

@@ -9,13 +9,18 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /** A DAG in which equal subexpressions are one node and arithmetic on constants is done. */
 final class Dag {
+  private final Field field;
   private final List<Node> nodes = new ArrayList<>();
   private final List<Integer> depths = new ArrayList<>();
   private final Map<Node, Integer> indices = new HashMap<>();
+
+  Dag(Field field) {
+    this.field = field;
+  }
 
   /**
    * Adds the chip's nodes and returns where each went. All columns become {@link Op#MAIN} leaves.
@@ -70,7 +75,7 @@ final class Dag {
     if (is(a, 0) || is(b, 0)) {
       return is(a, 0) ? b : a;
     }
-    return operation(Op.ADD, Math.min(a, b), Math.max(a, b), KoalaBear::add);
+    return operation(Op.ADD, Math.min(a, b), Math.max(a, b), field::add);
   }
 
   private int subtract(int a, int b) {
@@ -79,7 +84,7 @@ final class Dag {
     }
     return is(a, 0) && !isConstant(b)
         ? intern(new Node(Op.NEG, b, 0))
-        : operation(Op.SUB, a, b, KoalaBear::subtract);
+        : operation(Op.SUB, a, b, field::subtract);
   }
 
   private int multiply(int a, int b) {
@@ -89,7 +94,7 @@ final class Dag {
     if (is(b, 0) || is(a, 1)) {
       return b;
     }
-    return operation(Op.MUL, Math.min(a, b), Math.max(a, b), KoalaBear::multiply);
+    return operation(Op.MUL, Math.min(a, b), Math.max(a, b), field::multiply);
   }
 
   private int operation(Op op, int a, int b, IntBinaryOperator onConstants) {

@@ -4,19 +4,17 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
 
 /** BaseFold's operations on vectors over the extension. */
 final class Basefold {
-  private static final int HALF = KoalaBear.inverse(2);
 
-  /** 1/(2y) for the pairs of a codeword's first tile. Another tile's are a multiple of them. */
-  private static final Tile HALF_INVERSES = halfInverses();
-
+  private final Field field;
   private final Workers workers;
 
-  Basefold(Workers workers) {
+  Basefold(Field field, Workers workers) {
+    this.field = field;
     this.workers = workers;
   }
 
@@ -25,14 +23,14 @@ final class Basefold {
         Stream.of(first, second)
             .flatMap(matrix -> IntStream.range(0, matrix.width()).mapToObj(matrix::column))
             .toArray(Column[]::new);
-    CpuMatrix out = new CpuMatrix(first.logHeight(), Ext.DEGREE);
+    CpuMatrix out = new CpuMatrix(field, first.logHeight(), Ext.DEGREE);
     workers.forEachTile(
         out.height(),
         () -> {
-          Tile sum = new Tile();
-          Tile cells = new Tile();
+          Tile sum = new Tile(field);
+          Tile cells = new Tile(field);
           return row -> {
-            sum.fill(Ext.ZERO, Tile.length(row, out.height()));
+            sum.fill(field.zero(), Tile.length(row, out.height()));
             for (int c = 0; c < columns.length; c++) {
               sum.addMultiple(weights[c], cells.load(columns[c], row));
             }
@@ -45,10 +43,11 @@ final class Basefold {
   Ext[] evaluateHalves(CpuMatrix vector, Point point) {
     EqWeights weights = new EqWeights(point);
     return workers.sumTiles(
+        field,
         vector.height() / 2,
         2,
         () -> {
-          Pairs pairs = new Pairs();
+          Pairs pairs = new Pairs(field);
           return (first, sums) -> {
             pairs.load(vector.vector(), first);
             sums[0] = sums[0].plus(weights.weigh(pairs.even(), first));
@@ -63,26 +62,29 @@ final class Basefold {
 
   /** With D = A − B, the fold is B + D/2 + beta·D/(2y). */
   CpuMatrix foldCodeword(CpuMatrix codeword, Ext beta) {
+    Ext half = field.ext(field.inversePowerOfTwo(1));
+    Tile halfInverses = halfInverses(half);
     return fold(
         codeword,
         (pairs, first) -> {
           Tile difference = pairs.even().setCombination(1, pairs.even(), -1, pairs.odd());
-          Tile mean = pairs.odd().addMultiple(Ext.of(HALF), difference);
+          Tile mean = pairs.odd().addMultiple(half, difference);
           return mean.addMultiple(
-              beta.times(Twiddles.INVERSE.get(first)),
-              difference.setProduct(difference, HALF_INVERSES));
+              beta.times(Twiddles.inverse(field).get(first)),
+              difference.setProduct(difference, halfInverses));
         });
   }
 
   private CpuMatrix fold(CpuMatrix vector, Pairs.Fold fold) {
-    CpuMatrix folded = new CpuMatrix(vector.logHeight() - 1, Ext.DEGREE);
+    CpuMatrix folded = new CpuMatrix(field, vector.logHeight() - 1, Ext.DEGREE);
     Pairs.map(workers, vector.vector(), folded.vector(), fold);
     return folded;
   }
 
-  private static Tile halfInverses() {
+  /** 1/(2y) for the pairs of a codeword's first tile. Another tile's are a multiple of them. */
+  private Tile halfInverses(Ext half) {
     Ext[] values = new Ext[Tile.SIZE];
-    Arrays.setAll(values, j -> Ext.of(KoalaBear.multiply(HALF, Twiddles.INVERSE.get(j))));
+    Arrays.setAll(values, j -> half.times(Twiddles.inverse(field).get(j)));
     return Tile.of(values);
   }
 }

@@ -2,44 +2,42 @@ package org.shardspark.internal.cpu;
 
 import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.FMA;
-import static org.shardspark.internal.cpu.Lanes.INVERSE_P;
-import static org.shardspark.internal.cpu.Lanes.LANES;
-import static org.shardspark.internal.cpu.Lanes.P;
-import static org.shardspark.internal.cpu.Lanes.ROUNDER;
-import static org.shardspark.internal.cpu.Lanes.ROUNDER_P;
-import static org.shardspark.internal.cpu.Lanes.SPECIES;
 
 import jdk.incubator.vector.DoubleVector;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Field;
 
 /**
  * The levels of a DFT on a block that fits in cache, for one thread. Node j of a level is a
  * polynomial modulo x^n − t², where t is twiddle j. It splits into nodes 2j and 2j + 1 of the next:
  * low + t·high and low − t·high. A level adds a reduced residue to each value, so none is reduced.
  */
-final class Butterflies {
+final class Butterflies extends Lanes {
   static final int LOG_BLOCK = 15;
 
   /** Smaller nodes may not fill a vector, so they are transposed to lie one in each lane. */
   private static final int LOG_SMALL = 5;
 
   /** For each depth d, twiddle lane·2^d. */
-  private static final double[][] LANE_TWIDDLES = new double[LOG_SMALL][Tile.SIZE];
+  private final double[][] laneTwiddles = new double[LOG_SMALL][Tile.SIZE];
 
-  static {
-    for (int depth = 0; depth < LOG_SMALL; depth++) {
-      for (int lane = 0; lane < Tile.SIZE; lane++) {
-        LANE_TWIDDLES[depth][lane] = Twiddles.FORWARD.get(lane << depth);
-      }
-    }
-  }
+  private final Twiddles roots;
+  private final Residues residues;
 
   private final double[] block;
   private final double[][] rows = new double[1 << LOG_SMALL][Tile.SIZE];
   private final double[] twiddles = new double[Tile.SIZE];
 
-  Butterflies(int logSize) {
-    block = new double[1 << logSize];
+  Butterflies(Field field, int logSize) {
+    super(field);
+    this.roots = Twiddles.forward(field);
+    this.residues = new Residues(field);
+    this.block = new double[1 << logSize];
+    for (int depth = 0; depth < LOG_SMALL; depth++) {
+      for (int lane = 0; lane < Tile.SIZE; lane++) {
+        laneTwiddles[depth][lane] = roots.get(lane << depth);
+      }
+    }
   }
 
   double[] block() {
@@ -68,7 +66,7 @@ final class Butterflies {
   private void split(int start, int logSize, int node, int logPart) {
     if (logSize > logPart) {
       int half = 1 << (logSize - 1);
-      butterflies(block, start, half, Twiddles.FORWARD.get(node));
+      butterflies(block, start, half, roots.get(node));
       split(start, logSize - 1, 2 * node, logPart);
       split(start + half, logSize - 1, 2 * node + 1, logPart);
     }
@@ -78,8 +76,8 @@ final class Butterflies {
     for (int depth = 0; depth < logRows; depth++) {
       int half = 1 << (logRows - depth - 1);
       for (int part = 0; part < 1 << depth; part++) {
-        int twiddle = Twiddles.FORWARD.get((firstNode << depth) + part);
-        Residues.scale(twiddles, twiddle, LANE_TWIDDLES[depth], count);
+        int twiddle = roots.get((firstNode << depth) + part);
+        residues.scale(twiddles, twiddle, laneTwiddles[depth], count);
         for (int row = 2 * half * part; row < 2 * half * part + half; row++) {
           butterflies(rows[row], rows[row + half], twiddles, count);
         }
@@ -105,24 +103,24 @@ final class Butterflies {
     }
   }
 
-  private static void butterflies(double[] values, int start, int half, double twiddle) {
+  private void butterflies(double[] values, int start, int half, double twiddle) {
     for (int i = start; i < start + half; i += LANES) {
       DoubleVector low = fromArray(SPECIES, values, i);
       DoubleVector high = fromArray(SPECIES, values, i + half);
-      DoubleVector q = high.fma(twiddle * INVERSE_P, ROUNDER);
-      DoubleVector product = high.lanewise(FMA, twiddle, q.fma(1 - P, ROUNDER_P)).sub(q);
+      DoubleVector q = high.fma(twiddle * inverseP, ROUNDER);
+      DoubleVector product = high.lanewise(FMA, twiddle, q.fma(1 - p, rounderP)).sub(q);
       low.add(product).intoArray(values, i);
       low.sub(product).intoArray(values, i + half);
     }
   }
 
-  private static void butterflies(double[] lows, double[] highs, double[] twiddles, int count) {
+  private void butterflies(double[] lows, double[] highs, double[] twiddles, int count) {
     for (int i = 0; i < count; i += LANES) {
       DoubleVector low = fromArray(SPECIES, lows, i);
       DoubleVector high = fromArray(SPECIES, highs, i);
       DoubleVector twiddle = fromArray(SPECIES, twiddles, i);
-      DoubleVector q = high.mul(twiddle).fma(INVERSE_P, ROUNDER);
-      DoubleVector product = high.fma(twiddle, q.fma(1 - P, ROUNDER_P)).sub(q);
+      DoubleVector q = high.mul(twiddle).fma(inverseP, ROUNDER);
+      DoubleVector product = high.fma(twiddle, q.fma(1 - p, rounderP)).sub(q);
       low.add(product).intoArray(lows, i);
       low.sub(product).intoArray(highs, i);
     }

@@ -2,11 +2,6 @@ package org.shardspark.internal.cpu;
 
 import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.FMA;
-import static org.shardspark.internal.cpu.Lanes.INVERSE_P;
-import static org.shardspark.internal.cpu.Lanes.LANES;
-import static org.shardspark.internal.cpu.Lanes.P;
-import static org.shardspark.internal.cpu.Lanes.ROUNDER;
-import static org.shardspark.internal.cpu.Lanes.SPECIES;
 
 import java.util.Arrays;
 import jdk.incubator.vector.DoubleVector;
@@ -15,13 +10,13 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /**
  * Canonical field elements, as many as the heap holds, and their conversion to and from residues.
  * They lie in pages, since a codeword can be longer than any array.
  */
-final class Cells {
+final class Cells extends Lanes {
   private static final int LOG_PAGE = 24;
   static final int PAGE = 1 << LOG_PAGE;
 
@@ -34,7 +29,8 @@ final class Cells {
   private final int[][] pages;
 
   /** All zero. */
-  Cells(long count) {
+  Cells(Field field, long count) {
+    super(field);
     pages = new int[(int) ((count + PAGE - 1) >> LOG_PAGE)][];
     try {
       Arrays.setAll(
@@ -76,7 +72,7 @@ final class Cells {
       int whole = SPECIES.loopBound(run);
       writeVectors(page, offset(index), residues, at + done, whole);
       for (int i = whole; i < run; i++) {
-        page[offset(index) + i] = Residues.canonical(residues[at + done + i]);
+        page[offset(index) + i] = canonical(residues[at + done + i]);
       }
       done += run;
     }
@@ -143,15 +139,15 @@ final class Cells {
   }
 
   /** Goes through the bits, because Java 17 does not compile a vector cast from double to int. */
-  private static void writeVectors(int[] page, int offset, double[] residues, int at, int count) {
+  private void writeVectors(int[] page, int offset, double[] residues, int at, int count) {
     for (int i = 0; i < count; i += LANES) {
       DoubleVector x = fromArray(SPECIES, residues, at + i);
       DoubleVector shifted =
-          x.fma(INVERSE_P, ROUNDER).sub(ROUNDER).lanewise(FMA, -P, x).add(ROUNDER);
+          x.fma(inverseP, ROUNDER).sub(ROUNDER).lanewise(FMA, -p, x).add(ROUNDER);
       IntVector signed =
           (IntVector) shifted.reinterpretAsLongs().convertShape(VectorOperators.L2I, SINGLES, 0);
       signed
-          .add(signed.lanewise(VectorOperators.ASHR, Integer.SIZE - 1).and(KoalaBear.P))
+          .add(signed.lanewise(VectorOperators.ASHR, Integer.SIZE - 1).and(field.p()))
           .intoArray(page, offset + i);
     }
   }

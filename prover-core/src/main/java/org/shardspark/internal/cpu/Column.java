@@ -8,6 +8,7 @@ import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * A stored vector over the base field (degree 1) or the extension (degree 4). Coefficient k of
@@ -19,16 +20,16 @@ record Column(Cells cells, long start, int gap, int degree, int length) {
   }
 
   /** {@code count} new vectors over the extension. */
-  static Column[] allocate(int count, int length) {
+  static Column[] allocate(Field field, int count, int length) {
     long size = (long) Ext.DEGREE * length;
-    Cells cells = new Cells(count * size);
+    Cells cells = new Cells(field, count * size);
     Column[] columns = new Column[count];
     Arrays.setAll(columns, i -> new Column(cells, i * size, length, Ext.DEGREE, length));
     return columns;
   }
 
-  static Column allocate(int length) {
-    return allocate(1, length)[0];
+  static Column allocate(Field field, int length) {
+    return allocate(field, 1, length)[0];
   }
 
   /** A table's columns, numbered as in {@link Chip}. */
@@ -51,13 +52,17 @@ record Column(Cells cells, long start, int gap, int degree, int length) {
   }
 
   static Column[] ofTable(FoldedTable table) {
-    Column[] columns = allocate(table.chip().width(), table.height());
+    Column[] columns = allocate(table.chip().air().field(), table.chip().width(), table.height());
     for (int c = 0; c < columns.length; c++) {
       for (int row = 0; row < table.height(); row++) {
         columns[c].set(row, table.cell(row, c));
       }
     }
     return columns;
+  }
+
+  Field field() {
+    return cells.field;
   }
 
   /** How many entries are left after a fold. */
@@ -78,7 +83,7 @@ record Column(Cells cells, long start, int gap, int degree, int length) {
     for (int k = 0; k < degree && entry < length; k++) {
       coefficients[k] = cells.get(cell(entry, k));
     }
-    return Ext.read(coefficients, 0);
+    return field().ext(coefficients, 0);
   }
 
   List<Ext> toList() {

@@ -15,6 +15,7 @@ import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.ChunkLimits;
 import org.shardspark.internal.compiler.ConstraintCompiler;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.Field;
 
 /** Proves on the processor, in the JVM's heap. */
 public final class CpuBackend implements Backend {
@@ -57,13 +58,13 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public Workspace open(Footprint footprint) {
-    return new CpuWorkspace(workers, this::chunks, budget.lease(footprint));
+  public Workspace open(Field field, Footprint footprint) {
+    return new CpuWorkspace(field, workers, this::chunks, budget.lease(footprint));
   }
 
   @Override
-  public Workspace openResident(long bytes) {
-    return new CpuWorkspace(workers, this::chunks, budget.leaseResident(bytes));
+  public Workspace openResident(Field field, long bytes) {
+    return new CpuWorkspace(field, workers, this::chunks, budget.leaseResident(bytes));
   }
 
   @Override

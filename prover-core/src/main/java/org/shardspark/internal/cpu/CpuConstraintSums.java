@@ -12,6 +12,7 @@ import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
 
 /** The zerocheck's rounds. The first reads the trace; its fold is then folded in place. */
@@ -27,7 +28,7 @@ final class CpuConstraintSums implements ConstraintSums {
     Table halved() {
       Column[] halves =
           columns.length > 0 && columns[0].degree() == 1
-              ? Column.allocate(columns.length, pairs())
+              ? Column.allocate(chip.air().field(), columns.length, pairs())
               : Arrays.stream(columns).map(c -> c.slice(0, pairs())).toArray(Column[]::new);
       return new Table(chip, chunks, weights, halves, pairs());
     }
@@ -42,6 +43,7 @@ final class CpuConstraintSums implements ConstraintSums {
 
   private record Fold(Column from, Column to) {}
 
+  private final Field field;
   private final Workers workers;
   private final Function<Chip, List<Chunk>> code;
   private final List<Integer> publicValues;
@@ -55,6 +57,7 @@ final class CpuConstraintSums implements ConstraintSums {
       List<Integer> publicValues,
       Point point,
       int degree) {
+    this.field = point.field();
     this.workers = workers;
     this.code = code;
     this.publicValues = publicValues;
@@ -83,12 +86,12 @@ final class CpuConstraintSums implements ConstraintSums {
       }
     }
     EqWeights weights = new EqWeights(point.withoutLast(1));
-    return workers.sum(tasks.size(), degree, () -> adder(tasks, weights));
+    return workers.sum(field, tasks.size(), degree, () -> adder(tasks, weights));
   }
 
   private Workers.Adder adder(List<Task> tasks, EqWeights weights) {
-    Interpreter interpreter = new Interpreter(publicValues, degree);
-    Tile part = new Tile();
+    Interpreter interpreter = new Interpreter(field, publicValues, degree);
+    Tile part = new Tile(field);
     return (index, sums) -> {
       Task task = tasks.get(index);
       Table table = task.table();
@@ -100,7 +103,7 @@ final class CpuConstraintSums implements ConstraintSums {
             interpreter.run(task.chunk(), table.columns(), first, count);
             for (int x = 0; x < degree; x++) {
               interpreter.addAssertions(
-                  task.chunk(), table.weights(), x, part.fill(Ext.ZERO, count));
+                  task.chunk(), table.weights(), x, part.fill(field.zero(), count));
               sums[x] = sums[x].plus(weights.weigh(part, first));
             }
           });
@@ -120,7 +123,7 @@ final class CpuConstraintSums implements ConstraintSums {
     workers.forEach(
         folds.size(),
         () -> {
-          Pairs pairs = new Pairs();
+          Pairs pairs = new Pairs(field);
           return index -> {
             Fold fold = folds.get(index);
             for (int first = 0; first < fold.to().length(); first += Tile.SIZE) {

@@ -8,18 +8,21 @@ import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** The jagged sumcheck's lanes. G is written out, and q is read where it was committed. */
 final class CpuJaggedSums implements JaggedSums {
   /** A matrix's cells as one vector, and the range of groups that they make up. */
   private record Part(Column cells, int firstGroup, int groups) {}
 
+  private final Field field;
   private final Workers workers;
   private final int lanes;
   private final List<Part> parts = new ArrayList<>();
   private Column groupWeights;
 
   CpuJaggedSums(Workers workers, JaggedColumns columns, Share share) {
+    this.field = columns.rowPoint().field();
     this.workers = workers;
     this.lanes = 1 << columns.logLanes();
     int groups = 0;
@@ -31,7 +34,7 @@ final class CpuJaggedSums implements JaggedSums {
       groups += span.length() / lanes;
     }
     // A column's tiles are written whole, so they may overhang the share at either end.
-    this.groupWeights = Column.allocate(groups + 2 * Tile.SIZE).slice(Tile.SIZE, groups);
+    this.groupWeights = Column.allocate(field, groups + 2 * Tile.SIZE).slice(Tile.SIZE, groups);
     writeGroupWeights(columns, columns.cellsOf(share));
   }
 
@@ -41,13 +44,13 @@ final class CpuJaggedSums implements JaggedSums {
     workers.forEach(
         starts.length - 1,
         () -> {
-          Tile tile = new Tile();
+          Tile tile = new Tile(field);
           return c -> {
             int height = starts[c + 1] - starts[c];
             Span own = share.within(starts[c], height);
             int end = own.length() == 0 ? 0 : own.end() / lanes;
             for (int first = own.start() / lanes & -Tile.SIZE; first < end; first += Tile.SIZE) {
-              tile.fill(Ext.ZERO, Tile.length(first, height / lanes));
+              tile.fill(field.zero(), Tile.length(first, height / lanes));
               rows.addTo(tile, first, columns.weights()[c])
                   .store(groupWeights, (starts[c] - share.start()) / lanes + first);
             }
@@ -66,11 +69,12 @@ final class CpuJaggedSums implements JaggedSums {
   private Ext[] laneSums(Part part) {
     Column partWeights = groupWeights.slice(part.firstGroup(), part.groups());
     return workers.sumTiles(
+        field,
         part.groups(),
         lanes,
         () -> {
-          Tile weights = new Tile();
-          Tile cells = new Tile();
+          Tile weights = new Tile(field);
+          Tile cells = new Tile(field);
           return (first, sums) -> {
             weights.load(partWeights, first);
             for (int lane = 0; lane < lanes; lane++) {
@@ -83,15 +87,15 @@ final class CpuJaggedSums implements JaggedSums {
 
   @Override
   public ProductSums bindLanes(Ext[] laneWeights) {
-    Column values = Column.allocate(groupWeights.length());
+    Column values = Column.allocate(field, groupWeights.length());
     for (Part part : parts) {
       workers.forEachTile(
           part.groups(),
           () -> {
-            Tile sum = new Tile();
-            Tile cells = new Tile();
+            Tile sum = new Tile(field);
+            Tile cells = new Tile(field);
             return first -> {
-              sum.fill(Ext.ZERO, Tile.length(first, part.groups()));
+              sum.fill(field.zero(), Tile.length(first, part.groups()));
               for (int lane = 0; lane < lanes; lane++) {
                 cells.load(part.cells(), first * lanes + lane, lanes, sum.length());
                 sum.addMultiple(laneWeights[lane], cells);
@@ -107,6 +111,6 @@ final class CpuJaggedSums implements JaggedSums {
 
   @Override
   public void close() {
-    groupWeights = Column.allocate(0);
+    groupWeights = Column.allocate(field, 0);
   }
 }

@@ -10,23 +10,27 @@ import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
 
 /** LogUp-GKR's layers. A task is one lookup, so that a layer can be folded in place. */
 final class CpuLookupCircuit implements LookupCircuit {
+  private final Field field;
   private final Workers workers;
   private final Fractions top;
 
   /** The layers whose sumchecks are still to come, the highest first, each by lookup. */
   private final Deque<FractionLayer[]> layers = new ArrayDeque<>();
 
-  CpuLookupCircuit(Workers workers, Tables tables, List<LookupFraction> fractions, int logRows) {
+  CpuLookupCircuit(
+      Field field, Workers workers, Tables tables, List<LookupFraction> fractions, int logRows) {
+    this.field = field;
     this.workers = workers;
     layers.push(bottom(tables, fractions));
     while (layers.size() < logRows) {
       layers.push(map(layers.element(), Quads::layerAbove));
     }
-    this.top = StoredFractions.firstTwo(layers.pop());
+    this.top = StoredFractions.firstTwo(field, layers.pop());
   }
 
   @Override
@@ -63,7 +67,7 @@ final class CpuLookupCircuit implements LookupCircuit {
     workers.forEach(
         layer.length,
         () -> {
-          Quads quads = new Quads();
+          Quads quads = new Quads(field);
           return lookup -> result[lookup] = step.apply(quads, layer[lookup]);
         });
     return result;
@@ -86,10 +90,11 @@ final class CpuLookupCircuit implements LookupCircuit {
     public Ext[] sums() {
       EqWeights weights = new EqWeights(point.withoutLast(1));
       return workers.sum(
+          field,
           layer.length,
           2,
           () -> {
-            Quads quads = new Quads();
+            Quads quads = new Quads(field);
             return (lookup, sums) -> {
               for (int first = 0; first < layer[lookup].quads(); first += Tile.SIZE) {
                 Ext[] parts = quads.sums(layer[lookup], first, lambda, weights);
@@ -107,7 +112,7 @@ final class CpuLookupCircuit implements LookupCircuit {
 
     @Override
     public Fractions remaining() {
-      return StoredFractions.firstTwo(layer);
+      return StoredFractions.firstTwo(field, layer);
     }
 
     @Override

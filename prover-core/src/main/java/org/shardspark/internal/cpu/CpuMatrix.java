@@ -4,18 +4,21 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A matrix on the heap. Closing it lets the collector have its cells. */
 final class CpuMatrix implements Matrix {
+  private final Field field;
   private final int logHeight;
   private final int width;
   private @Nullable Cells cells;
 
   /** All zero. */
-  CpuMatrix(int logHeight, int width) {
+  CpuMatrix(Field field, int logHeight, int width) {
+    this.field = field;
     this.logHeight = logHeight;
     this.width = width;
-    this.cells = new Cells((long) width << logHeight);
+    this.cells = new Cells(field, (long) width << logHeight);
   }
 
   static CpuMatrix of(Matrix matrix) {
@@ -30,6 +33,10 @@ final class CpuMatrix implements Matrix {
   @Override
   public int width() {
     return width;
+  }
+
+  Field field() {
+    return field;
   }
 
   int height() {

@@ -8,18 +8,19 @@ import java.util.List;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * The assist's sums. There is a path for each column, not each cell, so they are not vectorised.
  */
 final class CpuPathSums implements PathSums {
   /** The columns that start and end at the same cells, as all the empty ones of a table do. */
-  private static final class Path {
+  private final class Path {
     private final int start;
     private final int end;
 
     /** The columns' weight, taken through the steps that have been replaced, by state. */
-    private Ext[] prefix = unit(Transitions.START, Ext.ZERO);
+    private Ext[] prefix = unit(Transitions.START, field.zero());
 
     /** For each position, the weight from each state after it to the accepting one. */
     private final List<Ext[]> suffixes = new ArrayList<>();
@@ -30,7 +31,7 @@ final class CpuPathSums implements PathSums {
     }
 
     void computeSuffixes(List<Transitions> steps) {
-      Ext[] suffix = unit(Transitions.ACCEPT, Ext.ONE);
+      Ext[] suffix = unit(Transitions.ACCEPT, field.one());
       for (int position = steps.size() - 1; position >= 0; position--) {
         suffixes.add(0, suffix);
         suffix = apply(steps.get(position), symbol(position), suffix, false);
@@ -42,11 +43,13 @@ final class CpuPathSums implements PathSums {
     }
   }
 
+  private final Field field;
   private final Workers workers;
   private final List<Path> paths = new ArrayList<>();
   private int position;
 
-  CpuPathSums(Workers workers, int[] starts, Ext[] weights, List<Transitions> steps) {
+  CpuPathSums(Field field, Workers workers, int[] starts, Ext[] weights, List<Transitions> steps) {
+    this.field = field;
     this.workers = workers;
     for (int c = 0; c + 1 < starts.length; c++) {
       if (c == 0 || starts[c - 1] != starts[c + 1]) {
@@ -61,8 +64,8 @@ final class CpuPathSums implements PathSums {
   /** The sum is linear in the next step, so each entry's factor serves both candidates. */
   @Override
   public Ext[] sums(Transitions first, Transitions second) {
-    Ext[] factors = workers.sum(paths.size(), Transitions.SIZE, () -> this::addFactors);
-    Ext[] sums = {Ext.ZERO, Ext.ZERO};
+    Ext[] factors = workers.sum(field, paths.size(), Transitions.SIZE, () -> this::addFactors);
+    Ext[] sums = {field.zero(), field.zero()};
     for (int entry = 0; entry < factors.length; entry++) {
       sums[0] = addProduct(sums[0], factors[entry], first.weights()[entry]);
       sums[1] = addProduct(sums[1], factors[entry], second.weights()[entry]);
@@ -99,8 +102,8 @@ final class CpuPathSums implements PathSums {
   }
 
   /** The vector times the symbol's matrix if {@code forward}, or else the matrix times it. */
-  private static Ext[] apply(Transitions step, int symbol, Ext[] vector, boolean forward) {
-    Ext[] result = unit(0, Ext.ZERO);
+  private Ext[] apply(Transitions step, int symbol, Ext[] vector, boolean forward) {
+    Ext[] result = unit(0, field.zero());
     for (int i = 0; i < STATES; i++) {
       for (int j = 0; j < STATES; j++) {
         int entry = forward ? Transitions.index(symbol, j, i) : Transitions.index(symbol, i, j);
@@ -115,9 +118,9 @@ final class CpuPathSums implements PathSums {
     return a.isZero() || b.isZero() ? sum : sum.plus(a.times(b));
   }
 
-  private static Ext[] unit(int state, Ext weight) {
+  private Ext[] unit(int state, Ext weight) {
     Ext[] vector = new Ext[STATES];
-    Arrays.fill(vector, Ext.ZERO);
+    Arrays.fill(vector, field.zero());
     vector[state] = weight;
     return vector;
   }

@@ -3,14 +3,17 @@ package org.shardspark.internal.cpu;
 import java.util.List;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** The rounds of an inner product of two long vectors. */
 final class CpuProductSums implements JaggedSums.ProductSums {
+  private final Field field;
   private final Workers workers;
   private Column values;
   private Column weights;
 
   CpuProductSums(Workers workers, Column values, Column weights) {
+    this.field = values.field();
     this.workers = workers;
     this.values = values;
     this.weights = weights;
@@ -19,11 +22,12 @@ final class CpuProductSums implements JaggedSums.ProductSums {
   @Override
   public Ext[] sums() {
     return workers.sumTiles(
+        field,
         values.pairs(),
         2,
         () -> {
-          Pairs a = new Pairs();
-          Pairs b = new Pairs();
+          Pairs a = new Pairs(field);
+          Pairs b = new Pairs(field);
           return (first, sums) -> {
             a.load(values, first).odd().setLine(a.even(), a.odd(), 2);
             b.load(weights, first).odd().setLine(b.even(), b.odd(), 2);
@@ -51,12 +55,12 @@ final class CpuProductSums implements JaggedSums.ProductSums {
 
   @Override
   public void close() {
-    values = Column.allocate(0);
+    values = Column.allocate(field, 0);
     weights = values;
   }
 
   private Column fold(Column vector, Ext challenge) {
-    Column folded = Column.allocate(vector.pairs());
+    Column folded = Column.allocate(field, vector.pairs());
     Pairs.map(workers, vector, folded, (pairs, first) -> pairs.at(challenge));
     return folded;
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
 
 /**
@@ -14,6 +15,7 @@ import org.shardspark.internal.hash.Digest;
 final class CpuTree implements MerkleTree {
   static final int DROPPED_LEVELS = 5;
 
+  private final Field field;
   private final int logRowsPerLeaf;
   private final int logLeaves;
   private final int dropped;
@@ -24,7 +26,7 @@ final class CpuTree implements MerkleTree {
 
   /** The levels of a run of leaves, from the leaves' hashes up to the lowest level that is kept. */
   private final class Subtrees {
-    private final TreeHasher hasher = new TreeHasher();
+    private final TreeHasher hasher = new TreeHasher(field);
     private final List<CpuMatrix> lowLevels;
 
     Subtrees(int logCount) {
@@ -45,6 +47,7 @@ final class CpuTree implements MerkleTree {
   }
 
   CpuTree(Workers workers, CpuMatrix matrix, int logRowsPerLeaf) {
+    this.field = matrix.field();
     this.logRowsPerLeaf = logRowsPerLeaf;
     this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
     this.dropped = Math.min(DROPPED_LEVELS, logLeaves);
@@ -86,7 +89,7 @@ final class CpuTree implements MerkleTree {
         lowest.height() >> logRun,
         () -> {
           Subtrees subtrees = new Subtrees(logRun);
-          Tile words = new Tile();
+          Tile words = new Tile(field);
           return run -> {
             CpuMatrix roots = subtrees.hash(matrix, run << logRun);
             for (int word = 0; word < Digest.LENGTH; word++) {
@@ -96,11 +99,11 @@ final class CpuTree implements MerkleTree {
         });
   }
 
-  private static void compress(Workers workers, CpuMatrix children, CpuMatrix parents) {
+  private void compress(Workers workers, CpuMatrix children, CpuMatrix parents) {
     workers.forEachTile(
         parents.height(),
         () -> {
-          TreeHasher hasher = new TreeHasher();
+          TreeHasher hasher = new TreeHasher(field);
           return first -> hasher.compress(children, first, parents);
         });
   }
@@ -117,9 +120,9 @@ final class CpuTree implements MerkleTree {
     return path;
   }
 
-  private static List<CpuMatrix> newLevels(int logLowest, int logHighest) {
+  private List<CpuMatrix> newLevels(int logLowest, int logHighest) {
     return IntStream.rangeClosed(0, logLowest - logHighest)
-        .mapToObj(level -> new CpuMatrix(logLowest - level, Digest.LENGTH))
+        .mapToObj(level -> new CpuMatrix(field, logLowest - level, Digest.LENGTH))
         .toList();
   }
 

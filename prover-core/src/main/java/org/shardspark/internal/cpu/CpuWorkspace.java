@@ -23,24 +23,28 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Hands each operation to its class. Memory goes back by becoming unreachable. */
 final class CpuWorkspace implements Workspace {
+  private final Field field;
   private final Workers workers;
   private final Function<Chip, List<Chunk>> code;
   private final HeapBudget.Lease lease;
   private final Dft dft;
   private final Basefold basefold;
 
-  CpuWorkspace(Workers workers, Function<Chip, List<Chunk>> code, HeapBudget.Lease lease) {
+  CpuWorkspace(
+      Field field, Workers workers, Function<Chip, List<Chunk>> code, HeapBudget.Lease lease) {
+    this.field = field;
     this.workers = workers;
     this.code = code;
     this.lease = lease;
-    this.dft = new Dft(workers);
-    this.basefold = new Basefold(workers);
+    this.dft = new Dft(field, workers);
+    this.basefold = new Basefold(field, workers);
   }
 
   @Override
@@ -55,7 +59,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public Matrix upload(int[] cells, int logHeight) {
-    CpuMatrix matrix = new CpuMatrix(logHeight, cells.length >> logHeight);
+    CpuMatrix matrix = new CpuMatrix(field, logHeight, cells.length >> logHeight);
     matrix.cells().write(0, cells, cells.length);
     return matrix;
   }
@@ -69,12 +73,12 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight) {
-    return Unpacker.unpack(workers, trace, logHeight);
+    return Unpacker.unpack(field, workers, trace, logHeight);
   }
 
   @Override
   public Matrix concatenate(Matrix source, List<Span> spans) {
-    CpuMatrix row = new CpuMatrix(0, spans.stream().mapToInt(Span::length).sum());
+    CpuMatrix row = new CpuMatrix(field, 0, spans.stream().mapToInt(Span::length).sum());
     long next = 0;
     for (Span span : spans) {
       row.cells().copy(next, CpuMatrix.of(source).cells(), span.start(), span.length());
@@ -115,7 +119,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public LookupCircuit lookupCircuit(Tables tables, List<LookupFraction> fractions, int logRows) {
-    return new CpuLookupCircuit(workers, tables, fractions, logRows);
+    return new CpuLookupCircuit(field, workers, tables, fractions, logRows);
   }
 
   @Override
@@ -126,10 +130,11 @@ final class CpuWorkspace implements Workspace {
             .toArray(Column[]::new);
     EqWeights weights = new EqWeights(point);
     return workers.sum(
+        field,
         columns.length,
         columns.length,
         () -> {
-          Tile tile = new Tile();
+          Tile tile = new Tile(field);
           return (c, sums) -> {
             for (int first = 0; first < columns[c].length(); first += Tile.SIZE) {
               sums[c] = sums[c].plus(weights.weigh(tile.load(columns[c], first), first));
@@ -175,7 +180,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public PathSums pathSums(int[] starts, Ext[] weights, List<Transitions> steps) {
-    return new CpuPathSums(workers, starts, weights, steps);
+    return new CpuPathSums(field, workers, starts, weights, steps);
   }
 
   @Override

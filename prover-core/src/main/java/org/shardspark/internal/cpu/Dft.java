@@ -7,16 +7,18 @@ import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /**
  * DFTs of a matrix's columns, in two passes over memory: the levels that cut a column into blocks,
  * and those inside a block. Shifts, natural order and the inverse are rearrangements around that.
  */
 final class Dft {
+  private final Field field;
   private final Workers workers;
 
-  Dft(Workers workers) {
+  Dft(Field field, Workers workers) {
+    this.field = field;
     this.workers = workers;
   }
 
@@ -32,7 +34,7 @@ final class Dft {
     if (logCosets >= 0) {
       return evaluate(coefficients, logCosets, share.index() << logCosets);
     }
-    int shift = share.cosetShift(coefficients.logHeight() + logBlowup);
+    int shift = share.cosetShift(field, coefficients.logHeight() + logBlowup);
     return evaluate(wrap(coefficients, coefficients.logHeight() + logCosets, shift), 0, 0);
   }
 
@@ -42,30 +44,30 @@ final class Dft {
     return rearrange(
         evaluate(order == Order.NATURAL ? evaluations : reverseRows(evaluations), 0, 0),
         row -> Bits.reverse(-row & (height - 1), evaluations.logHeight()),
-        KoalaBear.inverse(height),
-        KoalaBear.inverse(shift));
+        field.inverse(height),
+        field.inverse(shift));
   }
 
   /**
    * f(shift·X) modulo X^(2^logHeight) − 1, which has the same values on that many roots of unity.
    */
   private CpuMatrix wrap(CpuMatrix coefficients, int logHeight, int shift) {
-    CpuMatrix out = new CpuMatrix(logHeight, coefficients.width());
+    CpuMatrix out = new CpuMatrix(field, logHeight, coefficients.width());
     int length = Tile.length(0, out.height());
-    Tile powers = Tile.of(Ext.progression(Ext.ONE, Ext.of(shift), length));
+    Tile powers = Tile.of(Ext.progression(field.one(), field.ext(shift), length));
     workers.forEachTile(
         out.height(),
         () -> {
-          Tile sum = new Tile();
-          Tile cells = new Tile();
+          Tile sum = new Tile(field);
+          Tile cells = new Tile(field);
           return first -> {
             Ext[] factors =
                 Ext.progression(
-                    Ext.of(KoalaBear.power(shift, first)),
-                    Ext.of(KoalaBear.power(shift, out.height())),
+                    field.ext(field.power(shift, first)),
+                    field.ext(field.power(shift, out.height())),
                     coefficients.height() >> logHeight);
             for (int c = 0; c < out.width(); c++) {
-              sum.fill(Ext.ZERO, length);
+              sum.fill(field.zero(), length);
               for (int turn = 0; turn < factors.length; turn++) {
                 int row = first + (turn << logHeight);
                 sum.addMultiple(factors[turn], cells.load(coefficients.column(c), row, 1, length));
@@ -79,7 +81,8 @@ final class Dft {
 
   /** The first levels of a blowup only copy, so coset j starts as node j. */
   private CpuMatrix evaluate(CpuMatrix coefficients, int logCosets, int firstCoset) {
-    CpuMatrix out = new CpuMatrix(coefficients.logHeight() + logCosets, coefficients.width());
+    CpuMatrix out =
+        new CpuMatrix(field, coefficients.logHeight() + logCosets, coefficients.width());
     if (coefficients.logHeight() > LOG_BLOCK) {
       cutIntoBlocks(coefficients, out, firstCoset);
       evaluateBlocks(out, out, LOG_BLOCK, firstCoset << (coefficients.logHeight() - LOG_BLOCK));
@@ -134,7 +137,7 @@ final class Dft {
     workers.forEach(
         out.width() * perColumn,
         () -> {
-          Butterflies butterflies = new Butterflies(logBlock);
+          Butterflies butterflies = new Butterflies(field, logBlock);
           return i -> task.run(butterflies, i / perColumn, i % perColumn);
         });
   }
@@ -145,7 +148,7 @@ final class Dft {
 
   /** Row i of the result is first·ratio^i times row source(i). */
   private CpuMatrix rearrange(CpuMatrix matrix, IntUnaryOperator source, int first, int ratio) {
-    CpuMatrix out = new CpuMatrix(matrix.logHeight(), matrix.width());
+    CpuMatrix out = new CpuMatrix(field, matrix.logHeight(), matrix.width());
     workers.forEach(
         matrix.width(),
         () ->
@@ -153,8 +156,8 @@ final class Dft {
               int factor = first;
               for (int row = 0; row < matrix.height(); row++) {
                 int value = matrix.get(source.applyAsInt(row), column);
-                out.cells().set(out.cell(row, column), KoalaBear.multiply(factor, value));
-                factor = KoalaBear.multiply(factor, ratio);
+                out.cells().set(out.cell(row, column), field.multiply(factor, value));
+                factor = field.multiply(factor, ratio);
               }
             });
     return out;

@@ -3,14 +3,10 @@ package org.shardspark.internal.cpu;
 import static jdk.incubator.vector.DoubleVector.broadcast;
 import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.FMA;
-import static org.shardspark.internal.cpu.Lanes.INVERSE_P;
-import static org.shardspark.internal.cpu.Lanes.LANES;
-import static org.shardspark.internal.cpu.Lanes.P;
-import static org.shardspark.internal.cpu.Lanes.ROUNDER;
-import static org.shardspark.internal.cpu.Lanes.SPECIES;
 
 import jdk.incubator.vector.DoubleVector;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * One coefficient of a product in the extension, which is a sum of four products, in one pass and
@@ -19,13 +15,15 @@ import org.shardspark.internal.field.Ext;
  * <p>The sum is kept as high + low. High starts at {@link #GRID}, so each fused multiply-add rounds
  * it to a multiple of 2^24; a second one recovers what that lost, exactly, for low.
  */
-final class ExtensionProducts {
+final class ExtensionProducts extends Lanes {
   private static final double GRID = 0x1.8p76;
 
-  private ExtensionProducts() {}
+  ExtensionProducts(Field field) {
+    super(field);
+  }
 
   /** Sets {@code out}, which is not part of an operand, to coefficient k of a·b. */
-  static void multiply(double[] out, int k, double[][] a, double[][] b, int count) {
+  void multiply(double[] out, int k, double[][] a, double[][] b, int count) {
     double[] a0 = a[0];
     double[] a1 = a[1];
     double[] a2 = a[2];
@@ -62,14 +60,13 @@ final class ExtensionProducts {
       low = low.add(x3.fma(y3, high3.sub(high4)));
 
       DoubleVector high = high4.sub(GRID);
-      DoubleVector q = high.add(low).fma(INVERSE_P, ROUNDER).sub(ROUNDER);
-      q.lanewise(FMA, -P, high).add(low).intoArray(out, i);
+      DoubleVector q = high.add(low).fma(inverseP, ROUNDER).sub(ROUNDER);
+      q.lanewise(FMA, -p, high).add(low).intoArray(out, i);
     }
   }
 
   /** Sets {@code out} to the addend plus coefficient k of factor·a. */
-  static void addMultiple(
-      double[] out, double[] addend, int k, Ext factor, double[][] a, int count) {
+  void addMultiple(double[] out, double[] addend, int k, Ext factor, double[][] a, int count) {
     double[] a0 = a[0];
     double[] a1 = a[1];
     double[] a2 = a[2];
@@ -103,8 +100,8 @@ final class ExtensionProducts {
       low = low.add(x3.fma(y3, high3.sub(high4)));
 
       DoubleVector high = high4.sub(GRID);
-      DoubleVector q = high.add(low).fma(INVERSE_P, ROUNDER).sub(ROUNDER);
-      q.lanewise(FMA, -P, high).add(low).intoArray(out, i);
+      DoubleVector q = high.add(low).fma(inverseP, ROUNDER).sub(ROUNDER);
+      q.lanewise(FMA, -p, high).add(low).intoArray(out, i);
     }
   }
 
@@ -113,7 +110,7 @@ final class ExtensionProducts {
     return (k - i) & (Ext.DEGREE - 1);
   }
 
-  private static double wrap(int i, int k) {
-    return i > k ? Ext.W : 1;
+  private double wrap(int i, int k) {
+    return i > k ? field.w() : 1;
   }
 }

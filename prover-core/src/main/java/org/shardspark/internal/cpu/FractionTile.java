@@ -1,18 +1,20 @@
 package org.shardspark.internal.cpu;
 
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A tile of fractions, which are never reduced to lowest terms, and room to compute them. */
 record FractionTile(Tile numerators, Tile denominators, Tile scratch) {
-  FractionTile() {
-    this(new Tile(), new Tile(), new Tile());
+  FractionTile(Field field) {
+    this(new Tile(field), new Tile(field), new Tile(field));
   }
 
   /** Makes the fractions from {@code first} on (0, 1). */
   void padFrom(int first) {
+    Field field = numerators.field();
     for (int i = first; i < numerators.length(); i++) {
-      numerators.set(i, Ext.ZERO);
-      denominators.set(i, Ext.ONE);
+      numerators.set(i, field.zero());
+      denominators.set(i, field.one());
     }
   }
 

@@ -2,7 +2,7 @@ package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
@@ -11,10 +11,11 @@ final class Grinder {
   private Grinder() {}
 
   static int leastWitness(GrindingPuzzle puzzle) {
-    Poseidon2Batch batch = new Poseidon2Batch();
+    Field field = puzzle.field();
+    Poseidon2Batch batch = Poseidon2Batch.of(field);
     int mask = (1 << puzzle.bits()) - 1;
-    for (int first = 0; first < KoalaBear.P; first += Poseidon2Batch.SIZE) {
-      int count = Math.min(Poseidon2Batch.SIZE, KoalaBear.P - first);
+    for (int first = 0; first < field.p(); first += Poseidon2Batch.SIZE) {
+      int count = Math.min(Poseidon2Batch.SIZE, field.p() - first);
       for (int word = 0; word < Poseidon2.WIDTH; word++) {
         Arrays.fill(batch.word(word), puzzle.state()[word]);
       }
@@ -23,7 +24,7 @@ final class Grinder {
       }
       batch.permute(count);
       for (int i = 0; i < count; i++) {
-        if ((Residues.canonical(batch.word(GrindingPuzzle.SAMPLED_LANE)[i]) & mask) == 0) {
+        if ((batch.canonical(batch.word(GrindingPuzzle.SAMPLED_LANE)[i]) & mask) == 0) {
           return first + i;
         }
       }

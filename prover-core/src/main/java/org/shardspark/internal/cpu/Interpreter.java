@@ -6,25 +6,29 @@ import java.util.stream.Stream;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** Runs chunks on a tile of a table's pairs of rows, at all points of a round, for one thread. */
 final class Interpreter {
+  private final Field field;
   private final List<Integer> publicValues;
   private final int points;
 
   /** Each has a tile for each point: 0, 2, 3, … */
   private final List<Tile[]> registers = new ArrayList<>();
 
-  private final Tile scratch = new Tile();
+  private final Tile scratch;
 
-  Interpreter(List<Integer> publicValues, int points) {
+  Interpreter(Field field, List<Integer> publicValues, int points) {
+    this.field = field;
+    this.scratch = new Tile(field);
     this.publicValues = publicValues;
     this.points = points;
   }
 
   void run(Chunk chunk, Column[] table, int firstPair, int count) {
     while (registers.size() < chunk.registers()) {
-      registers.add(Stream.generate(Tile::new).limit(points).toArray(Tile[]::new));
+      registers.add(Stream.generate(() -> new Tile(field)).limit(points).toArray(Tile[]::new));
     }
     for (long instruction : chunk.code()) {
       Tile[] target = registers.get(Instruction.target(instruction));
@@ -56,9 +60,9 @@ final class Interpreter {
     }
   }
 
-  private static void fill(Tile[] target, int value, int count) {
+  private void fill(Tile[] target, int value, int count) {
     for (Tile tile : target) {
-      tile.fill(Ext.of(value), count);
+      tile.fill(field.ext(value), count);
     }
   }
 

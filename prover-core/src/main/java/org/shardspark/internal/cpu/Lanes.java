@@ -2,36 +2,45 @@ package org.shardspark.internal.cpu;
 
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.VectorSpecies;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /**
  * Field arithmetic in the lanes of a vector. A residue is an integer of either sign in a double:
  * the Vector API has no high multiply on ints, but a fused multiply-add sees all of a product, and
  * the spare bits let sums go unreduced. A reduced residue is at most 0.52·p in size.
  *
- * <p>q = fma(x, INVERSE_P, ROUNDER) is the quotient k of x, plus the rounder. With it:
+ * <p>q = fma(x, inverseP, ROUNDER) is the quotient k of x, plus the rounder. With it:
  *
  * <ul>
- *   <li>an exact x reduces to fma(q − ROUNDER, −P, x);
- *   <li>x = a·b below 2^76 reduces to fma(a, b, fma(q, 1 − P, ROUNDER_P)) − q. The inner result is
- *       ROUNDER − k·127·2^24, which is exact as k is below 2^46; the outer one is the remainder
- *       plus q, so it is exact too.
+ *   <li>an exact x reduces to fma(q − ROUNDER, −p, x);
+ *   <li>x = a·b below 2^76 reduces to fma(a, b, fma(q, 1 −p, rounderP)) − q. The inner result is
+ *       ROUNDER − k·(p − 1), which is exact as k is below 2^46 and p − 1 has 7 significant bits;
+ *       the outer one is the remainder plus q, so it is exact too.
  * </ul>
  *
  * <p>Loops spell these out. C2 always inlines the Vector API, but stops inlining our own methods
  * once the caller has grown, and a vector that crosses a call is allocated on the heap.
  */
-final class Lanes {
+abstract class Lanes {
   static final VectorSpecies<Double> SPECIES = DoubleVector.SPECIES_PREFERRED;
   static final int LANES = SPECIES.length();
-
-  static final double P = KoalaBear.P;
-  static final double INVERSE_P = 1 / P;
 
   /** Adding this rounds a value below 2^51 to an integer, and leaves that in the low bits. */
   static final double ROUNDER = 0x1.8p52;
 
-  static final double ROUNDER_P = ROUNDER * P;
+  final Field field;
+  final double p;
+  final double inverseP;
+  final double rounderP;
 
-  private Lanes() {}
+  Lanes(Field field) {
+    this.field = field;
+    this.p = field.p();
+    this.inverseP = 1 / p;
+    this.rounderP = ROUNDER * p;
+  }
+
+  final int canonical(double residue) {
+    return Math.floorMod((long) residue, field.p());
+  }
 }

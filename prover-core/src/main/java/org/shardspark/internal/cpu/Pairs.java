@@ -1,6 +1,7 @@
 package org.shardspark.internal.cpu;
 
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A tile of a column's pairs: entries 2j, and entries 2j + 1. */
 record Pairs(Tile even, Tile odd) {
@@ -9,8 +10,8 @@ record Pairs(Tile even, Tile odd) {
     Tile apply(Pairs pairs, int firstPair);
   }
 
-  Pairs() {
-    this(new Tile(), new Tile());
+  Pairs(Field field) {
+    this(new Tile(field), new Tile(field));
   }
 
   /** Folds a whole column into another. */
@@ -18,7 +19,7 @@ record Pairs(Tile even, Tile odd) {
     workers.forEachTile(
         from.pairs(),
         () -> {
-          Pairs pairs = new Pairs();
+          Pairs pairs = new Pairs(from.field());
           return first -> fold.apply(pairs.load(from, first), first).store(to, first);
         });
   }

@@ -3,18 +3,22 @@ package org.shardspark.internal.cpu;
 import java.util.Arrays;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** One thread's work on the quads of {@link FractionLayer}s, a tile at a time. */
 final class Quads {
   private final FractionTile[] places = new FractionTile[4];
-  private final Tile ones = new Tile().fill(Ext.ONE, Tile.SIZE);
+  private final Field field;
+  private final Tile ones;
 
-  Quads() {
-    Arrays.setAll(places, place -> new FractionTile());
+  Quads(Field field) {
+    this.field = field;
+    this.ones = new Tile(field).fill(field.one(), Tile.SIZE);
+    Arrays.setAll(places, place -> new FractionTile(field));
   }
 
   StoredFractions layerAbove(FractionLayer layer) {
-    StoredFractions above = new StoredFractions(layer.quads());
+    StoredFractions above = new StoredFractions(field, layer.quads());
     for (int first = 0; first < layer.quads(); first += Tile.SIZE) {
       load(layer, first);
       above.store(first, 0, places[0].add(places[1]));

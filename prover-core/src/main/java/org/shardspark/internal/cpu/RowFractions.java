@@ -3,7 +3,7 @@ package org.shardspark.internal.cpu;
 import org.shardspark.internal.air.Affine;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** The bottom layer, which is computed from a table's rows whenever it is read. */
 final class RowFractions implements FractionLayer {
@@ -29,12 +29,13 @@ final class RowFractions implements FractionLayer {
     int firstRow = QUAD * firstQuad + place;
     int count = Tile.length(firstQuad, quads());
     Tile cells = tile.scratch();
+    Field field = cells.field();
 
     Affine numerator = fraction.numerator();
-    tile.numerators().fill(Ext.of(numerator.constant()), count);
+    tile.numerators().fill(field.ext(numerator.constant()), count);
     for (int i = 0; i < numerator.columns().length; i++) {
       cells.load(table[numerator.columns()[i]], firstRow, QUAD, count);
-      tile.numerators().addMultiple(Ext.of(numerator.weights()[i]), cells);
+      tile.numerators().addMultiple(field.ext(numerator.weights()[i]), cells);
     }
     tile.denominators().fill(fraction.denominatorConstant(), count);
     for (int i = 0; i < fraction.denominatorColumns().length; i++) {
@@ -46,6 +47,6 @@ final class RowFractions implements FractionLayer {
 
   @Override
   public StoredFractions halved() {
-    return new StoredFractions(quads());
+    return new StoredFractions(fraction.denominatorConstant().field(), quads());
   }
 }

@@ -5,14 +5,15 @@ import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A layer in memory, with its even and its odd fractions apart. */
 final class StoredFractions implements FractionLayer {
   /** The even numerators and denominators, then the odd ones. */
   private final Column[] columns;
 
-  StoredFractions(int fractionsOfEachParity) {
-    this(Column.allocate(4, fractionsOfEachParity));
+  StoredFractions(Field field, int fractionsOfEachParity) {
+    this(Column.allocate(field, 4, fractionsOfEachParity));
   }
 
   private StoredFractions(Column[] columns) {
@@ -48,14 +49,14 @@ final class StoredFractions implements FractionLayer {
   }
 
   /** Fractions 0 and 1 of each of some stored layers. */
-  static Fractions firstTwo(FractionLayer[] layers) {
+  static Fractions firstTwo(Field field, FractionLayer[] layers) {
     List<Ext> numerators = new ArrayList<>();
     List<Ext> denominators = new ArrayList<>();
     for (FractionLayer layer : layers) {
       StoredFractions stored = (StoredFractions) layer;
       for (int parity = 0; parity < 2; parity++) {
         numerators.add(stored.numerators(parity).get(0));
-        denominators.add(stored.quads() == 0 ? Ext.ONE : stored.denominators(parity).get(0));
+        denominators.add(stored.quads() == 0 ? field.one() : stored.denominators(parity).get(0));
       }
     }
     return new Fractions(numerators, denominators);

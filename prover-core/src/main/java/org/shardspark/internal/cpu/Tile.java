@@ -2,6 +2,7 @@ package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * Up to {@link #SIZE} field elements that are worked on together, as residues of at most 31 bits. A
@@ -13,6 +14,8 @@ final class Tile {
   static final int LOG_SIZE = 7;
   static final int SIZE = 1 << LOG_SIZE;
 
+  private final Residues residues;
+  private final ExtensionProducts products;
   private double[][] coefficients = new double[Ext.DEGREE][SIZE];
 
   /** Where a product grows while its factors are still being read. */
@@ -21,8 +24,13 @@ final class Tile {
   private int degree = 1;
   private int length;
 
+  Tile(Field field) {
+    this.residues = new Residues(field);
+    this.products = new ExtensionProducts(field);
+  }
+
   static Tile of(Ext[] values) {
-    Tile tile = new Tile();
+    Tile tile = new Tile(values[0].field());
     tile.resize(Arrays.stream(values).mapToInt(Tile::degreeOf).max().orElse(1), values.length);
     for (int i = 0; i < values.length; i++) {
       tile.set(i, values[i]);
@@ -33,6 +41,10 @@ final class Tile {
   /** The length of the tile that starts at {@code first} of some entries. */
   static int length(int first, int entries) {
     return Math.min(SIZE, entries - first);
+  }
+
+  Field field() {
+    return residues.field;
   }
 
   int length() {
@@ -85,7 +97,7 @@ final class Tile {
   Tile setCombination(int smallA, Tile a, int smallB, Tile b) {
     int wider = Math.max(a.degree, b.degree);
     for (int k = 0; k < wider; k++) {
-      Residues.combine(
+      residues.combine(
           coefficients[k], smallA, a.coefficient(k), smallB, b.coefficient(k), a.length);
     }
     return resize(wider, a.length);
@@ -106,10 +118,10 @@ final class Tile {
     int wider = Math.max(a.degree, b.degree);
     for (int k = 0; k < wider; k++) {
       if (Math.min(a.degree, b.degree) == 1) {
-        Residues.multiply(
+        residues.multiply(
             spare[k], a.coefficients[k % a.degree], b.coefficients[k % b.degree], a.length);
       } else {
-        ExtensionProducts.multiply(spare[k], k, a.coefficients, b.coefficients, a.length);
+        products.multiply(spare[k], k, a.coefficients, b.coefficients, a.length);
       }
     }
     double[][] product = spare;
@@ -123,22 +135,21 @@ final class Tile {
     int wider = Math.max(degree, Math.max(a.degree, degreeOf(factor)));
     for (int k = 0; k < wider; k++) {
       if (a.degree == 1) {
-        Residues.addMultiple(
+        residues.addMultiple(
             coefficients[k], coefficient(k), factor.coefficient(k), a.coefficients[0], length);
       } else {
-        ExtensionProducts.addMultiple(
-            coefficients[k], coefficient(k), k, factor, a.coefficients, length);
+        products.addMultiple(coefficients[k], coefficient(k), k, factor, a.coefficients, length);
       }
     }
     return resize(wider, length);
   }
 
   Ext sum() {
-    return new Ext(sum(0), sum(1), sum(2), sum(3));
+    return new Ext(field(), sum(0), sum(1), sum(2), sum(3));
   }
 
   private int sum(int k) {
-    return Residues.sum(coefficient(k), length);
+    return residues.sum(coefficient(k), length);
   }
 
   private double[] coefficient(int k) {

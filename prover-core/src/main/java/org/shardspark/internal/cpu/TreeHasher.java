@@ -1,8 +1,8 @@
 package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Hasher;
 import org.shardspark.internal.hash.Poseidon2;
 
 /**
@@ -10,7 +10,11 @@ import org.shardspark.internal.hash.Poseidon2;
  * each row.
  */
 final class TreeHasher {
-  private final Poseidon2Batch batch = new Poseidon2Batch();
+  private final Poseidon2Batch batch;
+
+  TreeHasher(Field field) {
+    this.batch = Poseidon2Batch.of(field);
+  }
 
   /** Fills {@code level} with the hashes of the leaves from {@code firstLeaf} on. */
   void hashLeaves(CpuMatrix matrix, int logRowsPerLeaf, int firstLeaf, CpuMatrix level) {
@@ -19,7 +23,7 @@ final class TreeHasher {
       for (int word = 0; word < Poseidon2.WIDTH; word++) {
         Arrays.fill(batch.word(word), 0, count, 0);
       }
-      absorb(matrix, logRowsPerLeaf, Hasher.RATE, firstLeaf + first, count);
+      absorb(matrix, logRowsPerLeaf, Poseidon2.RATE, firstLeaf + first, count);
       squeeze(level, first, count);
     }
   }

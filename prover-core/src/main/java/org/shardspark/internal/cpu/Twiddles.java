@@ -1,8 +1,10 @@
 package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.KoalaBear;
+import org.shardspark.internal.field.Field;
 
 /**
  * The roots of unity in bit-reversed order, or their inverses. Root j is the point of row 2j in a
@@ -10,22 +12,33 @@ import org.shardspark.internal.field.KoalaBear;
  * bit.
  */
 final class Twiddles {
-  private static final int BITS = KoalaBear.TWO_ADICITY - 1;
   private static final int LOW_BITS = 12;
+  private static final Map<Field, Twiddles> FORWARD = new ConcurrentHashMap<>();
+  private static final Map<Field, Twiddles> INVERSE = new ConcurrentHashMap<>();
 
-  static final Twiddles FORWARD = new Twiddles(KoalaBear.rootOfUnity(KoalaBear.TWO_ADICITY));
-  static final Twiddles INVERSE =
-      new Twiddles(KoalaBear.inverse(KoalaBear.rootOfUnity(KoalaBear.TWO_ADICITY)));
-
+  private final Field field;
   private final int[] low = new int[1 << LOW_BITS];
-  private final int[] high = new int[1 << (BITS - LOW_BITS)];
+  private final int[] high;
 
-  private Twiddles(int generator) {
-    Arrays.setAll(low, j -> KoalaBear.power(generator, Bits.reverse(j, BITS)));
-    Arrays.setAll(high, j -> KoalaBear.power(generator, Bits.reverse(j << LOW_BITS, BITS)));
+  private Twiddles(Field field, boolean inverse) {
+    int bits = field.maxLogDomain() - 1;
+    int root = field.rootOfUnity(field.maxLogDomain());
+    int generator = inverse ? field.inverse(root) : root;
+    this.field = field;
+    this.high = new int[1 << (bits - LOW_BITS)];
+    Arrays.setAll(low, j -> field.power(generator, Bits.reverse(j, bits)));
+    Arrays.setAll(high, j -> field.power(generator, Bits.reverse(j << LOW_BITS, bits)));
+  }
+
+  static Twiddles forward(Field field) {
+    return FORWARD.computeIfAbsent(field, absent -> new Twiddles(field, false));
+  }
+
+  static Twiddles inverse(Field field) {
+    return INVERSE.computeIfAbsent(field, absent -> new Twiddles(field, true));
   }
 
   int get(int index) {
-    return KoalaBear.multiply(high[index >> LOW_BITS], low[index & (low.length - 1)]);
+    return field.multiply(high[index >> LOW_BITS], low[index & (low.length - 1)]);
   }
 }

@@ -2,6 +2,7 @@ package org.shardspark.internal.cpu;
 
 import java.util.List;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -11,14 +12,14 @@ final class Unpacker {
 
   private Unpacker() {}
 
-  static CpuMatrix unpack(Workers workers, PackedTrace trace, int logHeight) {
+  static CpuMatrix unpack(Field field, Workers workers, PackedTrace trace, int logHeight) {
     List<PackedColumn> columns = trace.columns().stream().flatMap(List::stream).toList();
     long[] starts = new long[columns.size() + 1];
     for (int c = 0; c < columns.size(); c++) {
       starts[c + 1] = starts[c] + columns.get(c).height();
     }
     long padded = Bits.roundUp(starts[columns.size()], 1L << logHeight);
-    CpuMatrix stacked = new CpuMatrix(logHeight, (int) (padded >> logHeight));
+    CpuMatrix stacked = new CpuMatrix(field, logHeight, (int) (padded >> logHeight));
     workers.forEach(
         columns.size(),
         () -> {

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /**
  * The threads of a back end. Each thread that joins in a loop asks the supplier for a worker of its
@@ -79,24 +80,25 @@ final class Workers implements AutoCloseable {
         });
   }
 
-  Ext[] sum(int tasks, int width, Supplier<Adder> adders) {
+  Ext[] sum(Field field, int tasks, int width, Supplier<Adder> adders) {
     Queue<Ext[]> parts = new ConcurrentLinkedQueue<>();
     forEach(
         tasks,
         () -> {
           Adder adder = adders.get();
-          Ext[] sums = zeros(width);
+          Ext[] sums = zeros(field, width);
           parts.add(sums);
           return task -> adder.add(task, sums);
         });
-    Ext[] total = zeros(width);
+    Ext[] total = zeros(field, width);
     parts.forEach(part -> Arrays.setAll(total, i -> total[i].plus(part[i])));
     return total;
   }
 
   /** Like {@link #sum}, but the adders get the first entry of each tile of a vector. */
-  Ext[] sumTiles(int entries, int width, Supplier<Adder> adders) {
+  Ext[] sumTiles(Field field, int entries, int width, Supplier<Adder> adders) {
     return sum(
+        field,
         ranges(entries),
         width,
         () -> {
@@ -128,9 +130,9 @@ final class Workers implements AutoCloseable {
     pool.shutdown();
   }
 
-  private static Ext[] zeros(int count) {
+  private static Ext[] zeros(Field field, int count) {
     Ext[] zeros = new Ext[count];
-    Arrays.fill(zeros, Ext.ZERO);
+    Arrays.fill(zeros, field.zero());
     return zeros;
   }
 }

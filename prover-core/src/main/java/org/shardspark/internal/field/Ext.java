@@ -1,28 +1,11 @@
 package org.shardspark.internal.field;
 
-import static org.shardspark.internal.field.KoalaBear.reduce;
-import static org.shardspark.internal.field.KoalaBear.shrink;
-
 import java.io.Serializable;
 import java.util.Objects;
 
-/** An element c0 + c1·X + c2·X² + c3·X³ of KoalaBear[X] / (X⁴ − 3). Coefficients are canonical. */
-public record Ext(int c0, int c1, int c2, int c3) implements Serializable {
+/** An element c0 + c1·X + c2·X² + c3·X³ of F[X] / (X⁴ − w). Coefficients are canonical. */
+public record Ext(Field field, int c0, int c1, int c2, int c3) implements Serializable {
   public static final int DEGREE = 4;
-
-  /** The value of X⁴. */
-  public static final int W = 3;
-
-  public static final Ext ZERO = of(0);
-  public static final Ext ONE = of(1);
-
-  public static Ext of(int base) {
-    return new Ext(base, 0, 0, 0);
-  }
-
-  public static Ext read(int[] words, int offset) {
-    return new Ext(words[offset], words[offset + 1], words[offset + 2], words[offset + 3]);
-  }
 
   /** first, first·ratio, first·ratio², … */
   public static Ext[] progression(Ext first, Ext ratio, int count) {
@@ -48,43 +31,53 @@ public record Ext(int c0, int c1, int c2, int c3) implements Serializable {
 
   public Ext plus(Ext b) {
     return new Ext(
-        KoalaBear.add(c0, b.c0),
-        KoalaBear.add(c1, b.c1),
-        KoalaBear.add(c2, b.c2),
-        KoalaBear.add(c3, b.c3));
+        field, field.add(c0, b.c0), field.add(c1, b.c1), field.add(c2, b.c2), field.add(c3, b.c3));
   }
 
   public Ext minus(Ext b) {
     return new Ext(
-        KoalaBear.subtract(c0, b.c0),
-        KoalaBear.subtract(c1, b.c1),
-        KoalaBear.subtract(c2, b.c2),
-        KoalaBear.subtract(c3, b.c3));
+        field,
+        field.subtract(c0, b.c0),
+        field.subtract(c1, b.c1),
+        field.subtract(c2, b.c2),
+        field.subtract(c3, b.c3));
   }
 
   public Ext negate() {
-    return ZERO.minus(this);
+    return field.zero().minus(this);
   }
 
   public Ext times(int base) {
     return new Ext(
-        KoalaBear.multiply(c0, base),
-        KoalaBear.multiply(c1, base),
-        KoalaBear.multiply(c2, base),
-        KoalaBear.multiply(c3, base));
+        field,
+        field.multiply(c0, base),
+        field.multiply(c1, base),
+        field.multiply(c2, base),
+        field.multiply(c3, base));
   }
 
   public Ext times(Ext b) {
-    // Four products of canonical values sum to less than 2^64.
+    // Each sum is below 2^64: up to four products, or fewer and w/16 times the others.
     long a0 = c0;
     long a1 = c1;
     long a2 = c2;
     long a3 = c3;
     return new Ext(
-        reduce(a0 * b.c0 + W * shrink(a1 * b.c3 + a2 * b.c2 + a3 * b.c1)),
-        reduce(shrink(a0 * b.c1 + a1 * b.c0) + W * shrink(a2 * b.c3 + a3 * b.c2)),
-        reduce(shrink(a0 * b.c2 + a1 * b.c1 + a2 * b.c0) + W * shrink(a3 * b.c3)),
-        reduce(shrink(a0 * b.c3 + a1 * b.c2 + a2 * b.c1 + a3 * b.c0)));
+        field,
+        reduce(a0 * b.c0 + wrap(a1 * b.c3 + a2 * b.c2 + a3 * b.c1)),
+        reduce(a0 * b.c1 + a1 * b.c0 + wrap(a2 * b.c3 + a3 * b.c2)),
+        reduce(a0 * b.c2 + a1 * b.c1 + a2 * b.c0 + wrap(a3 * b.c3)),
+        reduce(a0 * b.c3 + a1 * b.c2 + a2 * b.c1 + a3 * b.c0));
+  }
+
+  /** This to the power of 2^log. */
+  public Ext squared(int log) {
+    return log == 0 ? this : times(this).squared(log - 1);
+  }
+
+  /** 1 − this. */
+  public Ext complement() {
+    return field.one().minus(this);
   }
 
   /** The value at this point of the line through (0, atZero) and (1, atOne). */
@@ -100,10 +93,18 @@ public record Ext(int c0, int c1, int c2, int c3) implements Serializable {
   /** Throws {@link ArithmeticException} for zero. */
   public Ext inverse() {
     // a(X)·a(−X) has only even powers, and its product with its own conjugate is a base element.
-    Ext conjugate = new Ext(c0, KoalaBear.negate(c1), c2, KoalaBear.negate(c3));
+    Ext conjugate = new Ext(field, c0, field.negate(c1), c2, field.negate(c3));
     Ext even = times(conjugate);
-    Ext evenConjugate = new Ext(even.c0, 0, KoalaBear.negate(even.c2), 0);
+    Ext evenConjugate = new Ext(field, even.c0, 0, field.negate(even.c2), 0);
     int norm = even.times(evenConjugate).c0;
-    return conjugate.times(evenConjugate).times(KoalaBear.inverse(norm));
+    return conjugate.times(evenConjugate).times(field.inverse(norm));
+  }
+
+  private long wrap(long products) {
+    return field.w() * field.shrink(products);
+  }
+
+  private int reduce(long unsigned) {
+    return field.reduce(field.shrink(unsigned));
   }
 }

@@ -6,25 +6,27 @@ import java.util.RandomAccess;
 
 /** A list of fixed size that holds its elements' coefficients, and no object for each. */
 public final class ExtVector extends AbstractList<Ext> implements RandomAccess {
+  private final Field field;
   private final int[] words;
 
   /** All zero. */
-  public ExtVector(int size) {
-    this(new int[size * Ext.DEGREE]);
+  public ExtVector(Field field, int size) {
+    this(field, new int[size * Ext.DEGREE]);
   }
 
   /** A view of the elements' coefficients. */
-  public ExtVector(int[] words) {
+  public ExtVector(Field field, int[] words) {
+    this.field = field;
     this.words = words;
   }
 
   /** The coefficients of one element after another. */
   public static int[] words(List<Ext> values) {
-    ExtVector vector = new ExtVector(values.size());
+    int[] words = new int[values.size() * Ext.DEGREE];
     for (int i = 0; i < values.size(); i++) {
-      vector.put(i, values.get(i));
+      put(words, i, values.get(i));
     }
-    return vector.words;
+    return words;
   }
 
   @Override
@@ -34,10 +36,14 @@ public final class ExtVector extends AbstractList<Ext> implements RandomAccess {
 
   @Override
   public Ext get(int index) {
-    return Ext.read(words, index * Ext.DEGREE);
+    return field.ext(words, index * Ext.DEGREE);
   }
 
   public void put(int index, Ext value) {
+    put(words, index, value);
+  }
+
+  private static void put(int[] words, int index, Ext value) {
     int offset = index * Ext.DEGREE;
     words[offset] = value.c0();
     words[offset + 1] = value.c1();

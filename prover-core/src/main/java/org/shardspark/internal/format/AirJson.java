@@ -1,5 +1,7 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.Arrays;
@@ -25,7 +27,7 @@ final class AirJson {
     var constraints = object.list("constraints", JsonReader::integer);
     var lookups = object.list("lookups", AirJson::readLookup);
     object.read(json);
-    return new Air(nodes.get(), constraints.get(), lookups.get());
+    return new Air(KOALA_BEAR, nodes.get(), constraints.get(), lookups.get());
   }
 
   /** Writes the member {@code air}. */

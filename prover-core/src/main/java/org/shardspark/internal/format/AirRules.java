@@ -1,5 +1,7 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
@@ -7,7 +9,6 @@ import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.air.PublicValueRules;
-import org.shardspark.internal.field.KoalaBear;
 
 /** What the protocol asks of one {@link Air}. */
 final class AirRules {
@@ -44,7 +45,7 @@ final class AirRules {
     for (int i = 0; i < degrees.length; i++) {
       Node node = air.nodes().get(i);
       switch (node.op()) {
-        case CONST -> require(node.a() < KoalaBear.P, "node", i, "is outside the field");
+        case CONST -> require(node.a() < KOALA_BEAR.p(), "node", i, "is outside the field");
         case PUBLIC -> {
           require(node.a() < publicValues, "node", i, "reads a public value that does not exist");
           readsPublic[i] = true;
@@ -88,7 +89,7 @@ final class AirRules {
   private void checkLookups(int longestTuple, boolean ofChip) {
     for (int i = 0; i < air.lookups().size(); i++) {
       Lookup lookup = air.lookups().get(i);
-      require(lookup.bus() < KoalaBear.P, "lookup", i, "has a bus outside the field");
+      require(lookup.bus() < KOALA_BEAR.p(), "lookup", i, "has a bus outside the field");
       if (lookup.values().size() > longestTuple) {
         throw broken("lookup", i, "has more than " + longestTuple + " values");
       }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 
 import java.nio.ByteBuffer;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.hash.Digest;
 
 /** Little-endian fields. Each length is checked against the bytes that remain before it is used. */
@@ -40,7 +40,7 @@ final class BinaryReader {
 
   int element() {
     int value = word();
-    if (!KoalaBear.isCanonical(value)) {
+    if (!KOALA_BEAR.isCanonical(value)) {
       throw new MalformedException(
           "the value " + Integer.toUnsignedString(value) + " is outside the field");
     }
@@ -57,7 +57,7 @@ final class BinaryReader {
   }
 
   Ext ext() {
-    return new Ext(element(), element(), element(), element());
+    return new Ext(KOALA_BEAR, element(), element(), element(), element());
   }
 
   Digest digest() {

@@ -1,7 +1,8 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -43,7 +44,7 @@ final class CellRules {
       column.read(start, count, scratch);
       if (anyOutsideField(scratch, count)) {
         int row = 0;
-        while (KoalaBear.isCanonical(scratch[row])) {
+        while (KOALA_BEAR.isCanonical(scratch[row])) {
           row++;
         }
         return start + row;
@@ -56,7 +57,7 @@ final class CellRules {
   private static boolean anyOutsideField(int[] cells, int count) {
     int signs = 0;
     for (int i = 0; i < count; i++) {
-      signs |= cells[i] | (KoalaBear.P - 1 - cells[i]);
+      signs |= cells[i] | (KOALA_BEAR.p() - 1 - cells[i]);
     }
     return signs < 0;
   }

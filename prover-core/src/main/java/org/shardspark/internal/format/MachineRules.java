@@ -1,5 +1,6 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 import static org.shardspark.internal.format.MalformedException.requireRange;
 
@@ -13,7 +14,6 @@ import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.air.PublicValueRules;
 import org.shardspark.internal.chain.PublicField;
-import org.shardspark.internal.field.KoalaBear;
 
 /** The machines that the prover and the verifier support. */
 final class MachineRules {
@@ -45,12 +45,13 @@ final class MachineRules {
 
   private static void checkParameters(Parameters parameters) {
     int logRows = requireRange("maxLogRows", parameters.maxLogRows(), 2, MAX_LOG_ROWS);
-    int logBlowup = requireRange("logBlowup", parameters.logBlowup(), 1, KoalaBear.TWO_ADICITY - 1);
+    int logBlowup =
+        requireRange("logBlowup", parameters.logBlowup(), 1, KOALA_BEAR.maxLogDomain() - 1);
     requireRange(
         "logStackingHeight",
         parameters.logStackingHeight(),
         1,
-        Math.min(KoalaBear.TWO_ADICITY - logBlowup, logRows + MAX_LOG_FILLERS));
+        Math.min(KOALA_BEAR.maxLogDomain() - logBlowup, logRows + MAX_LOG_FILLERS));
     requireRange("queries", parameters.queries(), 1, MAX_QUERIES);
     requireRange("lookupGrindingBits", parameters.lookupGrindingBits(), 0, MAX_GRINDING_BITS);
     requireRange("batchGrindingBits", parameters.batchGrindingBits(), 0, MAX_GRINDING_BITS);

@@ -1,5 +1,6 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 
 import java.util.ArrayList;
@@ -64,7 +65,7 @@ final class ProofDecoder {
     List<Ext> numerators = column();
     List<Ext> denominators = column();
     List<GkrProof.Layer> layers = list(this::layer);
-    Point point = new Point(exts());
+    Point point = new Point(KOALA_BEAR, exts());
     List<ChipValues> values = list(this::gkrChip);
     return new GkrProof(in.element(), numerators, denominators, layers, point, values);
   }
@@ -98,7 +99,7 @@ final class ProofDecoder {
 
   private SumcheckProof sumcheck() {
     return new SumcheckProof(
-        list(() -> new Univariate(exts())), in.ext(), new Point(exts()), in.ext());
+        list(() -> new Univariate(exts())), in.ext(), new Point(KOALA_BEAR, exts()), in.ext());
   }
 
   private JaggedProof jagged() {

@@ -7,7 +7,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Eight field elements: the output of {@link Hasher}. */
+/** Eight field elements: the output of {@link Poseidon2}. */
 public final class Digest implements Serializable {
   public static final int LENGTH = 8;
   private static final long serialVersionUID = 1;

@@ -7,14 +7,14 @@ public final class Eq {
   private Eq() {}
 
   public static Ext of(Ext x, Ext y) {
-    return x.interpolate(Ext.ONE.minus(y), y);
+    return x.interpolate(y.complement(), y);
   }
 
   public static Ext of(Point x, Point y) {
     if (x.dimension() != y.dimension()) {
       throw new IllegalArgumentException("Points of different dimensions");
     }
-    Ext product = Ext.ONE;
+    Ext product = x.field().one();
     for (int i = 0; i < x.dimension(); i++) {
       product = product.times(of(x.get(i), y.get(i)));
     }
@@ -23,10 +23,10 @@ public final class Eq {
 
   /** eq(point, the bits of index). */
   public static Ext at(Point point, long index) {
-    Ext product = Ext.ONE;
+    Ext product = point.field().one();
     for (int bit = 0; bit < point.dimension(); bit++) {
       Ext coordinate = point.forBit(bit);
-      product = product.times((index >> bit & 1) != 0 ? coordinate : Ext.ONE.minus(coordinate));
+      product = product.times((index >> bit & 1) != 0 ? coordinate : coordinate.complement());
     }
     return product;
   }
@@ -34,7 +34,7 @@ public final class Eq {
   /** eq(point, i) for every i below 2^dimension. */
   public static Ext[] table(Point point) {
     Ext[] table = new Ext[1 << point.dimension()];
-    table[0] = Ext.ONE;
+    table[0] = point.field().one();
     for (int k = 0; k < point.dimension(); k++) {
       for (int i = (1 << k) - 1; i >= 0; i--) {
         Ext high = table[i].times(point.get(k));

@@ -4,11 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A small multilinear polynomial on the host: its values on the cube, zero past the last. */
-public record Mle(List<Ext> values) {
+public record Mle(Field field, List<Ext> values) {
   public Ext get(int index) {
-    return index < values.size() ? values.get(index) : Ext.ZERO;
+    return index < values.size() ? values.get(index) : field.zero();
   }
 
   /** Fixes the last variable, which pairs entries 2j and 2j + 1. */
@@ -17,7 +18,7 @@ public record Mle(List<Ext> values) {
     for (int j = 0; j < folded.length; j++) {
       folded[j] = value.interpolate(get(2 * j), get(2 * j + 1));
     }
-    return new Mle(Arrays.asList(folded));
+    return new Mle(field, Arrays.asList(folded));
   }
 
   public Ext evaluate(Point point) {

@@ -18,4 +18,10 @@ public record ShardProof(
         .mapToLong(chip -> (long) heights.get(chip) * zerocheck.values().get(chip).main().size())
         .sum();
   }
+
+  /** The grinding witnesses, in the transcript's order. */
+  public List<Integer> witnesses() {
+    BasefoldProof basefold = jagged.basefold();
+    return List.of(gkr.witness(), basefold.batchWitness(), basefold.queryWitness());
+  }
 }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.protocol;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,9 +29,10 @@ public record AssistAutomaton(Point rowPoint, Point indexPoint) {
 
   private Transitions step(int position) {
     Ext[] bitWeights =
-        Eq.table(new Point(List.of(rowPoint.forBit(position), indexPoint.forBit(position))));
+        Eq.table(
+            new Point(KOALA_BEAR, List.of(rowPoint.forBit(position), indexPoint.forBit(position))));
     Ext[] weights = new Ext[Transitions.SIZE];
-    Arrays.fill(weights, Ext.ZERO);
+    Arrays.fill(weights, KOALA_BEAR.zero());
     for (int symbol = 0; symbol < Transitions.SYMBOLS; symbol++) {
       int start = symbol & START_BIT;
       int end = symbol / END_BIT;

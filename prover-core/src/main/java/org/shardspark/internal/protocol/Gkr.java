@@ -1,5 +1,7 @@
 package org.shardspark.internal.protocol;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
@@ -26,7 +28,9 @@ public final class Gkr {
     challenger.observeWithLength(denominators);
     Point point = challenger.samplePoint(Bits.logCeiling(numerators.size()));
     return new Claim(
-        point, new Mle(numerators).evaluate(point), new Mle(denominators).evaluate(point));
+        point,
+        new Mle(KOALA_BEAR, numerators).evaluate(point),
+        new Mle(KOALA_BEAR, denominators).evaluate(point));
   }
 
   public static Claim claimBelow(Challenger challenger, GkrProof.Layer layer) {

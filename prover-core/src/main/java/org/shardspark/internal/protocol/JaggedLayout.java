@@ -1,5 +1,7 @@
 package org.shardspark.internal.protocol;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -40,7 +42,7 @@ public record JaggedLayout(Stacking preprocessed, Stacking main) {
   private static void addClaims(List<Ext> claims, Stacking stacking, Stream<List<Ext>> values) {
     int end = claims.size() + columns(stacking.blocks());
     values.forEach(claims::addAll);
-    claims.addAll(Collections.nCopies(end - claims.size(), Ext.ZERO));
+    claims.addAll(Collections.nCopies(end - claims.size(), KOALA_BEAR.zero()));
   }
 
   private static int columns(List<Stacking.Block> blocks) {

@@ -1,5 +1,7 @@
 package org.shardspark.internal.protocol;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,7 +25,7 @@ public final class Zerocheck {
     Ext gamma = challenger.sample();
     Ext lambda = challenger.sample();
     Deque<ConstraintWeights> weights = new ArrayDeque<>();
-    Ext chipWeight = Ext.ONE;
+    Ext chipWeight = KOALA_BEAR.one();
     for (int i = chips.size() - 1; i >= 0; i--) {
       Chip chip = chips.get(i);
       Ext[] constraints = Ext.progression(chipWeight, alpha, chip.air().constraints().size());
@@ -38,7 +40,7 @@ public final class Zerocheck {
 
   /** The weighted sum of every chip's columns. */
   public static Ext weighColumns(List<ConstraintWeights> weights, List<ChipValues> values) {
-    Ext sum = Ext.ZERO;
+    Ext sum = KOALA_BEAR.zero();
     for (int i = 0; i < weights.size(); i++) {
       Ext[] columns = weights.get(i).columns();
       for (int column = 0; column < columns.length; column++) {
@@ -51,7 +53,7 @@ public final class Zerocheck {
   /** K, the weighted sum of one chip's constraints. */
   public static Ext weighConstraints(
       Air air, ConstraintWeights weights, IntFunction<Ext> nodeValue) {
-    Ext sum = Ext.ZERO;
+    Ext sum = KOALA_BEAR.zero();
     for (int j = 0; j < air.constraints().size(); j++) {
       sum = sum.plus(weights.constraints()[j].times(nodeValue.apply(air.constraints().get(j))));
     }
@@ -61,7 +63,7 @@ public final class Zerocheck {
   /** K on a row of padding, where constraints need not hold. */
   public static Ext onZeroRow(Air air, ConstraintWeights weights, List<Integer> publicValues) {
     int[] nodes = air.evaluateOnZeroRow(publicValues);
-    return weighConstraints(air, weights, node -> Ext.of(nodes[node]));
+    return weighConstraints(air, weights, node -> KOALA_BEAR.ext(nodes[node]));
   }
 
   public static void observeValues(Challenger challenger, List<ChipValues> values) {

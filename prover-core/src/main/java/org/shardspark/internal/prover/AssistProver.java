@@ -1,7 +1,10 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
+import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Transitions;
@@ -19,13 +22,13 @@ import org.shardspark.internal.sumcheck.Summand;
  * <p>J(u) = Σ_c weight_c·P(start_c, end_c), with P the {@link AssistAutomaton} at index u.
  */
 final class AssistProver {
-  private static final Ext TWO = Ext.of(2);
+  private static final Ext TWO = KOALA_BEAR.ext(2);
 
-  private final ProofRun run;
+  private final ProofRun<Parameters> run;
   private final JaggedColumns columns;
   private final Point indexPoint;
 
-  AssistProver(ProofRun run, JaggedColumns columns, Point indexPoint) {
+  AssistProver(ProofRun<Parameters> run, JaggedColumns columns, Point indexPoint) {
     this.run = run;
     this.columns = columns;
     this.indexPoint = indexPoint;
@@ -52,7 +55,7 @@ final class AssistProver {
             @Override
             public Ext[] sums() {
               Transitions step = steps.get(position);
-              return paths.sums(fix(step, symbolBit, Ext.ZERO), fix(step, symbolBit, TWO));
+              return paths.sums(fix(step, symbolBit, KOALA_BEAR.zero()), fix(step, symbolBit, TWO));
             }
 
             @Override

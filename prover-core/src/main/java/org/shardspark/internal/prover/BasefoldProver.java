@@ -1,7 +1,10 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
+import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Workspace;
@@ -16,7 +19,7 @@ import org.shardspark.internal.transcript.Challenger;
 
 /** Opens all stacked columns at one point: batches them, folds the batch, and answers queries. */
 final class BasefoldProver {
-  private final ProofRun run;
+  private final ProofRun<Parameters> run;
   private final Workspace workspace;
   private final Challenger challenger;
   private final Committed preprocessed;
@@ -25,7 +28,7 @@ final class BasefoldProver {
   /** A codeword whose leaves are the pairs that fold together. */
   private record Oracle(Matrix codeword, MerkleTree tree) {}
 
-  BasefoldProver(ProofRun run, Committed preprocessed, Committed main) {
+  BasefoldProver(ProofRun<Parameters> run, Committed preprocessed, Committed main) {
     this.run = run;
     this.workspace = run.workspace;
     this.challenger = run.challenger;
@@ -51,7 +54,7 @@ final class BasefoldProver {
       }
       codeword = workspace.foldCodeword(codeword, beta);
     }
-    Ext finalValue = Ext.read(workspace.download(vector), 0);
+    Ext finalValue = KOALA_BEAR.ext(workspace.download(vector), 0);
     vector.close();
     codeword.close();
     challenger.observe(finalValue);

@@ -1,8 +1,11 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
@@ -22,11 +25,11 @@ import org.shardspark.internal.transcript.Challenger;
  * LogUp-GKR: reduces the sum of all lookups' fractions to the value of each column at one point.
  */
 final class GkrProver {
-  private final ProofRun run;
+  private final ProofRun<Parameters> run;
   private final Challenger challenger;
   private final Tables tables;
 
-  GkrProver(ProofRun run, Tables tables) {
+  GkrProver(ProofRun<Parameters> run, Tables tables) {
     this.run = run;
     this.challenger = run.challenger;
     this.tables = tables;
@@ -40,8 +43,8 @@ final class GkrProver {
     int logRows = run.parameters.maxLogRows();
     try (LookupCircuit circuit = run.workspace.lookupCircuit(tables, fractions, logRows)) {
       Fractions top = circuit.top();
-      List<Ext> numerators = padded(top.numerators(), 2 << logLookups, Ext.ZERO);
-      List<Ext> denominators = padded(top.denominators(), 2 << logLookups, Ext.ONE);
+      List<Ext> numerators = padded(top.numerators(), 2 << logLookups, KOALA_BEAR.zero());
+      List<Ext> denominators = padded(top.denominators(), 2 << logLookups, KOALA_BEAR.one());
       Gkr.Claim claim = Gkr.claimOnOutput(challenger, numerators, denominators);
       List<GkrProof.Layer> layers = new ArrayList<>();
       while (layers.size() < logRows - 1) {
@@ -64,12 +67,15 @@ final class GkrProver {
     Fractions remaining;
     try (LookupCircuit.LayerSums rows = circuit.nextLayer(lambda, lookupWeights, rowPoint)) {
       // The back end sums one less than the summand, and the weights of all pairs add up to one.
-      sumcheck.runWeighted(run.summand(rows, Ext.ONE::plus), rowPoint);
+      sumcheck.runWeighted(run.summand(rows, KOALA_BEAR.one()::plus), rowPoint);
       remaining = rows.remaining();
     }
     LookupRounds lookups = new LookupRounds(remaining, lambda, lookupWeights);
     sumcheck.runWeighted(lookups, lookupPoint);
-    return lookups.finish(sumcheck.proof());
+    Fractions last = lookups.remaining();
+    List<Ext> n = last.numerators();
+    List<Ext> d = last.denominators();
+    return new GkrProof.Layer(sumcheck.proof(), n.get(0), n.get(1), d.get(0), d.get(1));
   }
 
   private List<ChipValues> openColumns(Point point) {

@@ -1,7 +1,10 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
+import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
 import org.shardspark.internal.backend.Share;
@@ -23,7 +26,7 @@ import org.shardspark.internal.sumcheck.SumcheckProver;
  * vector that was committed.
  */
 final class JaggedProver {
-  private final ProofRun run;
+  private final ProofRun<Parameters> run;
   private final Committed preprocessed;
   private final Committed main;
 
@@ -35,7 +38,7 @@ final class JaggedProver {
       Ext jaggedWeight,
       List<Ext> stackedValues) {}
 
-  JaggedProver(ProofRun run, Committed preprocessed, Committed main) {
+  JaggedProver(ProofRun<Parameters> run, Committed preprocessed, Committed main) {
     this.run = run;
     this.preprocessed = preprocessed;
     this.main = main;
@@ -80,11 +83,12 @@ final class JaggedProver {
     Point columnPoint = run.challenger.samplePoint(Bits.logCeiling(claims.size()));
     JaggedColumns columns = layOut(layout, columnPoint, zerocheck.sumcheck().point());
     SumcheckProver sumcheck =
-        new SumcheckProver(run.challenger, new Mle(claims).evaluate(columnPoint));
+        new SumcheckProver(run.challenger, new Mle(KOALA_BEAR, claims).evaluate(columnPoint));
 
     try (JaggedSums cells = run.workspace.jaggedSums(columns, Share.WHOLE)) {
       Ext[] laneFactors = Eq.table(columns.rowPoint().last(columns.logLanes()));
-      InnerProduct lanes = new InnerProduct(List.of(cells.laneSums()), List.of(laneFactors));
+      InnerProduct lanes =
+          new InnerProduct(KOALA_BEAR, List.of(cells.laneSums()), List.of(laneFactors));
       sumcheck.run(lanes, columns.logLanes());
 
       try (JaggedSums.ProductSums groups = cells.bindLanes(Eq.table(sumcheck.point()))) {
@@ -95,7 +99,9 @@ final class JaggedProver {
         List<Ext> stackedValues = groups.values();
         InnerProduct stacked =
             new InnerProduct(
-                stackedValues, groups.weights().stream().map(lanes.weight()::times).toList());
+                KOALA_BEAR,
+                stackedValues,
+                groups.weights().stream().map(lanes.weight()::times).toList());
         sumcheck.run(stacked, Bits.logCeiling(stackedValues.size()));
         return new Reduction(
             columns, sumcheck.proof(), stacked.value(), stacked.weight(), stackedValues);

@@ -1,5 +1,7 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +15,6 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.protocol.LookupChallenges;
 
 /** Turns lookups into fractions, once the challenges that weigh their tuples are known. */
@@ -61,7 +62,8 @@ final class LookupFractions {
             lookup ->
                 new AffineLookup(
                     lookup.bus(),
-                    form.apply(lookup.multiplicity()).times(lookup.send() ? 1 : KoalaBear.P - 1),
+                    form.apply(lookup.multiplicity())
+                        .times(KOALA_BEAR, lookup.send() ? 1 : KOALA_BEAR.p() - 1),
                     lookup.values().stream().map(form).toList()))
         .toList();
   }

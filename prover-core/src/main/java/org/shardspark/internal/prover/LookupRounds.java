@@ -5,8 +5,7 @@ import java.util.function.IntFunction;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.ExtVector;
-import org.shardspark.internal.proof.GkrProof;
-import org.shardspark.internal.sumcheck.SumcheckProof;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.sumcheck.Summand;
 
 /**
@@ -15,7 +14,7 @@ import org.shardspark.internal.sumcheck.Summand;
  * <p>With m = lambda·n1 + d1, which folds like any column, the summand is d0·m + lambda·n0·d1. On
  * padding it is one, and the weights add up to one.
  */
-final class LookupRounds implements Summand {
+public final class LookupRounds implements Summand {
   /** One value for each lookup, and then padding. */
   private static final class Column {
     private final ExtVector values;
@@ -23,7 +22,7 @@ final class LookupRounds implements Summand {
     private int count;
 
     Column(int count, Ext padding, IntFunction<Ext> value) {
-      this.values = new ExtVector(count + 1);
+      this.values = new ExtVector(padding.field(), count + 1);
       this.padding = padding;
       this.count = count;
       for (int i = 0; i < count; i++) {
@@ -53,6 +52,7 @@ final class LookupRounds implements Summand {
     }
   }
 
+  private final Field field;
   private final Ext lambda;
   private final Column n0;
   private final Column m;
@@ -61,17 +61,19 @@ final class LookupRounds implements Summand {
   private final ExtVector weights;
   private int weightCount;
 
-  LookupRounds(Fractions fractions, Ext lambda, Ext[] lookupWeights) {
+  public LookupRounds(Fractions fractions, Ext lambda, Ext[] lookupWeights) {
     List<Ext> n = fractions.numerators();
     List<Ext> d = fractions.denominators();
     int count = n.size() / 2;
+    this.field = lambda.field();
     this.lambda = lambda;
-    this.n0 = new Column(count, Ext.ZERO, i -> lambda.times(n.get(2 * i)));
-    this.m = new Column(count, Ext.ONE, i -> lambda.times(n.get(2 * i + 1)).plus(d.get(2 * i + 1)));
-    this.d0 = new Column(count, Ext.ONE, i -> d.get(2 * i));
-    this.d1 = new Column(count, Ext.ONE, i -> d.get(2 * i + 1));
+    this.n0 = new Column(count, field.zero(), i -> lambda.times(n.get(2 * i)));
+    this.m =
+        new Column(count, field.one(), i -> lambda.times(n.get(2 * i + 1)).plus(d.get(2 * i + 1)));
+    this.d0 = new Column(count, field.one(), i -> d.get(2 * i));
+    this.d1 = new Column(count, field.one(), i -> d.get(2 * i + 1));
     this.weightCount = lookupWeights.length;
-    this.weights = new ExtVector(weightCount);
+    this.weights = new ExtVector(field, weightCount);
     for (int i = 0; i < weightCount; i++) {
       weights.put(i, lookupWeights[i]);
     }
@@ -89,19 +91,19 @@ final class LookupRounds implements Summand {
 
   /** One loop for both points would allocate in the loop, or reflect at zero too, and be slower. */
   private Ext sumAtZero() {
-    Ext sum = Ext.ONE;
+    Ext sum = field.one();
     for (int j = 0; j < m.pairs(); j++) {
       Ext summand = d0.atZero(j).times(m.atZero(j)).plus(n0.atZero(j).times(d1.atZero(j)));
-      sum = sum.plus(weights.get(j).times(summand.minus(Ext.ONE)));
+      sum = sum.plus(weights.get(j).times(summand.minus(field.one())));
     }
     return sum;
   }
 
   private Ext sumAtTwo() {
-    Ext sum = Ext.ONE;
+    Ext sum = field.one();
     for (int j = 0; j < m.pairs(); j++) {
       Ext summand = d0.atTwo(j).times(m.atTwo(j)).plus(n0.atTwo(j).times(d1.atTwo(j)));
-      sum = sum.plus(weights.get(j).times(summand.minus(Ext.ONE)));
+      sum = sum.plus(weights.get(j).times(summand.minus(field.one())));
     }
     return sum;
   }
@@ -111,13 +113,11 @@ final class LookupRounds implements Summand {
     List.of(n0, m, d0, d1).forEach(column -> column.bind(challenge));
   }
 
-  GkrProof.Layer finish(SumcheckProof sumcheck) {
+  /** The even and the odd fraction, once every variable is bound. */
+  public Fractions remaining() {
     Ext unscale = lambda.inverse();
-    return new GkrProof.Layer(
-        sumcheck,
-        n0.atZero(0).times(unscale),
-        m.atZero(0).minus(d1.atZero(0)).times(unscale),
-        d0.atZero(0),
-        d1.atZero(0));
+    return new Fractions(
+        List.of(n0.atZero(0).times(unscale), m.atZero(0).minus(d1.atZero(0)).times(unscale)),
+        List.of(d0.atZero(0), d1.atZero(0)));
   }
 }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
@@ -18,7 +20,7 @@ final class PaddingCorrection implements Summand {
    */
   record Boundary(int lastRow, Ext indicator, Ext onZeroRow) {
     Ext indicatorAt(Ext x) {
-      return lastRow % 2 == 0 ? x.interpolate(indicator, Ext.ONE) : x.times(indicator);
+      return lastRow % 2 == 0 ? x.interpolate(indicator, KOALA_BEAR.one()) : x.times(indicator);
     }
 
     Boundary bind(Ext challenge) {
@@ -44,7 +46,8 @@ final class PaddingCorrection implements Summand {
     for (Boundary boundary : boundaries) {
       Ext weight = boundary.onZeroRow().times(Eq.at(pairPoint, boundary.lastRow() / 2));
       for (int i = 0; i < sums.length; i++) {
-        sums[i] = sums[i].minus(weight.times(boundary.indicatorAt(Ext.of(i == 0 ? 0 : i + 1))));
+        sums[i] =
+            sums[i].minus(weight.times(boundary.indicatorAt(KOALA_BEAR.ext(i == 0 ? 0 : i + 1))));
       }
     }
     return sums;

@@ -1,16 +1,14 @@
 package org.shardspark.internal.prover;
 
 import java.util.List;
-import org.shardspark.internal.proof.BasefoldProof;
-import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.transcript.Challenger;
 
 /**
  * What may differ between two proofs of one shard.
  *
- * @param witnesses the three grinding witnesses in transcript order, to reproduce another prover's
- *     proof; or none, for the least ones
+ * @param witnesses the grinding witnesses in transcript order, to reproduce another prover's proof;
+ *     or none, for the least ones
  */
 public record ProofOptions(Reducer reducer, List<Integer> witnesses, Challenger.Listener listener) {
   public static final ProofOptions DEFAULT =
@@ -20,12 +18,8 @@ public record ProofOptions(Reducer reducer, List<Integer> witnesses, Challenger.
     return new ProofOptions(other, witnesses, listener);
   }
 
-  public ProofOptions withWitnessesOf(ShardProof proof) {
-    BasefoldProof basefold = proof.jagged().basefold();
-    return new ProofOptions(
-        reducer,
-        List.of(proof.gkr().witness(), basefold.batchWitness(), basefold.queryWitness()),
-        listener);
+  public ProofOptions withWitnesses(List<Integer> others) {
+    return new ProofOptions(reducer, others, listener);
   }
 
   public ProofOptions withListener(Challenger.Listener other) {

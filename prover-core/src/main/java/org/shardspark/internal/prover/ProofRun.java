@@ -8,33 +8,33 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.RoundSums;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.sumcheck.Summand;
 import org.shardspark.internal.transcript.Challenger;
 
-/** What the stages of one proof share. */
-final class ProofRun {
-  final Workspace workspace;
-  final Parameters parameters;
-  final Challenger challenger;
+/** What the stages of one proof share. P is the system's parameters. */
+public final class ProofRun<P> {
+  public final Workspace workspace;
+  public final P parameters;
+  public final Challenger challenger;
 
   private final Iterator<Integer> witnesses;
   private final Map<Stage, Duration> times = new EnumMap<>(Stage.class);
 
-  ProofRun(Workspace workspace, Parameters parameters, ProofOptions options) {
+  public ProofRun(Field field, Workspace workspace, P parameters, ProofOptions options) {
     this.workspace = workspace;
     this.parameters = parameters;
-    this.challenger = new Challenger(options.listener());
+    this.challenger = new Challenger(field, options.listener());
 
     this.witnesses = options.witnesses().iterator();
   }
 
   /** Times a stage, and names it in a failure of the device. */
-  <T> T stage(Stage stage, Supplier<T> work) {
+  public <T> T stage(Stage stage, Supplier<T> work) {
     long start = System.nanoTime();
     try {
       T result = work.get();
@@ -46,11 +46,20 @@ final class ProofRun {
     }
   }
 
-  Map<Stage, Duration> times() {
+  public Map<Stage, Duration> times() {
     return Collections.unmodifiableMap(times);
   }
 
-  int grind(int bits) {
+  /** Names a place within a stage in a failure of the device. */
+  public <T> T at(String place, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (DeviceException e) {
+      throw e.in(place);
+    }
+  }
+
+  public int grind(int bits) {
     int witness = witnesses.hasNext() ? witnesses.next() : workspace.grind(challenger.puzzle(bits));
     if (!challenger.checkWitness(bits, witness)) {
       throw new DeviceException("the grinding witness " + witness + " is wrong", false, null);
@@ -59,7 +68,7 @@ final class ProofRun {
   }
 
   /** A back end's rounds as a summand; {@code adjust} is applied to each of a round's totals. */
-  Summand summand(RoundSums rounds, UnaryOperator<Ext> adjust) {
+  public Summand summand(RoundSums rounds, UnaryOperator<Ext> adjust) {
     return new Summand() {
       private int round;
 

@@ -1,8 +1,11 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import java.util.function.Function;
 import org.shardspark.internal.air.Machine;
+import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Tables;
@@ -42,7 +45,8 @@ public final class Prover implements AutoCloseable {
     this.machine = machine;
     Stacking stacking = Stacking.of(machine.parameters(), columns);
     this.keyWorkspace =
-        backend.openResident(MemoryEstimate.ofKey(stacking, columns.body().capacity()).bytes());
+        backend.openResident(
+            KOALA_BEAR, MemoryEstimate.ofKey(stacking, columns.body().capacity()).bytes());
     try {
       Matrix stacked = keyWorkspace.unpack(columns, machine.parameters().logStackingHeight());
       this.preprocessed = new Committed(keyWorkspace, stacking, stacked);
@@ -83,27 +87,28 @@ public final class Prover implements AutoCloseable {
   }
 
   /** The shard's header must have been checked against the machine and the preprocessed heights. */
-  public ProvedShard prove(PackedTrace shard, ProofOptions options) {
+  public ProvedShard<ShardProof> prove(PackedTrace shard, ProofOptions options) {
     ShardShape shape = ShardShape.of(machine, shard.tables());
     Reducer reducer = options.reducer();
     int members = reducer.share().count();
-    try (Workspace own = backend.open(MemoryEstimate.ofPart(shape, members))) {
+    try (Workspace own = backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, members))) {
       Workspace workspace = members == 1 ? own : new SplitWorkspace(own, reducer);
-      ProofRun run = new ProofRun(workspace, machine.parameters(), options);
-      return new ProvedShard(prove(run, shape, shard), run.times());
+      ProofRun<Parameters> run =
+          new ProofRun<>(KOALA_BEAR, workspace, machine.parameters(), options);
+      return new ProvedShard<>(prove(run, shape, shard), run.times());
     }
   }
 
   /** The main commitment that the shard's proof has, for a fraction of the proof's work. */
   public Digest commit(PackedTrace shard) {
     ShardShape shape = ShardShape.of(machine, shard.tables());
-    try (Workspace workspace = backend.open(MemoryEstimate.ofShard(shape))) {
+    try (Workspace workspace = backend.open(KOALA_BEAR, MemoryEstimate.ofShard(shape))) {
       Matrix stacked = workspace.unpack(shard, machine.parameters().logStackingHeight());
       return new Committed(workspace, shape.main(), stacked).commitment();
     }
   }
 
-  private ShardProof prove(ProofRun run, ShardShape shape, PackedTrace shard) {
+  private ShardProof prove(ProofRun<Parameters> run, ShardShape shape, PackedTrace shard) {
     List<Integer> publicValues = shard.publicValues();
     Matrix stacked =
         run.stage(

@@ -2,7 +2,7 @@ package org.shardspark.internal.prover;
 
 import java.util.Locale;
 
-/** The steps of a proof, in order. */
+/** The steps of a proof, in order. After the zerocheck, three are SP1's and two OpenVM's. */
 public enum Stage {
   UPLOAD,
   COMMIT,
@@ -10,7 +10,9 @@ public enum Stage {
   ZEROCHECK,
   JAGGED,
   ASSIST,
-  BASEFOLD;
+  BASEFOLD,
+  REDUCTION,
+  WHIR;
 
   /** The name in messages and manifests. */
   public String label() {

@@ -1,5 +1,7 @@
 package org.shardspark.internal.prover;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -22,11 +24,11 @@ import org.shardspark.internal.sumcheck.Summand;
  * values that LogUp-GKR claimed. It leaves the columns' values at a new point.
  */
 final class ZerocheckProver {
-  private final ProofRun run;
+  private final ProofRun<Parameters> run;
   private final Tables tables;
   private final List<Integer> publicValues;
 
-  ZerocheckProver(ProofRun run, Tables tables, List<Integer> publicValues) {
+  ZerocheckProver(ProofRun<Parameters> run, Tables tables, List<Integer> publicValues) {
     this.run = run;
     this.tables = tables;
     this.publicValues = publicValues;
@@ -61,7 +63,8 @@ final class ZerocheckProver {
       Tables.Table table = tables.tables().get(i);
       if (table.height() > 0) {
         Ext onZeroRow = Zerocheck.onZeroRow(table.chip().air(), weights.get(i), publicValues);
-        boundaries.add(new PaddingCorrection.Boundary(table.height() - 1, Ext.ZERO, onZeroRow));
+        boundaries.add(
+            new PaddingCorrection.Boundary(table.height() - 1, KOALA_BEAR.zero(), onZeroRow));
       }
     }
     return boundaries;

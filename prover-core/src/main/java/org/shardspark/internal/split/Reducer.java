@@ -1,5 +1,7 @@
 package org.shardspark.internal.split;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.backend.Share;
@@ -39,7 +41,9 @@ public interface Reducer {
   List<int[]> gather(int[] words);
 
   default List<List<Ext>> gather(List<Ext> values) {
-    return gather(ExtVector.words(values)).stream().<List<Ext>>map(ExtVector::new).toList();
+    return gather(ExtVector.words(values)).stream()
+        .<List<Ext>>map(words -> new ExtVector(KOALA_BEAR, words))
+        .toList();
   }
 
   /** The values of all members, end to end. */

@@ -1,5 +1,7 @@
 package org.shardspark.internal.split;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.nio.IntBuffer;
 import java.util.List;
 import org.shardspark.internal.backend.Matrix;
@@ -7,7 +9,6 @@ import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 
 /**
  * A bit-reversed codeword of which each member holds consecutive rows. Those are the codeword of
@@ -24,14 +25,16 @@ record SplitCodeword(Matrix part, int logHeight, int shift) implements Matrix {
     return logHeight <= LOG_WHOLE_HEIGHT
         ? workspace.dft(coefficients, logBlowup, 1, Order.BIT_REVERSED)
         : new SplitCodeword(
-            workspace.dft(coefficients, logBlowup, share), logHeight, share.cosetShift(logHeight));
+            workspace.dft(coefficients, logBlowup, share),
+            logHeight,
+            share.cosetShift(KOALA_BEAR, logHeight));
   }
 
   /** The fold divides beta by each pair's point, which here is the shift times a back end's. */
   Matrix fold(Workspace workspace, Reducer reducer, Ext beta) {
-    Matrix folded = workspace.foldCodeword(part, beta.times(KoalaBear.inverse(shift)));
+    Matrix folded = workspace.foldCodeword(part, beta.times(KOALA_BEAR.inverse(shift)));
     if (logHeight - 1 > LOG_WHOLE_HEIGHT) {
-      return new SplitCodeword(folded, logHeight - 1, KoalaBear.multiply(shift, shift));
+      return new SplitCodeword(folded, logHeight - 1, KOALA_BEAR.multiply(shift, shift));
     }
     try (folded) {
       List<int[]> parts = reducer.gather(workspace.download(folded));

@@ -1,5 +1,7 @@
 package org.shardspark.internal.split;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,7 +10,7 @@ import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Hasher;
+import org.shardspark.internal.hash.Poseidon2;
 
 /** The tree over a {@link SplitCodeword}: a subtree for each member, and the levels above them. */
 final class SplitTree implements MerkleTree {
@@ -34,7 +36,7 @@ final class SplitTree implements MerkleTree {
       top[node] =
           node >= members
               ? Digest.read(roots.get(node - members), 0)
-              : Hasher.compress(top[2 * node], top[2 * node + 1]);
+              : Poseidon2.of(KOALA_BEAR).compress(top[2 * node], top[2 * node + 1]);
     }
   }
 

@@ -1,5 +1,7 @@
 package org.shardspark.internal.split;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
@@ -78,7 +80,7 @@ public final class Stripes {
     List<Ext> coordinates =
         new ArrayList<>(point.withoutLast(logRows + ownerBits(point)).coordinates());
     coordinates.addAll(point.last(logRows).coordinates());
-    return new Point(coordinates);
+    return new Point(KOALA_BEAR, coordinates);
   }
 
   /** The whole tables after logRows rounds, from the cells that each member has left. */
@@ -88,7 +90,7 @@ public final class Stripes {
     for (int t = 0; t < tables.size(); t++) {
       Chip chip = tables.get(t).chip();
       int height = Bits.shiftCeiling(tables.get(t).height(), logRows);
-      ExtVector cells = new ExtVector(height * chip.width());
+      ExtVector cells = new ExtVector(KOALA_BEAR, height * chip.width());
       for (int cell = 0; cell < cells.size(); cell++) {
         cells.put(cell, parts.get((firstOwners[t] + cell % height) % members).next());
       }

@@ -2,6 +2,7 @@ package org.shardspark.internal.sumcheck;
 
 import java.util.List;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Mle;
 
 /** The product of two short vectors, summed on the host. */
@@ -9,15 +10,15 @@ public final class InnerProduct implements Summand {
   private Mle values;
   private Mle weights;
 
-  public InnerProduct(List<Ext> values, List<Ext> weights) {
-    this.values = new Mle(values);
-    this.weights = new Mle(weights);
+  public InnerProduct(Field field, List<Ext> values, List<Ext> weights) {
+    this.values = new Mle(field, values);
+    this.weights = new Mle(field, weights);
   }
 
   @Override
   public Ext[] sums() {
-    Ext atZero = Ext.ZERO;
-    Ext atTwo = Ext.ZERO;
+    Ext atZero = values.field().zero();
+    Ext atTwo = values.field().zero();
     for (int i = 0; i < values.values().size(); i += 2) {
       atZero = atZero.plus(values.get(i).times(weights.get(i)));
       atTwo =

@@ -19,12 +19,13 @@ public final class SumcheckProver {
   /** What remains to be shown is that {@code factor} times the summand sums to factor·claim. */
   private Ext claim;
 
-  private Ext factor = Ext.ONE;
+  private Ext factor;
 
   public SumcheckProver(Challenger challenger, Ext claimedSum) {
     this.challenger = challenger;
     this.claimedSum = claimedSum;
     this.claim = claimedSum;
+    this.factor = claimedSum.field().one();
   }
 
   /** Binds {@code count} variables of Σ_x summand(x). */
@@ -59,7 +60,7 @@ public final class SumcheckProver {
 
   /** The challenges so far, the latest first. */
   public Point point() {
-    return new Point(List.copyOf(challenges));
+    return new Point(claim.field(), List.copyOf(challenges));
   }
 
   public SumcheckProof proof() {

@@ -3,8 +3,8 @@ package org.shardspark.internal.transcript;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Hasher;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Point;
 
@@ -17,6 +17,7 @@ public final class Challenger {
   }
 
   private final int[] state = new int[Poseidon2.WIDTH];
+  private final Field field;
   private final Listener listener;
 
   /** Observed words that have overwritten the first lanes since the last permutation. */
@@ -25,11 +26,12 @@ public final class Challenger {
   /** Lanes not yet sampled since the last permutation. */
   private int available;
 
-  public Challenger() {
-    this((sampled, value) -> {});
+  public Challenger(Field field) {
+    this(field, (sampled, value) -> {});
   }
 
-  public Challenger(Listener listener) {
+  public Challenger(Field field, Listener listener) {
+    this.field = field;
     this.listener = listener;
   }
 
@@ -37,7 +39,7 @@ public final class Challenger {
     listener.word(false, value);
     available = 0;
     state[queued++] = value;
-    if (queued == Hasher.RATE) {
+    if (queued == Poseidon2.RATE) {
       duplex();
     }
   }
@@ -73,7 +75,7 @@ public final class Challenger {
   }
 
   public Ext sample() {
-    return new Ext(sampleBase(), sampleBase(), sampleBase(), sampleBase());
+    return new Ext(field, sampleBase(), sampleBase(), sampleBase(), sampleBase());
   }
 
   public Point samplePoint(int dimension) {
@@ -81,7 +83,7 @@ public final class Challenger {
     for (int i = 0; i < dimension; i++) {
       coordinates.add(sample());
     }
-    return new Point(coordinates);
+    return new Point(field, coordinates);
   }
 
   public int sampleBits(int bits) {
@@ -96,12 +98,12 @@ public final class Challenger {
 
   /** What a search for the witness that {@link #checkWitness} accepts next needs to know. */
   public GrindingPuzzle puzzle(int bits) {
-    return new GrindingPuzzle(state.clone(), queued, bits);
+    return new GrindingPuzzle(field, state.clone(), queued, bits);
   }
 
   private void duplex() {
-    Poseidon2.permute(state);
+    Poseidon2.of(field).permute(state);
     queued = 0;
-    available = Hasher.RATE;
+    available = Poseidon2.RATE;
   }
 }

@@ -1,6 +1,6 @@
 package org.shardspark.internal.transcript;
 
-import org.shardspark.internal.hash.Hasher;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Poseidon2;
 
 /**
@@ -8,13 +8,13 @@ import org.shardspark.internal.hash.Poseidon2;
  * bits} bits of lane {@link #SAMPLED_LANE} of the permuted state zero.
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record GrindingPuzzle(int[] state, int lane, int bits) {
-  public static final int SAMPLED_LANE = Hasher.RATE - 1;
+public record GrindingPuzzle(Field field, int[] state, int lane, int bits) {
+  public static final int SAMPLED_LANE = Poseidon2.RATE - 1;
 
   public boolean isSolvedBy(int witness) {
     int[] permuted = state.clone();
     permuted[lane] = witness;
-    Poseidon2.permute(permuted);
+    Poseidon2.of(field).permute(permuted);
     return (permuted[SAMPLED_LANE] & ((1 << bits) - 1)) == 0;
   }
 }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.Transitions;
@@ -27,7 +29,7 @@ final class AssistVerifier {
     int bits = proof.point().dimension() / 2;
     Point start = proof.point().first(bits);
     Point end = proof.point().last(bits);
-    Ext columns = Ext.ZERO;
+    Ext columns = KOALA_BEAR.zero();
     for (int c = 0; c < starts.length - 1; c++) {
       Ext bounds = Eq.at(start, starts[c]).times(Eq.at(end, starts[c + 1]));
       columns = columns.plus(columnWeights[c].times(bounds));
@@ -41,10 +43,10 @@ final class AssistVerifier {
   /** P(start, end). */
   private Ext acceptance(Point start, Point end) {
     Ext[] states = noStates();
-    states[Transitions.START] = Ext.ONE;
+    states[Transitions.START] = KOALA_BEAR.one();
     List<Transitions> steps = automaton.steps();
     for (int bit = 0; bit < steps.size(); bit++) {
-      Ext[] symbols = Eq.table(new Point(List.of(end.forBit(bit), start.forBit(bit))));
+      Ext[] symbols = Eq.table(new Point(KOALA_BEAR, List.of(end.forBit(bit), start.forBit(bit))));
       states = advance(states, symbols, steps.get(bit));
     }
     return states[Transitions.ACCEPT];
@@ -66,7 +68,7 @@ final class AssistVerifier {
 
   private static Ext[] noStates() {
     Ext[] states = new Ext[Transitions.STATES];
-    Arrays.fill(states, Ext.ZERO);
+    Arrays.fill(states, KOALA_BEAR.zero());
     return states;
   }
 }

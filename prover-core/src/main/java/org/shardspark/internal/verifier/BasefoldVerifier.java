@@ -1,14 +1,17 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.commit.Commitments;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.proof.BasefoldProof;
 import org.shardspark.internal.protocol.Basefold;
@@ -16,7 +19,7 @@ import org.shardspark.internal.transcript.Challenger;
 
 /** The committed stacked columns have the claimed values at a point. */
 final class BasefoldVerifier {
-  private static final int HALF = KoalaBear.inverse(2);
+  private static final int HALF = KOALA_BEAR.inverse(2);
 
   private final Transcript transcript;
   private final Challenger challenger;
@@ -33,7 +36,7 @@ final class BasefoldVerifier {
   void verify(List<Digest> commitments, Point point, List<Ext> values) {
     transcript.checkWitness(parameters.batchGrindingBits(), proof.batchWitness());
     Ext[] weights = Basefold.sampleColumnWeights(challenger, values.size());
-    Ext claim = Ext.ZERO;
+    Ext claim = KOALA_BEAR.zero();
     for (int column = 0; column < weights.length; column++) {
       claim = claim.plus(weights[column].times(values.get(column)));
     }
@@ -73,7 +76,7 @@ final class BasefoldVerifier {
   }
 
   private Ext batchedRow(int query, Ext[] weights) {
-    Ext sum = Ext.ZERO;
+    Ext sum = KOALA_BEAR.zero();
     int column = 0;
     for (MerkleOpening opening : proof.columnOpenings()) {
       for (int cell : opening.leaves().get(query)) {
@@ -90,20 +93,20 @@ final class BasefoldVerifier {
   private void checkFolds(int query, int row, Ext batchedRow, List<Ext> betas) {
     int logRows = parameters.logCodewordHeight();
     int inverseX =
-        KoalaBear.power(
-            KoalaBear.rootOfUnity(logRows), (1 << logRows) - Bits.reverse(row, logRows));
+        KOALA_BEAR.power(
+            KOALA_BEAR.rootOfUnity(logRows), (1 << logRows) - Bits.reverse(row, logRows));
     Ext value = batchedRow;
     for (int round = 0; round < betas.size(); round++) {
       int[] pair = proof.roundOpenings().get(round).leaves().get(query);
-      Ext even = Ext.read(pair, 0);
-      Ext odd = Ext.read(pair, Ext.DEGREE);
+      Ext even = KOALA_BEAR.ext(pair, 0);
+      Ext odd = KOALA_BEAR.ext(pair, Ext.DEGREE);
       boolean isEven = (row >> round & 1) == 0;
       transcript.require(
           value.equals(isEven ? even : odd), "a codeword does not follow from the one before it");
-      int inverseY = isEven ? inverseX : KoalaBear.negate(inverseX);
+      int inverseY = isEven ? inverseX : KOALA_BEAR.negate(inverseX);
       Ext oddPart = even.minus(odd).times(inverseY);
       value = even.plus(odd).plus(betas.get(round).times(oddPart)).times(HALF);
-      inverseX = KoalaBear.multiply(inverseX, inverseX);
+      inverseX = KOALA_BEAR.multiply(inverseX, inverseX);
     }
     transcript.require(
         value.equals(proof.finalValue()), "a query does not fold to the final value");
@@ -114,7 +117,18 @@ final class BasefoldVerifier {
         Commitments.tensor(opening.root(), opening.logLeaves(), opening.leafWidth())
             .equals(commitment),
         "an opening's root is not the one committed to");
-    transcript.require(
-        MerklePaths.leadToRoot(opening, indices), "a Merkle path does not lead to its root");
+    transcript.require(leadToRoot(opening, indices), "a Merkle path does not lead to its root");
+  }
+
+  private static boolean leadToRoot(MerkleOpening opening, int[] indices) {
+    MerklePaths paths = new MerklePaths(KOALA_BEAR);
+    return IntStream.range(0, indices.length)
+        .allMatch(
+            query -> {
+              Digest leaf = Poseidon2.of(KOALA_BEAR).hash(opening.leaves().get(query));
+              return paths
+                  .root(leaf, indices[query], opening.paths().get(query))
+                  .equals(opening.root());
+            });
   }
 }

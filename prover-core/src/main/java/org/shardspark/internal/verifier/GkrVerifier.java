@@ -1,5 +1,7 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -20,7 +22,7 @@ import org.shardspark.internal.transcript.Challenger;
 /** LogUp-GKR: the lookups balance, provided that the columns have the values that it claims. */
 final class GkrVerifier {
   private record Fraction(Ext numerator, Ext denominator) {
-    static final Fraction ZERO = new Fraction(Ext.ZERO, Ext.ONE);
+    static final Fraction ZERO = new Fraction(KOALA_BEAR.zero(), KOALA_BEAR.one());
 
     static Fraction of(Lookup lookup, LookupChallenges challenges, IntFunction<Ext> nodeValue) {
       Ext multiplicity = nodeValue.apply(lookup.multiplicity());
@@ -71,7 +73,7 @@ final class GkrVerifier {
       }
     }
     return air.lookups().stream()
-        .map(lookup -> Fraction.of(lookup, challenges, node -> Ext.of(nodes[node])))
+        .map(lookup -> Fraction.of(lookup, challenges, node -> KOALA_BEAR.ext(nodes[node])))
         .reduce(Fraction.ZERO, Fraction::plus);
   }
 
@@ -106,8 +108,8 @@ final class GkrVerifier {
       leaves.addAll(leaves(shape.tables().get(i), proof.values().get(i), rowPoint, challenges));
     }
     Ext[] weights = Eq.table(claim.point().withoutLast(logRows));
-    Ext numerator = Ext.ZERO;
-    Ext denominator = Ext.ZERO;
+    Ext numerator = KOALA_BEAR.zero();
+    Ext denominator = KOALA_BEAR.zero();
     for (int i = 0; i < weights.length; i++) {
       Fraction leaf = i < leaves.size() ? leaves.get(i) : Fraction.ZERO;
       numerator = numerator.plus(weights[i].times(leaf.numerator()));
@@ -130,11 +132,12 @@ final class GkrVerifier {
     List<Fraction> leaves = new ArrayList<>();
     for (Lookup lookup : air.lookups()) {
       Fraction real = Fraction.of(lookup, challenges, node -> nodes[node]);
-      Fraction onZeroRow = Fraction.of(lookup, challenges, node -> Ext.of(zeroRow[node]));
+      Fraction onZeroRow = Fraction.of(lookup, challenges, node -> KOALA_BEAR.ext(zeroRow[node]));
       leaves.add(
           new Fraction(
               real.numerator().minus(padding.times(onZeroRow.numerator())),
-              real.denominator().plus(padding.times(Ext.ONE.minus(onZeroRow.denominator())))));
+              real.denominator()
+                  .plus(padding.times(KOALA_BEAR.one().minus(onZeroRow.denominator())))));
     }
     return leaves;
   }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.commit.Commitments;
@@ -42,7 +44,9 @@ final class JaggedVerifier {
     int logHeight = parameters.logStackingHeight();
     List<Ext> stackedValues = proof.stackedValues().stream().flatMap(List::stream).toList();
     transcript.require(
-        new Mle(stackedValues).evaluate(point.withoutLast(logHeight)).equals(proof.denseValue()),
+        new Mle(KOALA_BEAR, stackedValues)
+            .evaluate(point.withoutLast(logHeight))
+            .equals(proof.denseValue()),
         "the stacked columns do not give the dense vector's value");
     challenger.observe(proof.denseValue());
     challenger.observeAll(stackedValues);
@@ -61,7 +65,7 @@ final class JaggedVerifier {
     List<Ext> claims = layout.claims(zerocheck.values());
     Point columnPoint = challenger.samplePoint(Bits.logCeiling(claims.size()));
     SumcheckProof sumcheck = proof.sumcheck();
-    transcript.checkSumcheck(sumcheck, new Mle(claims).evaluate(columnPoint));
+    transcript.checkSumcheck(sumcheck, new Mle(KOALA_BEAR, claims).evaluate(columnPoint));
     AssistAutomaton automaton = new AssistAutomaton(zerocheck.sumcheck().point(), sumcheck.point());
     Ext jaggedWeight =
         new AssistVerifier(transcript.at(Stage.ASSIST), automaton)

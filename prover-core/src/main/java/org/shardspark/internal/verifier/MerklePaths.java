@@ -2,37 +2,31 @@ package org.shardspark.internal.verifier;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Hasher;
+import org.shardspark.internal.hash.Poseidon2;
 
-/** Follows the paths of an opening. They meet near the root, so shared nodes are hashed once. */
-final class MerklePaths {
-  private record Children(Digest left, Digest right) {
-    Digest parent() {
-      return Hasher.compress(left, right);
-    }
+/** Follows paths in one tree. They meet near the root, so shared nodes are hashed once. */
+public final class MerklePaths {
+  private record Children(Digest left, Digest right) {}
+
+  private final Poseidon2 hasher;
+  private final Map<Children, Digest> parents = new HashMap<>();
+
+  public MerklePaths(Field field) {
+    this.hasher = Poseidon2.of(field);
   }
 
-  private MerklePaths() {}
-
-  static boolean leadToRoot(MerkleOpening opening, int[] indices) {
-    Map<Children, Digest> parents = new HashMap<>();
-    for (int query = 0; query < indices.length; query++) {
-      Digest node = Hasher.hash(opening.leaves().get(query));
-      int index = indices[query];
-      int[] path = opening.paths().get(query);
-      for (int start = 0; start < path.length; start += Digest.LENGTH) {
-        Digest sibling = Digest.read(path, start);
-        Children children =
-            index % 2 == 0 ? new Children(node, sibling) : new Children(sibling, node);
-        node = parents.computeIfAbsent(children, Children::parent);
-        index /= 2;
-      }
-      if (!node.equals(opening.root())) {
-        return false;
-      }
+  /** A path is the words of its digests, from the leaf's sibling up. */
+  public Digest root(Digest leaf, int index, int[] path) {
+    Digest node = leaf;
+    for (int level = 0; level < path.length / Digest.LENGTH; level++) {
+      Digest sibling = Digest.read(path, level * Digest.LENGTH);
+      node =
+          parents.computeIfAbsent(
+              (index >> level & 1) == 0 ? new Children(node, sibling) : new Children(sibling, node),
+              children -> hasher.compress(children.left(), children.right()));
     }
-    return true;
+    return node;
   }
 }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.failure.InvalidException;
@@ -28,7 +30,7 @@ public final class ShardVerifier {
    * elements must be canonical, as they are in a decoded proof.
    */
   public ShardShape verify(ShardProof proof) {
-    return verify(proof, new Challenger());
+    return verify(proof, new Challenger(KOALA_BEAR));
   }
 
   /** With a new challenger, which may have a listener. */

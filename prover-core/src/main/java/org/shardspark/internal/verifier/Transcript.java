@@ -1,5 +1,7 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.prover.Stage;
@@ -8,22 +10,22 @@ import org.shardspark.internal.sumcheck.Univariate;
 import org.shardspark.internal.transcript.Challenger;
 
 /** The challenger as one stage sees it: a failed check names that stage. */
-record Transcript(Stage stage, Challenger challenger) {
-  Transcript at(Stage next) {
+public record Transcript(Stage stage, Challenger challenger) {
+  public Transcript at(Stage next) {
     return new Transcript(next, challenger);
   }
 
-  void require(boolean condition, String cause) {
+  public void require(boolean condition, String cause) {
     if (!condition) {
       throw failure(cause);
     }
   }
 
-  InvalidException failure(String cause) {
+  public InvalidException failure(String cause) {
     return new InvalidException("The proof fails at stage " + stage.label() + ": " + cause + ".");
   }
 
-  void checkWitness(int bits, int witness) {
+  public void checkWitness(int bits, int witness) {
     require(challenger.checkWitness(bits, witness), "a grinding witness is wrong");
   }
 
@@ -33,7 +35,10 @@ record Transcript(Stage stage, Challenger challenger) {
     Ext claim = claimedSum;
     for (int round = 0; round < proof.rounds().size(); round++) {
       Univariate polynomial = proof.rounds().get(round);
-      if (!polynomial.evaluate(Ext.ZERO).plus(polynomial.evaluate(Ext.ONE)).equals(claim)) {
+      if (!polynomial
+          .evaluate(KOALA_BEAR.zero())
+          .plus(polynomial.evaluate(KOALA_BEAR.one()))
+          .equals(claim)) {
         throw failure("round " + round + " of a sumcheck does not add up to its claim");
       }
       challenger.observeAll(polynomial.coefficients());

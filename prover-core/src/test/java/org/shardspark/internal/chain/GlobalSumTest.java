@@ -1,6 +1,7 @@
 package org.shardspark.internal.chain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +9,6 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import org.shardspark.internal.field.KoalaBear;
 
 class GlobalSumTest {
   private static final Septic Z = Septic.of(0, 1, 0, 0, 0, 0, 0);
@@ -22,8 +22,8 @@ class GlobalSumTest {
   @Property(seed = "1", tries = 100)
   void anInverseUndoesAProduct(@ForAll long seed) {
     Random random = new Random(seed);
-    Septic a = new Septic(random.ints(Septic.DEGREE, 1, KoalaBear.P).boxed().toList());
-    Septic b = new Septic(random.ints(Septic.DEGREE, 0, KoalaBear.P).boxed().toList());
+    Septic a = new Septic(random.ints(Septic.DEGREE, 1, KOALA_BEAR.p()).boxed().toList());
+    Septic b = new Septic(random.ints(Septic.DEGREE, 0, KOALA_BEAR.p()).boxed().toList());
 
     assertThat(a.times(b).times(a.inverse())).isEqualTo(b);
   }

@@ -2,6 +2,7 @@ package org.shardspark.internal.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -123,7 +124,7 @@ class ConstraintCompilerTest {
 
   @Test
   void refusesTheNextRow() {
-    Air air = new Air(List.of(new Node(Op.MAIN_NEXT, 0, 0)), List.of(0), List.of());
+    Air air = new Air(KOALA_BEAR, List.of(new Node(Op.MAIN_NEXT, 0, 0)), List.of(0), List.of());
 
     assertThatThrownBy(() -> onlyChunk(new Chip("Next", 0, 1, air)))
         .isInstanceOf(BadInputException.class)
@@ -143,7 +144,7 @@ class ConstraintCompilerTest {
 
     for (boolean sweep : new boolean[] {false, true}) {
       Stream<Chunk> chunks = ConstraintCompiler.compile(chip, limits, sweep).stream();
-      assertThat(chunks.map(chunk -> run(chunk, plain, row)).reduce(Ext.ZERO, Ext::plus))
+      assertThat(chunks.map(chunk -> run(chunk, plain, row)).reduce(KOALA_BEAR.zero(), Ext::plus))
           .as("chip %s", chip)
           .isEqualTo(sweep ? plain.summand(row) : plain.constraints(row));
     }
@@ -156,8 +157,9 @@ class ConstraintCompilerTest {
       registers[Instruction.target(code)] =
           switch (Instruction.opcode(code)) {
             case LOAD_LEAF -> row[Instruction.immediate(code)];
-            case LOAD_CONSTANT -> Ext.of(Instruction.immediate(code));
-            case LOAD_PUBLIC -> Ext.of(chip.publicValues().get(Instruction.immediate(code)));
+            case LOAD_CONSTANT -> KOALA_BEAR.ext(Instruction.immediate(code));
+            case LOAD_PUBLIC ->
+                KOALA_BEAR.ext(chip.publicValues().get(Instruction.immediate(code)));
             case ADD -> registers[Instruction.left(code)].plus(registers[Instruction.right(code)]);
             case SUBTRACT ->
                 registers[Instruction.left(code)].minus(registers[Instruction.right(code)]);
@@ -172,7 +174,7 @@ class ConstraintCompilerTest {
             .toList();
     return chunk.assertions().stream()
         .map(assertion -> weights.get(assertion.weight()).times(registers[assertion.register()]))
-        .reduce(Ext.ZERO, Ext::plus);
+        .reduce(KOALA_BEAR.zero(), Ext::plus);
   }
 
   private static Chip randomChip(Samples samples) {

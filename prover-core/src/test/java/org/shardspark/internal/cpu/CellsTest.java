@@ -1,6 +1,7 @@
 package org.shardspark.internal.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -14,7 +15,7 @@ class CellsTest {
   private static final int COUNT = 100;
 
   private final Samples samples = new Samples(1);
-  private final Cells cells = new Cells(Cells.PAGE + 1000L);
+  private final Cells cells = new Cells(KOALA_BEAR, Cells.PAGE + 1000L);
 
   @ParameterizedTest
   @CsvSource({"1, 37", "2, 37", "2, 64", "4, 1", "3, 290"})
@@ -33,7 +34,7 @@ class CellsTest {
   void writesResiduesOfEitherSignAcrossTheEndOfAPage() {
     int[] values = samples.cells(COUNT);
     double[] residues = new double[COUNT];
-    Arrays.setAll(residues, i -> values[i] + (samples.below(65) - 32) * Lanes.P);
+    Arrays.setAll(residues, i -> values[i] + (samples.below(65) - 32) * (double) KOALA_BEAR.p());
 
     cells.write(Cells.PAGE - 37, residues, 0, COUNT);
 

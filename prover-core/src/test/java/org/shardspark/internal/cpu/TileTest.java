@@ -1,6 +1,7 @@
 package org.shardspark.internal.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.function.IntFunction;
@@ -8,7 +9,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.testing.Samples;
 
 /** The vector arithmetic against {@link Ext}, in every mix of the two fields. */
@@ -24,7 +24,9 @@ class TileTest {
     Ext[] b = values(rightDegree);
     Tile left = Tile.of(a);
 
-    assertHolds(new Tile().setLine(left, Tile.of(b), 3), i -> Ext.of(3).interpolate(a[i], b[i]));
+    assertHolds(
+        new Tile(KOALA_BEAR).setLine(left, Tile.of(b), 3),
+        i -> KOALA_BEAR.ext(3).interpolate(a[i], b[i]));
     assertHolds(left.setProduct(left, Tile.of(b)), i -> a[i].times(b[i]));
   }
 
@@ -43,16 +45,16 @@ class TileTest {
 
   /** The first has the largest coefficients. */
   private Ext[] values(int degree) {
-    int last = KoalaBear.P - 1;
+    int last = KOALA_BEAR.p() - 1;
     Ext[] values = samples.exts(LENGTH);
-    values[0] = new Ext(last, last, last, last);
+    values[0] = new Ext(KOALA_BEAR, last, last, last, last);
     return degree == 1
-        ? Arrays.stream(values).map(value -> Ext.of(value.c0())).toArray(Ext[]::new)
+        ? Arrays.stream(values).map(value -> KOALA_BEAR.ext(value.c0())).toArray(Ext[]::new)
         : values;
   }
 
   private static void assertHolds(Tile tile, IntFunction<Ext> expected) {
-    Column column = Column.allocate(LENGTH);
+    Column column = Column.allocate(KOALA_BEAR, LENGTH);
     tile.store(column, 0);
 
     assertThat(column.toList()).isEqualTo(IntStream.range(0, LENGTH).mapToObj(expected).toList());

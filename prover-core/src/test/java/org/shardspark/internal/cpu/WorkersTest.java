@@ -2,6 +2,7 @@ package org.shardspark.internal.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -25,7 +26,7 @@ class WorkersTest {
   void aSumRunsEachTaskOnce(int tasks) {
     AtomicIntegerArray runs = new AtomicIntegerArray(tasks);
 
-    workers.sum(tasks, 0, () -> (task, sums) -> runs.incrementAndGet(task));
+    workers.sum(KOALA_BEAR, tasks, 0, () -> (task, sums) -> runs.incrementAndGet(task));
 
     assertThat(IntStream.range(0, tasks).filter(task -> runs.get(task) != 1)).isEmpty();
   }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.field;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -18,7 +19,7 @@ class ExtTest extends FieldLaws<Ext> {
 
   @Override
   Ext of(int small) {
-    return Ext.of(small);
+    return KOALA_BEAR.ext(small);
   }
 
   @Override
@@ -52,28 +53,28 @@ class ExtTest extends FieldLaws<Ext> {
     int[] product = new int[Ext.DEGREE];
     for (int i = 0; i < Ext.DEGREE; i++) {
       for (int j = 0; j < Ext.DEGREE; j++) {
-        int term = KoalaBear.multiply(a.coefficient(i), b.coefficient(j));
+        int term = KOALA_BEAR.multiply(a.coefficient(i), b.coefficient(j));
         int k = (i + j) % Ext.DEGREE;
-        product[k] = KoalaBear.add(product[k], KoalaBear.multiply(term, i + j == k ? 1 : 3));
+        product[k] = KOALA_BEAR.add(product[k], KOALA_BEAR.multiply(term, i + j == k ? 1 : 3));
       }
     }
 
-    assertThat(a.times(b)).isEqualTo(Ext.read(product, 0));
-    assertThat(a.times(b.c0())).isEqualTo(a.times(Ext.of(b.c0())));
+    assertThat(a.times(b)).isEqualTo(KOALA_BEAR.ext(product, 0));
+    assertThat(a.times(b.c0())).isEqualTo(a.times(KOALA_BEAR.ext(b.c0())));
   }
 
   @Test
   void squaresTheLargestCoefficients() {
-    int last = KoalaBear.P - 1;
-    Ext largest = new Ext(last, last, last, last);
+    int last = KOALA_BEAR.p() - 1;
+    Ext largest = new Ext(KOALA_BEAR, last, last, last, last);
 
-    assertThat(largest.times(largest)).isEqualTo(new Ext(10, 8, 6, 4));
+    assertThat(largest.times(largest)).isEqualTo(new Ext(KOALA_BEAR, 10, 8, 6, 4));
   }
 
   @Property(seed = SEED)
   void drawsLines(@ForAll("elements") Ext atZero, @ForAll("elements") Ext atOne) {
-    assertThat(Ext.ZERO.interpolate(atZero, atOne)).isEqualTo(atZero);
-    assertThat(Ext.ONE.interpolate(atZero, atOne)).isEqualTo(atOne);
-    assertThat(Ext.of(2).interpolate(atZero, atOne)).isEqualTo(atZero.reflect(atOne));
+    assertThat(KOALA_BEAR.zero().interpolate(atZero, atOne)).isEqualTo(atZero);
+    assertThat(KOALA_BEAR.one().interpolate(atZero, atOne)).isEqualTo(atOne);
+    assertThat(KOALA_BEAR.ext(2).interpolate(atZero, atOne)).isEqualTo(atZero.reflect(atOne));
   }
 }

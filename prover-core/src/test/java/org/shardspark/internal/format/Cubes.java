@@ -1,5 +1,7 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -9,7 +11,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.Prover;
@@ -51,7 +52,7 @@ public final class Cubes {
         List.of(
             xs.clone(),
             Arrays.stream(xs).map(x -> x * x).toArray(),
-            Arrays.stream(xs).map(x -> KoalaBear.negate(x * x * x + p * p)).toArray(),
+            Arrays.stream(xs).map(x -> KOALA_BEAR.negate(x * x * x + p * p)).toArray(),
             new int[xs.length]),
         List.of(uses));
   }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,7 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.field.KoalaBear;
 
 class DamagedFilesTest {
   static List<String> files() {
@@ -111,7 +111,7 @@ class DamagedFilesTest {
   @Test
   void aKeyOutsideTheFieldIsRefused() throws IOException {
     byte[] key = Cubes.bytes(FileNames.KEY);
-    ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).putInt(KoalaBear.P);
+    ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).putInt(KOALA_BEAR.p());
 
     new EditedCubes()
         .with(FileNames.KEY, key)

@@ -3,6 +3,7 @@ package org.shardspark.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,14 +21,13 @@ import org.junit.jupiter.api.Test;
 import org.shardspark.internal.check.TraceChecker;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.verifier.ShardVerifier;
 
 /** Whatever the bytes, a reader returns or throws one of the two exceptions that it documents. */
 class DecoderFuzzTest {
-  private static final int[] EDGES = {0, 1, 2, 31, 32, KoalaBear.P, Integer.MAX_VALUE, -1};
+  private static final int[] EDGES = {0, 1, 2, 31, 32, KOALA_BEAR.p(), Integer.MAX_VALUE, -1};
 
   private static final List<String> JSON_VALUES =
       List.of("0 1 2 3 5 9 28 2147483647 -1 1e999 99999999999999999999 null [] {} \"\"".split(" "));

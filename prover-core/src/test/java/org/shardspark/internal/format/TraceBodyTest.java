@@ -1,6 +1,7 @@
 package org.shardspark.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -14,7 +15,6 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
@@ -26,7 +26,7 @@ class TraceBodyTest {
       @ForAll @IntRange(max = 100) int height,
       @ForAll long seed) {
     Random random = new Random(seed);
-    int[] cells = random.ints(height, 0, (int) Math.min(1L << bits, KoalaBear.P)).toArray();
+    int[] cells = random.ints(height, 0, (int) Math.min(1L << bits, KOALA_BEAR.p())).toArray();
     int first = random.nextInt(height + 1);
     TracePacker.Table table = new TracePacker.Table("Chip", List.of(cells, cells));
 
@@ -39,10 +39,10 @@ class TraceBodyTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {KoalaBear.P, Integer.MAX_VALUE, Integer.MIN_VALUE, -1})
+  @ValueSource(ints = {0x7f000001, Integer.MAX_VALUE, Integer.MIN_VALUE, -1})
   void aCellOutsideTheFieldIsNamed(int cell) throws IOException {
     Cubes.Shard shard = Cubes.firstShard();
-    shard.cube().get(2)[4] = KoalaBear.P - 1;
+    shard.cube().get(2)[4] = KOALA_BEAR.p() - 1;
     shard.cube().get(2)[5] = cell;
 
     new EditedCubes()
@@ -74,7 +74,7 @@ class TraceBodyTest {
 
   @Test
   void eachBlockOfALongBodyIsReadAndChecked() throws IOException {
-    int[] column = new Random(1).ints(300_000, 0, KoalaBear.P).toArray();
+    int[] column = new Random(1).ints(300_000, 0, KOALA_BEAR.p()).toArray();
     Cubes.Shard valid = Cubes.firstShard();
     PackedTrace shard =
         new Cubes.Shard(valid.publicValues(), Collections.nCopies(4, column), valid.square())

@@ -2,6 +2,7 @@ package org.shardspark.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -15,7 +16,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -50,7 +50,7 @@ class TraceRulesTest {
     return Stream.of(
         arguments(List.of(3, 9), "it has 2 public values in place of 3"),
         arguments(List.of(3, 9, 1), "its public values are not zero from index 2 on"),
-        arguments(List.of(3, KoalaBear.P, 0), "the value 2130706433 is outside the field"));
+        arguments(List.of(3, KOALA_BEAR.p(), 0), "the value 2130706433 is outside the field"));
   }
 
   @ParameterizedTest

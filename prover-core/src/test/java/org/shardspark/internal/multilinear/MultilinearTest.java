@@ -2,6 +2,7 @@ package org.shardspark.internal.multilinear;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -18,11 +19,11 @@ class MultilinearTest {
 
   @Test
   void coordinateZeroIsTheTopBit() {
-    Mle mle = new Mle(List.of(samples.exts(7)));
+    Mle mle = new Mle(KOALA_BEAR, List.of(samples.exts(7)));
 
     assertThat(mle.evaluate(corner(1, 1, 0))).isEqualTo(mle.get(6));
     assertThat(mle.evaluate(corner(0, 0, 1))).isEqualTo(mle.get(1));
-    assertThat(mle.evaluate(corner(1, 1, 1))).isEqualTo(Ext.ZERO);
+    assertThat(mle.evaluate(corner(1, 1, 1))).isEqualTo(KOALA_BEAR.zero());
   }
 
   @ParameterizedTest
@@ -32,11 +33,11 @@ class MultilinearTest {
     Point point = samples.point(dimension);
     Ext[] eq = Eq.table(point);
 
-    assertThat(new Mle(List.of(values)).evaluate(point))
+    assertThat(new Mle(KOALA_BEAR, List.of(values)).evaluate(point))
         .isEqualTo(
             IntStream.range(0, size)
                 .mapToObj(i -> eq[i].times(values[i]))
-                .reduce(Ext.ZERO, Ext::plus));
+                .reduce(KOALA_BEAR.zero(), Ext::plus));
   }
 
   @ParameterizedTest
@@ -48,13 +49,13 @@ class MultilinearTest {
 
     assertThat(table)
         .isEqualTo(IntStream.range(0, 1 << dimension).mapToObj(i -> Eq.at(x, i)).toArray());
-    assertThat(Arrays.stream(table).reduce(Ext::plus)).contains(Ext.ONE);
-    assertThat(Eq.of(x, y)).isEqualTo(new Mle(List.of(table)).evaluate(y));
+    assertThat(Arrays.stream(table).reduce(Ext::plus)).contains(KOALA_BEAR.one());
+    assertThat(Eq.of(x, y)).isEqualTo(new Mle(KOALA_BEAR, List.of(table)).evaluate(y));
   }
 
   @Test
   void bindingFixesTheLastCoordinate() {
-    Mle mle = new Mle(List.of(samples.exts(11)));
+    Mle mle = new Mle(KOALA_BEAR, List.of(samples.exts(11)));
     Point rest = samples.point(3);
     Ext last = samples.ext();
 
@@ -63,13 +64,14 @@ class MultilinearTest {
 
   @Test
   void refusesPointsOfTheWrongDimension() {
-    assertThatThrownBy(() -> new Mle(List.of(samples.exts(5))).evaluate(samples.point(2)))
+    assertThatThrownBy(
+            () -> new Mle(KOALA_BEAR, List.of(samples.exts(5))).evaluate(samples.point(2)))
         .isInstanceOf(IllegalArgumentException.class);
     assertThatThrownBy(() -> Eq.of(samples.point(2), samples.point(3)))
         .isInstanceOf(IllegalArgumentException.class);
   }
 
   private static Point corner(int... bits) {
-    return new Point(Arrays.stream(bits).mapToObj(Ext::of).toList());
+    return new Point(KOALA_BEAR, Arrays.stream(bits).mapToObj(KOALA_BEAR::ext).toList());
   }
 }

@@ -2,8 +2,10 @@ package org.shardspark.internal.prover;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -46,7 +48,7 @@ class ProverTest {
     @Override
     public Ext[] total(Ext[] partialSums) {
       if (share().index() == 1 && rightSumsLeft-- == 0) {
-        partialSums[0] = partialSums[0].plus(Ext.ONE);
+        partialSums[0] = partialSums[0].plus(KOALA_BEAR.one());
       }
       return others.total(partialSums);
     }
@@ -85,7 +87,8 @@ class ProverTest {
     ShardProof proof =
         prove(shard, ProofOptions.DEFAULT.withListener((sampled, word) -> proved.add(word)))
             .proof();
-    verifier(shard).verify(proof, new Challenger((sampled, word) -> verified.add(word)));
+    verifier(shard)
+        .verify(proof, new Challenger(KOALA_BEAR, (sampled, word) -> verified.add(word)));
 
     assertThat(proved).isNotEmpty().isEqualTo(verified);
   }
@@ -96,7 +99,8 @@ class ProverTest {
 
     ShardProof proof = prove(shard, withWitnesses(5, 6, 7)).proof();
 
-    assertThat(ProofOptions.DEFAULT.withWitnessesOf(proof).witnesses()).containsExactly(5, 6, 7);
+    assertThat(ProofOptions.DEFAULT.withWitnesses(proof.witnesses()).witnesses())
+        .containsExactly(5, 6, 7);
     assertThat(verifier(shard).verify(proof)).isEqualTo(shard.shape());
   }
 
@@ -113,7 +117,7 @@ class ProverTest {
   @Test
   void timesEveryStage() {
     assertThat(prove(TestMachines.tiny(), ProofOptions.DEFAULT).times().keySet())
-        .containsExactly(Stage.values());
+        .containsExactlyElementsOf(EnumSet.range(Stage.UPLOAD, Stage.BASEFOLD));
   }
 
   @Test
@@ -126,7 +130,7 @@ class ProverTest {
         .hasMessageContaining("does not commit to the preprocessed columns");
   }
 
-  private ProvedShard prove(TestShard shard, ProofOptions options) {
+  private ProvedShard<ShardProof> prove(TestShard shard, ProofOptions options) {
     try (Prover prover = shard.prover(backend)) {
       return prover.prove(shard.main(), options);
     }

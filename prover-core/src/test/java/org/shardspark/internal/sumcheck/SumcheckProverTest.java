@@ -1,6 +1,7 @@
 package org.shardspark.internal.sumcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +30,7 @@ class SumcheckProverTest {
 
     @Override
     public Ext[] sums() {
-      return new Ext[] {values.bindLast(Ext.ZERO).evaluate(point.withoutLast(1))};
+      return new Ext[] {values.bindLast(KOALA_BEAR.zero()).evaluate(point.withoutLast(1))};
     }
 
     @Override
@@ -42,15 +43,15 @@ class SumcheckProverTest {
   @ParameterizedTest
   @CsvSource({"1, 0", "2, 1", "5, 3", "5, 6", "64, 6"})
   void reducesAnInnerProductToOnePoint(int size, int dimension) {
-    Mle a = new Mle(List.of(samples.exts(size)));
-    Mle b = new Mle(List.of(samples.exts(size)));
+    Mle a = new Mle(KOALA_BEAR, List.of(samples.exts(size)));
+    Mle b = new Mle(KOALA_BEAR, List.of(samples.exts(size)));
     Ext claim =
         IntStream.range(0, size)
             .mapToObj(i -> a.get(i).times(b.get(i)))
-            .reduce(Ext.ZERO, Ext::plus);
-    SumcheckProver prover = new SumcheckProver(new Challenger(), claim);
+            .reduce(KOALA_BEAR.zero(), Ext::plus);
+    SumcheckProver prover = new SumcheckProver(new Challenger(KOALA_BEAR), claim);
 
-    prover.run(new InnerProduct(a.values(), b.values()), dimension);
+    prover.run(new InnerProduct(KOALA_BEAR, a.values(), b.values()), dimension);
 
     SumcheckProof proof = prover.proof();
     replay(proof, claim, 2);
@@ -62,8 +63,8 @@ class SumcheckProverTest {
   @ValueSource(ints = {0, 2, 5})
   void multipliesInTheEqFactorsAcrossSeveralRuns(int firstRounds) {
     Point point = samples.point(5);
-    Mle values = new Mle(List.of(samples.exts(29)));
-    SumcheckProver prover = new SumcheckProver(new Challenger(), values.evaluate(point));
+    Mle values = new Mle(KOALA_BEAR, List.of(samples.exts(29)));
+    SumcheckProver prover = new SumcheckProver(new Challenger(KOALA_BEAR), values.evaluate(point));
     Summand summand = new Weighted(values, point);
 
     prover.runWeighted(summand, point.last(firstRounds));
@@ -76,12 +77,13 @@ class SumcheckProverTest {
   }
 
   private static void replay(SumcheckProof proof, Ext claimedSum, int degree) {
-    Challenger challenger = new Challenger();
+    Challenger challenger = new Challenger(KOALA_BEAR);
     Ext claim = claimedSum;
     for (int round = 0; round < proof.point().dimension(); round++) {
       Univariate polynomial = proof.rounds().get(round);
       assertThat(polynomial.coefficients()).hasSize(degree + 1);
-      assertThat(polynomial.evaluate(Ext.ZERO).plus(polynomial.evaluate(Ext.ONE))).isEqualTo(claim);
+      assertThat(polynomial.evaluate(KOALA_BEAR.zero()).plus(polynomial.evaluate(KOALA_BEAR.one())))
+          .isEqualTo(claim);
       challenger.observeAll(polynomial.coefficients());
       assertThat(proof.point().forBit(round)).isEqualTo(challenger.sample());
       claim = polynomial.evaluate(proof.point().forBit(round));

@@ -1,6 +1,7 @@
 package org.shardspark.internal.sumcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,15 +19,20 @@ class UnivariateTest {
   void interpolationRecoversTheCoefficients(int count) {
     Univariate polynomial = new Univariate(List.of(samples.exts(count)));
     Ext[] values =
-        IntStream.range(0, count).mapToObj(Ext::of).map(polynomial::evaluate).toArray(Ext[]::new);
+        IntStream.range(0, count)
+            .mapToObj(KOALA_BEAR::ext)
+            .map(polynomial::evaluate)
+            .toArray(Ext[]::new);
 
     assertThat(Univariate.through(values)).isEqualTo(polynomial);
   }
 
   @Test
   void coefficientsRiseAndLeadingZerosStay() {
-    assertThat(Univariate.through(Ext.of(5), Ext.of(7), Ext.of(9)).coefficients())
-        .containsExactly(Ext.of(5), Ext.of(2), Ext.ZERO);
+    assertThat(
+            Univariate.through(KOALA_BEAR.ext(5), KOALA_BEAR.ext(7), KOALA_BEAR.ext(9))
+                .coefficients())
+        .containsExactly(KOALA_BEAR.ext(5), KOALA_BEAR.ext(2), KOALA_BEAR.zero());
   }
 
   @Test

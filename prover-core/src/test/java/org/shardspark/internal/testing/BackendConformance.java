@@ -23,6 +23,7 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
@@ -52,15 +53,15 @@ public abstract class BackendConformance extends SumsConformance {
     }
 
     @Override
-    public Workspace open(Footprint footprint) {
-      Workspace lean = backend.open(new Footprint(1L << 50, footprint.leanBytes()));
+    public Workspace open(Field field, Footprint footprint) {
+      Workspace lean = backend.open(field, new Footprint(1L << 50, footprint.leanBytes()));
       assertThat(lean.isLean()).as("lean").isTrue();
       return lean;
     }
 
     @Override
-    public Workspace openResident(long bytes) {
-      return backend.openResident(bytes);
+    public Workspace openResident(Field field, long bytes) {
+      return backend.openResident(field, bytes);
     }
 
     @Override
@@ -117,7 +118,7 @@ public abstract class BackendConformance extends SumsConformance {
     List<TestShard> shards = LongStream.range(0, 6).mapToObj(TestMachines::tiny).toList();
     ExecutorService threads = Executors.newFixedThreadPool(3);
     try (Prover prover = shards.get(0).prover(backend())) {
-      List<Future<ProvedShard>> proofs =
+      List<Future<ProvedShard<ShardProof>>> proofs =
           shards.stream()
               .map(shard -> threads.submit(() -> prover.prove(shard.main(), ProofOptions.DEFAULT)))
               .toList();

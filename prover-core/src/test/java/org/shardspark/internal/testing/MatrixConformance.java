@@ -1,6 +1,7 @@
 package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,6 @@ import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Eq;
@@ -62,17 +62,18 @@ abstract class MatrixConformance extends WorkspaceFixture {
   @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
   void dftEqualsTheNaiveOne(int logHeight) {
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, 16);
-    PlainMatrix expected = matrix.dft(1, KoalaBear.GENERATOR, Order.BIT_REVERSED);
+    PlainMatrix expected = matrix.dft(1, KOALA_BEAR.generator(), Order.BIT_REVERSED);
 
     assertMatrix(
-        workspace.dft(matrix.upload(workspace), 1, KoalaBear.GENERATOR, Order.BIT_REVERSED),
+        workspace.dft(matrix.upload(workspace), 1, KOALA_BEAR.generator(), Order.BIT_REVERSED),
         expected);
     for (int i = 0; i < Math.min(2 << logHeight, 256); i++) {
       int row = logHeight <= 7 ? i : samples.below(2 << logHeight);
       int column = i % matrix.width();
       assertThat(expected.get(row, column))
           .isEqualTo(
-              NaiveDft.row(matrix.column(column), 1, KoalaBear.GENERATOR, Order.BIT_REVERSED, row));
+              NaiveDft.row(
+                  matrix.column(column), 1, KOALA_BEAR.generator(), Order.BIT_REVERSED, row));
     }
   }
 
@@ -143,7 +144,7 @@ abstract class MatrixConformance extends WorkspaceFixture {
   @Test
   void dftTakesTheLargestCells() {
     int[] cells = new int[1 << 16];
-    Arrays.fill(cells, KoalaBear.P - 1);
+    Arrays.fill(cells, KOALA_BEAR.p() - 1);
     PlainMatrix matrix = new PlainMatrix(cells, 16);
 
     assertMatrix(
@@ -215,11 +216,15 @@ abstract class MatrixConformance extends WorkspaceFixture {
   @ParameterizedTest
   @CsvSource({"0, 0", "1, 7", "5, 3", "12, 0", "16, 7"})
   void grindsTheLeastWitness(int bits, int lane) {
-    GrindingPuzzle puzzle = new GrindingPuzzle(samples.cells(Poseidon2.WIDTH), lane, bits);
+    GrindingPuzzle puzzle =
+        new GrindingPuzzle(KOALA_BEAR, samples.cells(Poseidon2.WIDTH), lane, bits);
 
     assertThat(workspace.grind(puzzle))
         .isEqualTo(
-            IntStream.range(0, KoalaBear.P).filter(puzzle::isSolvedBy).findFirst().orElseThrow());
+            IntStream.range(0, KOALA_BEAR.p())
+                .filter(puzzle::isSolvedBy)
+                .findFirst()
+                .orElseThrow());
   }
 
   @ParameterizedTest

@@ -1,10 +1,11 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.KoalaBear;
 
 /** Two slow ways to evaluate a polynomial on a coset, as oracles for the fast ones. */
 public final class NaiveDft {
@@ -13,11 +14,11 @@ public final class NaiveDft {
   /** One row of {@link Workspace#dft} for one column, by Horner's rule. */
   public static int row(int[] coefficients, int logBlowup, int shift, Order order, int row) {
     int logSize = Bits.logCeiling(coefficients.length) + logBlowup;
-    int power = KoalaBear.power(KoalaBear.rootOfUnity(logSize), exponent(order, row, logSize));
-    int point = KoalaBear.multiply(shift, power);
+    int power = KOALA_BEAR.power(KOALA_BEAR.rootOfUnity(logSize), exponent(order, row, logSize));
+    int point = KOALA_BEAR.multiply(shift, power);
     int value = 0;
     for (int i = coefficients.length - 1; i >= 0; i--) {
-      value = KoalaBear.add(KoalaBear.multiply(value, point), coefficients[i]);
+      value = KOALA_BEAR.add(KOALA_BEAR.multiply(value, point), coefficients[i]);
     }
     return value;
   }
@@ -26,7 +27,7 @@ public final class NaiveDft {
   public static int[] rows(int[] coefficients, int logBlowup, int shift, Order order) {
     int logSize = Bits.logCeiling(coefficients.length) + logBlowup;
     int[] values = new int[1 << logSize];
-    evaluate(coefficients, 0, 1, shift, KoalaBear.rootOfUnity(logSize), values, 0);
+    evaluate(coefficients, 0, 1, shift, KOALA_BEAR.rootOfUnity(logSize), values, 0);
     return IntStream.range(0, values.length)
         .map(row -> values[exponent(order, row, logSize)])
         .toArray();
@@ -40,16 +41,16 @@ public final class NaiveDft {
       values[at] = first < coefficients.length ? coefficients[first] : 0;
       return;
     }
-    int shiftSquared = KoalaBear.multiply(shift, shift);
-    int rootSquared = KoalaBear.multiply(root, root);
+    int shiftSquared = KOALA_BEAR.multiply(shift, shift);
+    int rootSquared = KOALA_BEAR.multiply(root, root);
     evaluate(coefficients, first, 2 * step, shiftSquared, rootSquared, values, at);
     evaluate(coefficients, first + step, 2 * step, shiftSquared, rootSquared, values, at + half);
     int x = shift;
     for (int i = at; i < at + half; i++) {
-      int odd = KoalaBear.multiply(x, values[i + half]);
-      values[i + half] = KoalaBear.subtract(values[i], odd);
-      values[i] = KoalaBear.add(values[i], odd);
-      x = KoalaBear.multiply(x, root);
+      int odd = KOALA_BEAR.multiply(x, values[i + half]);
+      values[i + half] = KOALA_BEAR.subtract(values[i], odd);
+      values[i] = KOALA_BEAR.add(values[i], odd);
+      x = KOALA_BEAR.multiply(x, root);
     }
   }
 

@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.air.Chip;
@@ -26,8 +28,8 @@ public record PlainChip(Chip chip, ConstraintWeights weights, List<Integer> publ
     for (Node node : chip.air().nodes()) {
       values.add(
           switch (node.op()) {
-            case CONST -> Ext.of(node.a());
-            case PUBLIC -> Ext.of(publicValues.get(node.a()));
+            case CONST -> KOALA_BEAR.ext(node.a());
+            case PUBLIC -> KOALA_BEAR.ext(publicValues.get(node.a()));
             case MAIN -> row[node.a()];
             case PREPROCESSED -> row[chip.mainWidth() + node.a()];
             case ADD -> values.get(node.a()).plus(values.get(node.b()));

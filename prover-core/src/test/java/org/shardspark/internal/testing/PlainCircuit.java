@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +18,7 @@ import org.shardspark.internal.field.Ext;
 /** A {@link LookupCircuit} with every fraction of every layer written out, padding included. */
 final class PlainCircuit {
   private record Fraction(Ext numerator, Ext denominator) {
-    static final Fraction PADDING = new Fraction(Ext.ZERO, Ext.ONE);
+    static final Fraction PADDING = new Fraction(KOALA_BEAR.zero(), KOALA_BEAR.one());
 
     Fraction plus(Fraction other) {
       return new Fraction(
@@ -61,7 +63,7 @@ final class PlainCircuit {
   }
 
   Fractions top() {
-    return firstRows(layer(0, Ext.ZERO, new Ext[trees.size()]));
+    return firstRows(layer(0, KOALA_BEAR.zero(), new Ext[trees.size()]));
   }
 
   /** The rounds of the layer with 2^logPairs pairs of fractions; a row is n0, d0, n1, d1. */
@@ -93,7 +95,7 @@ final class PlainCircuit {
 
   private static Ext summand(Ext[] row, Ext lambda) {
     Fraction sum = new Fraction(row[0], row[1]).plus(new Fraction(row[2], row[3]));
-    return lambda.times(sum.numerator).plus(sum.denominator).minus(Ext.ONE);
+    return lambda.times(sum.numerator).plus(sum.denominator).minus(KOALA_BEAR.one());
   }
 
   private static Fraction onRow(LookupFraction fraction, Ext[] row) {
@@ -102,7 +104,7 @@ final class PlainCircuit {
     return new Fraction(
         PlainRounds.sum(
                 above.columns().length, i -> row[above.columns()[i]].times(above.weights()[i]))
-            .plus(Ext.of(above.constant())),
+            .plus(KOALA_BEAR.ext(above.constant())),
         PlainRounds.sum(below.length, i -> row[below[i]].times(fraction.denominatorWeights()[i]))
             .plus(fraction.denominatorConstant()));
   }

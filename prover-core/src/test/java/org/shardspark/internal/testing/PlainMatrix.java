@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -10,7 +12,7 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Hasher;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -59,7 +61,7 @@ record PlainMatrix(int[] cells, int logHeight) {
   }
 
   Ext entry(int row) {
-    return Ext.read(leaf(row, 0), 0);
+    return KOALA_BEAR.ext(leaf(row, 0), 0);
   }
 
   PlainMatrix dft(int logBlowup, int shift, Order order) {
@@ -87,8 +89,8 @@ record PlainMatrix(int[] cells, int logHeight) {
     for (int i = nodes.length - 1; i > 0; i--) {
       nodes[i] =
           i >= leaves
-              ? Hasher.hash(leaf(i - leaves, logRowsPerLeaf))
-              : Hasher.compress(nodes[2 * i], nodes[2 * i + 1]);
+              ? Poseidon2.of(KOALA_BEAR).hash(leaf(i - leaves, logRowsPerLeaf))
+              : Poseidon2.of(KOALA_BEAR).compress(nodes[2 * i], nodes[2 * i + 1]);
     }
     return nodes;
   }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,17 +58,17 @@ final class PlainRounds {
 
   void check(RoundSums actual, int rounds, Samples samples) {
     for (int round = 0; round < rounds; round++) {
-      checkRound(actual, round, pair -> Ext.ONE, samples.ext());
+      checkRound(actual, round, pair -> KOALA_BEAR.one(), samples.ext());
     }
   }
 
   static Ext sum(int count, IntFunction<Ext> term) {
-    return IntStream.range(0, count).mapToObj(term).reduce(Ext.ZERO, Ext::plus);
+    return IntStream.range(0, count).mapToObj(term).reduce(KOALA_BEAR.zero(), Ext::plus);
   }
 
   private void checkRound(RoundSums actual, int round, IntFunction<Ext> weight, Ext challenge) {
     Ext[] expected = new Ext[degree];
-    Arrays.setAll(expected, i -> sumAt(Ext.of(i == 0 ? 0 : i + 1), weight));
+    Arrays.setAll(expected, i -> sumAt(KOALA_BEAR.ext(i == 0 ? 0 : i + 1), weight));
     assertThat(actual.sums()).as("the sums of round %d", round).isEqualTo(expected);
     actual.bind(challenge);
     tables = tables.stream().map(table -> table.at(challenge)).toList();

@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,7 +31,7 @@ public record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix
   /** Columns are numbered as in {@link Chip}. */
   Ext cell(Tables.Table table, int row, int column) {
     int past = column - table.chip().mainWidth();
-    return Ext.of(
+    return KOALA_BEAR.ext(
         past < 0
             ? main.cells()[(int) table.mainStart() + column * table.height() + row]
             : preprocessed.cells()[(int) table.preprocessedStart() + past * table.height() + row]);

@@ -1,16 +1,17 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.multilinear.Point;
 
 /** Seeded field elements. One cell in eight is an extreme, where lazy reductions overflow. */
 public final class Samples {
-  private static final int[] EXTREMES = {0, 1, KoalaBear.P / 2, KoalaBear.P - 1};
+  private static final int[] EXTREMES = {0, 1, KOALA_BEAR.p() / 2, KOALA_BEAR.p() - 1};
 
   private final Random random;
 
@@ -23,7 +24,7 @@ public final class Samples {
   }
 
   public int cell() {
-    return below(8) == 0 ? EXTREMES[below(EXTREMES.length)] : below(KoalaBear.P);
+    return below(8) == 0 ? EXTREMES[below(EXTREMES.length)] : below(KOALA_BEAR.p());
   }
 
   public int[] cells(int count) {
@@ -31,7 +32,7 @@ public final class Samples {
   }
 
   public Ext ext() {
-    return new Ext(cell(), cell(), cell(), cell());
+    return new Ext(KOALA_BEAR, cell(), cell(), cell(), cell());
   }
 
   public Ext[] exts(int count) {
@@ -39,6 +40,6 @@ public final class Samples {
   }
 
   public Point point(int dimension) {
-    return new Point(List.of(exts(dimension)));
+    return new Point(KOALA_BEAR, List.of(exts(dimension)));
   }
 }

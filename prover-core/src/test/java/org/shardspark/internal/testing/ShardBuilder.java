@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +12,6 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.air.PublicValueRules;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.format.TracePacker;
 import org.shardspark.internal.testing.TableBuilder.Expression;
 
@@ -39,7 +40,7 @@ public final class ShardBuilder {
     this.rangeCounts = new int[rangeHeight];
     int small = samples.below(rangeHeight);
     int any = samples.cell();
-    publicValues.addAll(List.of(small, any, KoalaBear.multiply(small, any)));
+    publicValues.addAll(List.of(small, any, KOALA_BEAR.multiply(small, any)));
     publicValues.addAll(Collections.nCopies(ZERO_PUBLIC_VALUES, 0));
   }
 
@@ -87,7 +88,7 @@ public final class ShardBuilder {
   /** Each column is a cubic in the two before it and a preprocessed one. No lookups. */
   public ShardBuilder recurrence(String name, int height, int width) {
     TableBuilder table = table(name, height);
-    Expression fixed = table.preprocessedColumn(row -> KoalaBear.power(5, row));
+    Expression fixed = table.preprocessedColumn(row -> KOALA_BEAR.power(5, row));
     Expression previous = table.column(row -> samples.cell());
     Expression current = table.column(row -> samples.cell());
     for (int column = 2; column < width; column++) {

@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,9 +50,10 @@ public final class Sp1Comparison {
         ShardProof theirs = proofs.readProof(shard);
         ProofOptions options =
             ProofOptions.DEFAULT
-                .withWitnessesOf(theirs)
+                .withWitnesses(theirs.witnesses())
                 .withListener(follow(verifier, theirs, shard));
-        ProvedShard ours = prover.prove(batch.readShard(shard, ByteBuffer::allocate), options);
+        ProvedShard<ShardProof> ours =
+            prover.prove(batch.readShard(shard, ByteBuffer::allocate), options);
         byte[] bytes = ProofCodec.encode(ours.proof());
         require(
             Sha256.of(bytes).equals(proofs.manifest().shards().get(shard).proofDigest()),
@@ -66,7 +69,7 @@ public final class Sp1Comparison {
   /** Fails inside the stage that leaves the proof's transcript, so that the stack names it. */
   private static Challenger.Listener follow(ShardVerifier verifier, ShardProof proof, int shard) {
     List<Integer> words = new ArrayList<>();
-    verifier.verify(proof, new Challenger((sampled, word) -> words.add(word)));
+    verifier.verify(proof, new Challenger(KOALA_BEAR, (sampled, word) -> words.add(word)));
     AtomicInteger position = new AtomicInteger();
     return (sampled, word) -> {
       int index = position.getAndIncrement();

@@ -1,6 +1,7 @@
 package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,7 +56,9 @@ abstract class SumsConformance extends MatrixConformance {
       IntStream.range(0, table.chip().width())
           .forEach(
               c ->
-                  expected.add(new Mle(rows.stream().map(row -> row[c]).toList()).evaluate(point)));
+                  expected.add(
+                      new Mle(KOALA_BEAR, rows.stream().map(row -> row[c]).toList())
+                          .evaluate(point)));
     }
 
     assertThat(workspace.evaluateColumns(tables, point)).containsExactlyElementsOf(expected);
@@ -235,7 +238,7 @@ abstract class SumsConformance extends MatrixConformance {
 
   private static Ext walk(List<Transitions> steps, int start, int end) {
     Ext[] state = zeros(Transitions.STATES);
-    state[Transitions.START] = Ext.ONE;
+    state[Transitions.START] = KOALA_BEAR.one();
     for (int j = 0; j < steps.size(); j++) {
       int symbol = ((start >> j) & 1) + 2 * ((end >> j) & 1);
       Ext[] step = steps.get(j).weights();
@@ -251,7 +254,7 @@ abstract class SumsConformance extends MatrixConformance {
   }
 
   private static Ext[] zeros(int count) {
-    return Collections.nCopies(count, Ext.ZERO).toArray(Ext[]::new);
+    return Collections.nCopies(count, KOALA_BEAR.zero()).toArray(Ext[]::new);
   }
 
   private static <T> List<T> repeat(int count, Supplier<T> supplier) {

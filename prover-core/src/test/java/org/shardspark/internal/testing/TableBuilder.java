@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -11,7 +13,6 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.format.TracePacker;
 
 /**
@@ -35,19 +36,19 @@ public final class TableBuilder {
     }
 
     public Expression plus(Expression other) {
-      return combine(Op.ADD, other, KoalaBear::add);
+      return combine(Op.ADD, other, KOALA_BEAR::add);
     }
 
     public Expression minus(Expression other) {
-      return combine(Op.SUB, other, KoalaBear::subtract);
+      return combine(Op.SUB, other, KOALA_BEAR::subtract);
     }
 
     public Expression times(Expression other) {
-      return combine(Op.MUL, other, KoalaBear::multiply);
+      return combine(Op.MUL, other, KOALA_BEAR::multiply);
     }
 
     public Expression negate() {
-      return new Expression(Op.NEG, node, 0, row -> KoalaBear.negate(at(row)));
+      return new Expression(Op.NEG, node, 0, row -> KOALA_BEAR.negate(at(row)));
     }
 
     private Expression combine(Op op, Expression other, IntBinaryOperator onCells) {
@@ -111,7 +112,7 @@ public final class TableBuilder {
 
   public Chip chip() {
     List<Lookup> lookups = Stream.concat(sends.stream(), receives.stream()).toList();
-    Air air = new Air(List.copyOf(nodes), List.copyOf(constraints), lookups);
+    Air air = new Air(KOALA_BEAR, List.copyOf(nodes), List.copyOf(constraints), lookups);
     return new Chip(name, preprocessed.size(), main.size(), air);
   }
 

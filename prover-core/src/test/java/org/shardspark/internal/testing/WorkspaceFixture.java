@@ -1,6 +1,7 @@
 package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import org.junit.jupiter.api.AfterAll;
@@ -36,7 +37,7 @@ abstract class WorkspaceFixture {
   @BeforeEach
   final void openWorkspace() {
     // Resident, or the proofs of a test might wait for it.
-    workspace = backend.openResident(ROOM);
+    workspace = backend.openResident(KOALA_BEAR, ROOM);
     samples = new Samples(42);
   }
 

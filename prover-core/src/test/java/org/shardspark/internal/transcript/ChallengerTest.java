@@ -1,6 +1,7 @@
 package org.shardspark.internal.transcript;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +11,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.hash.Hasher;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.testing.Samples;
 
@@ -18,17 +18,17 @@ class ChallengerTest {
   @Test
   void samplesAsSp1Does() {
     assertThat(after(1, 2, 3).sample())
-        .isEqualTo(new Ext(405443479, 2038760085, 606227577, 1876540101));
+        .isEqualTo(new Ext(KOALA_BEAR, 405443479, 2038760085, 606227577, 1876540101));
   }
 
   @Test
   void samplesLanesFromSevenDownAndThenPermutesAgain() {
-    int[] state = Arrays.copyOf(new Samples(1).cells(Hasher.RATE), Poseidon2.WIDTH);
-    Challenger challenger = after(Arrays.copyOf(state, Hasher.RATE));
+    int[] state = Arrays.copyOf(new Samples(1).cells(Poseidon2.RATE), Poseidon2.WIDTH);
+    Challenger challenger = after(Arrays.copyOf(state, Poseidon2.RATE));
 
     for (int block = 0; block < 2; block++) {
-      Poseidon2.permute(state);
-      for (int lane = Hasher.RATE - 1; lane >= 0; lane--) {
+      Poseidon2.of(KOALA_BEAR).permute(state);
+      for (int lane = Poseidon2.RATE - 1; lane >= 0; lane--) {
         assertThat(challenger.sampleBase()).isEqualTo(state[lane]);
       }
     }
@@ -65,16 +65,17 @@ class ChallengerTest {
   void theListenerSeesEveryWord() {
     List<String> words = new ArrayList<>();
     Challenger challenger =
-        new Challenger((sampled, value) -> words.add((sampled ? "out " : "in ") + value));
+        new Challenger(
+            KOALA_BEAR, (sampled, value) -> words.add((sampled ? "out " : "in ") + value));
 
-    challenger.observeWithLength(List.of(new Ext(5, 6, 7, 8)));
+    challenger.observeWithLength(List.of(new Ext(KOALA_BEAR, 5, 6, 7, 8)));
     int sample = challenger.sampleBase();
 
     assertThat(words).containsExactly("in 1", "in 5", "in 6", "in 7", "in 8", "out " + sample);
   }
 
   private static Challenger after(int... words) {
-    Challenger challenger = new Challenger();
+    Challenger challenger = new Challenger(KOALA_BEAR);
     Arrays.stream(words).forEach(challenger::observe);
     return challenger;
   }

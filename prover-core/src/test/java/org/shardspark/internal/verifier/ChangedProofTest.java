@@ -2,6 +2,7 @@ package org.shardspark.internal.verifier;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -13,7 +14,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.format.Cubes;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.ProofCodec;
@@ -114,7 +114,7 @@ class ChangedProofTest {
   void anElementHasNoSecondEncoding() {
     ByteBuffer bytes =
         ByteBuffer.wrap(Cubes.bytes(FileNames.proof(0))).order(ByteOrder.LITTLE_ENDIAN);
-    bytes.putInt(Long.BYTES, bytes.getInt(Long.BYTES) + KoalaBear.P);
+    bytes.putInt(Long.BYTES, bytes.getInt(Long.BYTES) + KOALA_BEAR.p());
 
     assertThatThrownBy(() -> ProofCodec.decode(bytes.array()))
         .isInstanceOf(InvalidException.class)

@@ -1,5 +1,7 @@
 package org.shardspark.internal.verifier;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,7 +11,6 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.hash.Digest;
 
 /**
@@ -26,7 +27,7 @@ final class Changes {
 
   static Stream<Change> of(Object value) {
     if (value instanceof Integer number) {
-      return Stream.of(new Change(" + 1", KoalaBear.add(number, 1)));
+      return Stream.of(new Change(" + 1", KOALA_BEAR.add(number, 1)));
     }
     if (value instanceof String text) {
       return Stream.of(new Change(" renamed", text + "2"));

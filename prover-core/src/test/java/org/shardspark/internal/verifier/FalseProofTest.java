@@ -1,6 +1,7 @@
 package org.shardspark.internal.verifier;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,7 +49,7 @@ class FalseProofTest {
   /** Zero over zero would absorb every other fraction. */
   @Test
   void aZeroDenominatorDoesNotBalanceTheLookups() {
-    List<Ext> zeros = Collections.nCopies(proof.gkr().denominators().size(), Ext.ZERO);
+    List<Ext> zeros = Collections.nCopies(proof.gkr().denominators().size(), KOALA_BEAR.zero());
 
     assertRejected(replace(proof.gkr().denominators(), zeros), "a denominator is zero");
   }
@@ -67,8 +68,8 @@ class FalseProofTest {
   private ShardProof forge(SumcheckProof sumcheck) {
     List<Univariate> rounds = new ArrayList<>(sumcheck.rounds());
     List<Ext> coefficients = new ArrayList<>(rounds.remove(rounds.size() - 1).coefficients());
-    coefficients.set(0, coefficients.get(0).minus(Ext.ONE));
-    coefficients.set(1, coefficients.get(1).plus(Ext.of(2)));
+    coefficients.set(0, coefficients.get(0).minus(KOALA_BEAR.one()));
+    coefficients.set(1, coefficients.get(1).plus(KOALA_BEAR.ext(2)));
     Univariate last = new Univariate(coefficients);
     rounds.add(last);
 
@@ -78,16 +79,16 @@ class FalseProofTest {
     return replace(
         sumcheck,
         new SumcheckProof(
-            rounds, sumcheck.claimedSum(), new Point(point), last.evaluate(challenge)));
+            rounds, sumcheck.claimedSum(), new Point(KOALA_BEAR, point), last.evaluate(challenge)));
   }
 
   private Ext lastChallengeBeforeRejection(ShardProof changed) {
     IntStream.Builder transcript = IntStream.builder();
-    Challenger challenger = new Challenger((sampled, word) -> transcript.add(word));
+    Challenger challenger = new Challenger(KOALA_BEAR, (sampled, word) -> transcript.add(word));
     assertThatThrownBy(() -> verifier.verify(changed, challenger))
         .hasMessageContaining("a sumcheck's point is not its challenges");
     int[] words = transcript.build().toArray();
-    return Ext.read(words, words.length - Ext.DEGREE);
+    return KOALA_BEAR.ext(words, words.length - Ext.DEGREE);
   }
 
   private ShardProof replace(Object part, Object replacement) {

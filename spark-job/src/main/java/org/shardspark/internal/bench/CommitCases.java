@@ -1,5 +1,7 @@
 package org.shardspark.internal.bench;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.nio.LongBuffer;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +31,7 @@ record CommitCases(double dftMillis, double merkleMillis) {
   static CommitCases measure(Backend backend, Repetition repetition) {
     // The cells and their codeword, and less than the cells again for the tree.
     long bytes = (2 + (1 << LOG_BLOWUP)) * CELLS * Integer.BYTES;
-    try (Workspace workspace = backend.open(Footprint.of(bytes))) {
+    try (Workspace workspace = backend.open(KOALA_BEAR, Footprint.of(bytes))) {
       Matrix cells = randomCells(backend, workspace);
       double dft =
           repetition.medianMillis(

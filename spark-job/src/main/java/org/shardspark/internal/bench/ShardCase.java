@@ -82,7 +82,7 @@ record ShardCase(Batch batch, int shard) {
 
   private static Run prove(Prover prover, PackedTrace trace, Reducer members) {
     long start = System.nanoTime();
-    ProvedShard proved = prover.prove(trace, ProofOptions.DEFAULT.withReducer(members));
+    ProvedShard<ShardProof> proved = prover.prove(trace, ProofOptions.DEFAULT.withReducer(members));
     byte[] bytes = ProofCodec.encode(proved.proof());
     return new Run(bytes, Duration.ofNanos(System.nanoTime() - start), proved.times());
   }

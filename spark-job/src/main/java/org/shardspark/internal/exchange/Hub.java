@@ -1,5 +1,7 @@
 package org.shardspark.internal.exchange;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
@@ -7,7 +9,6 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.field.KoalaBear;
 
 /**
  * The driver's side of one attempt's exchanges. It answers a gang once all its members have sent
@@ -74,7 +75,7 @@ public final class Hub implements AutoCloseable {
   private static int[] total(int[][] parts) {
     int[] total = new int[parts[0].length];
     for (int[] part : parts) {
-      Arrays.setAll(total, i -> KoalaBear.add(total[i], part[i]));
+      Arrays.setAll(total, i -> KOALA_BEAR.add(total[i], part[i]));
     }
     return total;
   }

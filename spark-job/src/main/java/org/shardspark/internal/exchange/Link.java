@@ -1,5 +1,7 @@
 package org.shardspark.internal.exchange;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
@@ -34,7 +36,7 @@ public final class Link implements Reducer {
 
   @Override
   public Ext[] total(Ext[] partialSums) {
-    return new ExtVector(exchange(true, ExtVector.words(List.of(partialSums)))[0])
+    return new ExtVector(KOALA_BEAR, exchange(true, ExtVector.words(List.of(partialSums)))[0])
         .toArray(Ext[]::new);
   }
 

@@ -1,5 +1,7 @@
 package org.shardspark.internal.executor;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.io.Serializable;
 import java.util.Arrays;
 import org.apache.spark.TaskContext;
@@ -31,7 +33,7 @@ public record Gang(String hub, int attempt) implements Serializable {
     long[] nanos = new long[WARM_UP_EXCHANGES + TIMED_EXCHANGES];
     for (int i = 0; i < nanos.length; i++) {
       long start = System.nanoTime();
-      link.total(new Ext[] {Ext.ONE, Ext.ONE});
+      link.total(new Ext[] {KOALA_BEAR.one(), KOALA_BEAR.one()});
       nanos[i] = System.nanoTime() - start;
     }
     Arrays.sort(nanos, WARM_UP_EXCHANGES, nanos.length);

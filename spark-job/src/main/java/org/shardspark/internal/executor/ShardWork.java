@@ -170,7 +170,7 @@ final class ShardWork {
 
   private Unverified proveTrace(Prover prover, PackedTrace cells, Backend backend) {
     ProofOptions options = ProofOptions.DEFAULT.withReducer(members);
-    ProvedShard proved = steps.timed("prove", () -> prover.prove(cells, options));
+    ProvedShard<ShardProof> proved = steps.timed("prove", () -> prover.prove(cells, options));
     if (members instanceof Link link) {
       steps.timeline().add(Link.STEP, link.waited());
     }

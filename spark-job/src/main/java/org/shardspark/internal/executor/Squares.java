@@ -1,5 +1,7 @@
 package org.shardspark.internal.executor;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +39,7 @@ public final class Squares {
         chain,
         PARAMETERS,
         new PublicValueRules(
-            publicValues, publicValues, 0, new Air(List.of(), List.of(), List.of())),
+            publicValues, publicValues, 0, new Air(KOALA_BEAR, List.of(), List.of(), List.of())),
         List.of(new Chip("Square", 0, 2, squareAir()), new Chip("Table", 2, 1, tableAir())),
         List.of(Set.of("Square", "Table")));
   }
@@ -68,6 +70,7 @@ public final class Squares {
   /** x·x − y = 0, and each row sends (x, y) once. */
   private static Air squareAir() {
     return new Air(
+        KOALA_BEAR,
         List.of(
             new Node(Op.MAIN, 0, 0),
             new Node(Op.MAIN, 1, 0),
@@ -81,6 +84,7 @@ public final class Squares {
   /** Each row receives its preprocessed pair as often as its main column says. */
   private static Air tableAir() {
     return new Air(
+        KOALA_BEAR,
         List.of(
             new Node(Op.PREPROCESSED, 0, 0),
             new Node(Op.PREPROCESSED, 1, 0),

@@ -1,13 +1,13 @@
 package org.shardspark.internal.exchange;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.shardspark.internal.field.KoalaBear;
 
 class HubTest {
   private final Hub hub = new Hub(2, 2);
@@ -15,7 +15,7 @@ class HubTest {
 
   @Test
   void addsAGangsSumsOnceAllHaveCome() {
-    send(3, 0, true, KoalaBear.P - 1, 5);
+    send(3, 0, true, KOALA_BEAR.p() - 1, 5);
     send(0, 0, true, 100, 100);
     assertThat(answers).isEmpty();
 

@@ -1,11 +1,11 @@
 package org.shardspark.internal.executor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.shardspark.internal.field.KoalaBear;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Failure;
 
@@ -22,7 +22,7 @@ class WireTest {
             new Manifest.Usage(2, 1L << 34, 1L << 32));
     List<ShardOutcome> outcomes =
         List.of(
-            new ShardOutcome.Proved(entry, List.of(0, KoalaBear.P - 1), "It proves."),
+            new ShardOutcome.Proved(entry, List.of(0, KOALA_BEAR.p() - 1), "It proves."),
             new ShardOutcome.Kept(entry, List.of()),
             new ShardOutcome.Executed(),
             new ShardOutcome.Failed(new Failure(Failure.Kind.INVALID, "Row \"7\" is wrong.")));

@@ -1,18 +1,19 @@
 package org.shardspark.internal.hash;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.testing.Samples;
 
 /** The known answers come from another implementation, which replays SP1's proofs. */
-class HasherTest {
+class Poseidon2Test {
   @Test
   void permutesAsSp1Does() {
     int[] state = IntStream.range(0, Poseidon2.WIDTH).toArray();
 
-    Poseidon2.permute(state);
+    Poseidon2.of(KOALA_BEAR).permute(state);
 
     assertThat(state)
         .containsExactly(
@@ -40,16 +41,17 @@ class HasherTest {
       175824768, 1916321899, 1605251721, 1232084286, 9294698, 690605385, 188396646, 1750039632
     };
 
-    assertThat(Hasher.hash(IntStream.rangeClosed(1, 10).toArray()))
+    assertThat(Poseidon2.of(KOALA_BEAR).hash(IntStream.rangeClosed(1, 10).toArray()))
         .isEqualTo(Digest.read(expected, 0));
   }
 
   @Test
   void compressionTruncatesThePermutationOfBothDigests() {
     int[] state = new Samples(1).cells(Poseidon2.WIDTH);
-    Digest compressed = Hasher.compress(Digest.read(state, 0), Digest.read(state, Digest.LENGTH));
+    Digest compressed =
+        Poseidon2.of(KOALA_BEAR).compress(Digest.read(state, 0), Digest.read(state, Digest.LENGTH));
 
-    Poseidon2.permute(state);
+    Poseidon2.of(KOALA_BEAR).permute(state);
 
     assertThat(compressed).isEqualTo(Digest.read(state, 0));
   }
