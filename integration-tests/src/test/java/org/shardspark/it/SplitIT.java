@@ -21,8 +21,8 @@ import org.shardspark.Shardspark;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.BatchWriter;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.gpu.Gpus;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
@@ -44,7 +44,7 @@ class SplitIT {
         awkward.key(),
         awkward.preprocessed(),
         Collections.nCopies(3, awkward.main()));
-    String unsplit = Sha256.of(ProofCodec.encode(awkward.proveOnCpu()));
+    String unsplit = Sha256.of(ShardProofs.CODEC.encode(awkward.proveOnCpu()));
     SparkConf conf =
         executors(8)
             .set("spark.authenticate", "true")

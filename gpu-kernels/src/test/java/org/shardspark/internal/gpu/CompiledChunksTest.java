@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.testing.Team;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
@@ -60,7 +60,9 @@ class CompiledChunksTest {
     try (GpuBackend backend = open(0)) {
       byte[] alone = proveWarm(backend, shard);
 
-      assertThat(ProofCodec.encode(Team.prove(backend, shard, 4, UnaryOperator.identity()).get(0)))
+      assertThat(
+              ShardProofs.CODEC.encode(
+                  Team.prove(backend, shard, 4, UnaryOperator.identity()).get(0)))
           .isEqualTo(alone);
       assertThat(launched)
           .contains("sweep_columns_ext")
@@ -71,11 +73,11 @@ class CompiledChunksTest {
   @Test
   void areAbandonedWhenTheBackEndCloses() {
     TestShard shard = TestMachines.wide();
-    byte[] expected = ProofCodec.encode(shard.proveOnCpu());
+    byte[] expected = ShardProofs.CODEC.encode(shard.proveOnCpu());
 
     for (int i = 0; i < 3; i++) {
       try (GpuBackend backend = open(0)) {
-        assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(expected);
+        assertThat(ShardProofs.CODEC.encode(shard.prove(backend))).isEqualTo(expected);
       }
     }
   }
@@ -95,7 +97,7 @@ class CompiledChunksTest {
     }
 
     try (GpuBackend backend = open(0)) {
-      assertThat(proveWarm(backend, shard)).isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+      assertThat(proveWarm(backend, shard)).isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
     }
     assertThat(launched).noneMatch(name -> name.contains("compiled"));
   }
@@ -107,10 +109,10 @@ class CompiledChunksTest {
   }
 
   private byte[] proveWarm(GpuBackend backend, TestShard shard) {
-    byte[] whileCompiling = ProofCodec.encode(shard.prove(backend));
+    byte[] whileCompiling = ShardProofs.CODEC.encode(shard.prove(backend));
     backend.awaitKernels();
     launched.clear();
-    byte[] proof = ProofCodec.encode(shard.prove(backend));
+    byte[] proof = ShardProofs.CODEC.encode(shard.prove(backend));
     assertThat(whileCompiling).isEqualTo(proof);
     return proof;
   }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
 
@@ -27,8 +27,8 @@ class GpuBackendTest {
             0, plain.memoryBytes(), plain.kernelCache(), (kernel, time) -> launched.add(kernel));
     TestShard shard = TestMachines.registerTiers(Interpreter.TIERS);
     try (Backend backend = GpuBackend.open(listening)) {
-      assertThat(ProofCodec.encode(shard.prove(backend)))
-          .isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+      assertThat(ShardProofs.CODEC.encode(shard.prove(backend)))
+          .isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
     }
 
     for (int tier : Interpreter.TIERS) {
@@ -40,11 +40,11 @@ class GpuBackendTest {
   void takesNoMoreMemoryOverASeriesOfProofs() {
     TestShard shard = TestMachines.awkward();
     try (GpuBackend backend = GpuBackend.open(RequiresGpu.options())) {
-      byte[] first = ProofCodec.encode(shard.prove(backend));
+      byte[] first = ShardProofs.CODEC.encode(shard.prove(backend));
       long baseline = backend.usedBytes();
 
       for (int i = 0; i < 20; i++) {
-        assertThat(ProofCodec.encode(shard.prove(backend))).isEqualTo(first);
+        assertThat(ShardProofs.CODEC.encode(shard.prove(backend))).isEqualTo(first);
       }
 
       assertThat(backend.usedBytes()).isLessThanOrEqualTo(baseline);
@@ -61,8 +61,8 @@ class GpuBackendTest {
           .isInstanceOf(DeviceException.class)
           .hasMessageContainingAll("2048 MiB", "--gpu-memory");
 
-      assertThat(ProofCodec.encode(shard.prove(backend)))
-          .isEqualTo(ProofCodec.encode(shard.proveOnCpu()));
+      assertThat(ShardProofs.CODEC.encode(shard.prove(backend)))
+          .isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
     }
   }
 

@@ -1,7 +1,5 @@
 package org.shardspark.internal.format;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.Arrays;
@@ -13,25 +11,26 @@ import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
+import org.shardspark.internal.field.Field;
 
 /** An {@link Air} in a machine file. {@link AirRules} checks what this reads. */
-final class AirJson {
+public final class AirJson {
   private static final Map<String, Op> OPS =
       Arrays.stream(Op.values()).collect(Collectors.toMap(AirJson::name, op -> op));
 
   private AirJson() {}
 
-  static Air read(JsonReader json) throws IOException {
+  public static Air read(Field field, JsonReader json) throws IOException {
     JsonObject object = new JsonObject();
     var nodes = object.list("nodes", AirJson::readNode);
     var constraints = object.list("constraints", JsonReader::integer);
     var lookups = object.list("lookups", AirJson::readLookup);
     object.read(json);
-    return new Air(KOALA_BEAR, nodes.get(), constraints.get(), lookups.get());
+    return new Air(field, nodes.get(), constraints.get(), lookups.get());
   }
 
   /** Writes the member {@code air}. */
-  static void write(JsonGenerator json, Air air) throws IOException {
+  public static void write(JsonGenerator json, Air air) throws IOException {
     json.writeObjectFieldStart("air");
     json.writeArrayFieldStart("nodes");
     for (Node node : air.nodes()) {
@@ -47,7 +46,7 @@ final class AirJson {
     json.writeEndObject();
   }
 
-  static String name(Op op) {
+  public static String name(Op op) {
     return switch (op) {
       case MAIN_NEXT -> "mainNext";
       case PREPROCESSED_NEXT -> "preprocessedNext";

@@ -1,61 +1,92 @@
 package org.shardspark.internal.format;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
+import java.util.ArrayList;
+import java.util.List;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.air.Parameters;
-import org.shardspark.internal.air.PublicValueRules;
 
-/** What the protocol asks of one {@link Air}. */
-final class AirRules {
-  /** Degrees saturate here, so that repeated squaring cannot overflow them. */
-  private static final int TOO_HIGH = Parameters.MAX_CONSTRAINT_DEGREE + 1;
-
+/** What every proof system asks of one {@link Air}, and the facts that its own rules need. */
+public final class AirRules {
   private final String owner;
   private final Air air;
+  private final int maxDegree;
   private final int[] degrees;
   private final boolean[] readsPublic;
 
-  private AirRules(String owner, Air air) {
+  private AirRules(String owner, Air air, int maxDegree) {
     this.owner = owner;
     this.air = air;
+    this.maxDegree = maxDegree;
     this.degrees = new int[air.nodes().size()];
     this.readsPublic = new boolean[degrees.length];
   }
 
-  static void check(Chip chip, int publicValues) {
-    AirRules rules = new AirRules("chip " + chip.name(), chip.air());
+  /** Checks the nodes and the constraints of a chip. */
+  public static AirRules check(Chip chip, int publicValues, int maxDegree) {
+    AirRules rules = new AirRules("chip " + chip.name(), chip.air(), maxDegree);
     rules.checkNodes(chip.preprocessedWidth(), chip.mainWidth(), publicValues);
     rules.checkConstraints();
-    rules.checkLookups(MachineRules.MAX_TUPLE, true);
+    return rules;
   }
 
-  static void check(PublicValueRules publicValues) {
-    AirRules rules = new AirRules("the public values", publicValues.air());
-    rules.checkNodes(0, 0, publicValues.count());
+  /** The same for an AIR that has no columns. */
+  public static AirRules checkPublic(Air air, int publicValues, int maxDegree) {
+    AirRules rules = new AirRules("the public values", air, maxDegree);
+    rules.checkNodes(0, 0, publicValues);
     rules.checkConstraints();
-    rules.checkLookups(publicValues.longestTuple(), false);
+    return rules;
+  }
+
+  /** Checks that a lookup is short enough and names nodes, and returns them. */
+  public List<Integer> lookupNodes(int index, int longestTuple) {
+    Lookup lookup = air.lookups().get(index);
+    if (lookup.values().size() > longestTuple) {
+      throw broken("lookup", index, "has more than " + longestTuple + " values");
+    }
+    List<Integer> nodes = new ArrayList<>(lookup.values());
+    nodes.add(0, lookup.multiplicity());
+    for (int node : nodes) {
+      require(node < degrees.length, "lookup", index, "names a node that does not exist");
+    }
+    return nodes;
+  }
+
+  /** A degree above the limit counts as one above it, so repeated squaring cannot overflow. */
+  public int degree(int node) {
+    return degrees[node];
+  }
+
+  public boolean readsPublic(int node) {
+    return readsPublic[node];
+  }
+
+  public void require(boolean condition, String kind, int index, String cause) {
+    if (!condition) {
+      throw broken(kind, index, cause);
+    }
+  }
+
+  public MalformedException broken(String kind, int index, String cause) {
+    return new MalformedException(kind + " " + index + " of " + owner + " " + cause);
   }
 
   private void checkNodes(int preprocessedWidth, int mainWidth, int publicValues) {
     for (int i = 0; i < degrees.length; i++) {
       Node node = air.nodes().get(i);
       switch (node.op()) {
-        case CONST -> require(node.a() < KOALA_BEAR.p(), "node", i, "is outside the field");
+        case CONST -> require(node.a() < air.field().p(), "node", i, "is outside the field");
         case PUBLIC -> {
           require(node.a() < publicValues, "node", i, "reads a public value that does not exist");
           readsPublic[i] = true;
         }
-        case MAIN -> checkColumn(i, node.a(), mainWidth);
-        case PREPROCESSED -> checkColumn(i, node.a(), preprocessedWidth);
+        case MAIN, MAIN_NEXT -> checkColumn(i, node.a(), mainWidth);
+        case PREPROCESSED, PREPROCESSED_NEXT -> checkColumn(i, node.a(), preprocessedWidth);
+        case FIRST_ROW, LAST_ROW, TRANSITION -> degrees[i] = 1;
         case ADD, SUB, MUL -> checkOperation(i, node.op(), node.a(), node.b());
         case NEG -> checkOperation(i, node.op(), node.a(), node.a());
-        default ->
-            throw broken("node", i, "is " + AirJson.name(node.op()) + ", which SP1 does not have");
       }
     }
   }
@@ -69,7 +100,7 @@ final class AirRules {
     require(a < node && b < node, "node", node, "reads a node that does not come before it");
     degrees[node] =
         op == Op.MUL
-            ? Math.min(TOO_HIGH, degrees[a] + degrees[b])
+            ? Math.min(maxDegree + 1, degrees[a] + degrees[b])
             : Math.max(degrees[a], degrees[b]);
     readsPublic[node] = readsPublic[a] || readsPublic[b];
   }
@@ -78,43 +109,9 @@ final class AirRules {
     for (int i = 0; i < air.constraints().size(); i++) {
       int node = air.constraints().get(i);
       require(node < degrees.length, "constraint", i, "names a node that does not exist");
-      require(
-          degrees[node] < TOO_HIGH,
-          "constraint",
-          i,
-          "has a degree above " + Parameters.MAX_CONSTRAINT_DEGREE);
-    }
-  }
-
-  private void checkLookups(int longestTuple, boolean ofChip) {
-    for (int i = 0; i < air.lookups().size(); i++) {
-      Lookup lookup = air.lookups().get(i);
-      require(lookup.bus() < KOALA_BEAR.p(), "lookup", i, "has a bus outside the field");
-      if (lookup.values().size() > longestTuple) {
-        throw broken("lookup", i, "has more than " + longestTuple + " values");
-      }
-      boolean inOrder = i == 0 || !lookup.send() || air.lookups().get(i - 1).send();
-      require(inOrder, "lookup", i, "is a send after a receive");
-      checkLookupNode(i, lookup.multiplicity(), ofChip);
-      for (int node : lookup.values()) {
-        checkLookupNode(i, node, ofChip);
+      if (degrees[node] > maxDegree) {
+        throw broken("constraint", i, "has a degree above " + maxDegree);
       }
     }
-  }
-
-  private void checkLookupNode(int lookup, int node, boolean ofChip) {
-    require(node < degrees.length, "lookup", lookup, "names a node that does not exist");
-    require(degrees[node] <= 1, "lookup", lookup, "is not affine in the row");
-    require(!(ofChip && readsPublic[node]), "lookup", lookup, "reads a public value");
-  }
-
-  private void require(boolean condition, String kind, int index, String cause) {
-    if (!condition) {
-      throw broken(kind, index, cause);
-    }
-  }
-
-  private MalformedException broken(String kind, int index, String cause) {
-    return new MalformedException(kind + " " + index + " of " + owner + " " + cause);
   }
 }

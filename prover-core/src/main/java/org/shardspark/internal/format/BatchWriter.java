@@ -26,7 +26,7 @@ public final class BatchWriter {
     Files.createDirectories(folder);
     Files.write(folder.resolve(FileNames.KEY), KeyCodec.encode(key));
     String machineDigest =
-        MachineFile.write(Files.newOutputStream(folder.resolve(FileNames.MACHINE)), machine);
+        MachineJson.write(Files.newOutputStream(folder.resolve(FileNames.MACHINE)), machine);
     String preprocessedDigest = writeTrace(folder.resolve(FileNames.PREPROCESSED), preprocessed);
     List<String> shardDigests = new ArrayList<>();
     for (PackedTrace shard : shards) {

@@ -1,6 +1,5 @@
 package org.shardspark.internal.format;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 
 import java.nio.ByteBuffer;
@@ -11,43 +10,46 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
 
 /** Little-endian fields. Each length is checked against the bytes that remain before it is used. */
-final class BinaryReader {
+public final class BinaryReader {
+  private final Field field;
   private final ByteBuffer buffer;
 
-  BinaryReader(byte[] bytes) {
+  public BinaryReader(Field field, byte[] bytes) {
+    this.field = field;
     this.buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  int u8() {
+  public int u8() {
     return Byte.toUnsignedInt(expecting(1).get());
   }
 
   /** All 32 bits of a word. */
-  int word() {
+  public int word() {
     return expecting(Integer.BYTES).getInt();
   }
 
-  int u32() {
+  public int u32() {
     return size(word());
   }
 
-  int u64() {
+  public int u64() {
     return size(expecting(Long.BYTES).getLong());
   }
 
-  int element() {
+  public int element() {
     int value = word();
-    if (!KOALA_BEAR.isCanonical(value)) {
+    if (!field.isCanonical(value)) {
       throw new MalformedException(
           "the value " + Integer.toUnsignedString(value) + " is outside the field");
     }
     return value;
   }
 
-  int[] elements(long count) {
+  public int[] elements(long count) {
     expecting(count * Integer.BYTES);
     int[] values = new int[(int) count];
     for (int i = 0; i < count; i++) {
@@ -56,15 +58,15 @@ final class BinaryReader {
     return values;
   }
 
-  Ext ext() {
-    return new Ext(KOALA_BEAR, element(), element(), element(), element());
+  public Ext ext() {
+    return new Ext(field, element(), element(), element(), element());
   }
 
-  Digest digest() {
+  public Digest digest() {
     return Digest.read(elements(Digest.LENGTH), 0);
   }
 
-  String text(int length) {
+  public String text(int length) {
     ByteBuffer bytes = expecting(length).slice(buffer.position(), length);
     buffer.position(buffer.position() + length);
     try {
@@ -75,7 +77,7 @@ final class BinaryReader {
   }
 
   /** For items of at least one byte. The list grows as they are read. */
-  <T> List<T> list(int count, Supplier<T> item) {
+  public <T> List<T> list(int count, Supplier<T> item) {
     expecting(count);
     List<T> items = new ArrayList<>();
     for (int i = 0; i < count; i++) {
@@ -84,7 +86,7 @@ final class BinaryReader {
     return List.copyOf(items);
   }
 
-  void finish() {
+  public void finish() {
     require(!buffer.hasRemaining(), "it has spare bytes after its last field");
   }
 

@@ -7,37 +7,37 @@ import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
 
 /** The counterpart of {@link BinaryReader}. */
-final class BinaryWriter {
+public final class BinaryWriter {
   private ByteBuffer buffer;
 
-  BinaryWriter() {
+  public BinaryWriter() {
     this(1 << 12);
   }
 
   /** It grows past {@code expectedBytes} if it must. */
-  BinaryWriter(int expectedBytes) {
+  public BinaryWriter(int expectedBytes) {
     this.buffer = ByteBuffer.allocate(expectedBytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  void u8(int value) {
+  public void u8(int value) {
     withRoom(1).put((byte) value);
   }
 
-  void u32(int value) {
+  public void u32(int value) {
     withRoom(Integer.BYTES).putInt(value);
   }
 
-  void u64(int value) {
+  public void u64(int value) {
     withRoom(Long.BYTES).putLong(value);
   }
 
-  void u32s(int[] values) {
+  public void u32s(int[] values) {
     ByteBuffer target = withRoom(values.length * Integer.BYTES);
     target.asIntBuffer().put(values);
     target.position(target.position() + values.length * Integer.BYTES);
   }
 
-  void ext(Ext value) {
+  public void ext(Ext value) {
     withRoom(Ext.DEGREE * Integer.BYTES)
         .putInt(value.c0())
         .putInt(value.c1())
@@ -45,18 +45,18 @@ final class BinaryWriter {
         .putInt(value.c3());
   }
 
-  void digest(Digest digest) {
+  public void digest(Digest digest) {
     ByteBuffer target = withRoom(Digest.LENGTH * Integer.BYTES);
     for (int i = 0; i < Digest.LENGTH; i++) {
       target.putInt(digest.word(i));
     }
   }
 
-  void bytes(byte[] bytes) {
+  public void bytes(byte[] bytes) {
     withRoom(bytes.length).put(bytes);
   }
 
-  byte[] toByteArray() {
+  public byte[] toByteArray() {
     return Arrays.copyOf(buffer.array(), buffer.position());
   }
 

@@ -1,8 +1,7 @@
 package org.shardspark.internal.format;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.List;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -12,7 +11,7 @@ final class CellRules {
 
   private CellRules() {}
 
-  static void check(PackedTrace trace) {
+  static void check(Field field, PackedTrace trace) {
     int[] scratch = new int[SCAN_WORDS];
     List<List<PackedColumn>> tables = trace.columns();
     for (int table = 0; table < tables.size(); table++) {
@@ -23,7 +22,7 @@ final class CellRules {
           throw new MalformedException(
               "column " + index + " of chip " + chip + " has bits set past its last cell");
         }
-        int row = column.bits() == Integer.SIZE ? firstOutsideField(column, scratch) : -1;
+        int row = column.bits() == Integer.SIZE ? firstOutsideField(field, column, scratch) : -1;
         if (row >= 0) {
           throw new MalformedException(
               "row " + row + ", column " + index + " of chip " + chip + " is outside the field");
@@ -38,13 +37,13 @@ final class CellRules {
   }
 
   /** −1 if there is none. */
-  private static int firstOutsideField(PackedColumn column, int[] scratch) {
+  private static int firstOutsideField(Field field, PackedColumn column, int[] scratch) {
     for (int start = 0; start < column.height(); start += scratch.length) {
       int count = Math.min(scratch.length, column.height() - start);
       column.read(start, count, scratch);
-      if (anyOutsideField(scratch, count)) {
+      if (anyOutsideField(field.p() - 1, scratch, count)) {
         int row = 0;
-        while (KOALA_BEAR.isCanonical(scratch[row])) {
+        while (field.isCanonical(scratch[row])) {
           row++;
         }
         return start + row;
@@ -54,10 +53,10 @@ final class CellRules {
   }
 
   /** Without a branch, so that the JIT vectorises it. */
-  private static boolean anyOutsideField(int[] cells, int count) {
+  private static boolean anyOutsideField(int largest, int[] cells, int count) {
     int signs = 0;
     for (int i = 0; i < count; i++) {
-      signs |= cells[i] | (KOALA_BEAR.p() - 1 - cells[i]);
+      signs |= cells[i] | (largest - cells[i]);
     }
     return signs < 0;
   }

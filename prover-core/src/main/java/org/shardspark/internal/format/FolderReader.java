@@ -18,16 +18,16 @@ import org.shardspark.internal.failure.BadInputException;
  * with the file, the cause and {@code remedy}. A failure of the storage, which another try may not
  * meet, becomes an {@link UncheckedIOException}.
  */
-record FolderReader(Folder folder, String remedy) {
+public record FolderReader(Folder folder, String remedy) {
   interface Action<T> {
     T run() throws IOException;
   }
 
-  interface Parser<T> {
+  public interface Parser<T> {
     T parse(InputStream input) throws IOException;
   }
 
-  <T> T parse(String name, Parser<T> parser) {
+  public <T> T parse(String name, Parser<T> parser) {
     return attempt(
         name,
         () -> {

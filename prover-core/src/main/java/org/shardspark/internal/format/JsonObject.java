@@ -8,9 +8,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The members that a reader wants of one object, in any order. Others are skipped. */
-final class JsonObject {
+public final class JsonObject {
   /** Has its value once the object is read. */
-  static final class Member<T> {
+  public static final class Member<T> {
     private final JsonReader.Value<T> reader;
     private @Nullable T value;
 
@@ -19,7 +19,7 @@ final class JsonObject {
       this.value = fallback;
     }
 
-    T get() {
+    public T get() {
       return Objects.requireNonNull(value);
     }
 
@@ -31,26 +31,26 @@ final class JsonObject {
   private final Map<String, Member<?>> members = new LinkedHashMap<>();
 
   /** A file's top object, which states its format and version. */
-  static JsonObject ofFormat(String format) {
+  public static JsonObject ofFormat(String format) {
     JsonObject object = new JsonObject();
     object.required("format", json -> json.oneOf(Map.of(format, format)));
     object.required("version", json -> Version.check(json.integer()));
     return object;
   }
 
-  <T> Member<T> required(String name, JsonReader.Value<T> reader) {
+  public <T> Member<T> required(String name, JsonReader.Value<T> reader) {
     return add(name, new Member<>(reader, null));
   }
 
-  <T> Member<T> optional(String name, JsonReader.Value<T> reader, T fallback) {
+  public <T> Member<T> optional(String name, JsonReader.Value<T> reader, T fallback) {
     return add(name, new Member<>(reader, fallback));
   }
 
-  <T> Member<List<T>> list(String name, JsonReader.Value<T> item) {
+  public <T> Member<List<T>> list(String name, JsonReader.Value<T> item) {
     return required(name, json -> json.list(item));
   }
 
-  void read(JsonReader json) throws IOException {
+  public void read(JsonReader json) throws IOException {
     json.startObject();
     for (String name = json.nextMember(); name != null; name = json.nextMember()) {
       Member<?> member = members.get(name);

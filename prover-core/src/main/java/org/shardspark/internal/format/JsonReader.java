@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * the memory, and data binding costs a cold JVM more than the parse. Each method starts on its
  * value's first token and ends on its last.
  */
-final class JsonReader {
+public final class JsonReader {
   // Gzip can hold a huge document in a small file. These limits bound the memory that it takes.
   private static final int MAX_BYTES = 1 << 29;
   private static final int MAX_ITEMS = 1 << 22;
@@ -53,7 +53,7 @@ final class JsonReader {
                   .build())
           .build();
 
-  interface Value<T> {
+  public interface Value<T> {
     T read(JsonReader json) throws IOException;
   }
 
@@ -67,7 +67,7 @@ final class JsonReader {
   }
 
   /** Reads all of {@code input}, and closes it. */
-  static <T> T read(InputStream input, Value<T> document) throws IOException {
+  public static <T> T read(InputStream input, Value<T> document) throws IOException {
     try (JsonParser parser = FACTORY.createParser(input)) {
       MalformedException.require(parser.nextToken() != null, "it is empty");
       T value = document.read(new JsonReader(parser));
@@ -87,13 +87,13 @@ final class JsonReader {
     return "line " + e.getLocation().getLineNr() + " is not valid JSON" + detail;
   }
 
-  int integer() throws IOException {
+  public int integer() throws IOException {
     long value = longInteger();
     expect(value == (int) value, "below 2^31");
     return (int) value;
   }
 
-  long longInteger() throws IOException {
+  public long longInteger() throws IOException {
     expect(parser.hasToken(JsonToken.VALUE_NUMBER_INT), "a whole number");
     long value = parser.getLongValue();
     expect(value >= 0, "zero or more");
@@ -105,12 +105,12 @@ final class JsonReader {
     return parser.getDoubleValue();
   }
 
-  boolean bool() throws IOException {
+  public boolean bool() throws IOException {
     expect(parser.currentToken().isBoolean(), "true or false");
     return parser.getBooleanValue();
   }
 
-  String text() throws IOException {
+  public String text() throws IOException {
     expect(parser.hasToken(JsonToken.VALUE_STRING), "a string");
     characters += parser.getTextLength();
     requireAtMost(++strings, MAX_STRINGS, "strings");
@@ -118,13 +118,13 @@ final class JsonReader {
     return parser.getText();
   }
 
-  String digest() throws IOException {
+  public String digest() throws IOException {
     String text = text();
     expect(DIGEST.matcher(text).matches(), "64 lower-case hexadecimal digits");
     return text;
   }
 
-  <T> T oneOf(Map<String, T> choices) throws IOException {
+  public <T> T oneOf(Map<String, T> choices) throws IOException {
     T choice = choices.get(text());
     if (choice == null) {
       throw expected("one of " + new TreeSet<>(choices.keySet()));
@@ -132,7 +132,7 @@ final class JsonReader {
     return choice;
   }
 
-  <T> List<T> list(Value<T> item) throws IOException {
+  public <T> List<T> list(Value<T> item) throws IOException {
     startList();
     List<T> values = new ArrayList<>();
     while (nextItem()) {
@@ -189,7 +189,7 @@ final class JsonReader {
     }
   }
 
-  void expect(boolean condition, String what) {
+  public void expect(boolean condition, String what) {
     if (!condition) {
       throw expected(what);
     }

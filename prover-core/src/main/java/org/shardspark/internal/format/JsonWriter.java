@@ -10,11 +10,11 @@ import java.io.OutputStream;
 import java.util.Collection;
 
 /** Writes a file's top object, which states its format and version. The stream stays open. */
-final class JsonWriter {
+public final class JsonWriter {
   private static final JsonFactory FACTORY =
       JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
 
-  interface Members {
+  public interface Members {
     void write(JsonGenerator json) throws IOException;
   }
 
@@ -33,7 +33,7 @@ final class JsonWriter {
     }
   }
 
-  static void strings(JsonGenerator json, Collection<String> values) throws IOException {
+  public static void strings(JsonGenerator json, Collection<String> values) throws IOException {
     json.writeArray(values.toArray(String[]::new), 0, values.size());
   }
 }

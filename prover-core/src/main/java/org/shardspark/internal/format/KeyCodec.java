@@ -1,5 +1,7 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.io.IOException;
 import java.io.InputStream;
 import org.shardspark.internal.hash.Digest;
@@ -41,7 +43,7 @@ public final class KeyCodec {
   private static VerifyingKey decode(InputStream input) throws IOException {
     byte[] bytes = input.readNBytes(BYTES + 1);
     MalformedException.require(bytes.length == BYTES, "a key has " + BYTES + " bytes");
-    BinaryReader in = new BinaryReader(bytes);
+    BinaryReader in = new BinaryReader(KOALA_BEAR, bytes);
     return new VerifyingKey(
         in.list(PC_LIMBS, in::element),
         in.list(POINT_ELEMENTS, in::element),

@@ -1,20 +1,20 @@
 package org.shardspark.internal.format;
 
 /** What is wrong with some bytes, as a clause. Whoever knows their file makes it a sentence. */
-final class MalformedException extends RuntimeException {
+public final class MalformedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  MalformedException(String cause) {
+  public MalformedException(String cause) {
     super(cause);
   }
 
-  static void require(boolean condition, String cause) {
+  public static void require(boolean condition, String cause) {
     if (!condition) {
       throw new MalformedException(cause);
     }
   }
 
-  static int requireRange(String what, int value, int least, int most) {
+  public static int requireRange(String what, int value, int least, int most) {
     if (value < least || value > most) {
       throw new MalformedException(what + " is " + value + ", outside " + least + " to " + most);
     }

@@ -1,43 +1,66 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.format.MalformedException.require;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Function;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.proof.ShardProof;
 
-/** A {@link ShardProof} in SP1's bincode. Each proof has exactly one encoding. */
-public final class ProofCodec {
-  /** Ten times SP1's proofs. Decoding takes at most ten times as much of the heap. */
-  public static final int MAX_BYTES = 16 << 20;
+/** A proof system's wire format, in which each proof has exactly one encoding. */
+public final class ProofCodec<P> {
+  private final int maxBytes;
+  private final Function<P, byte[]> encoder;
+  private final Function<byte[], P> decoder;
 
-  private ProofCodec() {}
+  /**
+   * The decoder throws {@link MalformedException}, and takes at most ten times its input of the
+   * heap.
+   */
+  public ProofCodec(int maxBytes, Function<P, byte[]> encoder, Function<byte[], P> decoder) {
+    this.maxBytes = maxBytes;
+    this.encoder = encoder;
+    this.decoder = decoder;
+  }
+
+  public int maxBytes() {
+    return maxBytes;
+  }
 
   /** Throws {@link BadInputException} for a proof that {@link #decode} would find too long. */
-  public static byte[] encode(ShardProof proof) {
-    byte[] bytes = ProofEncoder.encode(proof);
-    if (bytes.length > MAX_BYTES) {
+  public byte[] encode(P proof) {
+    byte[] bytes = encoder.apply(proof);
+    if (bytes.length > maxBytes) {
       throw new BadInputException(
           "The proof takes "
               + bytes.length
               + " bytes, and the limit is "
-              + MAX_BYTES
+              + maxBytes
               + ". Raise the machine's logStackingHeight, or use smaller shards.");
     }
     return bytes;
   }
 
   /** Throws {@link InvalidException} for anything that is not the encoding of a proof. */
-  public static ShardProof decode(byte[] bytes) {
+  public P decode(byte[] bytes) {
     try {
-      return ProofDecoder.decode(bytes);
+      return parse(bytes);
     } catch (MalformedException e) {
       throw new InvalidException("The proof cannot be decoded: " + e.getMessage() + ".", e);
     }
   }
 
+  /**
+   * As {@link #decode}, but throws {@link MalformedException}, for a caller that knows the file.
+   */
+  public P parse(byte[] bytes) {
+    require(bytes.length <= maxBytes, "it is longer than " + maxBytes + " bytes");
+    return decoder.apply(bytes);
+  }
+
   /** All of a proof's file, or enough of a longer one for {@link #decode} to refuse it. */
-  public static byte[] readBytes(InputStream input) throws IOException {
-    return input.readNBytes(MAX_BYTES + 1);
+  public byte[] readBytes(InputStream input) throws IOException {
+    return input.readNBytes(maxBytes + 1);
   }
 }

@@ -31,13 +31,11 @@ final class ProofDecoder {
   private final BinaryReader in;
 
   private ProofDecoder(byte[] bytes) {
-    this.in = new BinaryReader(bytes);
+    this.in = new BinaryReader(KOALA_BEAR, bytes);
   }
 
   static ShardProof decode(byte[] bytes) {
-    require(
-        bytes.length <= ProofCodec.MAX_BYTES,
-        "it is longer than " + ProofCodec.MAX_BYTES + " bytes");
+
     return new ProofDecoder(bytes).shard();
   }
 

@@ -21,7 +21,7 @@ public final class ProofFolder {
     this.manifest = Manifest.read(folder);
     this.key = files.parse(FileNames.KEY, input -> KeyCodec.read(input, keyDigest()));
     this.machine =
-        files.parse(FileNames.MACHINE, input -> MachineFile.read(input, machineDigest()));
+        files.parse(FileNames.MACHINE, input -> MachineJson.read(input, machineDigest()));
   }
 
   /** Reads the manifest, the key and the machine. */
@@ -55,9 +55,9 @@ public final class ProofFolder {
 
   public ShardProof readProof(int shard) {
     String name = FileNames.proof(shard);
-    byte[] bytes = files.parse(name, ProofCodec::readBytes);
+    byte[] bytes = files.parse(name, ShardProofs.CODEC::readBytes);
     try {
-      ShardProof proof = ProofDecoder.decode(bytes);
+      ShardProof proof = ShardProofs.CODEC.parse(bytes);
       Sha256.requireListed(Sha256.of(bytes), manifest.shards().get(shard).proofDigest());
       return proof;
     } catch (MalformedException e) {

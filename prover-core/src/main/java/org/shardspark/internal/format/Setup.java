@@ -1,5 +1,8 @@
 package org.shardspark.internal.format;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Supplier;
 import org.shardspark.internal.air.Machine;
@@ -34,7 +37,7 @@ public final class Setup {
     this.digests = digests;
     this.key = files.parse(FileNames.KEY, input -> KeyCodec.read(input, digests.key()));
     this.machine =
-        files.parse(FileNames.MACHINE, input -> MachineFile.read(input, digests.machine()));
+        files.parse(FileNames.MACHINE, input -> MachineJson.read(input, digests.machine()));
     this.preprocessed = preprocessed().tables();
   }
 
@@ -56,6 +59,7 @@ public final class Setup {
 
   public StoredTrace preprocessed() {
     return new StoredTrace(
+        KOALA_BEAR,
         files,
         FileNames.PREPROCESSED,
         digests.preprocessed(),
@@ -65,6 +69,7 @@ public final class Setup {
   /** A shard of this program, which need not lie in its folder. */
   public StoredTrace shard(Folder folder, int shard, String headerDigest) {
     return new StoredTrace(
+        KOALA_BEAR,
         new FolderReader(folder, files.remedy()),
         FileNames.trace(shard),
         headerDigest,

@@ -27,7 +27,7 @@ public final class Sha256 {
     return HexFormat.of().formatHex(digest);
   }
 
-  static void requireListed(String digest, String listed) {
+  public static void requireListed(String digest, String listed) {
     MalformedException.require(
         digest.equals(listed),
         "its digest is not the one in the index, so it was changed, saved again or replaced");

@@ -6,6 +6,7 @@ import java.nio.channels.ReadableByteChannel;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -15,12 +16,15 @@ public final class StoredTrace {
     T of(TraceFile file) throws IOException;
   }
 
+  private final Field field;
   private final FolderReader files;
   private final String name;
   private final String digest;
   private final Consumer<TraceHeader> rules;
 
-  StoredTrace(FolderReader files, String name, String digest, Consumer<TraceHeader> rules) {
+  public StoredTrace(
+      Field field, FolderReader files, String name, String digest, Consumer<TraceHeader> rules) {
+    this.field = field;
     this.files = files;
     this.name = name;
     this.digest = digest;
@@ -50,7 +54,7 @@ public final class StoredTrace {
         name,
         () -> {
           try (ReadableByteChannel channel = files.folder().channel(name)) {
-            return use.of(new TraceFile(channel, files.folder().size(name), digest, rules));
+            return use.of(new TraceFile(field, channel, files.folder().size(name), digest, rules));
           }
         });
   }

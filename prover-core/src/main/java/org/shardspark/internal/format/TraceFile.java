@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.zip.CRC32;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** A trace file whose header has been read and checked, and whose body may be read next. */
@@ -29,20 +30,29 @@ final class TraceFile {
   /** A read is small enough to be still in the cache when it is summed. */
   private static final int READ_BYTES = 1 << 18;
 
+  private final Field field;
   private final ReadableByteChannel channel;
   private final TraceHeader header;
 
-  /** {@code rules} must keep the body below 2 GiB. */
-  TraceFile(ReadableByteChannel channel, long size, String listed, Consumer<TraceHeader> rules)
+  TraceFile(
+      Field field,
+      ReadableByteChannel channel,
+      long size,
+      String listed,
+      Consumer<TraceHeader> rules)
       throws IOException {
+    this.field = field;
     this.channel = channel;
     byte[] prefix = readBytes(PREFIX_BYTES);
     byte[] fields = readBytes(headerBytes(prefix));
     byte[] digest = digest(prefix, fields);
     require(Arrays.equals(digest, readBytes(Sha256.BYTES)), "its header is damaged");
     Sha256.requireListed(Sha256.hex(digest), listed);
-    this.header = TraceHeader.decode(fields);
+    this.header = TraceHeader.decode(field, fields);
     rules.accept(header);
+    require(
+        header.bodyBytes() <= Integer.MAX_VALUE,
+        "its cells take " + header.bodyBytes() + " bytes, and must stay below 2 GiB");
     long expected = header.bodyBytes() + PREFIX_BYTES + fields.length + Sha256.BYTES;
     require(size >= expected, "it is truncated to " + size + " of " + expected + " bytes");
     require(size == expected, "it has " + (size - expected) + " spare bytes at its end");
@@ -86,14 +96,15 @@ final class TraceFile {
       }
     }
     PackedTrace trace = new PackedTrace(header.publicValues(), header.tables(), body);
-    CellRules.check(trace);
+    CellRules.check(field, trace);
     return trace;
   }
 
-  private static int headerBytes(byte[] prefix) {
+  private int headerBytes(byte[] prefix) {
     require(
         Arrays.equals(prefix, 0, MAGIC.length, MAGIC, 0, MAGIC.length), "it is not a trace file");
-    BinaryReader in = new BinaryReader(Arrays.copyOfRange(prefix, MAGIC.length, PREFIX_BYTES));
+    BinaryReader in =
+        new BinaryReader(field, Arrays.copyOfRange(prefix, MAGIC.length, PREFIX_BYTES));
     Version.check(in.u32());
     return MalformedException.requireRange("its header's length", in.u32(), 0, MAX_HEADER_BYTES);
   }

@@ -4,12 +4,14 @@ import static org.shardspark.internal.format.MalformedException.require;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTable;
 
 /** The header of a trace file. {@code checksums} has the CRC-32 of each block of the body. */
-record TraceHeader(List<Integer> publicValues, List<PackedTable> tables, List<Integer> checksums) {
-  static TraceHeader decode(byte[] bytes) {
-    BinaryReader in = new BinaryReader(bytes);
+public record TraceHeader(
+    List<Integer> publicValues, List<PackedTable> tables, List<Integer> checksums) {
+  static TraceHeader decode(Field field, byte[] bytes) {
+    BinaryReader in = new BinaryReader(field, bytes);
     TraceHeader header =
         new TraceHeader(
             in.list(in.u32(), in::element),
@@ -35,6 +37,21 @@ record TraceHeader(List<Integer> publicValues, List<PackedTable> tables, List<In
     out.u32(checksums.size());
     checksums.forEach(out::u32);
     return out.toByteArray();
+  }
+
+  public List<String> chips() {
+    return tables.stream().map(PackedTable::chip).toList();
+  }
+
+  public void requireNoPublicValues() {
+    require(publicValues.isEmpty(), "it has public values, as only a shard may");
+  }
+
+  public void requireWidth(int index, int width) {
+    PackedTable table = tables.get(index);
+    require(
+        table.width() == width,
+        "chip " + table.chip() + " has " + table.width() + " columns in place of " + width);
   }
 
   long bodyBytes() {

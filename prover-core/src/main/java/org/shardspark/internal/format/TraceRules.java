@@ -16,15 +16,15 @@ final class TraceRules {
   private TraceRules() {}
 
   static void checkPreprocessed(Machine machine, TraceHeader header) {
-    require(header.publicValues().isEmpty(), "it has public values, as only a shard may");
+    header.requireNoPublicValues();
     List<Chip> chips =
         machine.chips().stream().filter(chip -> chip.preprocessedWidth() > 0).toList();
     require(
-        names(header).equals(chips.stream().map(Chip::name).toList()),
+        header.chips().equals(chips.stream().map(Chip::name).toList()),
         "its chips are not " + chips + ", which have preprocessed columns");
     ShapeRules rules = new ShapeRules(machine, MalformedException::new);
     for (int i = 0; i < chips.size(); i++) {
-      requireWidth(header.tables().get(i), chips.get(i).preprocessedWidth());
+      header.requireWidth(i, chips.get(i).preprocessedWidth());
       rules.checkHeight(chips.get(i), header.tables().get(i).height());
     }
     rules.checkPreprocessed(Stacking.of(machine.parameters(), header.tables()));
@@ -34,11 +34,11 @@ final class TraceRules {
     ShapeRules rules = new ShapeRules(machine, MalformedException::new);
     rules.checkPublicValues(header.publicValues());
     List<Integer> heights = header.tables().stream().map(PackedTable::height).toList();
-    ShardShape shape = rules.shape(names(header), heights);
+    ShardShape shape = rules.shape(header.chips(), heights);
     Iterator<PackedTable> fixed = preprocessed.iterator();
     for (int i = 0; i < heights.size(); i++) {
       Chip chip = shape.tables().get(i).chip();
-      requireWidth(header.tables().get(i), chip.mainWidth());
+      header.requireWidth(i, chip.mainWidth());
       if (chip.preprocessedWidth() > 0) {
         int height = fixed.next().height();
         require(
@@ -46,15 +46,5 @@ final class TraceRules {
             "chip " + chip + " has " + heights.get(i) + " rows here and " + height + " in the key");
       }
     }
-  }
-
-  private static List<String> names(TraceHeader header) {
-    return header.tables().stream().map(PackedTable::chip).toList();
-  }
-
-  private static void requireWidth(PackedTable table, int width) {
-    require(
-        table.width() == width,
-        "chip " + table.chip() + " has " + table.width() + " columns in place of " + width);
   }
 }

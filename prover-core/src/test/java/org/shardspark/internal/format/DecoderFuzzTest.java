@@ -74,8 +74,8 @@ class DecoderFuzzTest {
     Throwable thrown =
         catchThrowable(
             () -> {
-              ShardProof proof = ProofCodec.decode(bytes);
-              assertThat(ProofCodec.encode(proof)).isEqualTo(bytes);
+              ShardProof proof = ShardProofs.CODEC.decode(bytes);
+              assertThat(ShardProofs.CODEC.encode(proof)).isEqualTo(bytes);
               new ShardVerifier(Cubes.BATCH.machine(), Cubes.BATCH.key()).verify(proof);
             });
 

@@ -77,7 +77,7 @@ class SmallHeapTest {
   /** Puts copies of {@code item} in front of the stored proof's list at {@code offset}. */
   private static void refuseLongList(int length, int offset, byte[] item) {
     byte[] stored = Cubes.bytes(EditedCubes.PROOF);
-    int copies = (ProofCodec.MAX_BYTES - stored.length) / item.length;
+    int copies = (ShardProofs.CODEC.maxBytes() - stored.length) / item.length;
     ByteBuffer proof =
         ByteBuffer.allocate(stored.length + copies * item.length).order(ByteOrder.LITTLE_ENDIAN);
     proof.put(stored, 0, offset).putLong(length + copies);
@@ -98,12 +98,13 @@ class SmallHeapTest {
         assertRejection(proof.putLong(offset, 1 << 30).array());
       }
     }
-    assertRejection(new byte[ProofCodec.MAX_BYTES + 1]).hasMessageContaining("it is longer than");
+    assertRejection(new byte[ShardProofs.CODEC.maxBytes() + 1])
+        .hasMessageContaining("it is longer than");
   }
 
   private static AbstractThrowableAssert<?, ?> assertRejection(byte[] proof) {
     ShardVerifier verifier = new ShardVerifier(Cubes.BATCH.machine(), Cubes.BATCH.key());
-    return assertThatThrownBy(() -> verifier.verify(ProofCodec.decode(proof)))
+    return assertThatThrownBy(() -> verifier.verify(ShardProofs.CODEC.decode(proof)))
         .isInstanceOf(InvalidException.class);
   }
 

@@ -95,8 +95,8 @@ class StoredVersion1Test {
     byte[] stored = Cubes.bytes(FileNames.proof(shard));
     ShardProof proved = Cubes.prove(Cubes.BATCH.readShard(shard, ByteBuffer::allocate));
 
-    assertThat(ProofCodec.encode(Cubes.PROOFS.readProof(shard))).isEqualTo(stored);
-    assertThat(ProofCodec.encode(proved)).isEqualTo(stored);
+    assertThat(ShardProofs.CODEC.encode(Cubes.PROOFS.readProof(shard))).isEqualTo(stored);
+    assertThat(ShardProofs.CODEC.encode(proved)).isEqualTo(stored);
   }
 
   @Test

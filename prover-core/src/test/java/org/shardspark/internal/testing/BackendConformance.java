@@ -25,8 +25,8 @@ import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.Batch;
-import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
@@ -147,7 +147,7 @@ public abstract class BackendConformance extends SumsConformance {
             batch.readPreprocessed(ByteBuffer::allocate))) {
       ShardProof proof = prover.prove(batch.readShard(0, ByteBuffer::allocate), options).proof();
 
-      assertThat(Sha256.of(ProofCodec.encode(proof)))
+      assertThat(Sha256.of(ShardProofs.CODEC.encode(proof)))
           .isEqualTo("5c58ddfc2038268ba40b3c53209f2e57ce3c22d81edc3a3604a41d23e65b60df");
     }
   }
@@ -165,7 +165,8 @@ public abstract class BackendConformance extends SumsConformance {
   }
 
   private static void assertSameBytes(ShardProof actual, ShardProof expected) {
-    assertThat(Arrays.mismatch(ProofCodec.encode(actual), ProofCodec.encode(expected)))
+    assertThat(
+            Arrays.mismatch(ShardProofs.CODEC.encode(actual), ShardProofs.CODEC.encode(expected)))
         .as("the first byte that differs")
         .isEqualTo(-1);
   }

@@ -12,9 +12,9 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.format.Batch;
 import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.ProofFolder;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
@@ -54,11 +54,11 @@ public final class Sp1Comparison {
                 .withListener(follow(verifier, theirs, shard));
         ProvedShard<ShardProof> ours =
             prover.prove(batch.readShard(shard, ByteBuffer::allocate), options);
-        byte[] bytes = ProofCodec.encode(ours.proof());
+        byte[] bytes = ShardProofs.CODEC.encode(ours.proof());
         require(
             Sha256.of(bytes).equals(proofs.manifest().shards().get(shard).proofDigest()),
             "Shard %d differs at byte %d"
-                .formatted(shard, Arrays.mismatch(bytes, ProofCodec.encode(theirs))));
+                .formatted(shard, Arrays.mismatch(bytes, ShardProofs.CODEC.encode(theirs))));
         System.out.printf(
             "Shard %d is SP1's proof: witnesses %s, SHA-256 %s, %s%n",
             shard, options.witnesses(), Sha256.of(bytes), ours.times());

@@ -16,7 +16,7 @@ import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.Cubes;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.testing.TestMachines;
@@ -80,7 +80,7 @@ class ChangedProofTest {
 
     assertThat(ofTiny.verify(proof)).isEqualTo(shard.shape());
     assertThat(Changes.of(proof).map(change -> rejection(ofTiny, change)))
-        .hasSizeGreaterThan(ProofCodec.encode(proof).length / (2 * Integer.BYTES));
+        .hasSizeGreaterThan(ShardProofs.CODEC.encode(proof).length / (2 * Integer.BYTES));
   }
 
   /** This also reaches the fields that the encoding repeats. */
@@ -91,7 +91,7 @@ class ChangedProofTest {
     for (int offset = 0; offset < stored.length; offset++) {
       byte[] bytes = stored.clone();
       bytes[offset] ^= 1;
-      assertThatThrownBy(() -> verifier.verify(ProofCodec.decode(bytes)), "byte %d", offset)
+      assertThatThrownBy(() -> verifier.verify(ShardProofs.CODEC.decode(bytes)), "byte %d", offset)
           .isInstanceOf(InvalidException.class);
     }
   }
@@ -102,11 +102,11 @@ class ChangedProofTest {
 
     for (int length = 0; length < stored.length; length++) {
       byte[] bytes = Arrays.copyOf(stored, length);
-      assertThatThrownBy(() -> ProofCodec.decode(bytes))
+      assertThatThrownBy(() -> ShardProofs.CODEC.decode(bytes))
           .isInstanceOf(InvalidException.class)
           .hasMessageContaining("it is truncated");
     }
-    assertThatThrownBy(() -> ProofCodec.decode(Arrays.copyOf(stored, stored.length + 1)))
+    assertThatThrownBy(() -> ShardProofs.CODEC.decode(Arrays.copyOf(stored, stored.length + 1)))
         .hasMessageContaining("spare bytes");
   }
 
@@ -116,7 +116,7 @@ class ChangedProofTest {
         ByteBuffer.wrap(Cubes.bytes(FileNames.proof(0))).order(ByteOrder.LITTLE_ENDIAN);
     bytes.putInt(Long.BYTES, bytes.getInt(Long.BYTES) + KOALA_BEAR.p());
 
-    assertThatThrownBy(() -> ProofCodec.decode(bytes.array()))
+    assertThatThrownBy(() -> ShardProofs.CODEC.decode(bytes.array()))
         .isInstanceOf(InvalidException.class)
         .hasMessageContaining("is outside the field");
   }

@@ -7,8 +7,8 @@ import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.KeyCodec;
-import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.ProofFolder;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -48,7 +48,7 @@ public final class ProofAudit {
   /** As many proofs as there are processors, if the heap holds that many of the largest. */
   private static int window() {
     Runtime jvm = Runtime.getRuntime();
-    long fitting = jvm.maxMemory() / (16L * ProofCodec.MAX_BYTES);
+    long fitting = jvm.maxMemory() / (16L * ShardProofs.CODEC.maxBytes());
     return (int) Math.max(1, Math.min(jvm.availableProcessors(), fitting));
   }
 

@@ -14,7 +14,7 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.Batch;
-import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.gpu.GpuBackend;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.proof.ShardProof;
@@ -55,7 +55,7 @@ record ShardCase(Batch batch, int shard) {
           // The back end keeps what it allocates, so what is taken now is the peak.
           long peakBytes = backend.usedBytes();
           List<ShardProof> proofs =
-              runs.stream().map(run -> ProofCodec.decode(run.proof())).toList();
+              runs.stream().map(run -> ShardProofs.CODEC.decode(run.proof())).toList();
           proofs.forEach(new ShardVerifier(batch.machine(), batch.key())::verify);
           return new Result(summarise(runs, peakBytes), proofs.get(0).mainCommitment());
         });
@@ -83,7 +83,7 @@ record ShardCase(Batch batch, int shard) {
   private static Run prove(Prover prover, PackedTrace trace, Reducer members) {
     long start = System.nanoTime();
     ProvedShard<ShardProof> proved = prover.prove(trace, ProofOptions.DEFAULT.withReducer(members));
-    byte[] bytes = ProofCodec.encode(proved.proof());
+    byte[] bytes = ShardProofs.CODEC.encode(proved.proof());
     return new Run(bytes, Duration.ofNanos(System.nanoTime() - start), proved.times());
   }
 

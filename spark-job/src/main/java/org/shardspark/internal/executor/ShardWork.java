@@ -12,8 +12,8 @@ import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.program.Scratch;
@@ -85,7 +85,8 @@ final class ShardWork {
         steps
             .untimed(
                 "resume",
-                () -> job.outFolder().read(FileNames.proof(shard), ProofCodec.MAX_BYTES + 1))
+                () ->
+                    job.outFolder().read(FileNames.proof(shard), ShardProofs.CODEC.maxBytes() + 1))
             .flatMap(this::keep);
     return firstSays(kept.isPresent()) ? kept.orElseThrow() : prove();
   }
@@ -179,8 +180,8 @@ final class ShardWork {
   }
 
   private byte[] encodeAndVerify(ShardProof proof) {
-    byte[] bytes = ProofCodec.encode(proof);
-    source.get().verifier().verify(ProofCodec.decode(bytes));
+    byte[] bytes = ShardProofs.CODEC.encode(proof);
+    source.get().verifier().verify(ShardProofs.CODEC.decode(bytes));
     return bytes;
   }
 
@@ -205,7 +206,7 @@ final class ShardWork {
   private Optional<ShardOutcome> keep(byte[] bytes) {
     Optional<StoredTrace> stored = shards().stored(shard);
     try {
-      ShardProof proof = ProofCodec.decode(bytes);
+      ShardProof proof = ShardProofs.CODEC.decode(bytes);
       source.get().verifier().verify(proof);
       Manifest.Shard entry = Manifest.Shard.of(Sha256.of(bytes), proof.cells());
       return stored.isEmpty() || isOf(stored.get(), proof)

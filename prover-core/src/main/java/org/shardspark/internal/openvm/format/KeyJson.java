@@ -1,0 +1,124 @@
+package org.shardspark.internal.openvm.format;
+
+import static org.shardspark.internal.field.Field.BABY_BEAR;
+import static org.shardspark.internal.format.MalformedException.require;
+import static org.shardspark.internal.format.MalformedException.requireRange;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.format.JsonObject;
+import org.shardspark.internal.format.JsonReader;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.openvm.machine.Component;
+import org.shardspark.internal.openvm.machine.Machine;
+import org.shardspark.internal.openvm.machine.Parameters;
+import org.shardspark.internal.openvm.machine.ShapeRules;
+import org.shardspark.internal.openvm.machine.VerifyingKey;
+
+/** OpenVM's {@code verifying.key}. */
+public final class KeyJson {
+  private static final String FORMAT = "shardspark-openvm-key";
+
+  private record Commitment(String chip, VerifyingKey.Fixed fixed) {}
+
+  private KeyJson() {}
+
+  public static VerifyingKey decode(byte[] bytes) throws IOException {
+    return JsonReader.read(new ByteArrayInputStream(bytes), KeyJson::readKey);
+  }
+
+  /** Whether the key fits the machine. */
+  public static void check(VerifyingKey key, Machine machine) {
+    List<Component> listed =
+        machine.components().stream()
+            .filter(each -> key.fixed().containsKey(each.chip().name()))
+            .toList();
+    require(
+        listed.stream()
+            .map(each -> each.chip().name())
+            .toList()
+            .equals(List.copyOf(key.fixed().keySet())),
+        "its commitments are not of the machine's chips, in their order");
+    key.fixed()
+        .forEach(
+            (chip, fixed) ->
+                checkFixed(machine.component(chip).orElseThrow(), fixed, machine.parameters()));
+    for (Component component : machine.components()) {
+      boolean needed =
+          component.isPreprocessed()
+              || (component.required() && component.chip().preprocessedWidth() > 0);
+      require(
+          !needed || !key.roots(component).isEmpty(),
+          "it has no commitment for chip " + component.chip());
+    }
+    require(
+        key.start().isPresent() == (machine.chain() == Machine.Chain.OPENVM_SEGMENTS),
+        "it must have startPc and memoryRoot if the machine has a chain, and only then");
+  }
+
+  private static void checkFixed(
+      Component component, VerifyingKey.Fixed fixed, Parameters parameters) {
+    Chip chip = component.chip();
+    int parts = component.fixedWidths().size();
+    require(parts > 0, "it has a commitment for chip " + chip + ", which has no fixed columns");
+    require(
+        fixed.roots().size() == parts,
+        "chip %s has %d roots in place of %d".formatted(chip, fixed.roots().size(), parts));
+    int most =
+        Math.min(
+            parameters.logStackingHeight(),
+            ShapeRules.MAX_LOG_AREA - Bits.logCeiling(chip.preprocessedWidth()));
+    requireRange("logHeight of chip " + chip, fixed.logHeight(), 0, most);
+  }
+
+  private static VerifyingKey readKey(JsonReader json) throws IOException {
+    JsonObject object = JsonObject.ofFormat(FORMAT);
+    var preHash = object.required("preHash", KeyJson::readDigest);
+    var commitments = object.list("commitments", KeyJson::readCommitment);
+    var startPc =
+        object.optional("startPc", pc -> Optional.of(readElement(pc)), Optional.<Integer>empty());
+    var memoryRoot =
+        object.optional(
+            "memoryRoot", root -> Optional.of(readDigest(root)), Optional.<Digest>empty());
+    object.read(json);
+    require(
+        startPc.get().isPresent() == memoryRoot.get().isPresent(),
+        "it has only one of startPc and memoryRoot");
+    Map<String, VerifyingKey.Fixed> fixed = new LinkedHashMap<>();
+    for (Commitment each : commitments.get()) {
+      require(fixed.put(each.chip(), each.fixed()) == null, "chip " + each.chip() + " is repeated");
+    }
+    return new VerifyingKey(
+        preHash.get(),
+        Collections.unmodifiableMap(fixed),
+        startPc.get().map(pc -> new VerifyingKey.Start(pc, memoryRoot.get().orElseThrow())));
+  }
+
+  private static Commitment readCommitment(JsonReader json) throws IOException {
+    JsonObject object = new JsonObject();
+    var chip = object.required("chip", JsonReader::text);
+    var logHeight = object.required("logHeight", JsonReader::integer);
+    var roots = object.list("roots", KeyJson::readDigest);
+    object.read(json);
+    return new Commitment(chip.get(), new VerifyingKey.Fixed(logHeight.get(), roots.get()));
+  }
+
+  private static Digest readDigest(JsonReader json) throws IOException {
+    List<Integer> words = json.list(KeyJson::readElement);
+    json.expect(words.size() == Digest.LENGTH, "a list of " + Digest.LENGTH + " elements");
+    return Digest.read(words.stream().mapToInt(Integer::intValue).toArray(), 0);
+  }
+
+  private static int readElement(JsonReader json) throws IOException {
+    int value = json.integer();
+    json.expect(BABY_BEAR.isCanonical(value), "below " + BABY_BEAR.p());
+    return value;
+  }
+}
