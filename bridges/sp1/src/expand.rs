@@ -4,6 +4,11 @@ use std::{collections::BTreeSet, iter::once, path::Path, sync::Arc};
 
 use anyhow::{anyhow, Context};
 use rayon::prelude::*;
+use shardspark_bridge::{
+    batch,
+    failure::{attempt, guard, Failure, Result},
+    trace::Trace,
+};
 use shardspark_sp1::{record, Recipe, Store, StoreError};
 use slop_air::BaseAir;
 use slop_matrix::dense::RowMajorMatrix;
@@ -12,13 +17,10 @@ use sp1_core_machine::riscv::RiscvAir;
 use sp1_hypercube::{air::MachineAir, MachineRecord};
 
 use crate::{
-    batch,
-    failure::{attempt, guard, Failure, Result},
     guest::load_program,
     plan::Plan,
     sp1::Machine,
-    table::Table,
-    trace::{ensure_within_limits, Trace},
+    trace::{self, ensure_within_limits},
 };
 
 /// Prints the trace's header digest, or else the name of a file that is damaged.
@@ -65,11 +67,11 @@ fn build_trace(machine: &Machine, mut record: ExecutionRecord) -> anyhow::Result
         } else {
             RowMajorMatrix::new(Vec::new(), chip.width())
         };
-        Table::pack(chip.name(), &matrix)
+        trace::pack(chip.name(), &matrix)
     });
     let tables = tables.collect();
     // The Global chip leaves its curve sum in the record, so public values are read afterwards.
-    let trace = Trace::new(record.public_values(), tables);
+    let trace = trace::assemble(&record.public_values(), tables);
     ensure_within_limits(trace.shapes())?;
     Ok(trace)
 }

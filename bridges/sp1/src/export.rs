@@ -8,13 +8,16 @@ use std::{
     thread,
 };
 
+use shardspark_bridge::{
+    batch,
+    failure::{Failure, Result},
+    files::{self, remove_files},
+};
 use shardspark_sp1::Store;
 use sp1_core_machine::riscv::RiscvAir;
 
 use crate::{
-    batch, expand,
-    failure::{Failure, Result},
-    files,
+    expand,
     guest::{load_program, Guest},
     plan::Plan,
 };
@@ -75,14 +78,6 @@ fn in_parallel(
         let ends = workers.into_iter().map(|w| w.join().unwrap_or_else(|p| resume_unwind(p)));
         Ok(ends.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     })
-}
-
-fn remove_files(folder: &Path, chosen: impl Fn(&str) -> bool) {
-    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if chosen(&file.file_name().to_string_lossy()) {
-            fs::remove_file(file.path()).ok();
-        }
-    }
 }
 
 fn report(shards: &[Written], cycles: u64, out: &Path) {

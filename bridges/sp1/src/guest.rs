@@ -6,14 +6,15 @@ use std::{
 };
 
 use clap::{Args, ValueEnum};
+use shardspark_bridge::{
+    failure::{attempt, Failure, Result},
+    files,
+};
 use shardspark_sp1::StoreError;
 use sp1_core_executor::Program;
 use sp1_core_machine::io::SP1Stdin;
 
-use crate::{
-    failure::{attempt, Failure, Result},
-    files, sp1,
-};
+use crate::sp1;
 
 #[derive(Args)]
 pub struct Guest {

@@ -1,9 +1,9 @@
 //! The machine file of `docs/formats.md`, for SP1's RISC-V machine.
 
-use std::{collections::BTreeSet, io::Write, iter::once, path::Path};
+use std::{collections::BTreeSet, iter::once};
 
-use flate2::{write::GzEncoder, Compression};
 use serde::Serialize;
+use shardspark_bridge::machine::MachineFile;
 use slop_air::{Air as _, BaseAir};
 use slop_basefold::BATCH_GRINDING_BITS;
 use sp1_core_executor::ExecutionRecord;
@@ -16,8 +16,6 @@ use sp1_prover::{CORE_LOG_STACKING_HEIGHT, CORE_MAX_LOG_ROW_COUNT};
 
 use crate::{
     dag::{Dag, Node},
-    failure::{Failure, Result},
-    files::{self, Versioned},
     recorder::Recorder,
     sp1::{Chip, Machine},
 };
@@ -25,26 +23,8 @@ use crate::{
 /// Names the release that `Cargo.toml` pins.
 pub const NAME: &str = "SP1 6.10.0 RISC-V";
 
-pub struct MachineFile {
-    json: Vec<u8>,
-}
-
-impl MachineFile {
-    pub fn new(machine: &Machine) -> Self {
-        let description = Versioned::new("shardspark-machine", Description::new(machine));
-        Self { json: serde_json::to_vec(&description).expect("every key is a string") }
-    }
-
-    pub fn digest(&self) -> String {
-        files::digest(&self.json)
-    }
-
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        let path = folder.join(files::MACHINE);
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
-        let compressed = encoder.write_all(&self.json).and_then(|()| encoder.finish());
-        files::write(&path, &compressed.map_err(|cause| Failure::unwritable(&path, cause))?)
-    }
+pub fn describe(machine: &Machine) -> MachineFile {
+    MachineFile::new(&Description::new(machine))
 }
 
 #[derive(Serialize)]
@@ -199,15 +179,16 @@ fn directed<'a, T>(sends: &'a [T], receives: &'a [T]) -> impl Iterator<Item = (b
 
 #[cfg(test)]
 mod tests {
-    use std::{collections::HashSet, marker::PhantomData};
+    use std::{collections::HashSet, marker::PhantomData, path::Path};
 
+    use shardspark_bridge::batch;
     use slop_algebra::AbstractField;
     use slop_matrix::dense::RowMajorMatrixView;
     use sp1_core_machine::riscv::RiscvAir;
     use sp1_hypercube::VerifierConstraintFolder;
 
     use super::*;
-    use crate::{batch, sp1::F};
+    use crate::sp1::F;
 
     fn arbitrary(seed: u32, count: usize) -> Vec<F> {
         let next = |x: &F| Some(x.cube() + F::from_canonical_u32(seed));
@@ -271,6 +252,6 @@ mod tests {
     fn is_the_machine_of_the_committed_example() {
         let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/fibonacci");
         let index = batch::Index::load(&example).unwrap();
-        assert_eq!(MachineFile::new(&RiscvAir::machine()).digest(), index.setup.machine);
+        assert_eq!(describe(&RiscvAir::machine()).digest(), index.setup.machine);
     }
 }

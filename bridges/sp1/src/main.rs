@@ -1,35 +1,29 @@
 //! The bridge between SP1 and Shardspark.
 
-mod batch;
 mod dag;
 mod expand;
 mod export;
-mod failure;
-mod files;
 mod guest;
 mod machine;
 mod plan;
-mod proofs;
 mod prove;
 mod recorder;
 mod save;
 mod sp1;
-mod table;
 mod trace;
 mod verify;
 
 use std::{
     io,
     num::NonZeroUsize,
-    panic,
     path::PathBuf,
     process::{self, ExitCode},
     thread,
 };
 
 use clap::{Parser, Subcommand};
+use shardspark_bridge::failure::{conclude, Result};
 
-use failure::{guard, Failure, Result};
 use guest::Guest;
 
 /// A shard's tables take gigabytes. This allocator reuses their pages instead of faulting in new ones.
@@ -138,17 +132,5 @@ fn main() -> ExitCode {
             process::exit(3)
         });
     }
-    if !verbose {
-        panic::set_hook(Box::new(|_| {}));
-    }
-    let outcome = guard(|| command.run()).unwrap_or_else(|cause| {
-        Err(Failure::System(format!("SP1 failed: {cause}. Run with --verbose to see where.")))
-    });
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(failure) => {
-            eprintln!("shardspark-sp1: {failure}");
-            failure.exit_code()
-        }
-    }
+    conclude("shardspark-sp1", "SP1", verbose, || command.run())
 }

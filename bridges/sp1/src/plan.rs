@@ -4,16 +4,18 @@ use std::{panic::resume_unwind, path::Path, sync::Arc, thread};
 
 use anyhow::anyhow;
 use serde::{Deserialize, Serialize};
+use shardspark_bridge::{
+    batch::{self, Setup},
+    failure::{guard, Result},
+    files,
+};
 use shardspark_sp1::{execute, Recipe, Store};
 use sp1_core_executor::Program;
 use sp1_core_machine::riscv::RiscvAir;
 
 use crate::{
-    batch::{self, Setup},
-    failure::{guard, Result},
-    files,
     guest::{load_program, Guest},
-    machine::MachineFile,
+    machine,
     sp1::{self, Machine},
 };
 
@@ -68,7 +70,7 @@ impl Plan {
 
 fn write_setup(machine: &Machine, program: &Program, store: &Store) -> Result<Setup> {
     let (preprocessed, key) = sp1::setup(machine, program);
-    let (machine_file, key) = (MachineFile::new(machine), sp1::encode(&key));
+    let (machine_file, key) = (machine::describe(machine), sp1::encode(&key));
     machine_file.save(store.folder)?;
     files::write(&store.folder.join(files::KEY), &key)?;
     let preprocessed = preprocessed.save(&store.folder.join(batch::PREPROCESSED))?;

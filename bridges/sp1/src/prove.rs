@@ -3,6 +3,12 @@
 use std::{collections::BTreeSet, path::Path, sync::Arc, time::Instant};
 
 use anyhow::{ensure, Context};
+use shardspark_bridge::{
+    batch,
+    failure::{guard, Failure, Result},
+    files, proofs,
+    trace::Trace,
+};
 use slop_air::BaseAir;
 use slop_alloc::CpuBackend;
 use slop_challenger::IopCtx;
@@ -16,20 +22,15 @@ use sp1_primitives::SP1GlobalContext;
 use sp1_prover::CoreSC;
 
 use crate::{
-    batch,
-    failure::{guard, Failure, Result},
-    files,
-    machine::{self, MachineFile},
-    proofs,
+    machine,
     sp1::{self, Chip, Key, Machine, Proof, Prover},
-    trace::Trace,
-    verify,
+    trace, verify,
 };
 
 pub fn run(batch: &Path, out: &Path) -> Result<()> {
     let index = batch::Index::load(batch)?;
     let machine = RiscvAir::machine();
-    let machine_file = MachineFile::new(&machine);
+    let machine_file = machine::describe(&machine);
     if index.setup.machine != machine_file.digest() {
         return Err(Failure::Input(format!(
             "{} is not for the machine \"{}\". Export it again with this bridge.",
@@ -56,14 +57,7 @@ pub fn run(batch: &Path, out: &Path) -> Result<()> {
         ))
     })?;
 
-    let mut shards = Vec::new();
-    for (shard, proof) in encoded.iter().enumerate() {
-        files::write(&proofs::shard_path(out, shard), proof)?;
-        shards.push(proofs::Entry { proof: files::digest(proof) });
-    }
-    machine_file.save(out)?;
-    files::write(&out.join(files::KEY), &sp1::encode(&session.key.vk))?;
-    proofs::Manifest { machine: index.setup.machine, key: index.setup.key, shards }.save(out)
+    proofs::write_folder(out, &machine_file, &sp1::encode(&session.key.vk), &encoded)
 }
 
 struct Session {
@@ -73,16 +67,11 @@ struct Session {
 
 impl Session {
     fn new(machine: &Machine, batch: &Path, index: &batch::Index) -> Result<Self> {
-        let key_path = batch.join(files::KEY);
-        let key_bytes = files::read_small(&key_path)?;
-        if files::digest(&key_bytes) != index.setup.key {
-            return Err(Failure::unreadable(&key_path, "it is not the file that the index lists"));
-        }
-        let claimed: Key =
-            sp1::decode(&key_bytes).map_err(|cause| Failure::unreadable(&key_path, cause))?;
+        let claimed: Key = sp1::decode(&index.read_key(batch)?)
+            .map_err(|cause| Failure::unreadable(&batch.join(files::KEY), cause))?;
 
         let path = batch.join(batch::PREPROCESSED);
-        let preprocessed = Trace::load(&path, &index.setup.preprocessed)?;
+        let preprocessed = trace::load(&path, &index.setup.preprocessed)?;
         let prover = sp1::prover(machine);
         let (preprocessed_data, vk) = guard(|| {
             prover.setup_from_preprocessed_data_and_traces(
@@ -100,7 +89,7 @@ impl Session {
     }
 
     fn prove(&self, shard: usize, path: &Path, digest: &str) -> Result<Proof> {
-        let trace = Trace::load(path, digest)?;
+        let trace = trace::load(path, digest)?;
         let cells = trace.cells();
         let data = self.shard_data(trace).map_err(|cause| Failure::unreadable(path, cause))?;
         let start = Instant::now();
@@ -120,7 +109,7 @@ impl Session {
         &self,
         trace: Trace,
     ) -> anyhow::Result<MainTraceData<sp1::F, RiscvAir<sp1::F>, CpuBackend>> {
-        let public_values = trace.public_values().to_vec();
+        let public_values = trace::public_values(&trace);
         ensure!(
             public_values.len() == PROOF_MAX_NUM_PVS,
             "it has {} public values, not {PROOF_MAX_NUM_PVS}",

@@ -2,15 +2,15 @@
 
 use std::{fs, path::Path};
 
+use shardspark_bridge::{
+    failure::{attempt, Failure, Result},
+    files,
+};
 use sp1_prover::{SP1VerifyingKey, SP1_CIRCUIT_VERSION};
 use sp1_sdk::{LightProver, Prover, SP1Proof, SP1ProofWithPublicValues, SP1PublicValues};
 use tokio::runtime::Runtime;
 
-use crate::{
-    failure::{attempt, Failure, Result},
-    files,
-    verify::{self, rejected},
-};
+use crate::verify;
 
 /// The file appears only once the SDK has loaded and accepted it.
 pub fn run(elf: &Path, folder: &Path, out: &Path) -> Result<()> {
@@ -26,7 +26,8 @@ pub fn run(elf: &Path, folder: &Path, out: &Path) -> Result<()> {
             .save(&partial)
             .map_err(|cause| Failure::unwritable(out, cause.root_cause()))
             .and_then(|()| {
-                check(&partial, SP1VerifyingKey { vk: key }).map_err(|why| rejected(folder, &why))
+                check(&partial, SP1VerifyingKey { vk: key })
+                    .map_err(|why| Failure::rejected(folder, why))
             })
             .and_then(|()| files::rename(&partial, out));
     saved.inspect_err(|_| drop(fs::remove_file(&partial)))?;

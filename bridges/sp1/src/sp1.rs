@@ -4,6 +4,7 @@ use anyhow::ensure;
 use bincode::Options;
 use rayon::prelude::*;
 use serde::{de::DeserializeOwned, Serialize};
+use shardspark_bridge::{failure::attempt, table::Table, trace::Trace};
 use slop_alloc::CpuBackend;
 use slop_matrix::dense::RowMajorMatrix;
 use slop_multilinear::{Mle, PaddedMle};
@@ -17,7 +18,7 @@ use sp1_hypercube::{
 use sp1_primitives::{fri_params::core_fri_config, SP1GlobalContext};
 use sp1_prover::{CoreSC, CORE_LOG_STACKING_HEIGHT, CORE_MAX_LOG_ROW_COUNT};
 
-use crate::{failure::attempt, table::Table, trace::Trace};
+use crate::trace;
 
 pub use shardspark_sp1::{Machine, F};
 
@@ -39,9 +40,9 @@ pub fn prover(machine: &Machine) -> Prover {
 pub fn setup(machine: &Machine, program: &Program) -> (Trace, Key) {
     let tables = machine.chips().par_iter().filter_map(|chip| {
         let matrix = chip.generate_preprocessed_trace(program)?;
-        Some(Table::pack(chip.name(), &matrix))
+        Some(trace::pack(chip.name(), &matrix))
     });
-    let preprocessed = Trace::new(Vec::new(), tables.collect());
+    let preprocessed = trace::assemble(&[], tables.collect());
     let (_, key) = prover(machine).setup_from_preprocessed_data_and_traces(
         program.pc_start(),
         program.initial_global_cumulative_sum(),
@@ -52,7 +53,8 @@ pub fn setup(machine: &Machine, program: &Program) -> (Trace, Key) {
 }
 
 pub fn multilinears(tables: &[Table]) -> Traces<F, CpuBackend> {
-    let named = tables.iter().map(|table| (table.shape().name.clone(), padded(table.unpack())));
+    let named =
+        tables.iter().map(|table| (table.shape().name.clone(), padded(trace::unpack(table))));
     Traces { named_traces: named.collect() }
 }
 

@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde::{de::DeserializeOwned, Serialize};
+use shardspark_bridge::failure::Failure;
 
 pub struct Store<'a> {
     pub folder: &'a Path,
@@ -30,6 +31,15 @@ impl fmt::Display for StoreError {
 }
 
 impl Error for StoreError {}
+
+impl From<StoreError> for Failure {
+    fn from(error: StoreError) -> Self {
+        match error {
+            StoreError::Unwritable(path, cause) => Self::unwritable(&path, cause),
+            StoreError::Damaged(name) => Self::Damaged(name),
+        }
+    }
+}
 
 impl<'a> Store<'a> {
     pub fn quiet(folder: &'a Path) -> Self {

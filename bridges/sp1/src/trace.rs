@@ -1,128 +1,52 @@
-//! The trace file of `docs/formats.md`: one shard, or a program's preprocessed columns.
+//! Trace files as SP1 has them: KoalaBear cells, in tables that are sorted by name.
 
-use std::{
-    fs::File,
-    io::{self, Read, Write},
-    mem,
-    path::Path,
+use std::path::Path;
+
+use anyhow::ensure;
+use shardspark_bridge::{
+    failure::Result,
+    table::{Shape, Table},
+    trace::{Rules, Trace},
 };
-
-use anyhow::{ensure, Context};
-use sha2::{Digest, Sha256};
 use slop_algebra::{AbstractField, PrimeField32};
+use slop_matrix::dense::RowMajorMatrix;
 use sp1_prover::CORE_MAX_LOG_ROW_COUNT;
 
-use crate::{
-    failure::{Failure, Result},
-    files,
-    sp1::F,
-    table::{Shape, Table},
-};
-
-const MAGIC: &[u8; 8] = b"SHRDSPRK";
-const PREFIX_BYTES: usize = 16;
-const DIGEST_BYTES: usize = 32;
-const BLOCK_BYTES: usize = 4 << 20;
-
-/// A header takes about a byte a column, and the whole machine has fewer than 2^16 columns.
-const MAX_HEADER_BYTES: usize = 1 << 20;
+use crate::sp1::F;
 
 /// SP1's verifier refuses a shard with more cells.
 const MAX_CELLS: usize = 1 << 29;
 
-#[derive(Debug, PartialEq)]
-pub struct Trace {
-    public_values: Vec<F>,
-    tables: Vec<Table>,
+struct Sp1Rules;
+
+impl Rules for Sp1Rules {
+    const MODULUS: u32 = F::ORDER_U32;
+
+    fn admit(&self, shapes: &[Shape]) -> anyhow::Result<()> {
+        ensure!(shapes.is_sorted_by(|a, b| a.name < b.name), "its tables are not sorted by name");
+        ensure_within_limits(shapes.iter())
+    }
 }
 
-impl Trace {
-    pub fn new(public_values: Vec<F>, mut tables: Vec<Table>) -> Self {
-        tables.sort_by(|a, b| a.shape().name.cmp(&b.shape().name));
-        Self { public_values, tables }
-    }
+pub fn assemble(public_values: &[F], mut tables: Vec<Table>) -> Trace {
+    tables.sort_by(|a, b| a.shape().name.cmp(&b.shape().name));
+    Trace::new(public_values.iter().map(F::as_canonical_u32).collect(), tables)
+}
 
-    pub fn public_values(&self) -> &[F] {
-        &self.public_values
-    }
+pub fn load(path: &Path, header_digest: &str) -> Result<Trace> {
+    Trace::load(path, header_digest, &Sp1Rules)
+}
 
-    pub fn tables(&self) -> &[Table] {
-        &self.tables
-    }
+pub fn public_values(trace: &Trace) -> Vec<F> {
+    trace.public_values().iter().copied().map(F::from_canonical_u32).collect()
+}
 
-    pub fn shapes(&self) -> impl Iterator<Item = &Shape> + Clone {
-        self.tables.iter().map(Table::shape)
-    }
+pub fn pack(name: &str, matrix: &RowMajorMatrix<F>) -> Table {
+    Table::pack(name, &matrix.values, matrix.width, F::as_canonical_u32)
+}
 
-    pub fn cells(&self) -> usize {
-        self.shapes().map(Shape::cells).sum()
-    }
-
-    /// Returns the header digest.
-    pub fn save(&self, path: &Path) -> Result<String> {
-        File::create(path)
-            .and_then(|file| self.write(file))
-            .map_err(|cause| Failure::unwritable(path, cause))
-    }
-
-    pub fn load(path: &Path, header_digest: &str) -> Result<Self> {
-        let load = || {
-            let file = File::open(path)?;
-            Self::read(&file, file.metadata()?.len(), header_digest)
-        };
-        load().map_err(|cause| Failure::unreadable(path, cause))
-    }
-
-    fn write(&self, mut output: impl Write) -> io::Result<String> {
-        let header = self.header();
-        let head = [&MAGIC[..], &files::VERSION.to_le_bytes(), &count(header.len()), &header];
-        let head = head.concat();
-        output.write_all(&head)?;
-        output.write_all(&Sha256::digest(&head))?;
-        self.tables.iter().try_for_each(|table| output.write_all(table.packed()))?;
-        Ok(files::digest(&head))
-    }
-
-    fn header(&self) -> Vec<u8> {
-        let mut header = count(self.public_values.len()).to_vec();
-        header.extend(self.public_values.iter().flat_map(|v| v.as_canonical_u32().to_le_bytes()));
-        header.extend(count(self.tables.len()));
-        for shape in self.shapes() {
-            header.extend(count(shape.name.len()));
-            header.extend(shape.name.bytes());
-            header.extend(count(shape.height));
-            header.extend(count(shape.width()));
-            header.extend(&shape.bits);
-        }
-        let checksums = block_checksums(self.tables.iter().map(Table::packed));
-        header.extend(count(checksums.len()));
-        header.extend(checksums.into_iter().flat_map(u32::to_le_bytes));
-        header
-    }
-
-    fn read(mut input: impl Read, length: u64, header_digest: &str) -> anyhow::Result<Self> {
-        let head = read_head(&mut input)?;
-        ensure!(files::digest(&head) == header_digest, "it is not the file that the index lists");
-        let mut fields = Fields(&head[PREFIX_BYTES..]);
-        let public_values = fields.list(Fields::element)?;
-        let shapes = fields.list(Fields::shape)?;
-        let checksums = fields.list(Fields::word)?;
-        ensure!(fields.0.is_empty(), "its header has spare bytes");
-        ensure!(shapes.is_sorted_by(|a, b| a.name < b.name), "its tables are not sorted by name");
-        ensure_within_limits(shapes.iter())?;
-
-        let body: usize = shapes.iter().map(Shape::packed_bytes).sum();
-        let expected = (head.len() + DIGEST_BYTES + body) as u64;
-        ensure!(length == expected, "it has {length} bytes, and its header describes {expected}");
-        let bodies = shapes.iter().map(|shape| read_bytes(&mut input, shape.packed_bytes()));
-        let bodies = bodies.collect::<anyhow::Result<Vec<_>>>()?;
-        ensure!(
-            block_checksums(bodies.iter().map(Vec::as_slice)) == checksums,
-            "its cells do not match their checksums"
-        );
-        let tables = shapes.into_iter().zip(bodies).map(|(s, body)| Table::from_packed(s, body));
-        Ok(Self { public_values, tables: tables.collect::<anyhow::Result<_>>()? })
-    }
+pub fn unpack(table: &Table) -> RowMajorMatrix<F> {
+    RowMajorMatrix::new(table.unpack_rows(F::from_canonical_u32), table.shape().width())
 }
 
 pub fn ensure_within_limits<'a>(shapes: impl Iterator<Item = &'a Shape>) -> anyhow::Result<()> {
@@ -139,147 +63,22 @@ pub fn ensure_within_limits<'a>(shapes: impl Iterator<Item = &'a Shape>) -> anyh
     Ok(())
 }
 
-fn count(value: usize) -> [u8; 4] {
-    u32::try_from(value).expect("SP1's limits keep every size below 2^32").to_le_bytes()
-}
-
-/// Blocks are cut from the body as a whole, so one may span several tables.
-fn block_checksums<'a>(bodies: impl Iterator<Item = &'a [u8]>) -> Vec<u32> {
-    let mut checksums = Vec::new();
-    let (mut hasher, mut filled) = (crc32fast::Hasher::new(), 0);
-    for mut rest in bodies {
-        while !rest.is_empty() {
-            let piece;
-            (piece, rest) = rest.split_at(rest.len().min(BLOCK_BYTES - filled));
-            hasher.update(piece);
-            filled = (filled + piece.len()) % BLOCK_BYTES;
-            if filled == 0 {
-                checksums.push(mem::take(&mut hasher).finalize());
-            }
-        }
-    }
-    checksums.extend((filled > 0).then(|| hasher.finalize()));
-    checksums
-}
-
-/// Returns the bytes that the header digest covers.
-fn read_head(input: &mut impl Read) -> anyhow::Result<Vec<u8>> {
-    let mut head = read_bytes(input, PREFIX_BYTES)?;
-    let mut prefix = Fields(&head);
-    ensure!(prefix.take(MAGIC.len())? == MAGIC, "it is not a trace file");
-    files::ensure_version(prefix.word()?)?;
-    let header_bytes = prefix.word()? as usize;
-    ensure!(header_bytes <= MAX_HEADER_BYTES, "its header claims {header_bytes} bytes");
-    head.extend(read_bytes(input, header_bytes)?);
-    let digest = read_bytes(input, DIGEST_BYTES)?;
-    ensure!(digest == Sha256::digest(&head)[..], "its header does not match its digest");
-    Ok(head)
-}
-
-fn read_bytes(input: &mut impl Read, length: usize) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(length);
-    input.take(length as u64).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() == length, "it is truncated");
-    Ok(bytes)
-}
-
-/// The unread part of a header.
-struct Fields<'a>(&'a [u8]);
-
-impl<'a> Fields<'a> {
-    fn take(&mut self, length: usize) -> anyhow::Result<&'a [u8]> {
-        self.0.split_off(..length).context("its header ends early")
-    }
-
-    fn word(&mut self) -> anyhow::Result<u32> {
-        Ok(u32::from_le_bytes(self.take(4)?.try_into()?))
-    }
-
-    fn bytes(&mut self) -> anyhow::Result<Vec<u8>> {
-        let length = self.word()? as usize;
-        Ok(self.take(length)?.to_vec())
-    }
-
-    fn list<T>(&mut self, item: fn(&mut Self) -> anyhow::Result<T>) -> anyhow::Result<Vec<T>> {
-        (0..self.word()?).map(|_| item(self)).collect()
-    }
-
-    fn element(&mut self) -> anyhow::Result<F> {
-        let value = self.word()?;
-        ensure!(value < F::ORDER_U32, "the public value {value} is outside the field");
-        Ok(F::from_canonical_u32(value))
-    }
-
-    fn shape(&mut self) -> anyhow::Result<Shape> {
-        let name = String::from_utf8(self.bytes()?)?;
-        let shape = Shape { name, height: self.word()? as usize, bits: self.bytes()? };
-        ensure!(shape.has_valid_bits(), "{} has a column of 31 or over 32 bits", shape.name);
-        Ok(shape)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::table::tests::every_width;
 
-    fn sample() -> Trace {
-        let tables = [("Used", 5), ("Empty", 0)];
-        let tables = tables.map(|(name, height)| Table::pack(name, &every_width(height)));
-        Trace::new(vec![F::two(), F::neg_one()], tables.into())
-    }
-
-    fn written(trace: &Trace) -> (Vec<u8>, String) {
-        let mut bytes = Vec::new();
-        let digest = trace.write(&mut bytes).unwrap();
-        (bytes, digest)
-    }
-
-    fn read(bytes: &[u8], digest: &str) -> anyhow::Result<Trace> {
-        Trace::read(bytes, bytes.len() as u64, digest)
+    fn zeros(name: &str, height: usize, width: usize) -> Shape {
+        Shape { name: name.into(), height, bits: vec![0; width] }
     }
 
     #[test]
-    fn round_trips() {
-        let (bytes, digest) = written(&sample());
-        assert_eq!(read(&bytes, &digest).unwrap(), sample());
-    }
-
-    #[test]
-    fn refuses_every_changed_byte_and_every_other_length() {
-        let (bytes, digest) = written(&sample());
-        for index in 0..bytes.len() {
-            let mut damaged = bytes.clone();
-            damaged[index] ^= 1;
-            assert!(read(&damaged, &digest).is_err(), "byte {index} changed");
-            assert!(read(&bytes[..index], &digest).is_err(), "cut to {index} bytes");
-        }
-        assert!(read(&[&bytes[..], &[0]].concat(), &digest).is_err());
-    }
-
-    #[test]
-    fn refuses_another_shard() {
-        let (_, other) = written(&Trace::new(Vec::new(), Vec::new()));
-        let error = read(&written(&sample()).0, &other).unwrap_err();
-        assert!(error.to_string().contains("index"));
-    }
-
-    #[test]
-    fn refuses_shards_past_the_limits() {
-        for (height, width, cause) in [((1 << 22) + 1, 1, "rows"), (1 << 22, 129, "cells")] {
-            let shape = Shape { name: "Zeros".into(), height, bits: vec![0; width] };
-            let table = Table::from_packed(shape, Vec::new()).unwrap();
-            let (bytes, digest) = written(&Trace::new(Vec::new(), vec![table]));
-            assert!(read(&bytes, &digest).unwrap_err().to_string().contains(cause));
-        }
-    }
-
-    #[test]
-    fn blocks_ignore_table_boundaries() {
-        for length in [0, 2 * BLOCK_BYTES, 2 * BLOCK_BYTES + 4] {
-            let body: Vec<u8> = (0..length).map(|index| (index % 251) as u8).collect();
-            let expected: Vec<_> = body.chunks(BLOCK_BYTES).map(crc32fast::hash).collect();
-            assert_eq!(block_checksums(body.chunks(3_000_000)), expected);
+    fn refuses_shards_past_the_limits_or_out_of_order() {
+        for (shapes, cause) in [
+            (vec![zeros("Tall", (1 << 22) + 1, 1)], "rows"),
+            (vec![zeros("Large", 1 << 22, 129)], "cells"),
+            (vec![zeros("B", 1, 1), zeros("A", 1, 1)], "sorted"),
+        ] {
+            assert!(Sp1Rules.admit(&shapes).unwrap_err().to_string().contains(cause));
         }
     }
 }

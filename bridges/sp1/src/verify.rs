@@ -2,6 +2,11 @@
 
 use std::path::Path;
 
+use shardspark_bridge::{
+    failure::{attempt, Failure, Result},
+    files,
+    proofs::{self, read_listed, Manifest},
+};
 use sp1_core_machine::riscv::RiscvAir;
 use sp1_prover::{
     verify::{SP1Verifier, VerifierRecursionVks},
@@ -9,17 +14,14 @@ use sp1_prover::{
 };
 
 use crate::{
-    failure::{attempt, Failure, Result},
-    files,
     guest::load_program,
-    proofs::{self, Manifest},
     sp1::{self, Key, Proof},
 };
 
 pub fn run(elf: &Path, folder: &Path) -> Result<()> {
     let (proofs, key) = load(elf, folder)?;
     let count = proofs.len();
-    check(proofs, &key).map_err(|cause| rejected(folder, &cause))?;
+    check(proofs, &key).map_err(|cause| Failure::rejected(folder, cause))?;
     let plural = if count == 1 { "" } else { "s" };
     println!("SP1 accepts {count} shard{plural} under key {}", files::digest(&sp1::encode(&key)));
     Ok(())
@@ -53,17 +55,5 @@ pub fn check(proofs: Vec<Proof>, key: &Key) -> std::result::Result<(), String> {
 }
 
 fn read_proof(path: &Path, digest: &str) -> Result<Proof> {
-    sp1::decode(&read_listed(path, digest)?).map_err(|cause| rejected(path, &cause.to_string()))
-}
-
-fn read_listed(path: &Path, digest: &str) -> Result<Vec<u8>> {
-    let bytes = files::read_small(path)?;
-    if files::digest(&bytes) != digest {
-        return Err(rejected(path, "its digest is not the one in the manifest"));
-    }
-    Ok(bytes)
-}
-
-pub fn rejected(path: &Path, cause: &str) -> Failure {
-    Failure::Invalid(format!("{} is rejected: {cause}. Prove the batch again.", path.display()))
+    sp1::decode(&read_listed(path, digest)?).map_err(|cause| Failure::rejected(path, cause))
 }

@@ -2,16 +2,12 @@
 
 use anyhow::ensure;
 use rayon::prelude::*;
-use slop_algebra::{AbstractField, PrimeField32};
-use slop_matrix::dense::RowMajorMatrix;
-
-use crate::sp1::F;
 
 /// A multiple of 32, so that a tile starts on a word in every column. One cache line from each of
 /// its rows fits the first-level cache, so neighbouring columns are transposed from there.
 const TILE_ROWS: usize = 256;
 
-/// 2^30 < p < 2^31: narrower cells need no range check, and wider ones take a whole word.
+/// 2^30 < p < 2^31 in every field: narrower cells need no range check, and wider ones take a whole word.
 const MAX_NARROW_BITS: u8 = 30;
 const WORD_BITS: u8 = 32;
 
@@ -49,9 +45,9 @@ pub struct Table {
 
 impl Table {
     /// `packed` must have `shape.packed_bytes()` bytes.
-    pub fn from_packed(shape: Shape, packed: Vec<u8>) -> anyhow::Result<Self> {
+    pub fn from_packed(shape: Shape, packed: Vec<u8>, modulus: u32) -> anyhow::Result<Self> {
         let table = Self { shape, packed };
-        let in_field = |word: &[u8; 4]| u32::from_le_bytes(*word) < F::ORDER_U32;
+        let in_field = |word: &[u8; 4]| u32::from_le_bytes(*word) < modulus;
         for (index, (bits, column)) in table.columns().enumerate() {
             ensure!(
                 bits < WORD_BITS || column.as_chunks().0.iter().all(in_field),
@@ -62,10 +58,16 @@ impl Table {
         Ok(table)
     }
 
-    pub fn pack(name: &str, matrix: &RowMajorMatrix<F>) -> Self {
-        let width = matrix.width;
-        let height = matrix.values.len() / width;
-        let shape = Shape { name: name.to_owned(), height, bits: fewest_bits(matrix) };
+    /// `cells` go row by row.
+    pub fn pack<F: Sync>(
+        name: &str,
+        cells: &[F],
+        width: usize,
+        canonical: impl Fn(&F) -> u32 + Sync,
+    ) -> Self {
+        let height = cells.len() / width;
+        let bits = fewest_bits(cells, width, &canonical);
+        let shape = Shape { name: name.to_owned(), height, bits };
         let mut packed = vec![0; shape.packed_bytes()];
 
         // Each tile of rows owns one piece of every column that takes space.
@@ -77,27 +79,39 @@ impl Table {
             let pieces = column.chunks_mut(column_bytes(TILE_ROWS, bits));
             tiles.iter_mut().zip(pieces).for_each(|(tile, piece)| tile.push((index, piece)));
         }
-        matrix.values.par_chunks(TILE_ROWS * width).zip(tiles).for_each(|(rows, pieces)| {
+        cells.par_chunks(TILE_ROWS * width).zip(tiles).for_each(|(rows, pieces)| {
             for (index, piece) in pieces {
-                let cells = rows[index..].iter().step_by(width).map(F::as_canonical_u32);
+                let cells = rows[index..].iter().step_by(width).map(&canonical);
                 pack_cells(cells, shape.bits[index], piece);
             }
         });
         Self { shape, packed }
     }
 
-    pub fn unpack(&self) -> RowMajorMatrix<F> {
+    pub fn unpack_rows<F: Copy + Send>(&self, element: impl Fn(u32) -> F + Sync) -> Vec<F> {
         let width = self.shape.width();
-        let mut values = vec![F::zero(); self.shape.cells()];
+        let mut values = vec![element(0); self.shape.cells()];
         values.par_chunks_mut(TILE_ROWS * width).enumerate().for_each(|(tile, rows)| {
             for (index, (bits, column)) in self.columns().enumerate() {
                 let cells = unpack_cells(&column[column_bytes(tile * TILE_ROWS, bits)..], bits);
                 for (slot, cell) in rows[index..].iter_mut().step_by(width).zip(cells) {
-                    *slot = F::from_canonical_u32(cell);
+                    *slot = element(cell);
                 }
             }
         });
-        RowMajorMatrix::new(values, width)
+        values
+    }
+
+    pub fn unpack_columns<F: Copy + Send>(&self, element: impl Fn(u32) -> F + Sync) -> Vec<F> {
+        let mut values = vec![element(0); self.shape.cells()];
+        let columns: Vec<_> = self.columns().collect();
+        let slots = values.par_chunks_mut(self.shape.height.max(1));
+        slots.zip(columns).for_each(|(slots, (bits, column))| {
+            for (slot, cell) in slots.iter_mut().zip(unpack_cells(column, bits)) {
+                *slot = element(cell);
+            }
+        });
+        values
     }
 
     pub fn shape(&self) -> &Shape {
@@ -123,11 +137,15 @@ fn column_bytes(height: usize, bits: u8) -> usize {
 }
 
 /// The OR of a column's cells has the same bit length as their maximum.
-fn fewest_bits(matrix: &RowMajorMatrix<F>) -> Vec<u8> {
-    let zeros = || vec![0u32; matrix.width];
-    let unions = (matrix.values.par_chunks(matrix.width))
+fn fewest_bits<F: Sync>(
+    cells: &[F],
+    width: usize,
+    canonical: impl Fn(&F) -> u32 + Sync,
+) -> Vec<u8> {
+    let zeros = || vec![0u32; width];
+    let unions = (cells.par_chunks(width))
         .fold(zeros, |mut unions, row| {
-            unions.iter_mut().zip(row).for_each(|(union, cell)| *union |= cell.as_canonical_u32());
+            unions.iter_mut().zip(row).for_each(|(union, cell)| *union |= canonical(cell));
             unions
         })
         .reduce(zeros, |left, right| left.iter().zip(right).map(|(a, b)| a | b).collect());
@@ -170,36 +188,43 @@ fn unpack_cells(packed: &[u8], bits: u8) -> impl Iterator<Item = u32> + '_ {
 pub mod tests {
     use super::*;
 
+    pub const MODULUS: u32 = 0x7800_0001;
+
     /// Column `b` of the 32 has cells of up to `b` bits, the largest of them in the last row.
-    pub fn every_width(height: usize) -> RowMajorMatrix<F> {
+    pub fn every_width(height: usize) -> Vec<u32> {
         let cell = |index: usize| {
-            let largest = ((1u32 << (index % 32)) - 1).min(F::ORDER_U32 - 1);
+            let largest = ((1u32 << (index % 32)) - 1).min(MODULUS - 1);
             let scrambled = (index as u32).wrapping_mul(0x9e37_79b9) % (largest + 1);
-            F::from_canonical_u32(if index / 32 == height - 1 { largest } else { scrambled })
+            if index / 32 == height - 1 {
+                largest
+            } else {
+                scrambled
+            }
         };
-        RowMajorMatrix::new((0..32 * height).map(cell).collect(), 32)
+        (0..32 * height).map(cell).collect()
     }
 
     #[test]
     fn round_trips_every_width_at_awkward_heights() {
         for height in [1, 31, 32, 33, TILE_ROWS - 1, TILE_ROWS, 3 * TILE_ROWS + 5] {
-            let matrix = every_width(height);
-            let table = Table::pack("Chip", &matrix);
+            let cells = every_width(height);
+            let table = Table::pack("Chip", &cells, 32, |&cell| cell);
             assert_eq!(table.shape.bits, (0..=30).chain([32]).collect::<Vec<u8>>());
-            assert_eq!(table.unpack().values, matrix.values, "height {height}");
+            assert_eq!(table.unpack_rows(|cell| cell), cells, "height {height}");
+            let transposed = (0..32).flat_map(|column| cells[column..].iter().step_by(32));
+            assert!(table.unpack_columns(|cell| cell).iter().eq(transposed), "height {height}");
         }
     }
 
     #[test]
     fn an_empty_table_keeps_its_width() {
-        let table = Table::pack("Chip", &every_width(0));
-        assert_eq!((table.packed.len(), table.unpack().width), (0, 32));
+        let table = Table::pack("Chip", &every_width(0), 32, |&cell| cell);
+        assert_eq!((table.packed.len(), table.shape.width()), (0, 32));
     }
 
     #[test]
     fn fills_words_from_the_lowest_bit() {
-        let cells = [0xabc, 0x123, 0xdef].map(F::from_canonical_u32);
-        let table = Table::pack("Chip", &RowMajorMatrix::new(cells.to_vec(), 1));
+        let table = Table::pack("Chip", &[0xabc, 0x123, 0xdef], 1, |&cell| cell);
         assert_eq!(table.packed, 0xd_ef12_3abc_u64.to_le_bytes());
     }
 
@@ -207,9 +232,9 @@ pub mod tests {
     fn refuses_a_value_outside_the_field() {
         let table = |cell: u32| {
             let shape = Shape { name: "Chip".into(), height: 1, bits: vec![32] };
-            Table::from_packed(shape, cell.to_le_bytes().to_vec())
+            Table::from_packed(shape, cell.to_le_bytes().to_vec(), MODULUS)
         };
-        assert!(table(F::ORDER_U32 - 1).is_ok());
-        assert!(table(F::ORDER_U32).is_err());
+        assert!(table(MODULUS - 1).is_ok());
+        assert!(table(MODULUS).is_err());
     }
 }

@@ -2,12 +2,10 @@
 
 use std::{
     fmt::{self, Display},
-    panic::{catch_unwind, AssertUnwindSafe},
+    panic::{self, catch_unwind, AssertUnwindSafe},
     path::Path,
     process::ExitCode,
 };
-
-use shardspark_sp1::StoreError;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -23,15 +21,6 @@ pub enum Failure {
     Damaged(String),
 }
 
-impl From<StoreError> for Failure {
-    fn from(error: StoreError) -> Self {
-        match error {
-            StoreError::Unwritable(path, cause) => Self::unwritable(&path, cause),
-            StoreError::Damaged(name) => Self::Damaged(name),
-        }
-    }
-}
-
 impl Failure {
     pub fn unreadable(path: &Path, cause: impl Display) -> Self {
         Self::Input(format!(
@@ -45,6 +34,10 @@ impl Failure {
             "Cannot write {}: {cause}. Check the permissions and the free space.",
             path.display()
         ))
+    }
+
+    pub fn rejected(path: &Path, cause: impl Display) -> Self {
+        Self::Invalid(format!("{} is rejected: {cause}. Prove the batch again.", path.display()))
     }
 
     pub fn exit_code(&self) -> ExitCode {
@@ -67,7 +60,32 @@ impl Display for Failure {
     }
 }
 
-/// Turns a panic into its message, because SP1 reports much bad input by panicking.
+impl std::error::Error for Failure {}
+
+/// Runs a program's command. A failure, or a panic of the `upstream` code, becomes a sentence.
+pub fn conclude(
+    program: &str,
+    upstream: &str,
+    verbose: bool,
+    command: impl FnOnce() -> Result<()>,
+) -> ExitCode {
+    if !verbose {
+        panic::set_hook(Box::new(|_| {}));
+    }
+    let outcome = guard(command).unwrap_or_else(|cause| {
+        let sentence = format!("{upstream} failed: {cause}. Run with --verbose to see where.");
+        Err(Failure::System(sentence))
+    });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("{program}: {failure}");
+            failure.exit_code()
+        }
+    }
+}
+
+/// Turns a panic into its message, because upstream reports much bad input by panicking.
 pub fn guard<T>(action: impl FnOnce() -> T) -> std::result::Result<T, String> {
     catch_unwind(AssertUnwindSafe(action)).map_err(|payload| {
         let formatted = payload.downcast_ref::<String>().map(String::as_str);
@@ -76,7 +94,7 @@ pub fn guard<T>(action: impl FnOnce() -> T) -> std::result::Result<T, String> {
     })
 }
 
-/// Merges the two ways in which an SP1 call can fail: an error and a panic.
+/// Merges the two ways in which an upstream call can fail: an error and a panic.
 pub fn attempt<T, E: Display>(
     action: impl FnOnce() -> std::result::Result<T, E>,
 ) -> std::result::Result<T, String> {

@@ -4,10 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{failure::Result, files};
+use crate::{
+    failure::{Failure, Result},
+    files,
+};
 
 pub const INDEX: &str = "batch.json";
 pub const PREPROCESSED: &str = "preprocessed.trace";
+pub const UNLISTED: &str = "it is not the file that the index lists";
 const FORMAT: &str = "shardspark-batch";
 
 /// The digests of the files that all shards of a program share.
@@ -29,6 +33,15 @@ pub struct Index {
 impl Index {
     pub fn load(batch: &Path) -> Result<Self> {
         files::read_index(&batch.join(INDEX), FORMAT)
+    }
+
+    pub fn read_key(&self, batch: &Path) -> Result<Vec<u8>> {
+        let path = batch.join(files::KEY);
+        let key = files::read_small(&path)?;
+        if files::digest(&key) != self.setup.key {
+            return Err(Failure::unreadable(&path, UNLISTED));
+        }
+        Ok(key)
     }
 
     pub fn save(&self, batch: &Path) -> Result<()> {

@@ -84,11 +84,20 @@ pub fn create_empty_folder(path: &Path) -> Result<()> {
     entries.next().map_or(Ok(()), |_| Err(occupied()))
 }
 
-pub fn read_index<T: DeserializeOwned>(path: &Path, format: &str) -> Result<T> {
-    parse_index(&read_small(path)?, format).map_err(|cause| Failure::unreadable(path, cause))
+/// Empties a folder after a failure, or clears it of working files.
+pub fn remove_files(folder: &Path, chosen: impl Fn(&str) -> bool) {
+    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if chosen(&file.file_name().to_string_lossy()) {
+            fs::remove_file(file.path()).ok();
+        }
+    }
 }
 
-fn parse_index<T: DeserializeOwned>(json: &[u8], format: &str) -> anyhow::Result<T> {
+pub fn read_index<T: DeserializeOwned>(path: &Path, format: &str) -> Result<T> {
+    parse_versioned(&read_small(path)?, format).map_err(|cause| Failure::unreadable(path, cause))
+}
+
+pub fn parse_versioned<T: DeserializeOwned>(json: &[u8], format: &str) -> anyhow::Result<T> {
     // Another format or version may have other members, so these two are judged first.
     let index: Versioned<serde_json::Value> = serde_json::from_slice(json)?;
     ensure!(index.format == format, "its format is {:?}, not {format:?}", index.format);
@@ -115,7 +124,7 @@ mod tests {
     }
 
     fn parse(json: &str) -> anyhow::Result<Index> {
-        parse_index(json.as_bytes(), "ours")
+        parse_versioned(json.as_bytes(), "ours")
     }
 
     #[test]

@@ -1,0 +1,10 @@
+//! The files of `docs/formats.md` and the exit codes, for every bridge.
+
+pub mod batch;
+pub mod failure;
+pub mod files;
+pub mod machine;
+pub mod proofs;
+pub mod table;
+pub mod timing;
+pub mod trace;

@@ -1,0 +1,60 @@
+//! The machine file, apart from what each proof system says in it.
+
+use std::{
+    io::{Read, Write},
+    path::Path,
+};
+
+use flate2::{read::GzDecoder, write::GzEncoder, Compression};
+use serde::{de::DeserializeOwned, Serialize};
+
+use crate::{
+    failure::{Failure, Result},
+    files::{self, Versioned},
+};
+
+const FORMAT: &str = "shardspark-machine";
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const MAX_JSON_BYTES: u64 = 512 << 20;
+
+pub struct MachineFile {
+    json: Vec<u8>,
+}
+
+impl MachineFile {
+    pub fn new(description: &impl Serialize) -> Self {
+        let json = serde_json::to_vec(&Versioned::new(FORMAT, description));
+        Self { json: json.expect("every key is a string") }
+    }
+
+    /// Takes plain JSON too, which is how a person writes a machine.
+    pub fn load(path: &Path) -> Result<Self> {
+        let bytes = files::read(path)?;
+        if !bytes.starts_with(&GZIP_MAGIC) {
+            return Ok(Self { json: bytes });
+        }
+        let mut json = Vec::new();
+        (GzDecoder::new(&bytes[..]).take(MAX_JSON_BYTES + 1).read_to_end(&mut json))
+            .map_err(|cause| Failure::unreadable(path, cause))?;
+        if json.len() as u64 > MAX_JSON_BYTES {
+            let cause = format!("it expands to more than {} MiB", MAX_JSON_BYTES >> 20);
+            return Err(Failure::unreadable(path, cause));
+        }
+        Ok(Self { json })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
+        files::parse_versioned(&self.json, FORMAT)
+    }
+
+    pub fn digest(&self) -> String {
+        files::digest(&self.json)
+    }
+
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(files::MACHINE);
+        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        let compressed = encoder.write_all(&self.json).and_then(|()| encoder.finish());
+        files::write(&path, &compressed.map_err(|cause| Failure::unwritable(&path, cause))?)
+    }
+}
