@@ -1,0 +1,76 @@
+//! A program in OpenVM's RV32IM machine, at the parameters of an application.
+
+use std::{fmt::Display, ops::RangeInclusive, path::Path};
+
+use openvm_circuit::{
+    arch::{hasher::poseidon2::vm_poseidon2_hasher, instructions::exe::VmExe, VirtualMachine},
+    system::memory::{merkle::MerkleTree, CHUNK},
+};
+use openvm_rv32im_circuit::{Rv32ImConfig, Rv32ImCpuBuilder};
+use openvm_rv32im_transpiler::{
+    Rv32ITranspilerExtension, Rv32IoTranspilerExtension, Rv32MTranspilerExtension,
+};
+use openvm_stark_backend::{p3_field::PrimeCharacteristicRing, StarkEngine};
+use openvm_stark_sdk::config::{app_params_with_100_bits_security, MAX_APP_LOG_STACKED_HEIGHT};
+use openvm_transpiler::{
+    elf::Elf, openvm_platform::memory::MEM_SIZE, transpiler::Transpiler, FromElf,
+};
+use shardspark_bridge::{failure::attempt, files};
+use shardspark_openvm::{CpuEngine, Digest, Failure, ProvingKey, Result, Start, F};
+
+/// Names the release that `Cargo.toml` pins.
+pub const MACHINE_NAME: &str = "OpenVM 2.0.2 RV32IM";
+
+/// The range table of multiplication has 2^19 rows in every segment.
+pub const LOG_STACKING_HEIGHTS: RangeInclusive<usize> = 19..=MAX_APP_LOG_STACKED_HEIGHT;
+
+pub struct Program {
+    pub executable: VmExe<F>,
+    pub machine: VirtualMachine<CpuEngine, Rv32ImCpuBuilder>,
+    pub key: ProvingKey,
+    /// Of the instructions, which are a cached trace.
+    pub root: Digest,
+    pub start: Start,
+}
+
+impl Program {
+    pub fn load(elf: &Path, log_stacking_height: usize, config: Rv32ImConfig) -> Result<Self> {
+        let executable = transpile(elf)?;
+        let rows = executable.program.num_defined_instructions();
+        if rows > 1 << log_stacking_height {
+            return Err(Failure::Input(format!(
+                "{} has {rows} instructions, over 2^{log_stacking_height}. Raise --log-stacking-height.",
+                elf.display()
+            )));
+        }
+        let dimensions = config.rv32i.system.memory_config.memory_dimensions();
+        let engine = CpuEngine::new(app_params_with_100_bits_security(log_stacking_height));
+        let (mut machine, key) = VirtualMachine::new_with_keygen(engine, Rv32ImCpuBuilder, config)
+            .expect("the RV32IM configuration is OpenVM's own");
+        let instructions = machine.commit_program_on_device(&executable.program);
+        let root = instructions.commitment;
+        machine.load_program(instructions);
+
+        let memory = machine.create_initial_state(&executable, Vec::new()).memory.memory;
+        let tree =
+            MerkleTree::<F, CHUNK>::from_memory(&memory, &dimensions, &vm_poseidon2_hasher());
+        let start = Start { pc: F::from_u32(executable.pc_start), memory_root: tree.root() };
+        Ok(Self { executable, machine, key, root, start })
+    }
+}
+
+fn transpile(elf: &Path) -> Result<VmExe<F>> {
+    let bytes = files::read(elf)?;
+    let refuse = |cause: &dyn Display| {
+        Failure::Input(format!(
+            "{} is not a program that this bridge can run: {cause}. Build it for OpenVM, as RV32IM.",
+            elf.display()
+        ))
+    };
+    let decoded = attempt(|| Elf::decode(&bytes, MEM_SIZE as u32)).map_err(|why| refuse(&why))?;
+    let transpiler = Transpiler::new()
+        .with_extension(Rv32ITranspilerExtension)
+        .with_extension(Rv32MTranspilerExtension)
+        .with_extension(Rv32IoTranspilerExtension);
+    attempt(|| VmExe::from_elf(decoded, transpiler)).map_err(|why| refuse(&why))
+}

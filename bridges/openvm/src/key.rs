@@ -1,0 +1,157 @@
+//! `verifying.key`: what OpenVM's verifier needs beyond the machine.
+
+use anyhow::{ensure, Context};
+use openvm_stark_backend::{
+    keygen::types::VerifierSinglePreprocessedData, p3_field::PrimeField32, StarkEngine,
+};
+use serde::{Deserialize, Serialize};
+use shardspark_bridge::{
+    failure::attempt,
+    files::{self, Versioned},
+};
+
+use crate::{chip::fixed_widths, element, CpuEngine, Digest, Machine, Proof, VerifyingKey, F};
+
+const FORMAT: &str = "shardspark-openvm-key";
+
+type Words = [u32; 8];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Description {
+    pre_hash: Words,
+    commitments: Vec<Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start_pc: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_root: Option<Words>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    chip: String,
+    log_height: usize,
+    roots: Vec<Words>,
+}
+
+/// The state in which a program of the virtual machine begins.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Start {
+    pub pc: F,
+    pub memory_root: Digest,
+}
+
+/// Binds a chip's table in `preprocessed.trace`.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Commitment {
+    pub log_height: usize,
+    /// The preprocessed root if there is one, then the cached ones.
+    pub roots: Vec<Digest>,
+}
+
+pub struct Key {
+    pub upstream: VerifyingKey,
+    pub start: Option<Start>,
+    pub(crate) names: Vec<String>,
+    /// By chip.
+    pub(crate) commitments: Vec<Option<Commitment>>,
+}
+
+impl Key {
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let words = |digest: &Digest| digest.map(|value| value.as_canonical_u32());
+        let entries = self.names.iter().zip(&self.commitments).filter_map(|(name, commitment)| {
+            let Commitment { log_height, roots } = commitment.as_ref()?;
+            let roots = roots.iter().map(words).collect();
+            Some(Entry { chip: name.clone(), log_height: *log_height, roots })
+        });
+        let description = Description {
+            pre_hash: words(&self.upstream.pre_hash),
+            commitments: entries.collect(),
+            start_pc: self.start.map(|start| start.pc.as_canonical_u32()),
+            memory_root: self.start.map(|start| words(&start.memory_root)),
+        };
+        let json = serde_json::to_string(&Versioned::new(FORMAT, description));
+        (json.expect("every key is a string") + "\n").into_bytes()
+    }
+
+    pub(crate) fn decode(bytes: &[u8], machine: &Machine) -> anyhow::Result<Self> {
+        let description: Description = files::parse_versioned(bytes, FORMAT)?;
+        let start = match description.start_pc.zip(description.memory_root) {
+            Some((pc, root)) => Some(Start { pc: element(pc)?, memory_root: digest(&root)? }),
+            None => None,
+        };
+        ensure!(
+            start.is_some() == machine.chained,
+            "startPc and memoryRoot go with the chain openvm-segments, and only with it"
+        );
+        let (params, mut inner) = (machine.params(), machine.upstream.clone());
+        let mut commitments = vec![None; machine.names.len()];
+        for Entry { chip, log_height, roots } in description.commitments {
+            let (id, air) = machine.chip(&chip)?;
+            let parts = fixed_widths(&air.params.width).count();
+            ensure!(commitments[id].is_none(), "it lists {chip} twice");
+            ensure!(roots.len() == parts, "it has {} roots for {chip}, not {parts}", roots.len());
+            ensure!(log_height <= params.log_stacked_height(), "{chip} is too tall to stack");
+            let roots = roots.iter().map(digest).collect::<anyhow::Result<Vec<_>>>()?;
+            inner.per_air[id].preprocessed_data = air.params.width.preprocessed.map(|width| {
+                let per_column = 1 << (params.log_stacked_height() - log_height.max(params.l_skip));
+                VerifierSinglePreprocessedData {
+                    commit: roots[0],
+                    hypercube_dim: log_height as isize - params.l_skip as isize,
+                    stacking_width: width.div_ceil(per_column),
+                }
+            });
+            commitments[id] = Some(Commitment { log_height, roots });
+        }
+        let upstream = VerifyingKey { inner, pre_hash: digest(&description.pre_hash)? };
+        Ok(Self { upstream, start, names: machine.names.clone(), commitments })
+    }
+
+    /// Puts a key that OpenVM made from the AIRs in place of the one rebuilt from the machine
+    /// file. Returns false, and changes nothing, if the two do not have the same pre-hash.
+    #[must_use]
+    pub fn replace_upstream(&mut self, key: VerifyingKey) -> bool {
+        let same =
+            key.pre_hash == self.upstream.pre_hash && key.inner.per_air.len() == self.names.len();
+        if same {
+            self.upstream = key;
+        }
+        same
+    }
+
+    /// The roots of a chip's cached parts, if the key binds them.
+    pub fn cached_roots(&self, chip: usize) -> Option<&[Digest]> {
+        let roots = &self.commitments.get(chip)?.as_ref()?.roots;
+        roots.get(roots.len().checked_sub(self.upstream.inner.per_air[chip].num_cached_mains())?..)
+    }
+
+    /// Runs OpenVM's verifier on one shard, and compares the cached roots, which it takes on trust.
+    pub fn verify(&self, proof: &Proof) -> anyhow::Result<()> {
+        let engine = CpuEngine::new(self.upstream.inner.params.clone());
+        attempt(|| engine.verify(&self.upstream, proof)).map_err(anyhow::Error::msg)?;
+        for (id, air) in self.upstream.inner.per_air.iter().enumerate() {
+            let has_fixed_parts = fixed_widths(&air.params.width).next().is_some();
+            if let Some(claim) = proof.trace_vdata[id].as_ref().filter(|_| has_fixed_parts) {
+                let name = &self.names[id];
+                let commitment = (self.commitments[id].as_ref())
+                    .with_context(|| format!("the key has no commitment for {name}"))?;
+                ensure!(
+                    claim.log_height == commitment.log_height
+                        && self.cached_roots(id) == Some(&claim.cached_commitments),
+                    "its cached columns of {name} are not the key's"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+fn digest(words: &Words) -> anyhow::Result<Digest> {
+    let mut digest = Digest::default();
+    for (slot, &word) in digest.iter_mut().zip(words) {
+        *slot = element(word)?;
+    }
+    Ok(digest)
+}

@@ -1,0 +1,152 @@
+//! The machine file of `docs/formats.md`, for the system `openvm`.
+
+use std::{cmp::Reverse, collections::HashSet, path::Path};
+
+use anyhow::{anyhow, ensure, Context};
+use openvm_stark_backend::{
+    keygen::types::{LinearConstraint, MultiStarkVerifyingKey0},
+    p3_field::PrimeField32,
+    SystemParams,
+};
+use serde::{Deserialize, Serialize};
+use shardspark_bridge::{machine::MachineFile, table::Shape, trace::Rules};
+
+use crate::{
+    chip::{self, AirKey, Chip},
+    parameters::Parameters,
+    Config, Failure, ProvingKey, Result, F,
+};
+
+const SYSTEM: &str = "openvm";
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Description {
+    name: String,
+    system: String,
+    chain: Chain,
+    parameters: Parameters,
+    height_limits: Vec<LinearConstraint>,
+    chips: Vec<Chip>,
+}
+
+#[derive(Serialize, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+enum Chain {
+    None,
+    OpenvmSegments,
+}
+
+/// All of OpenVM's verifying key that does not depend on preprocessed cells.
+pub struct Machine {
+    pub file: MachineFile,
+    pub(crate) chained: bool,
+    pub(crate) names: Vec<String>,
+    pub(crate) upstream: MultiStarkVerifyingKey0<Config>,
+}
+
+impl Machine {
+    pub(crate) fn new(name: &str, key: &ProvingKey, chained: bool) -> Self {
+        let type_names: Vec<_> = key.per_air.iter().map(|air| air.air_name.as_str()).collect();
+        let names = chip::short_names(&type_names);
+        let chips = names.iter().zip(&key.per_air);
+        let file = MachineFile::new(&Description {
+            name: name.to_owned(),
+            system: SYSTEM.to_owned(),
+            chain: if chained { Chain::OpenvmSegments } else { Chain::None },
+            parameters: Parameters::new(&key.params),
+            height_limits: key.trace_height_constraints.clone(),
+            chips: chips.map(|(name, air)| Chip::new(name.clone(), &air.vk)).collect(),
+        });
+        Self { file, chained, names, upstream: key.get_vk().inner }
+    }
+
+    pub fn load(path: &Path) -> Result<Self> {
+        Self::parse(MachineFile::load(path)?).map_err(|cause| Failure::unreadable(path, cause))
+    }
+
+    fn parse(file: MachineFile) -> anyhow::Result<Self> {
+        // Another system has other members, so it is judged first.
+        #[derive(Deserialize)]
+        struct Heading {
+            system: String,
+        }
+        let Heading { system } = file.parse()?;
+        ensure!(system == SYSTEM, "its system is {system:?}, not {SYSTEM:?}");
+
+        let Description { chain, parameters, height_limits, chips, .. } = file.parse()?;
+        let params = parameters.to_upstream()?;
+        let per_air = chips.iter().map(|chip| {
+            (chip.to_upstream(params.max_constraint_degree))
+                .map_err(|cause| anyhow!("in the chip {}, {cause}", chip.name))
+        });
+        let per_air = per_air.collect::<anyhow::Result<_>>()?;
+        let names: Vec<_> = chips.into_iter().map(|chip| chip.name).collect();
+        ensure!(HashSet::<&String>::from_iter(&names).len() == names.len(), "chips share a name");
+        ensure!(
+            height_limits.iter().all(|limit| limit.coefficients.len() == names.len()),
+            "a height limit does not have one coefficient for each chip"
+        );
+        let upstream =
+            MultiStarkVerifyingKey0 { params, per_air, trace_height_constraints: height_limits };
+        Ok(Self { file, chained: chain == Chain::OpenvmSegments, names, upstream })
+    }
+
+    pub fn params(&self) -> &SystemParams {
+        &self.upstream.params
+    }
+
+    pub(crate) fn chip(&self, name: &str) -> anyhow::Result<(usize, &AirKey)> {
+        let id = self.names.iter().position(|other| other == name);
+        let id = id.with_context(|| format!("the machine has no chip {name}"))?;
+        Ok((id, &self.upstream.per_air[id]))
+    }
+
+    pub(crate) fn admit_shard<'a>(
+        &self,
+        shapes: impl Iterator<Item = &'a Shape>,
+    ) -> anyhow::Result<()> {
+        let params = self.params();
+        let log_limit = params.log_stacked_height();
+        // OpenVM counts a short table as if it filled the skip domain.
+        let mut lifted_heights = vec![0; self.names.len()];
+        let (mut order, mut cells) = (Vec::new(), 0);
+        for shape in shapes {
+            let (name, (id, air)) = (&shape.name, self.chip(&shape.name)?);
+            let width = air.params.width.common_main;
+            ensure!(shape.width() == width, "{name} has {} columns, not {width}", shape.width());
+            ensure!(lifted_heights[id] == 0, "{name} has two tables");
+            ensure!(
+                shape.height.is_power_of_two() && shape.height <= 1 << log_limit,
+                "{name} has {} rows, and needs a power of two up to 2^{log_limit}",
+                shape.height
+            );
+            lifted_heights[id] = shape.height.max(1 << params.l_skip);
+            cells += lifted_heights[id] * width;
+            order.push((Reverse(shape.height), id));
+        }
+        ensure!(!order.is_empty(), "it has no table");
+        ensure!(order.is_sorted(), "its tables are not by descending height, then in chip order");
+        for (id, air) in self.upstream.per_air.iter().enumerate() {
+            ensure!(!air.is_required || lifted_heights[id] > 0, "it lacks {}", self.names[id]);
+        }
+        let (stacked, limit) = (cells.div_ceil(1 << log_limit), params.w_stack);
+        ensure!(stacked <= limit, "it fills {stacked} stacked columns, and the limit is {limit}");
+        for (index, limit) in self.upstream.trace_height_constraints.iter().enumerate() {
+            let terms = limit.coefficients.iter().zip(&lifted_heights);
+            let sum: u128 = terms.map(|(&factor, &rows)| u128::from(factor) * rows as u128).sum();
+            let threshold = limit.threshold.into();
+            ensure!(sum < threshold, "height limit {index} is {threshold}, and it reaches {sum}");
+        }
+        Ok(())
+    }
+}
+
+/// The rules of a shard's file.
+impl Rules for Machine {
+    const MODULUS: u32 = F::ORDER_U32;
+
+    fn admit(&self, shapes: &[Shape]) -> anyhow::Result<()> {
+        self.admit_shard(shapes.iter())
+    }
+}

@@ -1,0 +1,65 @@
+use crate::scratch::Scratch;
+
+const VERIFY_CHANGED: &str = "verify --machine batch/machine.json.gz changed";
+
+/// These take too long for what they add.
+const LARGE: [&str; 2] = ["keccak", "mixture-leaf-full"];
+
+fn proved(test: &str, name: &str) -> Scratch {
+    let scratch = Scratch::new(&format!("{test}-{name}"));
+    scratch.fixture(&format!("export {name} --out batch"), 0, "shard 0");
+    scratch.bridge("prove batch --out proofs", 0, "shard 0");
+    scratch
+}
+
+/// The prover has only the batch, so the key from the AIRs accepts only if nothing was lost.
+#[test]
+fn proofs_from_a_batch_pass_under_both_keys() {
+    let names = Scratch::new("list").fixture("list", 0, "mixture");
+    for name in names.lines().filter(|name| !LARGE.contains(name)) {
+        let scratch = proved("both", name);
+        scratch.fixture(&format!("verify {name} proofs"), 0, "OpenVM accepts");
+        scratch.bridge("verify --machine batch/machine.json.gz proofs", 0, "OpenVM accepts");
+    }
+}
+
+#[test]
+fn rejects_changed_proofs() {
+    let scratch = proved("changed", "mixture");
+    let (key, proof) =
+        (scratch.read("proofs/verifying.key"), scratch.read("proofs/shard-00000.proof"));
+    let mut flipped = proof.clone();
+    flipped[4] ^= 1;
+    for bad in [flipped, proof[..proof.len() - 1].to_vec(), [&proof[..], &[0]].concat()] {
+        scratch.rewrite(&key, &[bad]);
+        scratch.bridge(VERIFY_CHANGED, 1, "shard-00000.proof is rejected");
+        scratch.fixture("verify mixture changed", 1, "shard-00000.proof is rejected");
+    }
+    scratch.rewrite(&key, &[]);
+    scratch.bridge(VERIFY_CHANGED, 1, "no shard");
+}
+
+#[test]
+fn holds_cached_roots_to_the_key() {
+    let scratch = proved("roots", "cached");
+    let proof = [scratch.read("proofs/shard-00000.proof")];
+    let mut key = scratch.read_json("proofs/verifying.key");
+    key["commitments"][1]["roots"][0][0] = 0.into();
+    scratch.rewrite(key.to_string().as_bytes(), &proof);
+    scratch.bridge(VERIFY_CHANGED, 1, "are not the key's");
+    key["commitments"].as_array_mut().unwrap().pop();
+    scratch.rewrite(key.to_string().as_bytes(), &proof);
+    scratch.bridge(VERIFY_CHANGED, 1, "no commitment");
+}
+
+#[test]
+fn names_the_wrong_subject_and_damaged_input() {
+    let scratch = proved("wrong", "fibonacci");
+    scratch.fixture("export interactions --out other", 0, "shard 0");
+    scratch.bridge("verify --machine other/machine.json.gz proofs", 1, "another machine");
+    scratch.fixture("verify interactions proofs", 1, "not the key of interactions");
+    scratch.bridge("verify proofs", 2, "--elf");
+    scratch.bridge("prove batch --out proofs", 2, "not an empty folder");
+    scratch.write("batch/shard-00000.trace", scratch.read("other/shard-00000.trace"));
+    scratch.bridge("prove batch --out again", 2, "not the file that the index lists");
+}
