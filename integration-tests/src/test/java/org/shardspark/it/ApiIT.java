@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.Proofs;
 import org.shardspark.Shardspark;
 import org.shardspark.ShardsparkException;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** The public API in a context that its caller has set up, with nothing of ours registered. */

@@ -13,9 +13,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.shardspark.internal.air.Machine;
-import org.shardspark.internal.chain.PublicField;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.sp1.chain.PublicField;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** Shards that are each valid, but do not make up the run. */

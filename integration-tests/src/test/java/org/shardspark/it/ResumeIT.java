@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardspark.internal.air.Machine;
-import org.shardspark.internal.chain.PublicField;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.sp1.chain.PublicField;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;
 
 class ResumeIT {

@@ -9,8 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;
 
 class SchedulingIT {

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.Proofs;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** One member of a split goes wrong, while the others wait for it. */

@@ -19,11 +19,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.Shardspark;
 import org.shardspark.internal.executor.Settings;
-import org.shardspark.internal.format.BatchWriter;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Sha256;
-import org.shardspark.internal.format.ShardProofs;
 import org.shardspark.internal.gpu.Gpus;
+import org.shardspark.internal.sp1.format.BatchWriter;
+import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
 

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.chain.PublicField;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.executor.Squares;
-import org.shardspark.internal.format.BatchWriter;
-import org.shardspark.internal.proof.VerifyingKey;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.sp1.chain.PublicField;
+import org.shardspark.internal.sp1.format.BatchWriter;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** Batches of {@link Squares} whose public values follow SP1's rules across shards. */

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.shardspark.internal.format.ShardProofs;
+import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.testing.Team;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.format.ShardProofs;
+import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
 

@@ -1,10 +1,10 @@
 package org.shardspark.internal.backend;
 
 import java.util.List;
-import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
-import org.shardspark.internal.trace.Stacking;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.Stacking;
 
 /**
  * The dense vector q, which is the cells of both matrices end to end, and its jagged weights:

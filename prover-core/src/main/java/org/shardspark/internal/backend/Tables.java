@@ -3,7 +3,7 @@ package org.shardspark.internal.backend;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.trace.ShardShape;
+import org.shardspark.internal.sp1.machine.ShardShape;
 
 /** A shard's tables on a device, inside the stacked matrices of its two commitments. */
 public record Tables(Matrix preprocessed, Matrix main, List<Table> tables) {

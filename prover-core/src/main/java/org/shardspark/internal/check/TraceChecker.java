@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.ShardShape;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.trace.ShardShape;
 
 /**
  * Finds where a shard breaks its machine's rules. It shares no code with the constraint compiler or

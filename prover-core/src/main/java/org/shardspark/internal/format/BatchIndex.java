@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** {@code batch.json}: the digest of each other file of a batch. */
-record BatchIndex(Setup.Digests setup, List<String> shards) {
+public record BatchIndex(SetupDigests setup, List<String> shards) {
   private static final String FORMAT = "shardspark-batch";
 
-  static BatchIndex read(Folder folder) {
+  public static BatchIndex read(Folder folder) {
     return new FolderReader(folder, "Name a finished batch, or export it again.")
         .parse(FileNames.BATCH_INDEX, input -> JsonReader.read(input, BatchIndex::read));
   }
 
-  static BatchIndex read(JsonReader json) throws IOException {
+  public static BatchIndex read(JsonReader json) throws IOException {
     JsonObject object = JsonObject.ofFormat(FORMAT);
-    Supplier<Setup.Digests> setup = Setup.Digests.membersOf(object);
+    Supplier<SetupDigests> setup = SetupDigests.membersOf(object);
     var shards = object.list("shards", JsonReader::digest);
     object.read(json);
     MalformedException.requireRange(
@@ -25,12 +25,12 @@ record BatchIndex(Setup.Digests setup, List<String> shards) {
     return new BatchIndex(setup.get(), shards.get());
   }
 
-  String digest() {
+  public String digest() {
     String digests = setup.machine() + setup.key() + String.join("", shards);
     return Sha256.of(digests.getBytes(StandardCharsets.US_ASCII));
   }
 
-  void write(OutputStream output) throws IOException {
+  public void write(OutputStream output) throws IOException {
     JsonWriter.write(
         output,
         FORMAT,

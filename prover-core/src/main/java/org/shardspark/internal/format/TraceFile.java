@@ -21,7 +21,7 @@ import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** A trace file whose header has been read and checked, and whose body may be read next. */
-final class TraceFile {
+public final class TraceFile {
   private static final byte[] MAGIC = "SHRDSPRK".getBytes(StandardCharsets.US_ASCII);
   private static final int PREFIX_BYTES = MAGIC.length + 2 * Integer.BYTES;
   private static final int MAX_HEADER_BYTES = 1 << 20;
@@ -62,7 +62,7 @@ final class TraceFile {
   }
 
   /** Returns the header digest. */
-  static String write(WritableByteChannel channel, PackedTrace trace) throws IOException {
+  public static String write(WritableByteChannel channel, PackedTrace trace) throws IOException {
     ByteBuffer body = trace.body();
     List<Integer> checksums = new ArrayList<>();
     for (int block = 0; block < blockCount(body.capacity()); block++) {

@@ -16,13 +16,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.Cubes;
-import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.testing.Example;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 class TraceCheckerTest {
   private final TraceChecker checker =

@@ -11,9 +11,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.prover.ProofOptions;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.folder.ProofFolder;
 
 class DamagedFilesTest {
   static List<String> files() {

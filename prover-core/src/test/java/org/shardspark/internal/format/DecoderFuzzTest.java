@@ -21,9 +21,12 @@ import org.junit.jupiter.api.Test;
 import org.shardspark.internal.check.TraceChecker;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.proof.ShardProof;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 /** Whatever the bytes, a reader returns or throws one of the two exceptions that it documents. */
 class DecoderFuzzTest {

@@ -25,6 +25,8 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.AbstractStringAssert;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** The files of {@link Cubes} in memory, for a test to edit. */

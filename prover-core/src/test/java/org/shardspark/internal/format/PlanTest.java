@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Plan;
 
 class PlanTest {
   private static final String RECIPES =

@@ -19,8 +19,9 @@ import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.proof.ShardProof;
-import org.shardspark.internal.verifier.ShardVerifier;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 
 /** The inputs that cost the most memory for their size are refused within a heap of 256 MB. */
 class SmallHeapTest {

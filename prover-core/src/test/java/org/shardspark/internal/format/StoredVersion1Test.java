@@ -16,16 +16,20 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.air.Lookup;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.air.Parameters;
-import org.shardspark.internal.air.PublicValueRules;
-import org.shardspark.internal.proof.ShardProof;
-import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.sp1.format.BatchWriter;
+import org.shardspark.internal.sp1.format.KeyCodec;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.PublicValueRules;
+import org.shardspark.internal.sp1.machine.ShardShape;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.trace.ShardShape;
 
 /** Files of version 1 stay readable. Never write the fixture again: a new format gets a new one. */
 class StoredVersion1Test {

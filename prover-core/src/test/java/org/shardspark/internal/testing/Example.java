@@ -1,7 +1,7 @@
 package org.shardspark.internal.testing;
 
 import java.nio.file.Path;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.LocalFolder;
 
 /** The repository's example: a real shard of SP1's RISC-V machine. */

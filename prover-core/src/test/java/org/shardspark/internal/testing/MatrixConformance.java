@@ -10,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
@@ -24,6 +23,7 @@ import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
+import org.shardspark.internal.sp1.machine.Parameters;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 

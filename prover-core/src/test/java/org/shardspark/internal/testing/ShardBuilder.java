@@ -9,10 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.air.Machine;
-import org.shardspark.internal.air.Parameters;
-import org.shardspark.internal.air.PublicValueRules;
 import org.shardspark.internal.format.TracePacker;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.PublicValueRules;
 import org.shardspark.internal.testing.TableBuilder.Expression;
 
 /**

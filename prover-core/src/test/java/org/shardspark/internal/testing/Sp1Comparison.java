@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.format.ProofFolder;
 import org.shardspark.internal.format.Sha256;
-import org.shardspark.internal.format.ShardProofs;
-import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.transcript.Challenger;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 /** Holds a back end to the proofs that {@code shardspark-sp1 prove} made of a batch. */
 public final class Sp1Comparison {

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
@@ -30,8 +29,9 @@ import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Mle;
 import org.shardspark.internal.multilinear.Point;
-import org.shardspark.internal.protocol.JaggedLayout;
-import org.shardspark.internal.trace.ShardShape;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.ShardShape;
+import org.shardspark.internal.sp1.protocol.JaggedLayout;
 
 /** The part of {@link BackendConformance} on sumchecks. */
 abstract class SumsConformance extends MatrixConformance {

@@ -9,9 +9,9 @@ import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.split.Reducer;
 
 /** Provers on threads of their own that split one shard, and meet at a barrier. */

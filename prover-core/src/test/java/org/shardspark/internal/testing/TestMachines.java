@@ -1,7 +1,7 @@
 package org.shardspark.internal.testing;
 
 import java.util.List;
-import org.shardspark.internal.air.Parameters;
+import org.shardspark.internal.sp1.machine.Parameters;
 
 /** Small machines with valid shards. Their parameters give no security. */
 public final class TestMachines {

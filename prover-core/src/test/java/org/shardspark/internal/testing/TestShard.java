@@ -1,16 +1,16 @@
 package org.shardspark.internal.testing;
 
 import java.util.Collections;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.proof.ShardProof;
-import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.prover.ProofOptions;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.ShardShape;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.trace.ShardShape;
 
 /** A machine, its preprocessed columns, and a shard that satisfies it. */
 public record TestShard(Machine machine, PackedTrace preprocessed, PackedTrace main) {

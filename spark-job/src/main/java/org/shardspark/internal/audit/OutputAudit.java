@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.Blake3;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
-import org.shardspark.internal.air.Machine;
-import org.shardspark.internal.chain.PublicField;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.sp1.chain.PublicField;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** Holds a folder's copy of a guest's output to the digest that the guest committed. */

@@ -3,16 +3,16 @@ package org.shardspark.internal.audit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.format.KeyCodec;
-import org.shardspark.internal.format.ProofFolder;
-import org.shardspark.internal.format.ShardProofs;
-import org.shardspark.internal.proof.ShardProof;
-import org.shardspark.internal.proof.VerifyingKey;
+import org.shardspark.internal.sp1.chain.ChainVerifier;
+import org.shardspark.internal.sp1.format.KeyCodec;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.storage.HadoopFolder;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 /** Verifies a folder of proofs, a few at a time on all processors. It needs no Spark and no GPU. */
 public final class ProofAudit {

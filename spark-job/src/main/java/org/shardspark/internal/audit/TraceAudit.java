@@ -3,13 +3,13 @@ package org.shardspark.internal.audit;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.IntConsumer;
-import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.check.TraceChecker;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.format.Batch;
-import org.shardspark.internal.format.Setup;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.sp1.chain.ChainVerifier;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.prover.Stage;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.split.Reducer;

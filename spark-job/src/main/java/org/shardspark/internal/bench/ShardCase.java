@@ -13,18 +13,18 @@ import java.util.function.Supplier;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.format.Batch;
-import org.shardspark.internal.format.ShardProofs;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.gpu.GpuBackend;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.proof.ShardProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
-import org.shardspark.internal.prover.Prover;
 import org.shardspark.internal.prover.Stage;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 /** Times the proof of one shard, from its trace in host memory to the proof's bytes. */
 record ShardCase(Batch batch, int shard) {

@@ -22,7 +22,7 @@ import org.shardspark.internal.executor.DeviceChoice;
 import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.gpu.GpuInfo;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

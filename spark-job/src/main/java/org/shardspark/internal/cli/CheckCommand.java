@@ -2,7 +2,7 @@ package org.shardspark.internal.cli;
 
 import java.io.PrintWriter;
 import org.shardspark.internal.audit.TraceAudit;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.report.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -5,19 +5,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.air.Machine;
-import org.shardspark.internal.air.Parameters;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.format.ProofFolder;
-import org.shardspark.internal.proof.ChipValues;
-import org.shardspark.internal.proof.ShardProof;
-import org.shardspark.internal.prover.MemoryEstimate;
-import org.shardspark.internal.trace.ShapeRules;
-import org.shardspark.internal.trace.ShardShape;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.ShapeRules;
+import org.shardspark.internal.sp1.machine.ShardShape;
+import org.shardspark.internal.sp1.proof.ChipValues;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.prover.MemoryEstimate;
 
 /**
  * What {@code inspect} reports of a batch or a proof folder. Its members are those of the JSON.

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.executor.Source;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.storage.HadoopFolder;

@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.shardspark.internal.audit.OutputAudit;
-import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.executor.ShardOutcome;
+import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.format.Setup;
+import org.shardspark.internal.sp1.chain.ChainVerifier;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** Takes shards in any order, and applies the rules across shards as soon as each has its turn. */

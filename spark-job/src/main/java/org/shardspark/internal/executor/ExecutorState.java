@@ -11,10 +11,10 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.format.Setup;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 /** What the tasks of one JVM share: open sources, devices and provers. */
 public final class ExecutorState {

@@ -3,15 +3,15 @@ package org.shardspark.internal.executor;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.proof.VerifyingKey;
 import org.shardspark.internal.prover.ProofOptions;
-import org.shardspark.internal.prover.Prover;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.trace.PackedTrace;
-import org.shardspark.internal.verifier.ShardVerifier;
 
 /** A small proof that shows whether a device works. */
 final class SelfTest {

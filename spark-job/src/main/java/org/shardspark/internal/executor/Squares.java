@@ -9,12 +9,12 @@ import java.util.stream.IntStream;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
-import org.shardspark.internal.air.Machine;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.air.Parameters;
-import org.shardspark.internal.air.PublicValueRules;
 import org.shardspark.internal.format.TracePacker;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.PublicValueRules;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**

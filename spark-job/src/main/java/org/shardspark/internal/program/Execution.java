@@ -8,8 +8,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Plan;
 import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.format.Plan;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
 

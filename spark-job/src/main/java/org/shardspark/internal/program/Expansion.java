@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Plan;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.format.Plan;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.storage.HadoopFolder;
 

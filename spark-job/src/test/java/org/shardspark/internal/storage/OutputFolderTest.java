@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.format.Batch;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
 

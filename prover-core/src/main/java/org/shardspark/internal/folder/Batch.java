@@ -1,0 +1,82 @@
+package org.shardspark.internal.folder;
+
+import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
+import org.shardspark.internal.format.BatchIndex;
+import org.shardspark.internal.format.Folder;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.StoredTrace;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.ShardShape;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** A batch folder: a {@link Setup} and its shards. */
+public final class Batch {
+  private final Folder folder;
+  private final BatchIndex index;
+  private final Setup setup;
+
+  private Batch(Folder folder) {
+    this.folder = folder;
+    this.index = BatchIndex.read(folder);
+    this.setup =
+        new Setup(new FolderReader(folder, "Copy or export the batch again."), index.setup());
+  }
+
+  /** Reads the index, the key, the machine and the header of the preprocessed columns. */
+  public static Batch open(Folder folder) {
+    return new Batch(folder);
+  }
+
+  /** As {@link #digest}, from the index alone. */
+  public static String digestOf(Folder folder) {
+    return BatchIndex.read(folder).digest();
+  }
+
+  /** Names the batch by its contents, wherever it lies. */
+  public String digest() {
+    return index.digest();
+  }
+
+  public Setup setup() {
+    return setup;
+  }
+
+  public Machine machine() {
+    return setup.machine();
+  }
+
+  public VerifyingKey key() {
+    return setup.key();
+  }
+
+  public String machineDigest() {
+    return setup.machineDigest();
+  }
+
+  public String keyDigest() {
+    return setup.keyDigest();
+  }
+
+  public int shardCount() {
+    return index.shards().size();
+  }
+
+  public StoredTrace shard(int shard) {
+    return setup.shard(folder, shard, index.shards().get(shard));
+  }
+
+  /** Reads only the shard's header. */
+  public ShardShape shape(int shard) {
+    return ShardShape.of(machine(), shard(shard).tables());
+  }
+
+  public PackedTrace readPreprocessed(IntFunction<ByteBuffer> allocate) {
+    return setup.preprocessed().read(allocate);
+  }
+
+  public PackedTrace readShard(int shard, IntFunction<ByteBuffer> allocate) {
+    return shard(shard).read(allocate);
+  }
+}

@@ -1,0 +1,78 @@
+package org.shardspark.internal.folder;
+
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Folder;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.sp1.format.KeyCodec;
+import org.shardspark.internal.sp1.format.MachineJson;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.proof.ShardProof;
+
+/**
+ * A folder of proofs. A changed or undecodable proof is an {@link InvalidException}; any other
+ * damage is a {@link BadInputException}. Nothing here verifies a proof.
+ */
+public final class ProofFolder {
+  private final FolderReader files;
+  private final Manifest manifest;
+  private final VerifyingKey key;
+  private final Machine machine;
+
+  private ProofFolder(Folder folder) {
+    this.files = new FolderReader(folder, "Copy the proofs again, or prove the batch again.");
+    this.manifest = Manifest.read(folder);
+    this.key = files.parse(FileNames.KEY, input -> KeyCodec.read(input, keyDigest()));
+    this.machine =
+        files.parse(FileNames.MACHINE, input -> MachineJson.read(input, machineDigest()));
+  }
+
+  /** Reads the manifest, the key and the machine. */
+  public static ProofFolder open(Folder folder) {
+    return new ProofFolder(folder);
+  }
+
+  public Manifest manifest() {
+    return manifest;
+  }
+
+  public Machine machine() {
+    return machine;
+  }
+
+  public VerifyingKey key() {
+    return key;
+  }
+
+  public String machineDigest() {
+    return manifest.machineDigest();
+  }
+
+  public String keyDigest() {
+    return manifest.keyDigest();
+  }
+
+  public int shardCount() {
+    return manifest.shards().size();
+  }
+
+  public ShardProof readProof(int shard) {
+    String name = FileNames.proof(shard);
+    byte[] bytes = files.parse(name, ShardProofs.CODEC::readBytes);
+    try {
+      ShardProof proof = ShardProofs.CODEC.parse(bytes);
+      Sha256.requireListed(Sha256.of(bytes), manifest.shards().get(shard).proofDigest());
+      return proof;
+    } catch (MalformedException e) {
+      throw new InvalidException(
+          files.folder().describe(name) + " is invalid: " + e.getMessage() + ". " + files.remedy(),
+          e);
+    }
+  }
+}
