@@ -1,20 +1,18 @@
 // BaseFold's work on vectors over the extension, which are stored as four planes.
 #include "sums.cuh"
 
-DEVICE void add_columns(LazyExt& sum, const Fp* __restrict__ cell, u32 width, u32 height,
-                        const Ext* __restrict__ weights) {
-#pragma unroll 8
-  for (u32 column = 0; column < width; column++)
-    sum.add(cell[size_t(column) * height], weights[column]);
-}
+struct WeightedColumn {
+  Ext weight;
+  const Fp* cells;
+};
 
-KERNEL combine_columns(const Fp* first, u32 first_width, const Fp* second, u32 second_width,
-                       u32 height, const Ext* weights, Fp* vector) {
+KERNEL combine_columns(const WeightedColumn* __restrict__ columns, u32 width, u32 height,
+                       Fp* vector) {
   u32 row = grid_thread();
   if (row >= height) return;
   LazyExt sum;
-  add_columns(sum, first + row, first_width, height, weights);
-  add_columns(sum, second + row, second_width, height, weights + first_width);
+#pragma unroll 8
+  for (u32 c = 0; c < width; c++) sum.add(columns[c].cells[row], columns[c].weight);
   sum.value().scatter(vector, height, row);
 }
 

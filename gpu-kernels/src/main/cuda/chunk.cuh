@@ -37,17 +37,29 @@ struct Chunk {
   u32 instructions;
   u32 assertions;
   u32 chip;
+
+  DEVICE Assertion assertion(u32 index) const {
+    return reinterpret_cast<const Assertion*>(code + instructions)[index];
+  }
 };
 
-// Each row of a block's threads takes one evaluation point, so that the points share their loads in
-// cache. Point 0 is X = 0, and point k is X = k + 1.
+// Each row of a thread block takes one point. An item is a pair of rows, whose line has X = 0 for
+// point 0 and X = k + 1 for point k, so that the points share their loads in cache. If the columns
+// are stored by lane, an item is a block of rows and a point is a lane.
 struct ChunkRound {
   const Chunk* chunks;
   const ChipLayout* chips;
   const Fp* public_values;
   const Ext* eq;
   Sums sums;
+  u32 by_lane;
 
-  // The column sweep has slots 0 and 1.
-  DEVICE void add_at_point(Ext value) const { sums.add(2 + threadIdx.y, value); }
+  DEVICE u32 point() const { return blockIdx.y * blockDim.y + threadIdx.y; }
+  DEVICE u32 items(const ChipLayout& chip) const { return by_lane ? chip.height : chip.pairs(); }
+  DEVICE u32 first_row(const ChipLayout& chip, u32 item) const {
+    return by_lane ? point() * chip.height + item : 2 * item;
+  }
+
+  // Among pairs, the column sweep has slots 0 and 1.
+  DEVICE void add_at_point(Ext value) const { sums.add(point() + (by_lane ? 0 : 2), value); }
 };

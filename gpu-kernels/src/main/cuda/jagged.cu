@@ -1,17 +1,25 @@
 // The jagged sumcheck. A group is 2^log_lanes consecutive cells of one column.
 #include "sums.cuh"
 
-// G(group): its column's weight times the eq factor of its rows. Of columns that start at one
+// G(group): its column's weight times the eq factor of its rows, and its lag weight, if
+// there are any, times that of the group before. Of columns that start at one
 // cell, only the last is not empty.
-KERNEL jagged_weights(const u32* starts, u32 columns, const Ext* column_weights, const Ext* eq,
-                      u32 log_lanes, u32 first_cell, u32 groups, Ext* weights) {
+KERNEL jagged_weights(const u32* starts, u32 columns, const Ext* column_weights,
+                      const Ext* lag_weights, const Ext* eq, u32 log_lanes, u32 first_cell,
+                      u32 groups, Ext* weights) {
   u32 group = grid_thread();
   if (group >= groups) return;
   u32 cell = first_cell + (group << log_lanes), column = 0;
   for (u32 step = 1u << (31 - __clz(columns)); step != 0; step >>= 1) {
     if (column + step < columns && starts[column + step] <= cell) column += step;
   }
-  weights[group] = column_weights[column] * eq[(cell - starts[column]) >> log_lanes];
+  u32 place = (cell - starts[column]) >> log_lanes;
+  LazyExt sum = LazyExt().add(column_weights[column], eq[place]);
+  if (lag_weights != nullptr) {
+    u32 after = place > 0 ? place : (starts[column + 1] - starts[column]) >> log_lanes;
+    sum.add(lag_weights[column], eq[after - 1]);
+  }
+  weights[group] = sum.value();
 }
 
 // Slot `lane` gains the sum of G(group) * cell(group, lane). A thread stays on one lane, because

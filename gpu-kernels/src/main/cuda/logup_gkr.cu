@@ -110,4 +110,5 @@ DEVICE void later_round(const Source& source, const Round& round, Ext challenge,
   }
 
 LAYER_KERNELS(bottom, BottomLayer)
+LAYER_KERNELS(joined, JoinedLayer)
 LAYER_KERNELS(stored, StoredLayer)

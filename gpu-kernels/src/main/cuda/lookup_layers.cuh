@@ -161,3 +161,36 @@ struct BottomLayer {
     return quad;
   }
 };
+
+// Lookups of one height, from `first_row` on among the rows of all lookups.
+struct alignas(16) Tier {
+  u32 first_row;
+  u32 log_height;
+  u32 first_form;
+};
+
+// A bottom layer whose lookups are pieces of 2^log_rows rows, cut from those of all forms end to
+// end. The last tier has no forms and starts the padding.
+struct JoinedLayer {
+  using Numerator = Fp;
+
+  Layout layout;
+  const LookupForm* forms;
+  const Tier* tiers;
+  u32 last_tier;
+  u32 log_rows;
+
+  DEVICE Quad<Fp> load(Place place) const {
+    u32 row = (place.lookup << log_rows) + 4 * place.quad, index = 0;
+    for (u32 step = 1u << (31 - __clz(last_tier)); step != 0; step >>= 1) {
+      if (index + step <= last_tier && tiers[index + step].first_row <= row) index += step;
+    }
+    if (index == last_tier || 4 * place.quad >> log_rows != 0) return Quad<Fp>::padding();
+    Tier tier = tiers[index];
+    row -= tier.first_row;
+    const LookupForm& form = forms[tier.first_form + (row >> tier.log_height)];
+    row &= (1u << tier.log_height) - 1;
+    return BottomLayer::evaluate(form,
+                                 [=](const Fp* column) { return Run<Fp, 4>::load(column + row); });
+  }
+};

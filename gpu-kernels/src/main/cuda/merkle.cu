@@ -23,9 +23,7 @@ DEVICE Digest digest_of(const State& s) {
   return {{s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]}};
 }
 
-KERNEL __launch_bounds__(HASH_THREADS) hash_leaves(Leaves leaves, Digest* tree) {
-  u32 leaf = grid_thread();
-  if (leaf >> leaves.log_count() != 0) return;
+DEVICE Digest hash_leaf(const Leaves& leaves, u32 leaf) {
   State state = {};
   u32 row = 0, column = 0;
   for (u32 start = 0; start < leaves.length(); start += RATE) {
@@ -43,7 +41,47 @@ KERNEL __launch_bounds__(HASH_THREADS) hash_leaves(Leaves leaves, Digest* tree) 
     }
     permute(state);
   }
-  tree[(1u << leaves.log_count()) + leaf] = digest_of(state);
+  return digest_of(state);
+}
+
+DEVICE u32 reversed(u32 index, u32 bits) { return u32(u64(__brev(index)) << bits >> 32); }
+
+KERNEL __launch_bounds__(HASH_THREADS) hash_leaves(Leaves leaves, Digest* tree) {
+  u32 leaf = grid_thread();
+  if (leaf >> leaves.log_count() != 0) return;
+  tree[(1u << leaves.log_count()) + leaf] = hash_leaf(leaves, leaf);
+}
+
+// For leaves that are cosets, each with a small tree over its rows. In a bit-reversed codeword, row
+// t of leaf i is row reverse(t) of run reverse(i), so siblings are half a run apart. A thread block
+// takes 512 rows, which keeps whole warps busy for four levels.
+KERNEL __launch_bounds__(HASH_THREADS) hash_cosets(Leaves leaves, Digest* tree) {
+  constexpr u32 LOG_ROWS = 9;
+  __shared__ Digest nodes[1 << LOG_ROWS];
+  u32 log_rows = min(LOG_ROWS, leaves.log_height), log_run = leaves.log_rows_per_leaf;
+  u32 runs = 1u << (log_rows - log_run);
+#pragma unroll 1
+  for (u32 row = threadIdx.x; row >> log_rows == 0; row += HASH_THREADS) {
+    nodes[(row & ((1u << log_run) - 1)) * runs + (row >> log_run)] = hash_leaf(
+        {leaves.cells, leaves.log_height, leaves.width, 0}, (blockIdx.x << log_rows) + row);
+  }
+  for (u32 half = 1u << (log_rows - 1); half >= runs; half /= 2) {
+    __syncthreads();
+#pragma unroll 1
+    for (u32 node = threadIdx.x; node < half; node += HASH_THREADS) {
+      Digest left = nodes[node], right = nodes[node + half];
+      State state;
+#pragma unroll
+      for (u32 i = 0; i < RATE; i++) state[i] = left[i], state[RATE + i] = right[i];
+      permute(state);
+      nodes[node] = digest_of(state);
+    }
+  }
+  // Each thread wrote the nodes that it reads.
+  for (u32 run = threadIdx.x; run < runs; run += HASH_THREADS) {
+    tree[(1u << leaves.log_count()) + reversed(blockIdx.x * runs + run, leaves.log_count())] =
+        nodes[run];
+  }
 }
 
 // Fills `levels` levels, from the one of `count` nodes up. A block climbs its own subtree, so
@@ -62,11 +100,16 @@ KERNEL __launch_bounds__(HASH_THREADS) hash_levels(Digest* tree, u32 count, u32 
 }
 
 // One block for each query: writes its leaf and then its path, as canonical words.
-KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32* openings) {
+KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32 cosets,
+                   u32* openings) {
   u32 leaf = queries[blockIdx.x], path_words = RATE * leaves.log_count();
   u32* opening = openings + size_t(blockIdx.x) * (leaves.length() + path_words);
   for (u32 i = threadIdx.x; i < leaves.length(); i += blockDim.x) {
-    opening[i] = leaves.cell(leaf, i / leaves.width, i % leaves.width)->canonical();
+    u32 row = i / leaves.width;
+    opening[i] = leaves
+                     .cell(cosets ? reversed(leaf, leaves.log_count()) : leaf,
+                           cosets ? reversed(row, leaves.log_rows_per_leaf) : row, i % leaves.width)
+                     ->canonical();
   }
   for (u32 i = threadIdx.x; i < path_words; i += blockDim.x) {
     u32 sibling = (((1u << leaves.log_count()) + leaf) >> (i / RATE)) ^ 1;

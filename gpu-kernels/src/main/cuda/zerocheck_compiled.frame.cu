@@ -6,7 +6,7 @@ DEVICE size_t global(const void* pointer) { return __cvta_generic_to_global(poin
 
 // The generated code reads and writes the registers that are named here.
 DEVICE Ext run_generated(const Chunk& chunk, const ChipLayout& chip, const Fp* public_values,
-                         u32 pair) {
+                         u32 row) {
   Ext sum;
   asm volatile(R"({
       .reg .b64 code, main, preprocessed, weights, public_values;
@@ -30,7 +30,7 @@ DEVICE Ext run_generated(const Chunk& chunk, const ChipLayout& chip, const Fp* p
                : "=r"(sum.c[0].bits), "=r"(sum.c[1].bits), "=r"(sum.c[2].bits), "=r"(sum.c[3].bits)
                : "l"(global(chunk.code)), "l"(global(chip.main)), "l"(global(chip.preprocessed)),
                  "l"(global(chip.weights)), "l"(global(public_values)), "r"(chip.main_width),
-                 "r"(chip.height), "r"(chip.stride), "r"(2 * pair), "r"(threadIdx.y));
+                 "r"(chip.height), "r"(chip.stride), "r"(row), "r"(threadIdx.y));
   return sum;
 }
 
@@ -39,9 +39,10 @@ DEVICE Ext run_generated(const Chunk& chunk, const ChipLayout& chip, const Fp* p
 KERNEL __launch_bounds__(512, 1) run_compiled(ChunkRound round, u32 chunk_count) {
   Chunk chunk = round.chunks[blockIdx.x % chunk_count];
   ChipLayout chip = round.chips[chunk.chip];
-  u32 first = blockIdx.x / chunk_count * blockDim.x, end = chip.pairs();
+  u32 first = blockIdx.x / chunk_count * blockDim.x, end = round.items(chip);
   if (first >= end) return;
-  u32 pair = min(first + threadIdx.x, end - 1);
-  Ext value = run_generated(chunk, chip, round.public_values, pair) * round.eq[pair];
+  u32 item = min(first + threadIdx.x, end - 1);
+  Ext value =
+      run_generated(chunk, chip, round.public_values, round.first_row(chip, item)) * round.eq[item];
   round.add_at_point(first + threadIdx.x < end ? value : Ext{});
 }

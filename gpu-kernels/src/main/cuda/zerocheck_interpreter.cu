@@ -1,12 +1,13 @@
-// Interprets chunks of constraint bytecode. A block takes one chunk on one range of row pairs, with
+// Interprets chunks of constraint bytecode. A block takes one chunk on one range of items, with
 // a warp for each evaluation point.
 #include "chunk.cuh"
+#include "view.cuh"
 
 // An entry of the dispatch table.
 struct Task {
   u32 chunk;
-  u32 first_pair;
-  u32 end_pair;
+  u32 first_item;
+  u32 end_item;
 };
 
 DEVICE void assign(Fp& target, Fp value) { target = value; }
@@ -23,10 +24,8 @@ DEVICE Value at_point(Run<Value, 2> pair, u32 point) {
   return value;
 }
 
-template <class Value, int REGISTERS>
-DEVICE Ext run_chunk(const Chunk& chunk, const ChipLayout& chip, const Fp* public_values,
-                     u32 pair) {
-  Value registers[REGISTERS];
+template <class Value, class Leaf>
+DEVICE void run_chunk(const Chunk& chunk, const Fp* public_values, Value* registers, Leaf leaf) {
   Value last{};
   Instruction next = chunk.code[0];
 #pragma unroll 1
@@ -35,7 +34,7 @@ DEVICE Ext run_chunk(const Chunk& chunk, const ChipLayout& chip, const Fp* publi
     Instruction op = next;
     next = chunk.code[pc];
     if (op.opcode() == LOAD_LEAF) {
-      last = at_point(chip.pair<Value>(op.operands, pair), threadIdx.y);
+      last = leaf(op.operands);
     } else if (op.opcode() < ADD) {
       assign(last, op.opcode() == LOAD_CONSTANT ? Fp{op.operands} : public_values[op.operands]);
     } else {
@@ -52,26 +51,52 @@ DEVICE Ext run_chunk(const Chunk& chunk, const ChipLayout& chip, const Fp* publi
     }
     if (!op.has(ONLY_NEXT_READS)) registers[op.target()] = last;
   }
-
-  const Assertion* assertions = reinterpret_cast<const Assertion*>(chunk.code + chunk.instructions);
-  LazyExt sum;
-#pragma unroll 2
-  for (u32 i = 0; i < chunk.assertions; i++) {
-    sum.add(registers[assertions[i].source], chip.weights[assertions[i].weight]);
-  }
-  return sum.value();
 }
 
 template <class Value, int REGISTERS>
 DEVICE void interpret(const ChunkRound& round, Task task) {
   Chunk chunk = round.chunks[task.chunk];
   ChipLayout chip = round.chips[chunk.chip];
-  Ext sum = {};
-  for (u32 pair = task.first_pair + threadIdx.x; pair < task.end_pair; pair += WARP) {
-    Ext value = run_chunk<Value, REGISTERS>(chunk, chip, round.public_values, pair);
-    sum = LazyExt(sum).add(value, round.eq[pair]).value();
+  Value registers[REGISTERS];
+  Ext total = {};
+  for (u32 item = task.first_item + threadIdx.x; item < task.end_item; item += WARP) {
+    run_chunk(chunk, round.public_values, registers, [&](u32 column) {
+      if (sizeof(Value) == sizeof(Fp) && round.by_lane) {
+        return chip.column<Value>(column)[round.first_row(chip, item)];
+      }
+      return at_point(chip.pair<Value>(column, item), threadIdx.y);
+    });
+    LazyExt sum;
+#pragma unroll 2
+    for (u32 i = 0; i < chunk.assertions; i++) {
+      sum.add(registers[chunk.assertion(i).source], chip.weights[chunk.assertion(i).weight]);
+    }
+    total = LazyExt(total).add(sum.value(), round.eq[item]).value();
   }
-  round.add_at_point(sum);
+  round.add_at_point(total);
+}
+
+// A table whose constraints are stored, each as a column of `values`.
+struct Derivation {
+  const View* columns;
+  Fp* values;
+  u32 height;
+};
+
+template <int REGISTERS>
+DEVICE void derive(const Chunk* chunks, const Derivation* tables, const Fp* public_values,
+                   Task task) {
+  Chunk chunk = chunks[task.chunk];
+  Derivation table = tables[chunk.chip];
+  Fp registers[REGISTERS];
+  for (u32 row = task.first_item + threadIdx.x; row < task.end_item; row += blockDim.x) {
+    run_chunk(chunk, public_values, registers,
+              [&](u32 column) { return table.columns[column].at(row); });
+    for (u32 i = 0; i < chunk.assertions; i++) {
+      Assertion assertion = chunk.assertion(i);
+      table.values[size_t(assertion.weight) * table.height + row] = registers[assertion.source];
+    }
+  }
 }
 
 #define TIER(registers)                                                    \
@@ -80,6 +105,10 @@ DEVICE void interpret(const ChunkRound& round, Task task) {
   }                                                                        \
   KERNEL interpret_ext_##registers(ChunkRound round, const Task* tasks) {  \
     interpret<Ext, registers>(round, tasks[blockIdx.x]);                   \
+  }                                                                        \
+  KERNEL derive_##registers(const Chunk* chunks, const Derivation* tables, \
+                            const Fp* public_values, const Task* tasks) {  \
+    derive<registers>(chunks, tables, public_values, tasks[blockIdx.x]);   \
   }
 
 TIER(32)

@@ -1,5 +1,8 @@
 package org.shardspark.internal.gpu;
 
+import java.util.List;
+import org.shardspark.internal.backend.ColumnView;
+import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
@@ -17,20 +20,20 @@ final class BasefoldKernels {
 
   private BasefoldKernels() {}
 
-  static GpuMatrix combine(Gpu gpu, GpuMatrix first, GpuMatrix second, Ext[] weights) {
-    GpuMatrix vector = gpu.allocateMatrix(second.logHeight(), Ext.DEGREE);
-    try (Buffer columnWeights = gpu.upload(new Struct().exts(weights))) {
+  static GpuMatrix combine(Gpu gpu, List<Matrix> matrices, Ext[] weights) {
+    Struct columns = new Struct();
+    int next = 0;
+    for (Matrix matrix : matrices) {
+      for (ColumnView column : ColumnView.of(matrix)) {
+        columns.ext(weights[next++]).pointer(GpuMatrix.address(column));
+      }
+    }
+    GpuMatrix vector = gpu.allocateMatrix(matrices.get(0).logHeight(), Ext.DEGREE);
+    try (Buffer weighted = gpu.upload(columns.pad(Struct.EXT_BYTES))) {
       gpu.launch(
           COMBINE,
           Grid.covering(vector.height(), Gpu.THREADS),
-          new Struct()
-              .pointer(first.buffer())
-              .u32(first.width())
-              .pointer(second.buffer())
-              .u32(second.width())
-              .u32(vector.height())
-              .pointer(columnWeights)
-              .pointer(vector.buffer()));
+          new Struct().pointer(weighted).u32(next).u32(vector.height()).pointer(vector.buffer()));
     }
     return vector;
   }

@@ -1,10 +1,10 @@
 package org.shardspark.internal.gpu;
 
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.ChunkLimits;
@@ -30,17 +30,24 @@ final class ChipPrograms {
 
   private final Map<Chip, Program> programs = Collections.synchronizedMap(new WeakHashMap<>());
 
+  private final Map<Chip, Program> sweeping = Collections.synchronizedMap(new WeakHashMap<>());
+
   /** Equal shapes are one object, so comparing them takes no time. */
-  private final Map<ChunkShape, ChunkShape> shapes = new HashMap<>();
+  private final Map<ChunkShape, ChunkShape> shapes = new ConcurrentHashMap<>();
 
   Program of(Chip chip) {
-    return programs.computeIfAbsent(chip, this::compile);
+    return chip.width() <= NARROW
+        ? sweeping.computeIfAbsent(chip, key -> compile(key, true))
+        : withoutSweep(chip);
   }
 
-  private Program compile(Chip chip) {
-    boolean narrow = chip.width() <= NARROW;
-    List<Chunk> chunks = ConstraintCompiler.compile(chip, LIMITS, narrow);
-    return new Program(narrow, chunks.stream().map(chunk -> part(chip, chunk)).toList());
+  Program withoutSweep(Chip chip) {
+    return programs.computeIfAbsent(chip, key -> compile(key, false));
+  }
+
+  private Program compile(Chip chip, boolean sweeps) {
+    List<Chunk> chunks = ConstraintCompiler.compile(chip, LIMITS, sweeps);
+    return new Program(sweeps, chunks.stream().map(chunk -> part(chip, chunk)).toList());
   }
 
   private Part part(Chip chip, Chunk chunk) {

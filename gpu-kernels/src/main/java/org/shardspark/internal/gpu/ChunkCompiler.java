@@ -1,6 +1,7 @@
 package org.shardspark.internal.gpu;
 
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,7 @@ import org.shardspark.internal.cuda.PtxCompiler;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.ptx.ChunkPtx;
 import org.shardspark.internal.ptx.ChunkShape;
+import org.shardspark.internal.ptx.Reading;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +29,10 @@ import org.slf4j.LoggerFactory;
  * ready, or if the driver cannot compile it, its chunks are interpreted.
  */
 final class ChunkCompiler implements Resource {
-  /** In instructions times pairs. The interpreter does less than this in the time of a launch. */
+  /**
+   * In instructions times pairs or rows. The interpreter does less than this in the time of a
+   * launch.
+   */
   static final long WORTH_A_LAUNCH = 1 << 21;
 
   private static final Logger LOG = LoggerFactory.getLogger(ChunkCompiler.class);
@@ -50,7 +55,7 @@ final class ChunkCompiler implements Resource {
    */
   private static final int MAX_REGISTERS = 128;
 
-  private record Variant(Field field, ChunkShape shape, boolean folded, int points) {}
+  private record Variant(Field field, ChunkShape shape, Reading reading, int points) {}
 
   private final Context context;
   private final PtxCompiler driver;
@@ -78,17 +83,17 @@ final class ChunkCompiler implements Resource {
     Runtime.getRuntime().addShutdownHook(exitHook);
   }
 
-  /** The kernel for this many pairs, if it is ready. Asking for one that is worth it orders it. */
+  /** The kernel for this many items, if it is ready. Asking for one that is worth it orders it. */
   Optional<Kernel> kernel(
-      Field field, ChunkTable.Family family, boolean folded, int points, long pairs) {
+      Field field, ChunkTable.Family family, Reading reading, int points, long items) {
     ChunkShape shape = family.shape();
     int length = shape.instructions();
     boolean tooLarge = length > MAX_INSTRUCTIONS || family.registers() > MAX_REGISTERS;
-    if (tooLarge || (length < LONG_CHUNK && pairs * length < leastWork)) {
+    if (tooLarge || (length < LONG_CHUNK && items * length < leastWork)) {
       return Optional.empty();
     }
     return kernels
-        .computeIfAbsent(new Variant(field, shape, folded, points), this::order)
+        .computeIfAbsent(new Variant(field, shape, reading, points), this::order)
         .getNow(Optional.empty());
   }
 
@@ -118,13 +123,14 @@ final class ChunkCompiler implements Resource {
   private Kernel compile(Variant variant) {
     Kernel kernel =
         new Kernel(
-            FRAME + modules.incrementAndGet(), ENTRY + (variant.folded() ? "_ext" : "_base"));
+            FRAME + modules.incrementAndGet(),
+            ENTRY + "_" + variant.reading().name().toLowerCase(Locale.ROOT));
     String ptx =
         Kernel.frame(variant.field(), FRAME)
             .replace(ENTRY, kernel.name())
             .replace(
                 MARKER,
-                ChunkPtx.of(variant.field(), variant.shape(), variant.folded(), variant.points()));
+                ChunkPtx.of(variant.field(), variant.shape(), variant.reading(), variant.points()));
     context.install(variant.field(), kernel, cache.get(ptx, driver::compile));
     return kernel;
   }

@@ -6,10 +6,13 @@ import java.util.Optional;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
+import org.shardspark.internal.ptx.Reading;
 
-/** Adds the constraints' sums at X = 0, 2, 3, … to slots 2, 3, 4, …. */
+/**
+ * Adds the constraints' sums at X = 0, 2, 3, … to slots 2, 3, 4, …, or those of each lane to its
+ * own.
+ */
 final class ChunkSums implements Resource {
-  private static final int COMPILED_PAIRS_PER_BLOCK = Grid.WARP;
 
   /** Compiled code adds up to 2^31 to a 64-bit counter for each pair of each chunk. */
   private static final long MAX_COMPILED_PAIRS = 1L << 32;
@@ -26,17 +29,14 @@ final class ChunkSums implements Resource {
     this.points = points;
   }
 
-  int points() {
-    return points;
-  }
-
   void add(ZerocheckRound round) {
     List<ChunkTable.Family> interpreted = new ArrayList<>();
     long compiledPairs = 0;
     for (ChunkTable.Family family : chunks.families()) {
-      long pairs = family.pairs(round.index()).getSum();
+      long pairs =
+          family.items(round.logRows()).getSum() * (round.reading() == Reading.LANES ? points : 1);
       Optional<Kernel> kernel =
-          compiler.kernel(gpu.field(), family, round.index() > 0, points, pairs);
+          compiler.kernel(gpu.field(), family, round.reading(), points, pairs);
       if (kernel.isPresent() && compiledPairs + pairs < MAX_COMPILED_PAIRS) {
         compiledPairs += pairs;
         runCompiled(kernel.get(), family, round);
@@ -44,7 +44,7 @@ final class ChunkSums implements Resource {
         interpreted.add(family);
       }
     }
-    new Interpreter(gpu, chunks, points).sum(interpreted, round);
+    new Interpreter(gpu, chunks).sum(interpreted, round, points);
   }
 
   @Override
@@ -53,10 +53,10 @@ final class ChunkSums implements Resource {
   }
 
   private void runCompiled(Kernel kernel, ChunkTable.Family family, ZerocheckRound round) {
-    long mostPairs = family.pairs(round.index()).getMax();
-    int tiles = Grid.covering(mostPairs, COMPILED_PAIRS_PER_BLOCK).blocksX();
+    long mostPairs = family.items(round.logRows()).getMax();
+    int tiles = Grid.covering(mostPairs, Grid.WARP).blocksX();
     int count = family.tables().size();
-    Grid grid = new Grid(Math.multiplyExact(tiles, count), 1, COMPILED_PAIRS_PER_BLOCK, points);
+    Grid grid = round.grid(Math.multiplyExact(tiles, count), points);
     gpu.launch(
         kernel, grid, chunks.parameter(family.first(), round, gpu.channel().sums()).u32(count));
   }

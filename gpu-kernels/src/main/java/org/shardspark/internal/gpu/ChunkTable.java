@@ -10,6 +10,7 @@ import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.ptx.ChunkShape;
+import org.shardspark.internal.ptx.Reading;
 
 /**
  * The chunks of a proof's tables, uploaded once for all rounds. Those of one shape are together.
@@ -24,8 +25,9 @@ final class ChunkTable implements Resource {
    * @param tables the table of each chunk
    */
   record Family(ChunkShape shape, int registers, int first, List<ZerocheckTables.Entry> tables) {
-    LongSummaryStatistics pairs(int round) {
-      return tables.stream().mapToLong(table -> table.pairs(round)).summaryStatistics();
+    /** Of each chunk, for items of 2^logRows rows. */
+    LongSummaryStatistics items(int logRows) {
+      return tables.stream().mapToLong(table -> table.height(logRows)).summaryStatistics();
     }
   }
 
@@ -67,6 +69,10 @@ final class ChunkTable implements Resource {
     return families;
   }
 
+  long address() {
+    return chunks.address();
+  }
+
   /** The {@code ChunkRound} parameter of a launch that counts chunks from {@code first}. */
   Struct parameter(int first, ZerocheckRound round, Struct sums) {
     return new Struct()
@@ -74,7 +80,9 @@ final class ChunkTable implements Resource {
         .pointer(round.layouts())
         .pointer(round.publicValues())
         .pointer(round.eq())
-        .member(sums);
+        .member(sums)
+        .flag(round.reading() == Reading.LANES)
+        .pad(Long.BYTES);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Buffer;
@@ -11,6 +10,7 @@ import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.ExtVector;
 import org.shardspark.internal.field.Field;
 
 /** One proof's part of a card: a channel for its work and an arena for its memory. */
@@ -50,6 +50,11 @@ record Gpu(Context context, Channel channel, Arena arena) {
     return buffer;
   }
 
+  Buffer uploadCells(List<Integer> canonical) {
+    return upload(
+        new Struct().fps(field(), canonical.stream().mapToInt(Integer::intValue).toArray()));
+  }
+
   /** Canonical values. */
   int[] readCells(long address, int count) {
     int[] cells = queue().read(address, count);
@@ -59,11 +64,8 @@ record Gpu(Context context, Channel channel, Arena arena) {
     return cells;
   }
 
-  List<Ext> readExts(Buffer buffer, int count) {
-    int[] cells = readCells(buffer.address(), count * Ext.DEGREE);
-    Ext[] values = new Ext[count];
-    Arrays.setAll(values, i -> field().ext(cells, i * Ext.DEGREE));
-    return Arrays.asList(values);
+  List<Ext> readExts(long address, int count) {
+    return new ExtVector(field(), readCells(address, count * Ext.DEGREE));
   }
 
   /** The totals of the launches since the last totals. */

@@ -3,16 +3,16 @@ package org.shardspark.internal.gpu;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.RetiringSums;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
 
 /** The zerocheck's rounds. A challenge is bound by the launch that sweeps the next round. */
-final class GpuConstraintSums implements ConstraintSums {
+final class GpuConstraintSums implements RetiringSums {
   private static final int SWEEP_SLOTS = 2;
 
   private final Gpu gpu;
@@ -27,16 +27,19 @@ final class GpuConstraintSums implements ConstraintSums {
   private @Nullable Ext unbound;
 
   GpuConstraintSums(
-      Gpu gpu, ZerocheckTables tables, ChunkSums chunks, List<Integer> publics, Point point) {
+      Gpu gpu,
+      ChunkCompiler compiler,
+      ZerocheckTables tables,
+      List<Integer> publics,
+      Point point,
+      int degree) {
     this.gpu = gpu;
     this.tables = tables;
-    this.degree = chunks.points();
+    this.degree = degree;
     this.eq = EqTables.ofRounds(gpu, point, tables.mostPairs());
     this.columns = new ColumnSweep(gpu, tables.entries());
-    this.chunks = chunks;
-    this.publicValues =
-        gpu.upload(
-            new Struct().fps(gpu.field(), publics.stream().mapToInt(Integer::intValue).toArray()));
+    this.chunks = new ChunkSums(gpu, compiler, tables.entries(), degree);
+    this.publicValues = gpu.uploadCells(publics);
     this.round = tables.firstRound();
     this.layouts = gpu.upload(tables.layouts(round));
   }
@@ -68,15 +71,25 @@ final class GpuConstraintSums implements ConstraintSums {
 
   @Override
   public List<FoldedTable> remaining() {
-    if (unbound != null) {
-      fold(unbound, round - 1, gpu.channel().noSums());
-    }
+    catchUp();
     return tables.read(round);
+  }
+
+  @Override
+  public List<List<Ext>> retire(int first, int end) {
+    catchUp();
+    return tables.retire(round, first, end);
   }
 
   @Override
   public void close() {
     List.of(layouts, publicValues, chunks, eq, tables).forEach(Resource::close);
+  }
+
+  private void catchUp() {
+    if (unbound != null) {
+      fold(unbound, round - 1, gpu.channel().noSums());
+    }
   }
 
   private void fold(Ext challenge, int eqTable, Struct sums) {
@@ -88,7 +101,7 @@ final class GpuConstraintSums implements ConstraintSums {
   }
 
   private ZerocheckRound addresses(int eqTable) {
-    return new ZerocheckRound(
+    return ZerocheckRound.ofPairs(
         round,
         layouts.address(),
         publicValues.address(),

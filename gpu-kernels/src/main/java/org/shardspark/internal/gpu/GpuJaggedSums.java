@@ -39,7 +39,8 @@ final class GpuJaggedSums implements JaggedSums {
     try (EqTables eq =
             EqTables.of(gpu, columns.rowPoint().withoutLast(logLanes), tallest >> logLanes);
         Buffer columnStarts = gpu.upload(new Struct().u32s(starts));
-        Buffer columnWeights = gpu.upload(new Struct().exts(columns.weights()))) {
+        Buffer columnWeights = gpu.upload(new Struct().exts(columns.weights()));
+        Buffer lagWeights = gpu.upload(new Struct().exts(columns.lagWeights()))) {
       gpu.launch(
           WEIGHTS,
           Grid.covering(groups, Gpu.THREADS),
@@ -47,6 +48,7 @@ final class GpuJaggedSums implements JaggedSums {
               .pointer(columnStarts)
               .u32(count)
               .pointer(columnWeights)
+              .pointer(columns.lagWeights().length == 0 ? 0 : lagWeights.address())
               .pointer(eq.address(0))
               .u32(logLanes)
               .u32(cells.start())

@@ -5,7 +5,6 @@ import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
-import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -14,10 +13,6 @@ import org.shardspark.internal.multilinear.Point;
  * The rounds over one layer's rows. A challenge is bound by the launch that sums the next round.
  */
 final class GpuLayerSums implements LookupCircuit.LayerSums {
-  private static final Kernel SUM_BOTTOM = new Kernel("logup_gkr", "gkr_sum_bottom");
-  private static final Kernel SUM_STORED = new Kernel("logup_gkr", "gkr_sum_stored");
-  private static final Kernel FOLD_BOTTOM = new Kernel("logup_gkr", "gkr_fold_bottom");
-  private static final Kernel FOLD_STORED = new Kernel("logup_gkr", "gkr_fold_stored");
   private static final int BLOCKS_PER_MULTIPROCESSOR = 32;
 
   @SuppressWarnings("ArrayRecordComponent")
@@ -47,10 +42,7 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
   public Ext[] sums() {
     if (unbound == null) {
       Grid grid = gridOf(layer);
-      gpu.launch(
-          layer.isBottom() ? SUM_BOTTOM : SUM_STORED,
-          grid,
-          sourceAndRound(round, gpu.channel().mailbox()));
+      gpu.launch(layer.kernel("sum"), grid, sourceAndRound(round, gpu.channel().mailbox()));
     } else {
       fold(unbound, round, gpu.channel().mailbox());
     }
@@ -83,7 +75,7 @@ final class GpuLayerSums implements LookupCircuit.LayerSums {
     LookupLayers.Layer folded = layers.allocate(layer.level() + 1);
     Grid grid = gridOf(folded);
     gpu.launch(
-        layer.isBottom() ? FOLD_BOTTOM : FOLD_STORED,
+        layer.kernel("fold"),
         grid,
         sourceAndRound(eqTable, mailbox).ext(challenge).member(folded.parameter()));
     layer.close();

@@ -5,16 +5,12 @@ import java.util.Deque;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.cuda.Grid;
-import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
 
 /** Builds every layer above the bottom one, and gives them up from the top as they are proved. */
 final class GpuLookupCircuit implements LookupCircuit {
   static final int THREADS = 128;
-
-  private static final Kernel BUILD_BOTTOM = new Kernel("logup_gkr", "gkr_build_bottom");
-  private static final Kernel BUILD_STORED = new Kernel("logup_gkr", "gkr_build_stored");
 
   private final Gpu gpu;
   private final LookupLayers layers;
@@ -29,7 +25,7 @@ final class GpuLookupCircuit implements LookupCircuit {
       LookupLayers.Layer source = unproved.element();
       LookupLayers.Layer target = layers.allocate(level);
       gpu.launch(
-          source.isBottom() ? BUILD_BOTTOM : BUILD_STORED,
+          source.kernel("build"),
           Grid.covering(target.quads(), THREADS),
           source.parameter().member(target.parameter()));
       unproved.push(target);

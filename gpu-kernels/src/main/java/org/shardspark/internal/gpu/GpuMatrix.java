@@ -1,9 +1,11 @@
 package org.shardspark.internal.gpu;
 
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Struct;
 
 /** Cells in Montgomery form. */
 record GpuMatrix(Buffer buffer, int logHeight, int width) implements Matrix {
@@ -18,6 +20,16 @@ record GpuMatrix(Buffer buffer, int logHeight, int width) implements Matrix {
         ? of(tables.main()).address(table.mainStart() + (long) column * table.height())
         : of(tables.preprocessed())
             .address(table.preprocessedStart() + (long) (column - mainWidth) * table.height());
+  }
+
+  /** Of the column's first cell, before its rotation. */
+  static long address(ColumnView column) {
+    return of(column.matrix()).address(column.start());
+  }
+
+  /** Appends a {@code View}. */
+  static Struct describe(ColumnView column, Struct target) {
+    return target.pointer(address(column)).u32(column.height() - 1).u32(column.rotation());
   }
 
   int height() {

@@ -75,7 +75,7 @@ final class GpuProductSums implements JaggedSums.ProductSums {
     if (unbound != null) {
       fold(unbound, gpu.channel().noMailbox());
     }
-    return gpu.readExts(factor.apply(factors), factors.length());
+    return gpu.readExts(factor.apply(factors).address(), factors.length());
   }
 
   private void fold(Ext challenge, Struct mailbox) {

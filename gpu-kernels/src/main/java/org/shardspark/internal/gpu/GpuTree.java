@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.BlockOperations;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Struct;
+import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.hash.Digest;
 
@@ -18,8 +20,10 @@ final class GpuTree implements MerkleTree {
   static final int THREADS = 128;
 
   private static final Kernel HASH_LEAVES = new Kernel("merkle", "hash_leaves");
+  private static final Kernel HASH_COSETS = new Kernel("merkle", "hash_cosets");
   private static final Kernel HASH_LEVELS = new Kernel("merkle", "hash_levels");
   private static final Kernel OPEN_LEAVES = new Kernel("merkle", "open_leaves");
+  private static final int COSET_ROWS_PER_BLOCK = 512;
   private static final int DIGEST_BYTES = Digest.LENGTH * Integer.BYTES;
 
   /** Climbing several levels in one launch idles most threads, so it waits for a narrow level. */
@@ -29,18 +33,26 @@ final class GpuTree implements MerkleTree {
   private final Buffer nodes;
   private final int logRowsPerLeaf;
   private final int logLeaves;
+  private final boolean cosets;
   private @Nullable Digest root;
 
-  GpuTree(Gpu gpu, GpuMatrix matrix, int logRowsPerLeaf) {
+  /** With {@code cosets}, the tree is that of {@link BlockOperations#hashCosets}. */
+  GpuTree(Gpu gpu, GpuMatrix matrix, int logRowsPerLeaf, boolean cosets) {
+    this.cosets = cosets;
     this.gpu = gpu;
     this.logRowsPerLeaf = logRowsPerLeaf;
     this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
     this.nodes = gpu.arena().allocateLasting((2L * DIGEST_BYTES) << logLeaves);
-    gpu.launch(HASH_LEAVES, Grid.covering(1 << logLeaves, THREADS), leaves(matrix).pointer(nodes));
+    Grid grid =
+        cosets
+            ? Grid.covering(matrix.height(), COSET_ROWS_PER_BLOCK).withThreads(THREADS)
+            : Grid.covering(1 << logLeaves, THREADS);
+    hashLayer(0, cosets ? HASH_COSETS : HASH_LEAVES, grid, leaves(matrix).pointer(nodes));
     for (int logCount = logLeaves - 1; logCount >= 0; ) {
       int levels =
           logCount > LOG_NARROW_LEVEL ? 1 : 1 + Math.min(logCount, Bits.logCeiling(THREADS));
-      gpu.launch(
+      hashLayer(
+          logLeaves - logCount,
           HASH_LEVELS,
           Grid.covering(1 << logCount, THREADS),
           new Struct().pointer(nodes).u32(1 << logCount).u32(levels));
@@ -66,7 +78,7 @@ final class GpuTree implements MerkleTree {
       reader.launch(
           OPEN_LEAVES,
           Grid.of(queries.length, Gpu.THREADS),
-          leaves(matrix).pointer(nodes).pointer(indices).pointer(openings));
+          leaves(matrix).pointer(nodes).pointer(indices).flag(cosets).pointer(openings));
       words = reader.queue().read(openings.address(), queries.length * stride);
     }
     List<int[]> leaves = new ArrayList<>();
@@ -82,6 +94,14 @@ final class GpuTree implements MerkleTree {
   @Override
   public void close() {
     nodes.close();
+  }
+
+  private void hashLayer(int layer, Kernel kernel, Grid grid, Struct parameters) {
+    try {
+      gpu.launch(kernel, grid, parameters);
+    } catch (DeviceException e) {
+      throw e.in("Merkle layer " + layer);
+    }
   }
 
   private Struct leaves(GpuMatrix matrix) {

@@ -1,6 +1,7 @@
 package org.shardspark.internal.gpu;
 
 import java.util.List;
+import org.shardspark.internal.backend.BlockOperations;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
@@ -56,6 +57,11 @@ final class GpuWorkspace implements Workspace {
   }
 
   @Override
+  public BlockOperations blocks() {
+    return new GpuBlocks(gpu, programs, compiler);
+  }
+
+  @Override
   public void finish() {
     gpu.queue().finish();
   }
@@ -76,7 +82,7 @@ final class GpuWorkspace implements Workspace {
 
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight) {
-    return Unpacker.unpack(gpu, trace, logHeight);
+    return Unpacker.unpack(gpu, trace, logHeight, 0);
   }
 
   @Override
@@ -101,7 +107,7 @@ final class GpuWorkspace implements Workspace {
 
   @Override
   public MerkleTree hashTree(Matrix matrix, int logRowsPerLeaf) {
-    return new GpuTree(gpu, GpuMatrix.of(matrix), logRowsPerLeaf);
+    return new GpuTree(gpu, GpuMatrix.of(matrix), logRowsPerLeaf, false);
   }
 
   @Override
@@ -116,7 +122,7 @@ final class GpuWorkspace implements Workspace {
 
   @Override
   public LookupCircuit lookupCircuit(Tables tables, List<LookupFraction> fractions, int logRows) {
-    return new GpuLookupCircuit(gpu, new LookupLayers(gpu, tables, fractions, logRows));
+    return new GpuLookupCircuit(gpu, LookupLayers.ofTables(gpu, tables, fractions, logRows));
   }
 
   @Override
@@ -157,8 +163,8 @@ final class GpuWorkspace implements Workspace {
   }
 
   @Override
-  public Matrix combineColumns(Matrix first, Matrix second, Ext[] weights) {
-    return BasefoldKernels.combine(gpu, GpuMatrix.of(first), GpuMatrix.of(second), weights);
+  public Matrix combineColumns(List<Matrix> matrices, Ext[] weights) {
+    return BasefoldKernels.combine(gpu, matrices, weights);
   }
 
   @Override
@@ -186,7 +192,6 @@ final class GpuWorkspace implements Workspace {
 
   private ConstraintSums sumsOf(
       ZerocheckTables tables, List<Integer> publicValues, Point point, int degree) {
-    ChunkSums chunks = new ChunkSums(gpu, compiler, tables.entries(), degree);
-    return new GpuConstraintSums(gpu, tables, chunks, publicValues, point);
+    return new GpuConstraintSums(gpu, compiler, tables, publicValues, point, degree);
   }
 }

@@ -1,49 +1,75 @@
 package org.shardspark.internal.gpu;
 
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.ptx.Reading;
 
 /** Launches the zerocheck's interpreter: once for each register tier, over all chips' chunks. */
-record Interpreter(Gpu gpu, ChunkTable chunks, int points) {
+record Interpreter(Gpu gpu, ChunkTable chunks) {
   static final List<Integer> TIERS = List.of(32, 64, 128, 256, 512, 1024);
 
+  private static final int DERIVING_THREADS = 128;
   private static final int TASK_BYTES = 3 * Integer.BYTES;
 
-  /** Enough tasks to balance the card; with more, each gets more pairs instead. */
+  /** Enough tasks to balance the card; with more, each gets more items instead. */
   private static final int TASKS_PER_MULTIPROCESSOR = 128;
 
-  void sum(List<ChunkTable.Family> families, ZerocheckRound round) {
+  void sum(List<ChunkTable.Family> families, ZerocheckRound round, int points) {
+    launch(
+        round.reading() == Reading.EXT_PAIRS ? "interpret_ext_" : "interpret_base_",
+        families,
+        round.logRows(),
+        tasks -> round.grid(tasks, points),
+        () -> chunks.parameter(0, round, gpu.channel().sums()));
+  }
+
+  /** Stores the constraints of every row. {@code tables} has a {@code Derivation} for each chip. */
+  void derive(Buffer tables, Buffer publicValues) {
+    launch(
+        "derive_",
+        chunks.families(),
+        0,
+        tasks -> Grid.of(tasks, DERIVING_THREADS),
+        () -> new Struct().pointer(chunks.address()).pointer(tables).pointer(publicValues));
+  }
+
+  private void launch(
+      String kernel,
+      List<ChunkTable.Family> families,
+      int logRows,
+      IntFunction<Grid> grid,
+      Supplier<Struct> parameters) {
     families.stream()
         .collect(Collectors.groupingBy(Interpreter::tierOf))
-        .forEach((tier, members) -> launch(tier, dispatch(members, round.index()), round));
+        .forEach(
+            (tier, members) -> {
+              Struct dispatch = dispatch(members, logRows);
+              try (Buffer tasks = gpu.upload(dispatch)) {
+                gpu.launch(
+                    new Kernel("zerocheck_interpreter", kernel + tier),
+                    grid.apply(dispatch.bytes() / TASK_BYTES),
+                    parameters.get().pointer(tasks));
+              }
+            });
   }
 
-  private void launch(int tier, Struct dispatch, ZerocheckRound round) {
-    String field = round.index() == 0 ? "base" : "ext";
-    Grid grid = new Grid(dispatch.bytes() / TASK_BYTES, 1, Grid.WARP, points);
-    try (Buffer tasks = gpu.upload(dispatch)) {
-      gpu.launch(
-          new Kernel("zerocheck_interpreter", "interpret_" + field + "_" + tier),
-          grid,
-          chunks.parameter(0, round, gpu.channel().sums()).pointer(tasks));
-    }
-  }
-
-  private Struct dispatch(List<ChunkTable.Family> families, int round) {
-    long allPairs = families.stream().mapToLong(family -> family.pairs(round).getSum()).sum();
+  private Struct dispatch(List<ChunkTable.Family> families, int logRows) {
+    long allItems = families.stream().mapToLong(family -> family.items(logRows).getSum()).sum();
     long mostTasks = (long) TASKS_PER_MULTIPROCESSOR * gpu.context().multiprocessors();
-    int pairsPerTask = (int) Bits.roundUp(1 + allPairs / mostTasks, Grid.WARP);
+    int itemsPerTask = (int) Bits.roundUp(1 + allItems / mostTasks, Grid.WARP);
     Struct tasks = new Struct();
     for (ChunkTable.Family family : families) {
       for (int i = 0; i < family.tables().size(); i++) {
-        int pairs = family.tables().get(i).pairs(round);
-        for (int pair = 0; pair < pairs; pair += pairsPerTask) {
-          tasks.u32(family.first() + i).u32(pair).u32(Math.min(pair + pairsPerTask, pairs));
+        int items = family.tables().get(i).height(logRows);
+        for (int item = 0; item < items; item += itemsPerTask) {
+          tasks.u32(family.first() + i).u32(item).u32(Math.min(item + itemsPerTask, items));
         }
       }
     }

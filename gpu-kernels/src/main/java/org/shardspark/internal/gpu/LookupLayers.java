@@ -2,13 +2,13 @@ package org.shardspark.internal.gpu;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntToLongFunction;
-import org.shardspark.internal.air.Affine;
+import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.cuda.Buffer;
+import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Bits;
@@ -24,7 +24,6 @@ final class LookupLayers implements Resource {
   private static final int PLANES = 2 * Ext.DEGREE;
   private static final int QUAD_BYTES = (PLANES * Integer.BYTES) << LOG_QUAD;
   private static final int SEGMENT_BYTES = 16;
-  private static final int TERM_BYTES = 32;
 
   /** The lookups of one table that has rows. */
   private record Segment(int height, int firstLookup, int lookups) {
@@ -34,17 +33,20 @@ final class LookupLayers implements Resource {
   }
 
   /**
-   * A {@code StoredLayer}, or the {@code BottomLayer} at level 0.
+   * A {@code StoredLayer}, or at level 0 a {@code BottomLayer} or a {@code JoinedLayer}.
    *
+   * @param kind what the names of its kernels end with
    * @param contents its planes, or the lookups' forms
+   * @param more the members that follow those
    */
-  record Layer(int level, int quads, Struct layout, Buffer contents) implements Resource {
-    boolean isBottom() {
-      return level == 0;
+  record Layer(String kind, int level, int quads, Struct layout, Buffer contents, Struct more)
+      implements Resource {
+    Kernel kernel(String step) {
+      return new Kernel("logup_gkr", "gkr_" + step + "_" + kind);
     }
 
     Struct parameter() {
-      return new Struct().member(layout).pointer(contents);
+      return new Struct().member(layout).pointer(contents).member(more);
     }
 
     @Override
@@ -55,21 +57,48 @@ final class LookupLayers implements Resource {
 
   private final Gpu gpu;
   private final int lookups;
-  private final List<Segment> segments = new ArrayList<>();
+  private final List<Segment> segments;
   private final int[] quads;
   private final Buffer segmentTables;
-  private final Buffer terms;
-  private final Layer bottom;
+  private final LookupForms forms;
 
-  LookupLayers(Gpu gpu, Tables tables, List<LookupFraction> fractions, int logRows) {
+  private LookupLayers(
+      Gpu gpu, int lookups, List<Segment> segments, int logRows, LookupForms forms) {
     this.gpu = gpu;
-    this.lookups = fractions.size();
+    this.lookups = lookups;
+    this.segments = segments;
     this.quads = new int[logRows];
-    findSegments(tables, fractions);
     this.segmentTables = gpu.upload(layOutLevels());
-    int termCount = fractions.stream().mapToInt(LookupLayers::termCount).sum();
-    this.terms = gpu.arena().allocate((long) termCount * TERM_BYTES);
-    this.bottom = layer(0, gpu.upload(describeForms(tables, fractions)));
+    this.forms = forms;
+  }
+
+  static LookupLayers ofTables(
+      Gpu gpu, Tables tables, List<LookupFraction> fractions, int logRows) {
+    List<Segment> segments = new ArrayList<>();
+    for (int first = 0, end = 0; first < fractions.size(); first = end) {
+      int table = fractions.get(first).table();
+      while (end < fractions.size() && fractions.get(end).table() == table) {
+        end++;
+      }
+      int height = tables.tables().get(table).height();
+      if (height > 0) {
+        segments.add(new Segment(height, first, end - first));
+      }
+    }
+    return new LookupLayers(
+        gpu, fractions.size(), segments, logRows, LookupForms.ofTables(gpu, tables, fractions));
+  }
+
+  static LookupLayers joined(
+      Gpu gpu, List<List<ColumnView>> tables, List<LookupFraction> fractions, int logRows) {
+    int rows = fractions.stream().mapToInt(each -> tables.get(each.table()).get(0).height()).sum();
+    int pieces = Bits.shiftCeiling(rows, logRows);
+    return new LookupLayers(
+        gpu,
+        pieces,
+        List.of(new Segment(1 << logRows, 0, pieces)),
+        logRows,
+        LookupForms.joined(gpu, tables, fractions, logRows));
   }
 
   int topLevel() {
@@ -77,11 +106,12 @@ final class LookupLayers implements Resource {
   }
 
   Layer bottom() {
-    return bottom;
+    return layer(forms.kind(), 0, forms.forms(), forms.more());
   }
 
   Layer allocate(int level) {
-    return layer(level, gpu.arena().allocate((long) quads[level] * QUAD_BYTES));
+    return layer(
+        "stored", level, gpu.arena().allocate((long) quads[level] * QUAD_BYTES), new Struct());
   }
 
   int mostQuadsOfALookup(int level) {
@@ -114,31 +144,19 @@ final class LookupLayers implements Resource {
 
   @Override
   public void close() {
-    bottom.close();
-    terms.close();
+    forms.close();
     segmentTables.close();
   }
 
-  private Layer layer(int level, Buffer contents) {
+  private Layer layer(String kind, int level, Buffer contents, Struct more) {
     long table = segmentTables.address() + (long) level * segments.size() * SEGMENT_BYTES;
     return new Layer(
+        kind,
         level,
         quads[level],
         new Struct().pointer(table).u32(segments.size()).u32(quads[level]),
-        contents);
-  }
-
-  private void findSegments(Tables tables, List<LookupFraction> fractions) {
-    for (int first = 0, end = 0; first < lookups; first = end) {
-      int table = fractions.get(first).table();
-      while (end < lookups && fractions.get(end).table() == table) {
-        end++;
-      }
-      int height = tables.tables().get(table).height();
-      if (height > 0) {
-        segments.add(new Segment(height, first, end - first));
-      }
-    }
+        contents,
+        more);
   }
 
   private Struct layOutLevels() {
@@ -155,52 +173,6 @@ final class LookupLayers implements Resource {
       }
     }
     return table;
-  }
-
-  /** Also uploads the terms that the forms point to. */
-  private Struct describeForms(Tables tables, List<LookupFraction> fractions) {
-    Struct forms = new Struct();
-    Struct allTerms = new Struct();
-    for (LookupFraction fraction : fractions) {
-      Tables.Table table = tables.tables().get(fraction.table());
-      Affine numerator = fraction.numerator();
-      long offsets = table.height() | table.mainStart();
-      offsets |= table.chip().preprocessedWidth() > 0 ? table.preprocessedStart() : 0;
-      forms
-          .ext(fraction.denominatorConstant())
-          .pointer(terms.address() + allTerms.bytes())
-          .fp(gpu.field(), numerator.constant())
-          .u32(numerator.columns().length)
-          .u32(termCount(fraction) - numerator.columns().length)
-          .u32(table.height())
-          .flag(offsets % (1 << LOG_QUAD) == 0)
-          .pad(Struct.EXT_BYTES);
-      addTerms(allTerms, fraction, column -> GpuMatrix.columnAddress(tables, table, column));
-    }
-    gpu.queue().write(terms.address(), allTerms);
-    return forms;
-  }
-
-  private void addTerms(Struct terms, LookupFraction fraction, IntToLongFunction addressOf) {
-    Affine numerator = fraction.numerator();
-    for (int i = 0; i < numerator.columns().length; i++) {
-      terms
-          .ext(gpu.field().ext(numerator.weights()[i]))
-          .pointer(addressOf.applyAsLong(numerator.columns()[i]));
-    }
-    int[] columns = fraction.denominatorColumns();
-    for (int i = 0; i < columns.length; i++) {
-      terms.ext(fraction.denominatorWeights()[i]).pointer(addressOf.applyAsLong(columns[i]));
-    }
-    if (columns.length % 2 != 0) {
-      terms.ext(gpu.field().zero()).pointer(addressOf.applyAsLong(columns[0]));
-    }
-    terms.pad(Struct.EXT_BYTES);
-  }
-
-  private static int termCount(LookupFraction fraction) {
-    return fraction.numerator().columns().length
-        + (int) Bits.roundUp(fraction.denominatorColumns().length, 2);
   }
 
   private Ext gather(int[] cells, int first, int plane) {

@@ -17,9 +17,9 @@ final class Unpacker {
 
   private Unpacker() {}
 
-  static GpuMatrix unpack(Gpu gpu, PackedTrace trace, int logHeight) {
-    long cells =
-        trace.tables().stream().mapToLong(table -> (long) table.height() * table.width()).sum();
+  /** Columns that are shorter than 2^logLanes are spread over that many cells. */
+  static GpuMatrix unpack(Gpu gpu, PackedTrace trace, int logHeight, int logLanes) {
+    long cells = trace.tables().stream().mapToLong(table -> cells(table, logLanes)).sum();
     GpuMatrix matrix =
         gpu.allocateMatrix(logHeight, (int) (Bits.roundUp(cells, 1L << logHeight) >> logHeight));
     ByteBuffer packed = trace.body().duplicate().clear();
@@ -31,6 +31,9 @@ final class Unpacker {
       long column = columns.address();
       long cell = 0;
       for (PackedTable table : trace.tables()) {
+        if (logStride(table, logLanes) > 0) {
+          gpu.queue().fill(matrix.address(cell), cells(table, logLanes), 0);
+        }
         if (table.height() > 0 && table.width() > 0) {
           gpu.launch(
               UNPACK,
@@ -39,15 +42,24 @@ final class Unpacker {
                   .pointer(body)
                   .pointer(column)
                   .u32(table.height())
+                  .u32(logStride(table, logLanes))
                   .pointer(matrix.address(cell)));
         }
         column += (long) table.width() * COLUMN_BYTES;
-        cell += (long) table.height() * table.width();
+        cell += cells(table, logLanes);
       }
       gpu.queue().fill(matrix.address(cells), matrix.cells() - cells, 0);
       gpu.queue().finish();
     }
     return matrix;
+  }
+
+  private static int logStride(PackedTable table, int logLanes) {
+    return Math.max(0, logLanes - Bits.logCeiling(table.height()));
+  }
+
+  private static long cells(PackedTable table, int logLanes) {
+    return (long) table.height() * table.width() << logStride(table, logLanes);
   }
 
   private static Grid gridOf(PackedTable table) {

@@ -3,12 +3,15 @@ package org.shardspark.internal.gpu;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.ViewedTable;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Bits;
@@ -37,6 +40,16 @@ final class ZerocheckTables implements Resource {
     int stride(int round) {
       return 2 * pairs(round);
     }
+
+    /** Appends what follows the addresses of the columns in a {@code ChipLayout}. */
+    void endLayout(Struct layout, Buffer allWeights, int height, int stride) {
+      layout
+          .pointer(allWeights.address() + weights)
+          .u32(table.chip().air().constraints().size())
+          .u32(table.chip().mainWidth())
+          .u32(height)
+          .u32(stride);
+    }
   }
 
   private final Gpu gpu;
@@ -64,7 +77,9 @@ final class ZerocheckTables implements Resource {
       }
     }
     this.weights = gpu.upload(allWeights);
-    this.folds = List.of(gpu.allocateExts(foldedValues(1)), gpu.allocateExts(foldedValues(2)));
+    this.folds =
+        List.of(
+            gpu.allocateExts(foldedValues(entries, 1)), gpu.allocateExts(foldedValues(entries, 2)));
   }
 
   static ZerocheckTables ofTrace(
@@ -88,6 +103,24 @@ final class ZerocheckTables implements Resource {
     }
     ZerocheckTables tables = new ZerocheckTables(gpu, unfolded, null, weights, programs);
     gpu.queue().write(tables.fold(1).address(), cells);
+    return tables;
+  }
+
+  /** As {@link #ofFolded}, with a row for each block of these tables. */
+  static ZerocheckTables ofBlocks(
+      Gpu gpu,
+      List<ViewedTable> viewed,
+      Ext[] laneWeights,
+      List<ConstraintWeights> weights,
+      ChipPrograms programs) {
+    int logLanes = Bits.logCeiling(laneWeights.length);
+    List<Tables.Table> unfolded =
+        viewed.stream()
+            .map(table -> new Tables.Table(table.chip(), 2 << (table.logHeight() - logLanes), 0, 0))
+            .toList();
+    ZerocheckTables tables = new ZerocheckTables(gpu, unfolded, null, weights, programs);
+    List<ColumnView> columns = viewed.stream().flatMap(table -> table.columns().stream()).toList();
+    new BlockKernels(gpu, logLanes).bind(columns, laneWeights, tables.fold(1));
     return tables;
   }
 
@@ -116,12 +149,11 @@ final class ZerocheckTables implements Resource {
                 ? GpuMatrix.columnAddress(Objects.requireNonNull(trace), entry.table(), column)
                 : next + column * columnBytes);
       }
-      layouts
-          .pointer(weights.address() + entry.weights())
-          .u32(chip.air().constraints().size())
-          .u32(chip.mainWidth())
-          .u32(entry.height(round))
-          .u32(round == 0 ? entry.height(0) : entry.stride(round));
+      entry.endLayout(
+          layouts,
+          weights,
+          entry.height(round),
+          round == 0 ? entry.height(0) : entry.stride(round));
       next += entry.width() * columnBytes;
     }
     return layouts;
@@ -129,7 +161,8 @@ final class ZerocheckTables implements Resource {
 
   /** All tables, those with no rows too, as they are in a round after the first. */
   List<FoldedTable> read(int round) {
-    List<Ext> stored = gpu.readExts(fold(round), Math.toIntExact(foldedValues(round)));
+    List<Ext> stored =
+        gpu.readExts(fold(round).address(), Math.toIntExact(foldedValues(entries, round)));
     List<FoldedTable> folded = new ArrayList<>();
     int next = 0;
     for (Tables.Table table : tables) {
@@ -144,6 +177,25 @@ final class ZerocheckTables implements Resource {
     return folded;
   }
 
+  /** Reads some tables that have one row in this round, and makes their weights zero. */
+  List<List<Ext>> retire(int round, int first, int end) {
+    List<Entry> retired = entries.subList(first, end);
+    long address =
+        fold(round).address() + foldedValues(entries.subList(0, first), round) * Struct.EXT_BYTES;
+    List<Ext> stored = gpu.readExts(address, Math.toIntExact(foldedValues(retired, round)));
+    List<List<Ext>> rows = new ArrayList<>();
+    int next = 0;
+    for (Entry entry : retired) {
+      int start = next;
+      rows.add(IntStream.range(0, entry.width()).mapToObj(c -> stored.get(start + 2 * c)).toList());
+      next += 2 * entry.width();
+    }
+    int from = retired.get(0).weights();
+    long to = end < entries.size() ? entries.get(end).weights() : weights.bytes();
+    gpu.queue().fill(weights.address() + from, (to - from) / Integer.BYTES, 0);
+    return rows;
+  }
+
   @Override
   public void close() {
     weights.close();
@@ -154,7 +206,7 @@ final class ZerocheckTables implements Resource {
     return folds.get((round - 1) % 2);
   }
 
-  private long foldedValues(int round) {
+  private static long foldedValues(List<Entry> entries, int round) {
     return entries.stream().mapToLong(entry -> (long) entry.width() * entry.stride(round)).sum();
   }
 }

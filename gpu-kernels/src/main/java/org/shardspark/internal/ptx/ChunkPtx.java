@@ -20,20 +20,19 @@ public final class ChunkPtx {
   private final ColumnLoads columns;
   private final List<Value> results = new ArrayList<>();
 
-  private ChunkPtx(Field field, ChunkShape shape, boolean folded, int points) {
+  private ChunkPtx(Field field, ChunkShape shape, Reading reading, int points) {
     this.values = new ValuePtx(new FieldPtx(field, out));
     this.shape = shape;
-    this.columns = new ColumnLoads(values, folded ? Ext.DEGREE : 1, points);
+    this.columns = new ColumnLoads(values, reading, points);
   }
 
   /**
    * The declarations and the instructions.
    *
-   * @param folded whether the columns are over the extension, as they are after the first round
-   * @param points how many of X = 0, 2, 3, … it may be run at
+   * @param points how many of X = 0, 2, 3, … it may be run at, if it reads pairs
    */
-  public static String of(Field field, ChunkShape shape, boolean folded, int points) {
-    return new ChunkPtx(field, shape, folded, points).write();
+  public static String of(Field field, ChunkShape shape, Reading reading, int points) {
+    return new ChunkPtx(field, shape, reading, points).write();
   }
 
   /** A result is weighed as soon as it is known, which frees its registers. */

@@ -11,7 +11,7 @@ import org.shardspark.internal.field.Ext;
 final class ColumnLoads {
   private final Listing out;
   private final ValuePtx values;
-  private final int valueDegree;
+  private final Reading reading;
   private final String columnBytes;
   private final String hasSecond;
   private final List<String> pastPoint;
@@ -21,16 +21,17 @@ final class ColumnLoads {
 
   private final List<String> secondRows;
 
-  ColumnLoads(ValuePtx values, int valueDegree, int points) {
+  ColumnLoads(ValuePtx values, Reading reading, int points) {
+    this.reading = reading;
     this.out = values.field().out();
     this.values = values;
-    this.valueDegree = valueDegree;
-    int valueBytes = valueDegree * Integer.BYTES;
+
+    int valueBytes = (reading == Reading.EXT_PAIRS ? Ext.DEGREE : 1) * Integer.BYTES;
     this.columnBytes = out.word("mul.lo.u32", "stride", valueBytes);
     String secondRow = out.word("add.u32", "row", out.word("min.u32", "point", 1));
     this.hasSecond = out.predicate("setp.lt.u32", secondRow, "height");
     this.pastPoint =
-        IntStream.range(1, points - 1)
+        IntStream.range(1, reading == Reading.LANES ? 1 : points - 1)
             .mapToObj(point -> out.predicate("setp.lt.u32", point, "point"))
             .toList();
     String mainBytes = out.address("mad.wide.u32", "main_width", columnBytes, 0);
@@ -56,10 +57,14 @@ final class ColumnLoads {
   /** {@code kind} is {@link ChunkShape#MAIN} or {@link ChunkShape#PREPROCESSED}. */
   Value atPoint(int kind, String column) {
     String first = out.address("mad.wide.u32", column, columnBytes, firstRows.get(kind));
+    if (reading == Reading.LANES) {
+      return Value.of(loadWord(out, first, 0));
+    }
     String second = out.address("mad.wide.u32", column, columnBytes, secondRows.get(kind));
     // Folded columns are padded with zero to an even length. Those of the trace are not.
-    Value low = valueDegree == 1 ? Value.of(loadWord(out, first, 0)) : loadExt(out, first);
-    Value high = valueDegree == 1 ? loadSecondOrZero(second) : loadExt(out, second);
+    Value low =
+        reading == Reading.BASE_PAIRS ? Value.of(loadWord(out, first, 0)) : loadExt(out, first);
+    Value high = reading == Reading.BASE_PAIRS ? loadSecondOrZero(second) : loadExt(out, second);
     Value slope = values.subtract(high, low);
     Value value = values.add(high, slope);
     for (String further : pastPoint) {

@@ -127,7 +127,12 @@ class ChunkPtxTest {
             Arrays.stream(chunk.code()).mapToInt(Instruction::immediate),
             chunk.assertions().stream().mapToInt(Chunk.Assertion::weight));
     machine.store("code", secondWords.flatMap(word -> IntStream.of(-1, word)).toArray());
-    machine.run(ChunkPtx.of(KOALA_BEAR, ChunkShape.of(chunk, chip.mainWidth()), folded, POINTS));
+    machine.run(
+        ChunkPtx.of(
+            KOALA_BEAR,
+            ChunkShape.of(chunk, chip.mainWidth()),
+            folded ? Reading.EXT_PAIRS : Reading.BASE_PAIRS,
+            POINTS));
     int[] sum = IntStream.range(0, Ext.DEGREE).map(k -> (int) machine.get("sum" + k)).toArray();
     assertThat(Arrays.stream(sum)).allMatch(KOALA_BEAR::isCanonical);
     return KOALA_BEAR.ext(

@@ -8,6 +8,10 @@ import org.shardspark.internal.field.Field;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Affine(int constant, int[] columns, int[] weights) {
+  public static Affine column(int column) {
+    return new Affine(0, new int[] {column}, new int[] {1});
+  }
+
   public Affine times(Field field, int factor) {
     int[] scaled = new int[weights.length];
     Arrays.setAll(scaled, i -> field.multiply(weights[i], factor));

@@ -1,13 +1,11 @@
 package org.shardspark.internal.air;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.IntFunction;
-import org.shardspark.internal.failure.BadInputException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.field.Field;
 
 /** Reads nodes of a chip's DAG as affine functions of its row. */
@@ -16,46 +14,45 @@ public final class AffineForms {
 
   private AffineForms() {}
 
-  /** The form of each node that a lookup of the chip uses, by node. */
+  /** By node, the form of each that a lookup of the chip uses and that is affine in its row. */
   public static Map<Integer, Affine> ofLookups(Chip chip) {
     List<Node> nodes = chip.air().nodes();
-    BitSet used = chip.air().withOperands(chip.air().lookupNodes());
     Map<Integer, Affine> forms = new HashMap<>();
-    used.stream().forEach(i -> forms.put(i, form(chip, nodes.get(i), forms)));
+    chip.air().withOperands(chip.air().lookupNodes()).stream()
+        .forEach(
+            i ->
+                Optional.ofNullable(form(chip, nodes.get(i), forms))
+                    .ifPresent(form -> forms.put(i, form)));
     return forms;
   }
 
-  private static Affine form(Chip chip, Node node, Map<Integer, Affine> earlier) {
+  private static @Nullable Affine form(Chip chip, Node node, Map<Integer, Affine> earlier) {
+    if (node.op().operands() == 0) {
+      return switch (node.op()) {
+        case CONST -> new Affine(node.a(), NONE, NONE);
+        case MAIN, PREPROCESSED -> Affine.column(chip.columnOf(node));
+        default -> null;
+      };
+    }
+    Affine a = earlier.get(node.a());
+    Affine b = node.op() == Op.NEG ? a : earlier.get(node.b());
+    if (a == null || b == null) {
+      return null;
+    }
     Field field = chip.air().field();
-    IntFunction<Affine> operand = index -> Objects.requireNonNull(earlier.get(index));
     return switch (node.op()) {
-      case CONST -> new Affine(node.a(), NONE, NONE);
-      case MAIN -> column(node.a());
-      case PREPROCESSED -> column(chip.mainWidth() + node.a());
-      case ADD -> sum(field, operand.apply(node.a()), operand.apply(node.b()));
-      case SUB ->
-          sum(
-              field,
-              operand.apply(node.a()),
-              operand.apply(node.b()).times(field, field.negate(1)));
-      case NEG -> operand.apply(node.a()).times(field, field.negate(1));
-      case MUL -> product(chip, operand.apply(node.a()), operand.apply(node.b()));
-      default -> throw notAffine(chip);
+      case ADD -> sum(field, a, b);
+      case SUB -> sum(field, a, b.times(field, field.negate(1)));
+      case NEG -> a.times(field, field.negate(1));
+      default -> product(field, a, b);
     };
   }
 
-  private static Affine column(int column) {
-    return new Affine(0, new int[] {column}, new int[] {1});
-  }
-
-  private static Affine product(Chip chip, Affine a, Affine b) {
+  private static @Nullable Affine product(Field field, Affine a, Affine b) {
     if (a.columns().length == 0) {
-      return b.times(chip.air().field(), a.constant());
+      return b.times(field, a.constant());
     }
-    if (b.columns().length == 0) {
-      return a.times(chip.air().field(), b.constant());
-    }
-    throw notAffine(chip);
+    return b.columns().length == 0 ? a.times(field, b.constant()) : null;
   }
 
   private static Affine sum(Field field, Affine a, Affine b) {
@@ -73,9 +70,5 @@ public final class AffineForms {
         field.add(a.constant(), b.constant()),
         Arrays.copyOf(columns, count),
         Arrays.copyOf(weights, count));
-  }
-
-  private static BadInputException notAffine(Chip chip) {
-    return new BadInputException("A lookup of chip " + chip + " is not affine in the row.");
   }
 }

@@ -33,6 +33,11 @@ public final class Chip {
     return mainWidth + preprocessedWidth;
   }
 
+  /** The column that a leaf reads, in its row or in the next. */
+  public int columnOf(Node leaf) {
+    return leaf.op() == Op.MAIN || leaf.op() == Op.MAIN_NEXT ? leaf.a() : mainWidth + leaf.a();
+  }
+
   public Air air() {
     return air;
   }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.backend;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -7,15 +8,23 @@ import org.shardspark.internal.sp1.machine.Parameters;
 import org.shardspark.internal.sp1.machine.Stacking;
 
 /**
- * The dense vector q, which is the cells of both matrices end to end, and its jagged weights:
+ * The dense vector q, which is the cells of the matrices end to end, and its jagged weights:
  * J(starts[c] + row) = weights[c]·eq(rowPoint, row). {@code starts} ends with the length of q.
  *
  * <p>Every start is a multiple of 2^logLanes. So at cell i = 2^logLanes·group + lane, J is eq(the
  * last logLanes coordinates of rowPoint, lane) times a factor G(group).
+ *
+ * @param lagWeights none, or one for each column: a group's G then also has this times the eq of
+ *     the group before, and the first that of the column's last. Only whole shares may have them
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record JaggedColumns(
-    Matrix preprocessed, Matrix main, int[] starts, Ext[] weights, Point rowPoint, int logLanes) {
+    List<Matrix> matrices,
+    int[] starts,
+    Ext[] weights,
+    Ext[] lagWeights,
+    Point rowPoint,
+    int logLanes) {
   public static final int MAX_LOG_LANES = 5;
 
   /** The most lanes that the heights allow. SP1 pads its tables to multiples of 16 or 32. */
@@ -30,18 +39,23 @@ public record JaggedColumns(
 
   /** The cells of q in a share of the stacked columns. */
   public Span cellsOf(Share share) {
-    int columns = preprocessed.width() + main.width();
+    int columns = matrices.stream().mapToInt(Matrix::width).sum();
+    int logHeight = matrices.get(0).logHeight();
     int first = share.start(columns);
-    return new Span(first << main.logHeight(), (share.end(columns) - first) << main.logHeight());
+    return new Span(first << logHeight, (share.end(columns) - first) << logHeight);
   }
 
   /** The same cells, as those of each matrix. */
   public List<Part> partsOf(Share share) {
-    int boundary = preprocessed.width() << preprocessed.logHeight();
     Span cells = cellsOf(share);
-    return List.of(
-        new Part(preprocessed, cells.within(0, boundary)),
-        new Part(main, cells.within(boundary, main.width() << main.logHeight())));
+    List<Part> parts = new ArrayList<>();
+    int start = 0;
+    for (Matrix matrix : matrices) {
+      int length = matrix.width() << matrix.logHeight();
+      parts.add(new Part(matrix, cells.within(start, length)));
+      start += length;
+    }
+    return parts;
   }
 
   /** Some cells of one matrix. */

@@ -1,5 +1,8 @@
 package org.shardspark.internal.backend;
 
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.shardspark.internal.air.Affine;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.field.Ext;
@@ -16,4 +19,21 @@ public record LookupFraction(
     Affine numerator,
     Ext denominatorConstant,
     int[] denominatorColumns,
-    Ext[] denominatorWeights) {}
+    Ext[] denominatorWeights) {
+  /** With the denominator {@code offset} + Σ_j weights[j]·values[j]. */
+  public static LookupFraction of(
+      int table, Affine numerator, Ext offset, List<Affine> values, List<Ext> weights) {
+    Ext constant = offset;
+    Map<Integer, Ext> terms = new TreeMap<>();
+    for (int j = 0; j < values.size(); j++) {
+      Affine value = values.get(j);
+      constant = constant.plus(weights.get(j).times(value.constant()));
+      for (int i = 0; i < value.columns().length; i++) {
+        terms.merge(value.columns()[i], weights.get(j).times(value.weights()[i]), Ext::plus);
+      }
+    }
+    int[] columns = terms.keySet().stream().mapToInt(Integer::intValue).toArray();
+    return new LookupFraction(
+        table, numerator, constant, columns, terms.values().toArray(Ext[]::new));
+  }
+}

@@ -20,6 +20,8 @@ public interface Workspace extends Resource {
   /** Waits for the work that was started, so that it can be timed. */
   void finish();
 
+  BlockOperations blocks();
+
   /** A matrix from canonical cells, column after column. */
   Matrix upload(int[] cells, int logHeight);
 
@@ -88,8 +90,8 @@ public interface Workspace extends Resource {
 
   PathSums pathSums(int[] starts, Ext[] weights, List<Transitions> steps);
 
-  /** Σ weights[c]·column c, over the columns of both matrices: a vector over the extension. */
-  Matrix combineColumns(Matrix first, Matrix second, Ext[] weights);
+  /** Σ weights[c]·column c, over the columns of all matrices: a vector over the extension. */
+  Matrix combineColumns(List<Matrix> matrices, Ext[] weights);
 
   /** Σ_j eq(point, j)·vector[2j], and the same sum of vector[2j + 1]. */
   Ext[] evaluateHalves(Matrix vector, Point point);

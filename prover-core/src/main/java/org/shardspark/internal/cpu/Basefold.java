@@ -1,8 +1,9 @@
 package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
@@ -18,12 +19,13 @@ final class Basefold {
     this.workers = workers;
   }
 
-  CpuMatrix combineColumns(CpuMatrix first, CpuMatrix second, Ext[] weights) {
+  CpuMatrix combineColumns(List<Matrix> matrices, Ext[] weights) {
     Column[] columns =
-        Stream.of(first, second)
+        matrices.stream()
+            .map(CpuMatrix::of)
             .flatMap(matrix -> IntStream.range(0, matrix.width()).mapToObj(matrix::column))
             .toArray(Column[]::new);
-    CpuMatrix out = new CpuMatrix(field, first.logHeight(), Ext.DEGREE);
+    CpuMatrix out = new CpuMatrix(field, matrices.get(0).logHeight(), Ext.DEGREE);
     workers.forEachTile(
         out.height(),
         () -> {

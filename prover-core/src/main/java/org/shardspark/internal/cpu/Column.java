@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Bits;
@@ -17,6 +18,11 @@ import org.shardspark.internal.field.Field;
 record Column(Cells cells, long start, int gap, int degree, int length) {
   static Column ofBase(Cells cells, long start, int length) {
     return new Column(cells, start, length, 1, length);
+  }
+
+  /** For a view that is not rotated. */
+  static Column of(ColumnView view) {
+    return ofBase(CpuMatrix.of(view.matrix()).cells(), view.start(), view.height());
   }
 
   /** {@code count} new vectors over the extension. */
@@ -90,7 +96,7 @@ record Column(Cells cells, long start, int gap, int degree, int length) {
     return IntStream.range(0, length).mapToObj(this::get).toList();
   }
 
-  private void set(int entry, Ext value) {
+  void set(int entry, Ext value) {
     for (int k = 0; k < degree; k++) {
       cells.set(cell(entry, k), value.coefficient(k));
     }

@@ -2,18 +2,10 @@ package org.shardspark.internal.cpu;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Collections;
-import java.util.List;
-import java.util.Map;
-import java.util.WeakHashMap;
-import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
-import org.shardspark.internal.compiler.Chunk;
-import org.shardspark.internal.compiler.ChunkLimits;
-import org.shardspark.internal.compiler.ConstraintCompiler;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Field;
 
@@ -24,7 +16,7 @@ public final class CpuBackend implements Backend {
   private final int threads;
   private final Workers workers;
   private final HeapBudget budget;
-  private final Map<Chip, List<Chunk>> code = Collections.synchronizedMap(new WeakHashMap<>());
+  private final Programs code = new Programs();
 
   /** Concurrent proofs share the threads. */
   public CpuBackend(int threads) {
@@ -59,21 +51,16 @@ public final class CpuBackend implements Backend {
 
   @Override
   public Workspace open(Field field, Footprint footprint) {
-    return new CpuWorkspace(field, workers, this::chunks, budget.lease(footprint));
+    return new CpuWorkspace(field, workers, code, budget.lease(footprint));
   }
 
   @Override
   public Workspace openResident(Field field, long bytes) {
-    return new CpuWorkspace(field, workers, this::chunks, budget.leaseResident(bytes));
+    return new CpuWorkspace(field, workers, code, budget.leaseResident(bytes));
   }
 
   @Override
   public void close() {
     workers.close();
-  }
-
-  private List<Chunk> chunks(Chip chip) {
-    return code.computeIfAbsent(
-        chip, key -> ConstraintCompiler.compile(key, ChunkLimits.DEFAULT, true));
   }
 }

@@ -3,12 +3,11 @@ package org.shardspark.internal.cpu;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
+import org.shardspark.internal.backend.RetiringSums;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
@@ -16,7 +15,7 @@ import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
 
 /** The zerocheck's rounds. The first reads the trace; its fold is then folded in place. */
-final class CpuConstraintSums implements ConstraintSums {
+final class CpuConstraintSums implements RetiringSums {
   /** What is left of a table, with its code and the weights of the code's assertions. */
   @SuppressWarnings("ArrayRecordComponent")
   private record Table(Chip chip, List<Chunk> chunks, Ext[] weights, Column[] columns, int height) {
@@ -45,18 +44,14 @@ final class CpuConstraintSums implements ConstraintSums {
 
   private final Field field;
   private final Workers workers;
-  private final Function<Chip, List<Chunk>> code;
+  private final Programs code;
   private final List<Integer> publicValues;
   private final int degree;
   private final List<Table> tables = new ArrayList<>();
   private Point point;
 
   CpuConstraintSums(
-      Workers workers,
-      Function<Chip, List<Chunk>> code,
-      List<Integer> publicValues,
-      Point point,
-      int degree) {
+      Workers workers, Programs code, List<Integer> publicValues, Point point, int degree) {
     this.field = point.field();
     this.workers = workers;
     this.code = code;
@@ -72,7 +67,7 @@ final class CpuConstraintSums implements ConstraintSums {
             .flatMap(Arrays::stream)
             .toArray(Ext[]::new);
     tables.add(
-        new Table(chip, height == 0 ? List.of() : code.apply(chip), joined, columns, height));
+        new Table(chip, height == 0 ? List.of() : code.withColumns(chip), joined, columns, height));
   }
 
   @Override
@@ -100,7 +95,7 @@ final class CpuConstraintSums implements ConstraintSums {
           table.pairs(),
           first -> {
             int count = Tile.length(first, table.pairs());
-            interpreter.run(task.chunk(), table.columns(), first, count);
+            interpreter.runOnPairs(task.chunk(), table.columns(), first, count);
             for (int x = 0; x < degree; x++) {
               interpreter.addAssertions(
                   task.chunk(), table.weights(), x, part.fill(field.zero(), count));
@@ -137,6 +132,14 @@ final class CpuConstraintSums implements ConstraintSums {
   @Override
   public List<FoldedTable> remaining() {
     return tables.stream().map(Table::folded).toList();
+  }
+
+  @Override
+  public List<List<Ext>> retire(int first, int end) {
+    List<Table> retired = tables.subList(first, end);
+    List<List<Ext>> rows = retired.stream().map(table -> table.folded().onlyRow()).toList();
+    retired.replaceAll(t -> new Table(t.chip(), List.of(), t.weights(), t.columns(), t.height()));
+    return rows;
   }
 
   @Override

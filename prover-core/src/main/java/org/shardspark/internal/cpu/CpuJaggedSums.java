@@ -54,15 +54,33 @@ final class CpuJaggedSums implements JaggedSums {
               rows.addTo(tile, first, columns.weights()[c])
                   .store(groupWeights, (starts[c] - share.start()) / lanes + first);
             }
+            if (columns.lagWeights().length > 0 && !columns.lagWeights()[c].isZero()) {
+              addLagged(
+                  rows,
+                  columns.lagWeights()[c],
+                  groupWeights.slice(starts[c] / lanes, height / lanes),
+                  tile);
+            }
           };
         });
   }
 
+  private static void addLagged(EqWeights rows, Ext weight, Column groups, Tile tile) {
+    int last = groups.length() - 1;
+    for (int first = 0; first < last; first += Tile.SIZE) {
+      tile.load(groups, first + 1, 1, Tile.length(first, last));
+      rows.addTo(tile, first, weight).store(groups, first + 1);
+    }
+    groups.set(0, groups.get(0).plus(weight.times(rows.at(last))));
+  }
+
   @Override
   public Ext[] laneSums() {
-    Ext[] preprocessed = laneSums(parts.get(0));
-    Ext[] sums = laneSums(parts.get(1));
-    Arrays.setAll(sums, lane -> sums[lane].plus(preprocessed[lane]));
+    Ext[] sums = field.zeros(lanes);
+    for (Part part : parts) {
+      Ext[] ofPart = laneSums(part);
+      Arrays.setAll(sums, lane -> sums[lane].plus(ofPart[lane]));
+    }
     return sums;
   }
 

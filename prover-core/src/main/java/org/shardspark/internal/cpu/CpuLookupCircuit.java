@@ -3,12 +3,9 @@ package org.shardspark.internal.cpu;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.List;
 import java.util.function.BiFunction;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
-import org.shardspark.internal.backend.LookupFraction;
-import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
@@ -22,11 +19,10 @@ final class CpuLookupCircuit implements LookupCircuit {
   /** The layers whose sumchecks are still to come, the highest first, each by lookup. */
   private final Deque<FractionLayer[]> layers = new ArrayDeque<>();
 
-  CpuLookupCircuit(
-      Field field, Workers workers, Tables tables, List<LookupFraction> fractions, int logRows) {
+  CpuLookupCircuit(Field field, Workers workers, FractionLayer[] bottom, int logRows) {
     this.field = field;
     this.workers = workers;
-    layers.push(bottom(tables, fractions));
+    layers.push(bottom);
     while (layers.size() < logRows) {
       layers.push(map(layers.element(), Quads::layerAbove));
     }
@@ -46,19 +42,6 @@ final class CpuLookupCircuit implements LookupCircuit {
   @Override
   public void close() {
     layers.clear();
-  }
-
-  private static FractionLayer[] bottom(Tables tables, List<LookupFraction> fractions) {
-    List<Column[]> columns =
-        tables.tables().stream().map(table -> Column.ofTable(tables, table)).toList();
-    return fractions.stream()
-        .map(
-            fraction ->
-                new RowFractions(
-                    fraction,
-                    columns.get(fraction.table()),
-                    tables.tables().get(fraction.table()).height()))
-        .toArray(FractionLayer[]::new);
   }
 
   private FractionLayer[] map(

@@ -2,8 +2,6 @@ package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
@@ -12,25 +10,24 @@ import org.shardspark.internal.hash.Digest;
  * A Merkle tree without its lowest levels, which would be nearly all of its size. An opening hashes
  * the small subtree around each leaf again.
  */
-final class CpuTree implements MerkleTree {
+final class CpuTree implements OpenableTree {
   static final int DROPPED_LEVELS = 5;
 
   private final Field field;
   private final int logRowsPerLeaf;
   private final int logLeaves;
   private final int dropped;
-  private final Digest root;
 
   /** From the lowest that is kept up to the root. */
-  private final List<CpuMatrix> levels;
+  private final Levels levels;
 
   /** The levels of a run of leaves, from the leaves' hashes up to the lowest level that is kept. */
   private final class Subtrees {
     private final TreeHasher hasher = new TreeHasher(field);
-    private final List<CpuMatrix> lowLevels;
+    private final Levels lowLevels;
 
     Subtrees(int logCount) {
-      lowLevels = newLevels(logCount + dropped, logCount);
+      lowLevels = new Levels(field, logCount + dropped, logCount);
     }
 
     /** Returns the roots of the subtrees from {@code firstSubtree} on. */
@@ -51,20 +48,18 @@ final class CpuTree implements MerkleTree {
     this.logRowsPerLeaf = logRowsPerLeaf;
     this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
     this.dropped = Math.min(DROPPED_LEVELS, logLeaves);
-    this.levels = newLevels(logLeaves - dropped, 0);
+    this.levels = new Levels(field, logLeaves - dropped, 0);
     hashLowest(workers, matrix, levels.get(0));
-    for (int level = 1; level < levels.size(); level++) {
-      compress(workers, levels.get(level - 1), levels.get(level));
-    }
-    this.root = digest(levels.get(levels.size() - 1), 0);
+    levels.fill(workers);
   }
 
   @Override
   public Digest root() {
-    return root;
+    return levels.root();
   }
 
-  MerkleOpening open(Workers workers, CpuMatrix matrix, int[] leaves) {
+  @Override
+  public MerkleOpening open(Workers workers, CpuMatrix matrix, int[] leaves) {
     int[][] paths = new int[leaves.length][];
     workers.forEach(
         leaves.length,
@@ -75,12 +70,12 @@ final class CpuTree implements MerkleTree {
     List<int[]> values =
         Arrays.stream(leaves).mapToObj(leaf -> rows(matrix, leaf, logRowsPerLeaf)).toList();
     return new MerkleOpening(
-        root, logLeaves, matrix.width() << logRowsPerLeaf, values, List.of(paths));
+        root(), logLeaves, matrix.width() << logRowsPerLeaf, values, List.of(paths));
   }
 
   @Override
   public void close() {
-    levels.forEach(CpuMatrix::close);
+    levels.close();
   }
 
   private void hashLowest(Workers workers, CpuMatrix matrix, CpuMatrix lowest) {
@@ -99,35 +94,12 @@ final class CpuTree implements MerkleTree {
         });
   }
 
-  private void compress(Workers workers, CpuMatrix children, CpuMatrix parents) {
-    workers.forEachTile(
-        parents.height(),
-        () -> {
-          TreeHasher hasher = new TreeHasher(field);
-          return first -> hasher.compress(children, first, parents);
-        });
-  }
-
   private int[] path(Subtrees subtree, CpuMatrix matrix, int leaf) {
     subtree.hash(matrix, leaf >> dropped);
     int[] path = new int[logLeaves * Digest.LENGTH];
-    for (int level = 0; level < logLeaves; level++) {
-      CpuMatrix nodes =
-          level < dropped ? subtree.lowLevels.get(level) : levels.get(level - dropped);
-      digest(nodes, ((leaf >> level) ^ 1) & (nodes.height() - 1))
-          .write(path, level * Digest.LENGTH);
-    }
+    subtree.lowLevels.writePath(leaf, path, 0);
+    levels.writePath(leaf >> dropped, path, dropped * Digest.LENGTH);
     return path;
-  }
-
-  private List<CpuMatrix> newLevels(int logLowest, int logHighest) {
-    return IntStream.rangeClosed(0, logLowest - logHighest)
-        .mapToObj(level -> new CpuMatrix(field, logLowest - level, Digest.LENGTH))
-        .toList();
-  }
-
-  private static Digest digest(CpuMatrix level, int node) {
-    return Digest.read(rows(level, node, 0), 0);
   }
 
   /** The cells of a group of 2^logRows rows, row after row. */

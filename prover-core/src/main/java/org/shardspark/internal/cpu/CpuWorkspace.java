@@ -2,8 +2,7 @@ package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
-import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.BlockOperations;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
@@ -21,7 +20,6 @@ import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.commit.MerkleOpening;
-import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
@@ -32,13 +30,12 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
 final class CpuWorkspace implements Workspace {
   private final Field field;
   private final Workers workers;
-  private final Function<Chip, List<Chunk>> code;
+  private final Programs code;
   private final HeapBudget.Lease lease;
   private final Dft dft;
   private final Basefold basefold;
 
-  CpuWorkspace(
-      Field field, Workers workers, Function<Chip, List<Chunk>> code, HeapBudget.Lease lease) {
+  CpuWorkspace(Field field, Workers workers, Programs code, HeapBudget.Lease lease) {
     this.field = field;
     this.workers = workers;
     this.code = code;
@@ -50,6 +47,11 @@ final class CpuWorkspace implements Workspace {
   @Override
   public boolean isLean() {
     return lease.isLean();
+  }
+
+  @Override
+  public BlockOperations blocks() {
+    return new CpuBlocks(field, workers, code);
   }
 
   @Override
@@ -73,7 +75,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight) {
-    return Unpacker.unpack(field, workers, trace, logHeight);
+    return Unpacker.unpack(field, workers, trace, logHeight, 0);
   }
 
   @Override
@@ -109,7 +111,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public MerkleOpening openLeaves(MerkleTree tree, Matrix matrix, int[] leaves) {
-    return ((CpuTree) tree).open(workers, CpuMatrix.of(matrix), leaves);
+    return ((OpenableTree) tree).open(workers, CpuMatrix.of(matrix), leaves);
   }
 
   @Override
@@ -119,7 +121,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public LookupCircuit lookupCircuit(Tables tables, List<LookupFraction> fractions, int logRows) {
-    return new CpuLookupCircuit(field, workers, tables, fractions, logRows);
+    return new CpuLookupCircuit(field, workers, RowFractions.of(tables, fractions), logRows);
   }
 
   @Override
@@ -184,8 +186,8 @@ final class CpuWorkspace implements Workspace {
   }
 
   @Override
-  public Matrix combineColumns(Matrix first, Matrix second, Ext[] weights) {
-    return basefold.combineColumns(CpuMatrix.of(first), CpuMatrix.of(second), weights);
+  public Matrix combineColumns(List<Matrix> matrices, Ext[] weights) {
+    return basefold.combineColumns(matrices, weights);
   }
 
   @Override

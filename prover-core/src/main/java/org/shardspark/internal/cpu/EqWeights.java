@@ -6,11 +6,13 @@ import org.shardspark.internal.multilinear.Point;
 
 /** The table of eq(point, ·), kept as the product of a tile and a factor for each tile. */
 final class EqWeights {
+  private final Point point;
   private final Tile withinTile;
   private final Ext[] byTile;
 
   EqWeights(Point point) {
     int low = Math.min(Tile.LOG_SIZE, point.dimension());
+    this.point = point;
     this.withinTile = Tile.of(Eq.table(point.last(low)));
     this.byTile = Eq.table(point.withoutLast(low));
   }
@@ -18,6 +20,10 @@ final class EqWeights {
   /** Σ eq(point, first + i)·values[i], where {@code first} starts a tile. Overwrites the values. */
   Ext weigh(Tile values, int first) {
     return values.setProduct(values, withinTile).sum().times(byTile[first >> Tile.LOG_SIZE]);
+  }
+
+  Ext at(int index) {
+    return Eq.at(point, index);
   }
 
   /** Adds factor·eq(point, first + i) to entry i. */

@@ -2,13 +2,18 @@ package org.shardspark.internal.cpu;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
+import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 
-/** Runs chunks on a tile of a table's pairs of rows, at all points of a round, for one thread. */
+/**
+ * Runs chunks on a tile of a table's rows, or of its pairs at all points of a round, for one
+ * thread.
+ */
 final class Interpreter {
   private final Field field;
   private final List<Integer> publicValues;
@@ -26,7 +31,26 @@ final class Interpreter {
     this.points = points;
   }
 
-  void run(Chunk chunk, Column[] table, int firstPair, int count) {
+  void runOnPairs(Chunk chunk, Column[] table, int firstPair, int count) {
+    run(chunk, count, (target, column) -> loadLine(target, table[column], firstPair));
+  }
+
+  /** For an interpreter of one point. */
+  void runOnRows(Chunk chunk, Column[] table, int firstRow, int count) {
+    run(chunk, count, (target, column) -> target[0].load(table[column], firstRow, 1, count));
+  }
+
+  /** For an interpreter of one point. */
+  void runOnViews(Chunk chunk, List<ColumnView> table, int firstRow, int count) {
+    run(chunk, count, (target, column) -> target[0].load(table.get(column), firstRow, 1, count));
+  }
+
+  /** What the chunk that ran last asserts, at the first point. */
+  Tile valueOf(Chunk.Assertion assertion) {
+    return registers.get(assertion.register())[0];
+  }
+
+  private void run(Chunk chunk, int count, ObjIntConsumer<Tile[]> load) {
     while (registers.size() < chunk.registers()) {
       registers.add(Stream.generate(() -> new Tile(field)).limit(points).toArray(Tile[]::new));
     }
@@ -34,7 +58,7 @@ final class Interpreter {
       Tile[] target = registers.get(Instruction.target(instruction));
       int immediate = Instruction.immediate(instruction);
       switch (Instruction.opcode(instruction)) {
-        case LOAD_LEAF -> loadLine(target, table[immediate], firstPair);
+        case LOAD_LEAF -> load.accept(target, immediate);
         case LOAD_CONSTANT -> fill(target, immediate, count);
         case LOAD_PUBLIC -> fill(target, publicValues.get(immediate), count);
         case ADD -> combine(target, 1, left(instruction), 1, right(instruction));

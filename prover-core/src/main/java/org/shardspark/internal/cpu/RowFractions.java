@@ -1,7 +1,9 @@
 package org.shardspark.internal.cpu;
 
+import java.util.List;
 import org.shardspark.internal.air.Affine;
 import org.shardspark.internal.backend.LookupFraction;
+import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
 
@@ -19,6 +21,19 @@ final class RowFractions implements FractionLayer {
     this.height = height;
   }
 
+  static FractionLayer[] of(Tables tables, List<LookupFraction> fractions) {
+    List<Column[]> columns =
+        tables.tables().stream().map(table -> Column.ofTable(tables, table)).toList();
+    return fractions.stream()
+        .map(
+            fraction ->
+                new RowFractions(
+                    fraction,
+                    columns.get(fraction.table()),
+                    tables.tables().get(fraction.table()).height()))
+        .toArray(FractionLayer[]::new);
+  }
+
   @Override
   public int quads() {
     return Bits.shiftCeiling(height, 2);
@@ -26,8 +41,11 @@ final class RowFractions implements FractionLayer {
 
   @Override
   public void load(int firstQuad, int place, FractionTile tile) {
+    load(firstQuad, Tile.length(firstQuad, quads()), place, tile);
+  }
+
+  void load(int firstQuad, int count, int place, FractionTile tile) {
     int firstRow = QUAD * firstQuad + place;
-    int count = Tile.length(firstQuad, quads());
     Tile cells = tile.scratch();
     Field field = cells.field();
 

@@ -1,6 +1,7 @@
 package org.shardspark.internal.cpu;
 
 import java.util.Arrays;
+import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 
@@ -62,6 +63,18 @@ final class Tile {
     return this;
   }
 
+  /** Rows first, first + step, … of a column that has them all. */
+  Tile load(ColumnView column, int first, int step, int count) {
+    Cells cells = CpuMatrix.of(column.matrix()).cells();
+    for (int done = 0; done < count; ) {
+      int row = (first + done * step + column.rotation()) & (column.height() - 1);
+      int run = Math.min(count - done, (column.height() - 1 - row) / step + 1);
+      cells.read(column.start() + row, step, coefficients[0], done, run);
+      done += run;
+    }
+    return resize(1, count);
+  }
+
   /** The tile of a column that starts at {@code first}. */
   Tile load(Column column, int first) {
     return load(column, first, 1, length(first, column.length()));
@@ -78,12 +91,30 @@ final class Tile {
     }
   }
 
+  /** For a tile over the base field: entry i goes to cell first + i·step. */
+  void scatter(Cells cells, long first, int step) {
+    for (int i = 0; i < length; i++) {
+      cells.set(first + (long) i * step, residues.canonical(coefficients[0][i]));
+    }
+  }
+
   Tile fill(Ext value, int count) {
     resize(degreeOf(value), count);
     for (int k = 0; k < degree; k++) {
       Arrays.fill(coefficients[k], 0, count, value.coefficient(k));
     }
     return this;
+  }
+
+  /** Overwrites the entries from {@code first} on with those of another tile. */
+  void set(int first, Tile other) {
+    for (int k = 0; k < Math.max(degree, other.degree); k++) {
+      if (k >= degree) {
+        Arrays.fill(coefficients[k], 0);
+      }
+      System.arraycopy(other.coefficient(k), 0, coefficients[k], first, other.length);
+    }
+    degree = Math.max(degree, other.degree);
   }
 
   /** For a value in the tile's field. */

@@ -86,11 +86,11 @@ final class Workers implements AutoCloseable {
         tasks,
         () -> {
           Adder adder = adders.get();
-          Ext[] sums = zeros(field, width);
+          Ext[] sums = field.zeros(width);
           parts.add(sums);
           return task -> adder.add(task, sums);
         });
-    Ext[] total = zeros(field, width);
+    Ext[] total = field.zeros(width);
     parts.forEach(part -> Arrays.setAll(total, i -> total[i].plus(part[i])));
     return total;
   }
@@ -128,11 +128,5 @@ final class Workers implements AutoCloseable {
   @Override
   public void close() {
     pool.shutdown();
-  }
-
-  private static Ext[] zeros(Field field, int count) {
-    Ext[] zeros = new Ext[count];
-    Arrays.fill(zeros, field.zero());
-    return zeros;
   }
 }

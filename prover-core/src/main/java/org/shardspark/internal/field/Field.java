@@ -1,6 +1,8 @@
 package org.shardspark.internal.field;
 
 import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -68,6 +70,26 @@ public enum Field {
 
   public Ext ext(int[] words, int offset) {
     return new Ext(this, words[offset], words[offset + 1], words[offset + 2], words[offset + 3]);
+  }
+
+  public Ext[] zeros(int count) {
+    Ext[] zeros = new Ext[count];
+    Arrays.fill(zeros, zero);
+    return zeros;
+  }
+
+  /** 1, X, X², X³. */
+  public Ext[] basis() {
+    return Ext.progression(one, new Ext(this, 0, 1, 0, 0), Ext.DEGREE);
+  }
+
+  /** Σ a_i·b_i, over the length of {@code a}. */
+  public Ext dot(List<Ext> a, List<Ext> b) {
+    Ext sum = zero;
+    for (int i = 0; i < a.size(); i++) {
+      sum = sum.plus(a.get(i).times(b.get(i)));
+    }
+    return sum;
   }
 
   public boolean isCanonical(int value) {

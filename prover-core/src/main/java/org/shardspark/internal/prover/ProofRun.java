@@ -59,6 +59,11 @@ public final class ProofRun<P> {
     }
   }
 
+  /** For a witness that is not ground, and is zero. */
+  public int skipWitness() {
+    return witnesses.hasNext() ? witnesses.next() : 0;
+  }
+
   public int grind(int bits) {
     int witness = witnesses.hasNext() ? witnesses.next() : workspace.grind(challenger.puzzle(bits));
     if (!challenger.checkWitness(bits, witness)) {

@@ -2,6 +2,7 @@ package org.shardspark.internal.split;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.BlockOperations;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
@@ -118,6 +119,11 @@ public final class SplitWorkspace implements Workspace {
   }
 
   @Override
+  public BlockOperations blocks() {
+    return own.blocks();
+  }
+
+  @Override
   public void finish() {
     own.finish();
   }
@@ -173,8 +179,8 @@ public final class SplitWorkspace implements Workspace {
   }
 
   @Override
-  public Matrix combineColumns(Matrix first, Matrix second, Ext[] weights) {
-    return own.combineColumns(first, second, weights);
+  public Matrix combineColumns(List<Matrix> matrices, Ext[] weights) {
+    return own.combineColumns(matrices, weights);
   }
 
   @Override

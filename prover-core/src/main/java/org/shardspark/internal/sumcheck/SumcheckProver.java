@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
@@ -11,7 +12,7 @@ import org.shardspark.internal.transcript.Challenger;
 
 /** The transcript of one sumcheck. Successive variables may come from different summands. */
 public final class SumcheckProver {
-  private final Challenger challenger;
+  private final Function<Univariate, Ext> exchange;
   private final Ext claimedSum;
   private final List<Univariate> rounds = new ArrayList<>();
   private final Deque<Ext> challenges = new ArrayDeque<>();
@@ -21,11 +22,31 @@ public final class SumcheckProver {
 
   private Ext factor;
 
+  /** The sum of the parts that have no variables left. Each is multiplied by every later one. */
+  private Ext finished;
+
+  /** Sends each round's coefficients. */
   public SumcheckProver(Challenger challenger, Ext claimedSum) {
-    this.challenger = challenger;
-    this.claimedSum = claimedSum;
-    this.claim = claimedSum;
-    this.factor = claimedSum.field().one();
+    this(
+        polynomial -> {
+          challenger.observeAll(polynomial.coefficients());
+          return challenger.sample();
+        },
+        claimedSum.field().one(),
+        claimedSum);
+  }
+
+  /**
+   * For {@code factor} times a summand whose own sum is {@code claim}.
+   *
+   * @param exchange sends a round's polynomial and returns its challenge
+   */
+  public SumcheckProver(Function<Univariate, Ext> exchange, Ext factor, Ext claim) {
+    this.exchange = exchange;
+    this.claimedSum = factor.times(claim);
+    this.claim = claim;
+    this.factor = factor;
+    this.finished = claim.field().zero();
   }
 
   /** Binds {@code count} variables of Σ_x summand(x). */
@@ -33,7 +54,7 @@ public final class SumcheckProver {
     for (int round = 0; round < count; round++) {
       Ext[] sums = summand.sums();
       Univariate polynomial = interpolate(sums, claim.minus(sums[0]));
-      Ext challenge = send(polynomial);
+      Ext challenge = send(polynomial.times(new Univariate(List.of(factor))));
       claim = polynomial.evaluate(challenge);
       summand.bind(challenge);
     }
@@ -58,13 +79,20 @@ public final class SumcheckProver {
     }
   }
 
+  /** Takes a part whose variables are all bound, and has this value, out of the summand. */
+  public void setAside(Ext value) {
+    claim = claim.minus(value);
+    finished = finished.plus(factor.times(value));
+  }
+
   /** The challenges so far, the latest first. */
   public Point point() {
     return new Point(claim.field(), List.copyOf(challenges));
   }
 
   public SumcheckProof proof() {
-    return new SumcheckProof(List.copyOf(rounds), claimedSum, point(), factor.times(claim));
+    return new SumcheckProof(
+        List.copyOf(rounds), claimedSum, point(), factor.times(claim).plus(finished));
   }
 
   private static Univariate interpolate(Ext[] sums, Ext atOne) {
@@ -75,10 +103,11 @@ public final class SumcheckProver {
     return Univariate.through(values);
   }
 
-  private Ext send(Univariate polynomial) {
+  private Ext send(Univariate active) {
+    Univariate polynomial = active.plus(new Univariate(List.of(claim.field().zero(), finished)));
     rounds.add(polynomial);
-    challenger.observeAll(polynomial.coefficients());
-    Ext challenge = challenger.sample();
+    Ext challenge = exchange.apply(polynomial);
+    finished = finished.times(challenge);
     challenges.addFirst(challenge);
     return challenge;
   }

@@ -43,6 +43,29 @@ public record Univariate(List<Ext> coefficients) {
     return value;
   }
 
+  public Univariate plus(Univariate other) {
+    if (coefficients.size() < other.coefficients.size()) {
+      return other.plus(this);
+    }
+    List<Ext> sum = new ArrayList<>(coefficients);
+    for (int i = 0; i < other.coefficients.size(); i++) {
+      sum.set(i, sum.get(i).plus(other.coefficients.get(i)));
+    }
+    return new Univariate(sum);
+  }
+
+  /** Neither has no coefficient. */
+  public Univariate times(Univariate other) {
+    Ext[] product =
+        coefficients.get(0).field().zeros(coefficients.size() + other.coefficients.size() - 1);
+    for (int i = 0; i < coefficients.size(); i++) {
+      for (int j = 0; j < other.coefficients.size(); j++) {
+        product[i + j] = product[i + j].plus(coefficients.get(i).times(other.coefficients.get(j)));
+      }
+    }
+    return new Univariate(List.of(product));
+  }
+
   /** The product with the line through (0, atZero) and (1, atOne). */
   public Univariate timesLine(Ext atZero, Ext atOne) {
     Ext slope = atOne.minus(atZero);

@@ -14,6 +14,10 @@ public record PackedTable(String chip, int height, List<Integer> columnBits) {
     return IntStream.range(0, width()).mapToLong(this::columnWords).sum();
   }
 
+  PackedTable columns(int first, int end) {
+    return new PackedTable(chip, height, columnBits.subList(first, end));
+  }
+
   public int width() {
     return columnBits.size();
   }

@@ -11,6 +11,19 @@ import java.util.List;
  * index 0 and is laid out as {@code docs/formats.md} says.
  */
 public record PackedTrace(List<Integer> publicValues, List<PackedTable> tables, ByteBuffer body) {
+  /** A view of some columns of one table. */
+  public PackedTrace slice(int table, int firstColumn, int width) {
+    PackedTable whole = tables.get(table);
+    PackedTable part = whole.columns(firstColumn, firstColumn + width);
+    long before =
+        tables.stream().limit(table).mapToLong(PackedTable::words).sum()
+            + whole.columns(0, firstColumn).words();
+    return new PackedTrace(
+        List.of(),
+        List.of(part),
+        body.slice((int) before * Integer.BYTES, (int) part.words() * Integer.BYTES));
+  }
+
   /** Views of the body: for each table, its columns. */
   public List<List<PackedColumn>> columns() {
     IntBuffer words = body.slice(0, body.capacity()).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();

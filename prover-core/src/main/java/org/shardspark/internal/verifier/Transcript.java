@@ -1,6 +1,5 @@
 package org.shardspark.internal.verifier;
 
-
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.prover.Stage;
 import org.shardspark.internal.transcript.Challenger;

@@ -235,7 +235,8 @@ abstract class MatrixConformance extends WorkspaceFixture {
     Ext[] weights = samples.exts(firstWidth + secondWidth);
 
     assertMatrix(
-        workspace.combineColumns(first.upload(workspace), second.upload(workspace), weights),
+        workspace.combineColumns(
+            List.of(first.upload(workspace), second.upload(workspace)), weights),
         PlainMatrix.ofVector(
             logHeight,
             row ->

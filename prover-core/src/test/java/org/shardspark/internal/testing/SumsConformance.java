@@ -212,10 +212,10 @@ abstract class SumsConformance extends MatrixConformance {
     ShardShape shape = shard.source().shape();
     JaggedLayout layout = new JaggedLayout(shape.preprocessed(), shape.main());
     return new JaggedColumns(
-        shard.preprocessed().upload(workspace),
-        shard.main().upload(workspace),
+        List.of(shard.preprocessed().upload(workspace), shard.main().upload(workspace)),
         layout.starts(),
         samples.exts(layout.starts().length - 1),
+        new Ext[0],
         samples.point(shard.logRows()),
         JaggedColumns.logLanes(shape.parameters(), layout.blocks()));
   }

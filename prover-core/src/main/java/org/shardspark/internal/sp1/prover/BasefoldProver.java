@@ -72,7 +72,8 @@ final class BasefoldProver {
   private Matrix batch() {
     int columns = preprocessed.stacked().width() + main.stacked().width();
     return workspace.combineColumns(
-        preprocessed.stacked(), main.stacked(), Basefold.sampleColumnWeights(challenger, columns));
+        List.of(preprocessed.stacked(), main.stacked()),
+        Basefold.sampleColumnWeights(challenger, columns));
   }
 
   private BasefoldProof.Round send(Matrix vector, Oracle oracle, Point rest) {

@@ -114,10 +114,10 @@ final class JaggedProver {
   private JaggedColumns layOut(JaggedLayout layout, Point columnPoint, Point rowPoint) {
     int[] starts = layout.starts();
     return new JaggedColumns(
-        preprocessed.stacked(),
-        main.stacked(),
+        List.of(preprocessed.stacked(), main.stacked()),
         starts,
         Arrays.copyOf(Eq.table(columnPoint), starts.length - 1),
+        new Ext[0],
         rowPoint,
         JaggedColumns.logLanes(run.parameters, layout.blocks()));
   }

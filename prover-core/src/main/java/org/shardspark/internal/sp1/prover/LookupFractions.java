@@ -3,10 +3,10 @@ package org.shardspark.internal.sp1.prover;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.shardspark.internal.air.Affine;
@@ -36,22 +36,12 @@ final class LookupFractions {
   }
 
   private static LookupFraction fraction(int table, AffineLookup lookup, Ext alpha, Ext[] betas) {
-    Ext constant = alpha.plus(betas[0].times(lookup.bus()));
-    Map<Integer, Ext> weights = new TreeMap<>();
-    for (int j = 0; j < lookup.values().size(); j++) {
-      Affine value = lookup.values().get(j);
-      constant = constant.plus(betas[j + 1].times(value.constant()));
-      for (int i = 0; i < value.columns().length; i++) {
-        weights.merge(value.columns()[i], betas[j + 1].times(value.weights()[i]), Ext::plus);
-      }
-    }
-    int[] columns = weights.keySet().stream().mapToInt(Integer::intValue).toArray();
-    return new LookupFraction(
+    return LookupFraction.of(
         table,
         lookup.signedMultiplicity(),
-        constant,
-        columns,
-        weights.values().toArray(Ext[]::new));
+        alpha.plus(betas[0].times(lookup.bus())),
+        lookup.values(),
+        Arrays.asList(betas).subList(1, betas.length));
   }
 
   private static List<AffineLookup> linearise(Chip chip) {

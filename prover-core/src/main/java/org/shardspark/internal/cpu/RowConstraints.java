@@ -1,0 +1,75 @@
+package org.shardspark.internal.cpu;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.shardspark.internal.backend.BlockOperations;
+import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.ViewedTable;
+import org.shardspark.internal.compiler.Chunk;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.multilinear.Point;
+
+/** Constraints on rows that are stored, in the base field. */
+record RowConstraints(Field field, Workers workers, Programs code, List<Integer> publicValues) {
+  private record Task(int table, Column[] columns, Chunk chunk, int range) {}
+
+  /** As {@link BlockOperations#evaluateConstraints}. */
+  CpuMatrix evaluate(ViewedTable table) {
+    CpuMatrix values =
+        new CpuMatrix(field, table.logHeight(), table.chip().air().constraints().size());
+    List<Chunk> chunks = code.of(table.chip());
+    workers.forEachTile(
+        chunks.isEmpty() ? 0 : values.height(),
+        () -> {
+          Interpreter interpreter = new Interpreter(field, publicValues, 1);
+          return first -> {
+            for (Chunk chunk : chunks) {
+              interpreter.runOnViews(
+                  chunk, table.columns(), first, Tile.length(first, values.height()));
+              for (Chunk.Assertion assertion : chunk.assertions()) {
+                interpreter.valueOf(assertion).store(values.column(assertion.weight()), first);
+              }
+            }
+          };
+        });
+    return values;
+  }
+
+  /** As {@link BlockOperations#constraintLaneSums}. */
+  Ext[] laneSums(Tables tables, List<Ext[]> weights, int logLanes, Point point) {
+    List<Task> tasks = new ArrayList<>();
+    for (int t = 0; t < weights.size(); t++) {
+      Tables.Table table = tables.tables().get(t);
+      Column[] columns = Column.ofTable(tables, table);
+      for (int range = 0; range < Workers.ranges(table.height() >> logLanes); range++) {
+        for (Chunk chunk : code.of(table.chip())) {
+          tasks.add(new Task(t, columns, chunk, range));
+        }
+      }
+    }
+    EqWeights eq = new EqWeights(point);
+    return workers.sum(field, tasks.size(), 1 << logLanes, () -> adder(tasks, weights, eq));
+  }
+
+  private Workers.Adder adder(List<Task> tasks, List<Ext[]> weights, EqWeights eq) {
+    Interpreter interpreter = new Interpreter(field, publicValues, 1);
+    Tile part = new Tile(field);
+    return (index, sums) -> {
+      Task task = tasks.get(index);
+      int blocks = task.columns()[0].length() / sums.length;
+      Workers.forEachTileOf(
+          task.range(),
+          blocks,
+          first -> {
+            int count = Tile.length(first, blocks);
+            for (int lane = 0; lane < sums.length; lane++) {
+              interpreter.runOnRows(task.chunk(), task.columns(), lane * blocks + first, count);
+              interpreter.addAssertions(
+                  task.chunk(), weights.get(task.table()), 0, part.fill(field.zero(), count));
+              sums[lane] = sums[lane].plus(eq.weigh(part, first));
+            }
+          });
+    };
+  }
+}

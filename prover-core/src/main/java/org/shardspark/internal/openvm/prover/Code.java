@@ -1,0 +1,32 @@
+package org.shardspark.internal.openvm.prover;
+
+import org.shardspark.internal.backend.BlockMap;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.backend.Order;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.openvm.machine.Parameters;
+import org.shardspark.internal.openvm.protocol.SkipDomain;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** OpenVM's Reed-Solomon code: a column's message is read as coefficients. */
+record Code(Parameters parameters, BlockMap toMessage) {
+  Code(Parameters parameters) {
+    this(
+        parameters,
+        new BlockMap(parameters.logSkip(), new SkipDomain(parameters.logSkip()).toMessage()));
+  }
+
+  Matrix stack(Workspace workspace, PackedTrace trace) {
+    return workspace.blocks().unpack(trace, parameters.logStackingHeight(), parameters.logSkip());
+  }
+
+  Matrix message(Workspace workspace, Matrix columns) {
+    return workspace.blocks().map(columns, toMessage);
+  }
+
+  Matrix encode(Workspace workspace, Matrix stacked) {
+    try (Matrix message = message(workspace, stacked)) {
+      return workspace.dft(message, parameters.logBlowup(), 1, Order.BIT_REVERSED);
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package org.shardspark.internal.openvm.prover;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.openvm.machine.Component;
+import org.shardspark.internal.openvm.machine.Machine;
+import org.shardspark.internal.openvm.machine.Parameters;
+import org.shardspark.internal.openvm.machine.SegmentShape;
+import org.shardspark.internal.openvm.machine.Stack;
+import org.shardspark.internal.openvm.machine.VerifyingKey;
+
+/** Bounds on the device memory of a proof, from the sizes of each stage's buffers. */
+public final class MemoryEstimate {
+  private static final long CELL = Integer.BYTES;
+  private static final long EXT = Ext.DEGREE * CELL;
+  private static final long FRACTION = 2 * EXT;
+
+  /** A tree has twice as many digests as leaves. */
+  private static final long TREE_PER_LEAF = 2 * Digest.LENGTH * CELL;
+
+  /** Dispatch tables and alignment. */
+  private static final long SMALL_BUFFERS = 32L << 20;
+
+  /** Code, weights and lane sums, for each column and each node of a chip's DAG. */
+  private static final long PER_COLUMN = 4096;
+
+  private static final long PER_NODE = 256;
+
+  private MemoryEstimate() {}
+
+  /** What a {@link Prover} holds for as long as it is open. */
+  public static long ofKey(Machine machine, VerifyingKey key) {
+    Parameters parameters = machine.parameters();
+    long bytes = SMALL_BUFFERS + (CELL << parameters.logStackingHeight());
+    for (Component component : machine.components()) {
+      VerifyingKey.Fixed fixed = key.fixed().get(component.chip().name());
+      if (fixed != null) {
+        int logRows = Math.max(fixed.logHeight(), parameters.logSkip());
+        for (int width : component.fixedWidths()) {
+          Stack stack = new Stack(parameters, List.of(new Stack.Part(0, 0, width, logRows)));
+          // The packed columns and the message each leave a gap.
+          bytes += 3 * stacked(stack) + codeword(stack) + tree(parameters, 0);
+        }
+      }
+    }
+    return bytes;
+  }
+
+  /** What one proof needs beside its key. */
+  public static Footprint ofSegment(SegmentShape shape) {
+    return ofSegment(shape, chip -> new LoweredChip(chip, 0));
+  }
+
+  static Footprint ofSegment(SegmentShape shape, Function<Chip, LoweredChip> lowering) {
+    Parameters parameters = shape.parameters();
+    Stack main = shape.commitments().get(0);
+    long resident = SMALL_BUFFERS + descriptors(shape) + stacked(main) + tree(parameters, 0);
+    long encoding = stacked(main) + codeword(main);
+    long derivedCells =
+        sum(shape, t -> (long) lowering.apply(t.chip()).derivedColumns() << shape.logRows(t));
+    long loweredCells =
+        sum(shape, t -> (long) lowering.apply(t.chip()).both().width() << shape.logRows(t));
+    long scratch =
+        LongStream.of(
+                CELL * derivedCells + lookupCircuit(shape),
+                zerocheck(shape, loweredCells),
+                reduction(shape),
+                whir(shape))
+            .max()
+            .orElseThrow();
+    return new Footprint(
+        resident + codeword(main) + Math.max(stacked(main), scratch),
+        resident + Math.max(scratch, encoding + whir(shape)));
+  }
+
+  private static long descriptors(SegmentShape shape) {
+    return sum(
+        shape, t -> PER_COLUMN * t.chip().width() + PER_NODE * t.chip().air().nodes().size());
+  }
+
+  /**
+   * Every layer but the bottom one. Folding a layer takes less room than the layers above it, which
+   * are free by then.
+   */
+  private static long lookupCircuit(SegmentShape shape) {
+    int logSubtree = GkrProver.logSubtreeLeaves(shape);
+    return FRACTION * Bits.roundUp(shape.fractions(), 1L << logSubtree) + (EXT << logSubtree);
+  }
+
+  /** The lowered columns on one coset, or else after the lane is bound and after one more fold. */
+  private static long zerocheck(SegmentShape shape, long cells) {
+    return Math.max(CELL * cells, 3 * EXT * cells / 2 >> shape.parameters().logSkip())
+        + (2 * EXT << shape.logBlocks());
+  }
+
+  /** Cells and weights by block, both after one fold, and the eq table. */
+  private static long reduction(SegmentShape shape) {
+    long cells = shape.commitments().stream().mapToLong(Stack::paddedCells).sum();
+    return (3 * EXT * cells >> shape.parameters().logSkip())
+        + (EXT << shape.parameters().logStackedBlocks());
+  }
+
+  /** The batched vector and its message, two codewords with their trees, and the openings. */
+  private static long whir(SegmentShape shape) {
+    Parameters parameters = shape.parameters();
+    long width = shape.commitments().stream().mapToLong(Stack::width).sum() + Ext.DEGREE;
+    long queries = parameters.queries().stream().mapToLong(Integer::longValue).sum();
+    long opening = (width << parameters.logFolding()) + Digest.LENGTH * Integer.SIZE;
+    return (3 * EXT << parameters.logStackingHeight())
+        + (EXT << parameters.logCodewordHeight(0))
+        + tree(parameters, 0)
+        + CELL * queries * opening;
+  }
+
+  private static long sum(SegmentShape shape, ToLongFunction<SegmentShape.Table> bytes) {
+    return shape.tables().stream().mapToLong(bytes).sum();
+  }
+
+  private static long stacked(Stack stack) {
+    return CELL * stack.paddedCells();
+  }
+
+  private static long codeword(Stack stack) {
+    return stacked(stack) << stack.parameters().logBlowup();
+  }
+
+  private static long tree(Parameters parameters, int round) {
+    return TREE_PER_LEAF << (parameters.logCodewordHeight(round) - parameters.logFolding());
+  }
+}

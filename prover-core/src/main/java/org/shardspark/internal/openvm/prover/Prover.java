@@ -1,0 +1,155 @@
+package org.shardspark.internal.openvm.prover;
+
+import static org.shardspark.internal.field.Field.BABY_BEAR;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Matrix;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.openvm.machine.Component;
+import org.shardspark.internal.openvm.machine.Machine;
+import org.shardspark.internal.openvm.machine.Parameters;
+import org.shardspark.internal.openvm.machine.SegmentShape;
+import org.shardspark.internal.openvm.machine.VerifyingKey;
+import org.shardspark.internal.openvm.proof.SegmentProof;
+import org.shardspark.internal.openvm.proof.WhirProof;
+import org.shardspark.internal.openvm.protocol.Preamble;
+import org.shardspark.internal.prover.ProofOptions;
+import org.shardspark.internal.prover.ProofRun;
+import org.shardspark.internal.prover.ProvedShard;
+import org.shardspark.internal.prover.Stage;
+import org.shardspark.internal.trace.PackedTrace;
+
+/**
+ * Proves segments of one program on one back end. It holds the commitments to the fixed columns
+ * until it is closed. Several threads may prove at once.
+ */
+public final class Prover implements AutoCloseable {
+  private final Backend backend;
+  private final Machine machine;
+  private final VerifyingKey key;
+  private final Code code;
+  private final Workspace keyWorkspace;
+  private final FixedColumns fixed;
+  private final Map<Chip, LoweredChip> lowered = new ConcurrentHashMap<>();
+
+  private Prover(Backend backend, Machine machine, VerifyingKey key, PackedTrace columns) {
+    this.backend = backend;
+    this.machine = machine;
+    this.key = key;
+    this.code = new Code(machine.parameters());
+    this.keyWorkspace = backend.openResident(BABY_BEAR, MemoryEstimate.ofKey(machine, key));
+    try {
+      this.fixed = new FixedColumns(keyWorkspace, code, machine, key, columns);
+    } catch (RuntimeException e) {
+      keyWorkspace.close();
+      throw e;
+    }
+  }
+
+  /** Throws {@link BadInputException} if {@code key} does not commit to the columns. */
+  public static Prover open(
+      Backend backend, Machine machine, VerifyingKey key, PackedTrace preprocessed) {
+    return new Prover(backend, machine, key, preprocessed);
+  }
+
+  /** The trace's header must have been checked against the machine and the key. */
+  public ProvedShard<SegmentProof> prove(PackedTrace trace, ProofOptions options) {
+    SegmentShape shape = SegmentShape.of(machine, trace.tables());
+    try (Workspace workspace =
+        backend.open(BABY_BEAR, MemoryEstimate.ofSegment(shape, this::lower))) {
+      ProofRun<Parameters> run =
+          new ProofRun<>(BABY_BEAR, workspace, machine.parameters(), options);
+      return new ProvedShard<>(prove(run, shape, trace), run.times());
+    }
+  }
+
+  /** The main commitment that the segment's proof has, for a fraction of the proof's work. */
+  public Digest commit(PackedTrace trace) {
+    SegmentShape shape = SegmentShape.of(machine, trace.tables());
+    try (Workspace workspace =
+        backend.open(BABY_BEAR, MemoryEstimate.ofSegment(shape, this::lower))) {
+      return new Committed(workspace, code, code.stack(workspace, trace)).root();
+    }
+  }
+
+  @Override
+  public void close() {
+    keyWorkspace.close();
+  }
+
+  private SegmentProof prove(ProofRun<Parameters> run, SegmentShape shape, PackedTrace trace) {
+    List<SegmentProof.ChipHeader> headers = headers(shape, trace.publicValues());
+    Matrix stacked = run.stage(Stage.UPLOAD, () -> code.stack(run.workspace, trace));
+    Segment segment =
+        run.stage(
+            Stage.COMMIT,
+            () ->
+                new Segment.Builder(run.workspace, fixed, this::lower)
+                    .build(
+                        shape,
+                        trace,
+                        new Committed(run.workspace, code, stacked),
+                        allPublicValues(headers)));
+    Digest root = segment.commitments().get(0).root();
+    Preamble.observe(run.challenger, machine, key, root, headers);
+    GkrProver.Result gkr = run.stage(Stage.LOGUP_GKR, () -> new GkrProver(run, segment).prove());
+    ZerocheckProver.Result zerocheck =
+        run.stage(Stage.ZEROCHECK, () -> new ZerocheckProver(run, segment).prove(gkr));
+    ReductionProver.Result reduction =
+        run.stage(Stage.REDUCTION, () -> new ReductionProver(run, segment).prove(zerocheck));
+    WhirProof whir =
+        run.stage(
+            Stage.WHIR,
+            () -> new WhirProver(run, code, segment.commitments()).prove(reduction.point()));
+    return new SegmentProof(root, headers, gkr.proof(), zerocheck.proof(), reduction.proof(), whir);
+  }
+
+  private List<SegmentProof.ChipHeader> headers(SegmentShape shape, List<Integer> publicValues) {
+    List<SegmentProof.ChipHeader> headers =
+        new ArrayList<>(
+            Collections.nCopies(machine.components().size(), SegmentProof.ChipHeader.ABSENT));
+    int next = 0;
+    for (SegmentShape.Table table : shape.byId()) {
+      Component component = table.component();
+      headers.set(
+          component.id(),
+          new SegmentProof.ChipHeader(
+              Optional.of(table.logHeight()),
+              key.cachedRoots(component),
+              List.copyOf(publicValues.subList(next, next + component.publicValues()))));
+      next += component.publicValues();
+    }
+    return headers;
+  }
+
+  /** A chip's code is compiled once, so its public values keep their place whatever is absent. */
+  private List<Integer> allPublicValues(List<SegmentProof.ChipHeader> headers) {
+    List<Integer> values = new ArrayList<>();
+    for (Component component : machine.components()) {
+      List<Integer> own = headers.get(component.id()).publicValues();
+      values.addAll(own.isEmpty() ? Collections.nCopies(component.publicValues(), 0) : own);
+    }
+    return values;
+  }
+
+  private LoweredChip lower(Chip chip) {
+    return lowered.computeIfAbsent(
+        chip,
+        absent ->
+            new LoweredChip(
+                chip,
+                machine.components().stream()
+                    .takeWhile(component -> component.chip() != chip)
+                    .mapToInt(Component::publicValues)
+                    .sum()));
+  }
+}
