@@ -1,7 +1,5 @@
 package org.shardspark.internal.compiler;
 
-import org.shardspark.internal.air.Chip;
-
 /**
  * An instruction is 8 bytes: from the lowest, 16 bits each of opcode, target register and two
  * source registers. A load has a 32-bit immediate in place of its sources: a column numbered as in
