@@ -40,8 +40,8 @@ public final class Shardspark {
           settings.forEach(conf::set);
           Settings chosen = Settings.of(conf);
           Configuration hadoop = spark.hadoopConfiguration();
-          return new ProveJob(HadoopFolder.at(batch, hadoop), HadoopFolder.at(out, hadoop))
-              .run(spark, chosen, LOG::info);
+          return new ProveJob(HadoopFolder.at(batch, hadoop), HadoopFolder.at(out, hadoop), chosen)
+              .run(spark, LOG::info);
         });
   }
 

@@ -23,7 +23,7 @@ class LayersTest {
 
   @Test
   void packagesHaveNoCycles() {
-    slices().matching("org.shardspark.internal.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("org.shardspark.internal.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test
@@ -63,7 +63,7 @@ class LayersTest {
   void theProtocolKnowsNoParticularBackEnd() {
     noClasses()
         .that()
-        .resideInAnyPackage(internal("prover", "protocol", "sumcheck", "backend"))
+        .resideInAnyPackage(internal("prover", "sumcheck", "backend", "system", "sp1", "openvm"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("cuda", "gpu", "cpu"))
@@ -75,10 +75,43 @@ class LayersTest {
   void theJudgesShareNoCodeWithTheBackEndsOrTheCompiler() {
     noClasses()
         .that()
-        .resideInAnyPackage(internal("verifier", "chain", "check"))
+        .resideInAnyPackage(
+            internal("verifier", "chain", "check", "*.verifier", "*.protocol", "*.chain"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("cuda", "gpu", "cpu", "compiler"))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void neitherProofSystemUsesTheOther() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("sp1"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("openvm"))
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("openvm"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("sp1"))
+        .check(PRODUCT);
+  }
+
+  /** The exceptions list the systems, make the doctor's small proof, and lay out SP1's tables. */
+  @Test
+  void allElseSeesAProofSystemThroughItsProgram() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(internal("sp1", "openvm"))
+        .and()
+        .haveNameNotMatching(".*\\.(ProofSystems|SelfTest|Squares|Tables|JaggedColumns)")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("sp1", "openvm"))
         .check(PRODUCT);
   }
 

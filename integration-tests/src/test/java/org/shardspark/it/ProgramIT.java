@@ -20,11 +20,11 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.executor.Settings;
-import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.storage.OutputFolder;
 
 /** {@code prove --elf} on a run whose precompile calls come from two core shards. */

@@ -1,13 +1,12 @@
 package org.shardspark.internal.check;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.shardspark.internal.field.Field;
 
 /**
  * Finds a tuple that is not received as often as it is sent, in two passes. The first sums
@@ -17,12 +16,16 @@ import java.util.stream.IntStream;
 final class BalanceCheck {
   private static final int LOG_BUCKETS = 16;
 
-  private BalanceCheck() {}
+  private final Field field;
 
-  static Optional<String> imbalance(List<Rows> shard) {
+  BalanceCheck(Field field) {
+    this.field = field;
+  }
+
+  Optional<String> imbalance(List<Rows> shard) {
     int[] sums =
         shard.parallelStream()
-            .collect(() -> new int[1 << LOG_BUCKETS], BalanceCheck::addRows, BalanceCheck::addSums);
+            .collect(() -> new int[1 << LOG_BUCKETS], this::addRows, this::addSums);
     return IntStream.range(0, sums.length)
         .filter(bucket -> sums[bucket] != 0)
         .boxed()
@@ -30,17 +33,17 @@ final class BalanceCheck {
         .map(bucket -> unbalanced(shard, bucket).describe());
   }
 
-  private static void addRows(int[] sums, Rows rows) {
+  private void addRows(int[] sums, Rows rows) {
     new LookupScan(rows)
         .run(
             (fingerprint, count, lookup, offset) -> {
               int bucket = bucket(fingerprint);
-              sums[bucket] = KOALA_BEAR.reduce(sums[bucket] + (fingerprint & 0xffffffffL) * count);
+              sums[bucket] = field.reduce(sums[bucket] + (fingerprint & 0xffffffffL) * count);
             });
   }
 
-  private static void addSums(int[] sums, int[] more) {
-    Arrays.setAll(sums, bucket -> KOALA_BEAR.add(sums[bucket], more[bucket]));
+  private void addSums(int[] sums, int[] more) {
+    Arrays.setAll(sums, bucket -> field.add(sums[bucket], more[bucket]));
   }
 
   private static Tally unbalanced(List<Rows> shard, int bucket) {

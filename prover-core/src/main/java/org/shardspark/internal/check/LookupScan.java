@@ -1,12 +1,11 @@
 package org.shardspark.internal.check;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Lookup;
+import org.shardspark.internal.field.Field;
 
 /** Walks over the lookups that some rows make, with a 64-bit fingerprint of each tuple. */
 final class LookupScan {
@@ -18,14 +17,18 @@ final class LookupScan {
     void visit(long fingerprint, int count, int lookup, int offset);
   }
 
+  private final Field field;
+  private final Buses buses;
   private final List<Lookup> lookups;
   private final Strip strip;
 
-  /** The weight of the bus, then of each value. As in the protocol, trailing zeros do not count. */
+  /** The weight of the bus, then of each value. So zeros at the end add nothing. */
   private final long[] weights;
 
   LookupScan(Rows rows) {
     Air air = rows.table().air();
+    this.field = air.field();
+    this.buses = rows.table().buses();
     this.lookups = air.lookups();
     this.strip = new Strip(rows, air.lookupNodes());
     this.weights = new SplittableRandom(SEED).longs(1L + air.longestTuple()).toArray();
@@ -42,7 +45,7 @@ final class LookupScan {
           int count = multiplicities[offset];
           if (count != 0) {
             visitor.visit(
-                mix(sums[offset]), lookup.send() ? count : KOALA_BEAR.negate(count), index, offset);
+                mix(sums[offset]), lookup.send() ? count : field.negate(count), index, offset);
           }
         }
       }
@@ -60,7 +63,8 @@ final class LookupScan {
   }
 
   private void weigh(Lookup lookup, long[] sums) {
-    Arrays.fill(sums, weights[0] * (lookup.bus() + 1L));
+    long length = buses.exactLengths() ? lookup.values().size() : 0;
+    Arrays.fill(sums, weights[0] * ((length << Integer.SIZE) + lookup.bus() + 1));
     for (int j = 0; j < lookup.values().size(); j++) {
       int[] values = strip.values(lookup.values().get(j));
       long weight = weights[j + 1];

@@ -1,11 +1,11 @@
 package org.shardspark.internal.check;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Node;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.trace.PackedColumn;
 
 /** The values of some nodes on a few consecutive rows. It slides down a {@link Rows}. */
 final class Strip {
@@ -13,6 +13,7 @@ final class Strip {
   private static final int MAX_LENGTH = 256;
 
   private final Rows rows;
+  private final Field field;
   private final List<Node> nodes;
   private final int[] needed;
   private final int[][] values;
@@ -23,6 +24,7 @@ final class Strip {
   /** Starts before the first row. Only {@code wanted} nodes and their operands get values. */
   Strip(Rows rows, IntStream wanted) {
     this.rows = rows;
+    this.field = rows.table().air().field();
     this.nodes = rows.table().air().nodes();
     this.needed = rows.table().air().withOperands(wanted).stream().toArray();
     this.capacity = Math.max(1, Math.min(MAX_LENGTH, MAX_VALUES / Math.max(1, needed.length)));
@@ -70,32 +72,45 @@ final class Strip {
       case SUB -> subtract(values[node.a()], values[node.b()], out);
       case MUL -> multiply(values[node.a()], values[node.b()], out);
       case NEG -> negate(values[node.a()], out);
-      case MAIN_NEXT, PREPROCESSED_NEXT, FIRST_ROW, LAST_ROW, TRANSITION ->
-          throw new IllegalArgumentException(node.op() + " has no value on a row alone");
+      case MAIN_NEXT -> readNext(table.main().get(node.a()), out);
+      case PREPROCESSED_NEXT -> readNext(table.preprocessed().get(node.a()), out);
+      case FIRST_ROW -> Arrays.setAll(out, i -> firstRow + i == 0 ? 1 : 0);
+      case LAST_ROW -> Arrays.setAll(out, i -> firstRow + i == table.height() - 1 ? 1 : 0);
+      case TRANSITION -> Arrays.setAll(out, i -> firstRow + i == table.height() - 1 ? 0 : 1);
     }
   }
 
-  private static void add(int[] a, int[] b, int[] out) {
+  /** The first row follows the last. */
+  private void readNext(PackedColumn column, int[] out) {
+    int below = Math.min(length, column.height() - 1 - firstRow);
+    if (below < length) {
+      column.read(0, 1, out);
+      out[below] = out[0];
+    }
+    column.read(firstRow + 1, below, out);
+  }
+
+  private void add(int[] a, int[] b, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KOALA_BEAR.add(a[i], b[i]);
+      out[i] = field.add(a[i], b[i]);
     }
   }
 
-  private static void subtract(int[] a, int[] b, int[] out) {
+  private void subtract(int[] a, int[] b, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KOALA_BEAR.subtract(a[i], b[i]);
+      out[i] = field.subtract(a[i], b[i]);
     }
   }
 
-  private static void multiply(int[] a, int[] b, int[] out) {
+  private void multiply(int[] a, int[] b, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KOALA_BEAR.multiply(a[i], b[i]);
+      out[i] = field.multiply(a[i], b[i]);
     }
   }
 
-  private static void negate(int[] a, int[] out) {
+  private void negate(int[] a, int[] out) {
     for (int i = 0; i < out.length; i++) {
-      out[i] = KOALA_BEAR.negate(a[i]);
+      out[i] = field.negate(a[i]);
     }
   }
 }

@@ -6,9 +6,8 @@ import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.StoredTrace;
-import org.shardspark.internal.sp1.machine.Machine;
-import org.shardspark.internal.sp1.machine.ShardShape;
-import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.Shape;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** A batch folder: a {@link Setup} and its shards. */
@@ -43,12 +42,8 @@ public final class Batch {
     return setup;
   }
 
-  public Machine machine() {
-    return setup.machine();
-  }
-
-  public VerifyingKey key() {
-    return setup.key();
+  public Program program() {
+    return setup.program();
   }
 
   public String machineDigest() {
@@ -68,8 +63,8 @@ public final class Batch {
   }
 
   /** Reads only the shard's header. */
-  public ShardShape shape(int shard) {
-    return ShardShape.of(machine(), shard(shard).tables());
+  public Shape shape(int shard) {
+    return program().shape(shard(shard).tables());
   }
 
   public PackedTrace readPreprocessed(IntFunction<ByteBuffer> allocate) {

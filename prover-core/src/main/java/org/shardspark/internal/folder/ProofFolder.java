@@ -8,12 +8,8 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.format.Sha256;
-import org.shardspark.internal.sp1.format.KeyCodec;
-import org.shardspark.internal.sp1.format.MachineJson;
-import org.shardspark.internal.sp1.format.ShardProofs;
-import org.shardspark.internal.sp1.machine.Machine;
-import org.shardspark.internal.sp1.machine.VerifyingKey;
-import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.Proof;
 
 /**
  * A folder of proofs. A changed or undecodable proof is an {@link InvalidException}; any other
@@ -22,15 +18,12 @@ import org.shardspark.internal.sp1.proof.ShardProof;
 public final class ProofFolder {
   private final FolderReader files;
   private final Manifest manifest;
-  private final VerifyingKey key;
-  private final Machine machine;
+  private final Program program;
 
   private ProofFolder(Folder folder) {
     this.files = new FolderReader(folder, "Copy the proofs again, or prove the batch again.");
     this.manifest = Manifest.read(folder);
-    this.key = files.parse(FileNames.KEY, input -> KeyCodec.read(input, keyDigest()));
-    this.machine =
-        files.parse(FileNames.MACHINE, input -> MachineJson.read(input, machineDigest()));
+    this.program = ProofSystems.read(files, machineDigest(), keyDigest());
   }
 
   /** Reads the manifest, the key and the machine. */
@@ -42,12 +35,8 @@ public final class ProofFolder {
     return manifest;
   }
 
-  public Machine machine() {
-    return machine;
-  }
-
-  public VerifyingKey key() {
-    return key;
+  public Program program() {
+    return program;
   }
 
   public String machineDigest() {
@@ -62,11 +51,11 @@ public final class ProofFolder {
     return manifest.shards().size();
   }
 
-  public ShardProof readProof(int shard) {
+  public Proof readProof(int shard) {
     String name = FileNames.proof(shard);
-    byte[] bytes = files.parse(name, ShardProofs.CODEC::readBytes);
+    byte[] bytes = files.parse(name, program.codec()::readBytes);
     try {
-      ShardProof proof = ShardProofs.CODEC.parse(bytes);
+      Proof proof = program.codec().parse(bytes);
       Sha256.requireListed(Sha256.of(bytes), manifest.shards().get(shard).proofDigest());
       return proof;
     } catch (MalformedException e) {

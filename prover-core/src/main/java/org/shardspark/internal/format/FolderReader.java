@@ -19,7 +19,7 @@ import org.shardspark.internal.failure.BadInputException;
  * meet, becomes an {@link UncheckedIOException}.
  */
 public record FolderReader(Folder folder, String remedy) {
-  interface Action<T> {
+  public interface Action<T> {
     T run() throws IOException;
   }
 
@@ -37,7 +37,7 @@ public record FolderReader(Folder folder, String remedy) {
         });
   }
 
-  <T> T attempt(String name, Action<T> action) {
+  public <T> T attempt(String name, Action<T> action) {
     try {
       return action.run();
     } catch (MalformedException e) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The members that a reader wants of one object, in any order. Others are skipped. */
@@ -51,6 +52,16 @@ public final class JsonObject {
   }
 
   public void read(JsonReader json) throws IOException {
+    readUntil(json, () -> false);
+  }
+
+  /** Leaves the rest of the object unread once {@code wanted}, a required member, has its value. */
+  <T> T find(JsonReader json, Member<T> wanted) throws IOException {
+    readUntil(json, () -> wanted.value != null);
+    return wanted.get();
+  }
+
+  private void readUntil(JsonReader json, BooleanSupplier done) throws IOException {
     json.startObject();
     for (String name = json.nextMember(); name != null; name = json.nextMember()) {
       Member<?> member = members.get(name);
@@ -58,6 +69,9 @@ public final class JsonObject {
         json.skip();
       } else {
         member.read(json);
+      }
+      if (done.getAsBoolean()) {
+        return;
       }
     }
     for (Map.Entry<String, Member<?>> member : members.entrySet()) {

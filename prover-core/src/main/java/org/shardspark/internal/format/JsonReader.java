@@ -68,11 +68,21 @@ public final class JsonReader {
 
   /** Reads all of {@code input}, and closes it. */
   public static <T> T read(InputStream input, Value<T> document) throws IOException {
+    return peek(
+        input,
+        json -> {
+          T value = document.read(json);
+          MalformedException.require(
+              json.parser.nextToken() == null, "it goes on after its last brace");
+          return value;
+        });
+  }
+
+  /** Reads as much of {@code input} as {@code start} does, and closes it. */
+  static <T> T peek(InputStream input, Value<T> start) throws IOException {
     try (JsonParser parser = FACTORY.createParser(input)) {
       MalformedException.require(parser.nextToken() != null, "it is empty");
-      T value = document.read(new JsonReader(parser));
-      MalformedException.require(parser.nextToken() == null, "it goes on after its last brace");
-      return value;
+      return start.read(new JsonReader(parser));
     }
   }
 

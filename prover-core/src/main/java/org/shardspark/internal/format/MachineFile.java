@@ -20,6 +20,13 @@ public final class MachineFile {
 
   private MachineFile() {}
 
+  /** Reads no further than the member {@code system}, wherever that is, and returns its choice. */
+  public static <S> S system(InputStream input, Map<String, S> systems) throws IOException {
+    JsonObject object = JsonObject.ofFormat(FORMAT);
+    var system = object.required("system", json -> json.oneOf(systems));
+    return JsonReader.peek(new GZIPInputStream(input), json -> object.find(json, system));
+  }
+
   public static <M> M read(InputStream input, String listedDigest, JsonReader.Value<M> document)
       throws IOException {
     MessageDigest digest = Sha256.start();

@@ -10,6 +10,9 @@ import org.shardspark.internal.failure.InvalidException;
 
 /** A proof system's wire format, in which each proof has exactly one encoding. */
 public final class ProofCodec<P> {
+  /** No system has a higher limit, so a file can be fetched before its system is known. */
+  public static final int MAX_BYTES = 32 << 20;
+
   private final int maxBytes;
   private final Function<P, byte[]> encoder;
   private final Function<byte[], P> decoder;
@@ -22,6 +25,11 @@ public final class ProofCodec<P> {
     this.maxBytes = maxBytes;
     this.encoder = encoder;
     this.decoder = decoder;
+  }
+
+  /** The same format, for a type that wraps a proof. */
+  public <Q> ProofCodec<Q> map(Function<P, Q> wrap, Function<Q, byte[]> encode) {
+    return new ProofCodec<>(maxBytes, encode, decoder.andThen(wrap));
   }
 
   public int maxBytes() {

@@ -15,7 +15,7 @@ public final class TracePacker {
 
   private TracePacker() {}
 
-  /** {@code tables} are sorted by name. */
+  /** {@code tables} are in the order that their proof system asks for. */
   public static PackedTrace pack(List<Integer> publicValues, List<Table> tables) {
     List<PackedTable> packed = tables.stream().map(TracePacker::layOut).toList();
     long words = packed.stream().mapToLong(PackedTable::words).sum();

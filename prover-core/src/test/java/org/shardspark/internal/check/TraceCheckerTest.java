@@ -16,17 +16,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.Cubes;
 import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.testing.Example;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
 
 class TraceCheckerTest {
-  private final TraceChecker checker =
-      new TraceChecker(Cubes.BATCH.machine(), Cubes.PREPROCESSED, 2);
+
   private final Cubes.Shard shard = Cubes.firstShard();
 
   @ParameterizedTest
@@ -34,7 +33,7 @@ class TraceCheckerTest {
   void aValidShardPasses(int index) {
     PackedTrace valid = Cubes.BATCH.readShard(index, ByteBuffer::allocate);
 
-    assertThatCode(() -> checker.check(valid)).doesNotThrowAnyException();
+    assertThatCode(() -> check(valid)).doesNotThrowAnyException();
   }
 
   @Test
@@ -100,7 +99,7 @@ class TraceCheckerTest {
     PackedTrace trace = drawn.pack();
     ShardProof proof = Cubes.prove(trace);
 
-    Throwable violation = catchThrowable(() -> checker.check(trace));
+    Throwable violation = catchThrowable(() -> check(trace));
     Throwable rejection =
         catchThrowable(
             () -> new ShardVerifier(Cubes.BATCH.machine(), Cubes.BATCH.key()).verify(proof));
@@ -113,24 +112,25 @@ class TraceCheckerTest {
   @Test
   void theExampleOfSp1sMachinePassesUntilABitIsFlipped() {
     Batch batch = Example.batch();
-    TraceChecker riscv =
-        new TraceChecker(batch.machine(), batch.readPreprocessed(ByteBuffer::allocate), 2);
+    PackedTrace fixed = batch.readPreprocessed(ByteBuffer::allocate);
     PackedTrace trace = batch.readShard(0, ByteBuffer::allocate);
 
-    riscv.check(trace);
+    TraceChecker.check(batch.program().tables(fixed, trace), 2);
 
     List<PackedColumn> add = trace.columns().get(0);
     IntBuffer isReal = add.get(add.size() - 1).words();
     isReal.put(0, isReal.get(0) ^ 1 << 9);
-    assertThatThrownBy(() -> riscv.check(trace))
+    assertThatThrownBy(() -> TraceChecker.check(batch.program().tables(fixed, trace), 2))
         .isInstanceOf(InvalidException.class)
         .hasMessageContaining("does not balance");
   }
 
+  private static void check(PackedTrace trace) {
+    TraceChecker.check(Cubes.BATCH.program().tables(Cubes.PREPROCESSED, trace), 2);
+  }
+
   private AbstractStringAssert<?> assertViolation(Cubes.Shard spoiled) {
     PackedTrace trace = spoiled.pack();
-    return assertThatThrownBy(() -> checker.check(trace))
-        .isInstanceOf(InvalidException.class)
-        .message();
+    return assertThatThrownBy(() -> check(trace)).isInstanceOf(InvalidException.class).message();
   }
 }

@@ -11,11 +11,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**
@@ -62,6 +62,10 @@ public final class Cubes {
   /** The stored shard 0. */
   public static Shard firstShard() {
     return shard(3, 1, 2, 3, 5, 8, 12, 2);
+  }
+
+  public static ShardProof proof(int shard) {
+    return Batch.proof(PROOFS, shard);
   }
 
   public static ShardProof prove(PackedTrace shard) {

@@ -7,59 +7,20 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.folder.ProofFolder;
 
-class DamagedFilesTest {
-  static List<String> files() {
-    return List.of(
-        FileNames.BATCH_INDEX,
-        FileNames.MANIFEST,
-        FileNames.KEY,
-        FileNames.MACHINE,
-        FileNames.PREPROCESSED,
-        EditedCubes.SHARD);
+class DamagedFilesTest extends DamagedFiles {
+  @Override
+  EditedFolder folder() throws IOException {
+    return EditedFolder.cubes();
   }
 
-  @ParameterizedTest
-  @MethodSource("files")
-  void aMissingFileIsNamed(String name) throws IOException {
-    new EditedCubes().without(name).assertRefusalOf(name).contains("it is missing");
-  }
-
-  @ParameterizedTest
-  @MethodSource("files")
-  void aFileCutAnywhereIsRefused(String name) throws IOException {
-    byte[] bytes = Cubes.bytes(name);
-    int end = name.endsWith(".json") ? bytes.length - "\n".length() : bytes.length;
-    EditedCubes folder = new EditedCubes();
-
-    for (int length = 0; length < end; length++) {
-      folder
-          .with(name, Arrays.copyOf(bytes, length))
-          .assertRefusalOf(name)
-          .containsAnyOf(
-              "it is truncated", "it is empty", "is not valid JSON", "a key has 104 bytes");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {FileNames.KEY, FileNames.PREPROCESSED, "shard-00000.trace"})
-  void anyFlippedBitIsFound(String name) throws IOException {
-    EditedCubes folder = new EditedCubes();
-
-    for (int bit = 0; bit < Byte.SIZE * folder.size(name); bit++) {
-      byte[] bytes = Cubes.bytes(name);
-      bytes[bit / Byte.SIZE] ^= (byte) (1 << bit % Byte.SIZE);
-      folder.with(name, bytes).assertRefusalOf(name);
-    }
+  @Override
+  int step() {
+    return 1;
   }
 
   @ParameterizedTest
@@ -76,7 +37,7 @@ class DamagedFilesTest {
           batch.json,         machine.json.gz,    line 1 is not valid JSON
           """)
   void aForeignFileIsRefused(String name, String foreign, String cause) throws IOException {
-    new EditedCubes().with(name, Cubes.bytes(foreign)).assertRefusalOf(name).contains(cause);
+    EditedFolder.cubes().with(name, Cubes.bytes(foreign)).assertRefusalOf(name).contains(cause);
   }
 
   @Test
@@ -84,25 +45,25 @@ class DamagedFilesTest {
     String cause = "it has version 2, and this release reads only version 1";
     String current = "\"version\": 1";
     String newer = "\"version\": 2";
-    byte[] trace = Cubes.bytes(EditedCubes.SHARD);
+    byte[] trace = Cubes.bytes(EditedFolder.SHARD);
     trace["SHRDSPRK".length()] = 2;
 
     for (String name : List.of(FileNames.BATCH_INDEX, FileNames.MANIFEST)) {
-      new EditedCubes().withText(name, current, newer).assertRefusalOf(name).contains(cause);
+      EditedFolder.cubes().withText(name, current, newer).assertRefusalOf(name).contains(cause);
     }
-    new EditedCubes()
+    EditedFolder.cubes()
         .withMachine(current, newer)
         .assertRefusalOf(FileNames.MACHINE)
         .contains(cause);
-    new EditedCubes()
-        .with(EditedCubes.SHARD, trace)
-        .assertRefusalOf(EditedCubes.SHARD)
+    EditedFolder.cubes()
+        .with(EditedFolder.SHARD, trace)
+        .assertRefusalOf(EditedFolder.SHARD)
         .contains(cause);
   }
 
   @Test
   void anEditedMachineDoesNotMatchTheIndex() throws IOException {
-    new EditedCubes()
+    EditedFolder.cubes()
         .withMachine("\"queries\": 6", "\"queries\": 1")
         .with(FileNames.BATCH_INDEX, Cubes.bytes(FileNames.BATCH_INDEX))
         .assertRefusalOf(FileNames.MACHINE)
@@ -114,30 +75,15 @@ class DamagedFilesTest {
     byte[] key = Cubes.bytes(FileNames.KEY);
     ByteBuffer.wrap(key).order(ByteOrder.LITTLE_ENDIAN).putInt(KOALA_BEAR.p());
 
-    new EditedCubes()
+    EditedFolder.cubes()
         .with(FileNames.KEY, key)
         .assertRefusalOf(FileNames.KEY)
         .contains("the value 2130706433 is outside the field");
   }
 
   @Test
-  void aReplacedOrTruncatedProofIsInvalid() throws IOException {
-    EditedCubes folder = new EditedCubes();
-    ProofFolder proofs = ProofFolder.open(folder);
-
-    folder.with(EditedCubes.PROOF, Cubes.bytes(FileNames.proof(1)));
-    assertThatThrownBy(() -> proofs.readProof(0))
-        .isInstanceOf(InvalidException.class)
-        .hasMessageStartingWith("cubes/shard-00000.proof is invalid: its digest is not");
-    folder.with(EditedCubes.PROOF, Arrays.copyOf(Cubes.bytes(EditedCubes.PROOF), 1000));
-    assertThatThrownBy(() -> proofs.readProof(0))
-        .isInstanceOf(InvalidException.class)
-        .hasMessageStartingWith("cubes/shard-00000.proof is invalid: it is truncated");
-  }
-
-  @Test
   void aFailureOfTheStorageIsNotBadInput() throws IOException {
-    FolderReader reader = new FolderReader(new EditedCubes(), "Export it again.");
+    FolderReader reader = new FolderReader(EditedFolder.cubes(), "Export it again.");
 
     assertThatThrownBy(
             () ->
@@ -147,6 +93,6 @@ class DamagedFilesTest {
                       throw new IOException("Connection reset");
                     }))
         .isInstanceOf(UncheckedIOException.class)
-        .hasMessageContainingAll("cubes/verifying.key", "Connection reset");
+        .hasMessageContainingAll("edited/verifying.key", "Connection reset");
   }
 }

@@ -3,6 +3,7 @@ package org.shardspark.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.shardspark.internal.field.Field.BABY_BEAR;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
@@ -23,63 +24,73 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
-import org.shardspark.internal.sp1.format.ShardProofs;
-import org.shardspark.internal.sp1.proof.ShardProof;
-import org.shardspark.internal.sp1.verifier.ShardVerifier;
+import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** Whatever the bytes, a reader returns or throws one of the two exceptions that it documents. */
 class DecoderFuzzTest {
-  private static final int[] EDGES = {0, 1, 2, 31, 32, KOALA_BEAR.p(), Integer.MAX_VALUE, -1};
+  private static final int[] EDGES = {
+    0, 1, 2, 31, 32, KOALA_BEAR.p(), BABY_BEAR.p(), Integer.MAX_VALUE, -1
+  };
 
   private static final List<String> JSON_VALUES =
       List.of("0 1 2 3 5 9 28 2147483647 -1 1e999 99999999999999999999 null [] {} \"\"".split(" "));
 
+  /** They take in all of a small machine, and the parameters and first chips of a larger one. */
+  private static final int MOST_NUMBERS = 120;
+
+  EditedFolder folder() throws IOException {
+    return EditedFolder.cubes();
+  }
+
   @Property(seed = "1", tries = 1500)
   void anyFile(@ForAll("files") String name, @ForAll long seed) throws IOException {
-    use(new EditedCubes().with(name, spoil(Cubes.bytes(name), new Random(seed))));
+    use(folder().with(name, spoil(folder().original(name), new Random(seed))));
   }
 
   @Property(seed = "2", tries = 1000)
   void aTraceHeaderWithAGoodDigest(@ForAll boolean ofShard, @ForAll long seed) throws IOException {
-    String name = ofShard ? EditedCubes.SHARD : FileNames.PREPROCESSED;
-    byte[] file = Cubes.bytes(name);
-    overwrite(file, EditedCubes.TRACE_PREFIX_BYTES, EditedCubes.headerEnd(file), new Random(seed));
+    String name = ofShard ? EditedFolder.SHARD : FileNames.PREPROCESSED;
+    byte[] file = folder().original(name);
+    overwrite(
+        file, EditedFolder.TRACE_PREFIX_BYTES, EditedFolder.headerEnd(file), new Random(seed));
 
-    use(new EditedCubes().withResealedTrace(name, file));
+    use(folder().withResealedTrace(name, file));
   }
 
   @Property(seed = "3", tries = 500)
   void aMachinesBytesWithAGoodDigest(@ForAll long seed) throws IOException {
-    byte[] text = EditedCubes.machineText().getBytes(UTF_8);
+    byte[] text = folder().machineText().getBytes(UTF_8);
 
-    use(new EditedCubes().withMachine(spoil(text, new Random(seed))));
+    use(folder().withMachine(spoil(text, new Random(seed))));
   }
 
   /** Many of these machines are well formed, so they reach the checker and the verifier. */
   @Test
   void aMachineWithAnyNumberReplaced() throws IOException {
-    String text = EditedCubes.machineText();
+    String text = folder().machineText();
 
-    for (var number : Pattern.compile("\\d+").matcher(text).results().toList()) {
+    for (var number :
+        Pattern.compile("\\d+").matcher(text).results().limit(MOST_NUMBERS).toList()) {
       for (String value : JSON_VALUES) {
         String edited = text.substring(0, number.start()) + value + text.substring(number.end());
-        use(new EditedCubes().withMachine(edited.getBytes(UTF_8)));
+        use(folder().withMachine(edited.getBytes(UTF_8)));
       }
     }
   }
 
   @Property(seed = "4", tries = 2000)
-  void aProofHasOneEncodingAndOnlyTheTrueOneVerifies(@ForAll long seed) {
-    byte[] original = Cubes.bytes(EditedCubes.PROOF);
+  void aProofHasOneEncodingAndOnlyTheTrueOneVerifies(@ForAll long seed) throws IOException {
+    byte[] original = folder().original(EditedFolder.PROOF);
     byte[] bytes = spoil(original, new Random(seed));
+    ProofCodec<Proof> codec = Batch.open(folder()).program().codec();
 
     Throwable thrown =
         catchThrowable(
             () -> {
-              ShardProof proof = ShardProofs.CODEC.decode(bytes);
-              assertThat(ShardProofs.CODEC.encode(proof)).isEqualTo(bytes);
-              new ShardVerifier(Cubes.BATCH.machine(), Cubes.BATCH.key()).verify(proof);
+              Proof proof = codec.decode(bytes);
+              assertThat(proof.encode()).isEqualTo(bytes);
+              proof.verify();
             });
 
     if (!Arrays.equals(bytes, original)) {
@@ -89,24 +100,24 @@ class DecoderFuzzTest {
 
   @Provide
   Arbitrary<String> files() {
-    return Arbitraries.of(DamagedFilesTest.files());
+    return Arbitraries.of(DamagedFiles.files());
   }
 
-  private static void use(EditedCubes folder) {
+  static void use(EditedFolder folder) {
     Throwable thrown =
         catchThrowable(
             () -> {
               folder.read();
               Batch batch = Batch.open(folder);
               PackedTrace preprocessed = batch.readPreprocessed(ByteBuffer::allocate);
-              new TraceChecker(batch.machine(), preprocessed, 1)
-                  .check(batch.readShard(0, ByteBuffer::allocate));
-              new ShardVerifier(batch.machine(), batch.key())
-                  .verify(ProofFolder.open(folder).readProof(0));
+              TraceChecker.check(
+                  batch.program().tables(preprocessed, batch.readShard(0, ByteBuffer::allocate)),
+                  1);
+              ProofFolder.open(folder).readProof(0).verify();
             });
 
     if (thrown instanceof BadInputException) {
-      assertThat(thrown).hasMessageStartingWith("Cannot read cubes/");
+      assertThat(thrown).hasMessageStartingWith("Cannot read edited/");
     } else if (thrown != null) {
       assertThat(thrown).isInstanceOf(InvalidException.class);
     }

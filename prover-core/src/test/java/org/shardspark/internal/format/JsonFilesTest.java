@@ -60,7 +60,7 @@ class JsonFilesTest {
           """)
   void aWrongValueIsNamedByItsPlace(String old, String replacement, String cause)
       throws IOException {
-    new EditedCubes()
+    EditedFolder.cubes()
         .withText(FileNames.MANIFEST, old, replacement)
         .assertRefusalOf(FileNames.MANIFEST)
         .contains(cause)
@@ -75,7 +75,7 @@ class JsonFilesTest {
 
   @Test
   void deepNestingIsRefused() throws IOException {
-    new EditedCubes()
+    EditedFolder.cubes()
         .withText(FileNames.MANIFEST, "{", "{\"deep\": " + "[".repeat(100_000))
         .assertRefusalOf(FileNames.MANIFEST)
         .contains("it is past a limit");
@@ -104,6 +104,6 @@ class JsonFilesTest {
   }
 
   private static Manifest read(byte[] bytes) throws IOException {
-    return Manifest.read(new EditedCubes().with(FileNames.MANIFEST, bytes));
+    return Manifest.read(EditedFolder.cubes().with(FileNames.MANIFEST, bytes));
   }
 }

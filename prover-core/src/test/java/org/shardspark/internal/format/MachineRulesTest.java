@@ -81,7 +81,7 @@ class MachineRulesTest {
 
   private static void assertRefused(String old, String replacement, String cause)
       throws IOException {
-    new EditedCubes()
+    EditedFolder.cubes()
         .withMachine(old, replacement)
         .assertRefusalOf(FileNames.MACHINE)
         .contains(cause);

@@ -59,7 +59,7 @@ class PlanTest {
     if (thrown != null) {
       assertThat(thrown)
           .isInstanceOf(BadInputException.class)
-          .hasMessageStartingWith("Cannot read cubes/");
+          .hasMessageStartingWith("Cannot read edited/");
     }
   }
 
@@ -70,6 +70,6 @@ class PlanTest {
   }
 
   private static Plan open(byte[] plan) throws IOException {
-    return Plan.open(new EditedCubes().with(FileNames.PLAN, plan));
+    return Plan.open(EditedFolder.cubes().with(FileNames.PLAN, plan));
   }
 }

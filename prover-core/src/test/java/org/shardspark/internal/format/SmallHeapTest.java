@@ -67,7 +67,7 @@ class SmallHeapTest {
     byte[] emptyLayer = new byte[112];
 
     refuseLongList(Cubes.BATCH.shard(0).publicValues().size(), 0, publicValue);
-    ShardProof proof = Cubes.PROOFS.readProof(0);
+    ShardProof proof = Cubes.proof(0);
     int outputs = proof.gkr().numerators().size();
     int layersAt = 8 + 4 * proof.publicValues().size() + 32 + 2 * (8 + 16 * outputs + 24);
     refuseLongList(proof.gkr().layers().size(), layersAt, emptyLayer);
@@ -77,7 +77,7 @@ class SmallHeapTest {
 
   /** Puts copies of {@code item} in front of the stored proof's list at {@code offset}. */
   private static void refuseLongList(int length, int offset, byte[] item) {
-    byte[] stored = Cubes.bytes(EditedCubes.PROOF);
+    byte[] stored = Cubes.bytes(EditedFolder.PROOF);
     int copies = (ShardProofs.CODEC.maxBytes() - stored.length) / item.length;
     ByteBuffer proof =
         ByteBuffer.allocate(stored.length + copies * item.length).order(ByteOrder.LITTLE_ENDIAN);
@@ -91,7 +91,7 @@ class SmallHeapTest {
   }
 
   private static void refuseWrongLengths() {
-    byte[] stored = Cubes.bytes(EditedCubes.PROOF);
+    byte[] stored = Cubes.bytes(EditedFolder.PROOF);
     for (int offset = 0; offset + Long.BYTES <= stored.length; offset++) {
       ByteBuffer proof = ByteBuffer.wrap(stored.clone()).order(ByteOrder.LITTLE_ENDIAN);
       boolean mayBeALength = proof.getLong(offset) >>> Short.SIZE == 0;
@@ -115,13 +115,13 @@ class SmallHeapTest {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     try (Writer text =
         new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(file), UTF_8))) {
-      text.write("{" + start);
+      text.write("{\"system\": \"sp1\", " + start);
       for (int i = 0; i < items; i++) {
         text.write(item.apply(i));
       }
     }
 
-    new EditedCubes()
+    EditedFolder.cubes()
         .with(FileNames.MACHINE, file.toByteArray())
         .assertRefusalOf(FileNames.MACHINE)
         .contains("it has more than");

@@ -18,9 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.sp1.format.BatchWriter;
-import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.Parameters;
@@ -28,6 +27,7 @@ import org.shardspark.internal.sp1.machine.PublicValueRules;
 import org.shardspark.internal.sp1.machine.ShardShape;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -40,7 +40,9 @@ class StoredVersion1Test {
     assertThat(key.startPc()).containsExactly(1, 2, 3);
     assertThat(key.initialSum()).isEqualTo(IntStream.rangeClosed(4, 17).boxed().toList());
     assertThat(key.untrustedPrograms()).isZero();
-    assertThat(KeyCodec.read(new LocalFolder(Cubes.PATH), FileNames.KEY)).isEqualTo(key);
+    assertThat(
+            new TrustedKey(new LocalFolder(Cubes.PATH), FileNames.KEY).isOf(Cubes.BATCH.program()))
+        .isTrue();
   }
 
   @Test
@@ -99,7 +101,7 @@ class StoredVersion1Test {
     byte[] stored = Cubes.bytes(FileNames.proof(shard));
     ShardProof proved = Cubes.prove(Cubes.BATCH.readShard(shard, ByteBuffer::allocate));
 
-    assertThat(ShardProofs.CODEC.encode(Cubes.PROOFS.readProof(shard))).isEqualTo(stored);
+    assertThat(ShardProofs.CODEC.encode(Cubes.proof(shard))).isEqualTo(stored);
     assertThat(ShardProofs.CODEC.encode(proved)).isEqualTo(stored);
   }
 

@@ -46,9 +46,9 @@ class TraceBodyTest {
     shard.cube().get(2)[4] = KOALA_BEAR.p() - 1;
     shard.cube().get(2)[5] = cell;
 
-    new EditedCubes()
-        .withTrace(EditedCubes.SHARD, shard.pack())
-        .assertRefusalOf(EditedCubes.SHARD)
+    EditedFolder.cubes()
+        .withTrace(EditedFolder.SHARD, shard.pack())
+        .assertRefusalOf(EditedFolder.SHARD)
         .contains("row 5, column 2 of chip Cube is outside the field");
   }
 
@@ -57,19 +57,19 @@ class TraceBodyTest {
     PackedTrace shard = Cubes.firstShard().pack();
     shard.body().putInt(0, shard.body().getInt(0) | 1 << 28);
 
-    new EditedCubes()
-        .withTrace(EditedCubes.SHARD, shard)
-        .assertRefusalOf(EditedCubes.SHARD)
+    EditedFolder.cubes()
+        .withTrace(EditedFolder.SHARD, shard)
+        .assertRefusalOf(EditedFolder.SHARD)
         .contains("column 0 of chip Cube has bits set past its last cell");
   }
 
   @Test
   void spareBytesAreRefused() throws IOException {
-    byte[] file = Cubes.bytes(EditedCubes.SHARD);
+    byte[] file = Cubes.bytes(EditedFolder.SHARD);
 
-    new EditedCubes()
-        .with(EditedCubes.SHARD, Arrays.copyOf(file, file.length + 4))
-        .assertRefusalOf(EditedCubes.SHARD)
+    EditedFolder.cubes()
+        .with(EditedFolder.SHARD, Arrays.copyOf(file, file.length + 4))
+        .assertRefusalOf(EditedFolder.SHARD)
         .contains("it has 4 spare bytes at its end");
   }
 
@@ -80,21 +80,21 @@ class TraceBodyTest {
     PackedTrace shard =
         new Cubes.Shard(valid.publicValues(), Collections.nCopies(4, column), valid.square())
             .pack();
-    EditedCubes folder =
-        new EditedCubes()
+    EditedFolder folder =
+        EditedFolder.cubes()
             .withMachine(
                 "\"maxLogRows\": 4, \"logStackingHeight\": 3",
                 "\"maxLogRows\": 20, \"logStackingHeight\": 20")
-            .withTrace(EditedCubes.SHARD, shard);
+            .withTrace(EditedFolder.SHARD, shard);
 
     assertThat(Batch.open(folder).readShard(0, bytes -> ByteBuffer.allocateDirect(bytes + 100)))
         .isEqualTo(shard);
 
-    byte[] file = folder.open(EditedCubes.SHARD).readAllBytes();
+    byte[] file = folder.open(EditedFolder.SHARD).readAllBytes();
     file[file.length - 100] ^= 1;
     folder
-        .with(EditedCubes.SHARD, file)
-        .assertRefusalOf(EditedCubes.SHARD)
+        .with(EditedFolder.SHARD, file)
+        .assertRefusalOf(EditedFolder.SHARD)
         .contains("block 1 does not match its checksum");
   }
 }

@@ -44,7 +44,7 @@ class TraceRulesTest {
   @ParameterizedTest
   @MethodSource
   void wrongTables(List<PackedTable> tables, String cause) throws IOException {
-    assertShardRefused(new EditedCubes(), PUBLIC_VALUES, tables, cause);
+    assertShardRefused(EditedFolder.cubes(), PUBLIC_VALUES, tables, cause);
   }
 
   static Stream<Arguments> wrongPublicValues() {
@@ -57,14 +57,14 @@ class TraceRulesTest {
   @ParameterizedTest
   @MethodSource
   void wrongPublicValues(List<Integer> values, String cause) throws IOException {
-    assertShardRefused(new EditedCubes(), values, List.of(CUBE, SQUARE), cause);
+    assertShardRefused(EditedFolder.cubes(), values, List.of(CUBE, SQUARE), cause);
   }
 
   @ParameterizedTest
   @CsvSource({"21, the limit is 2^29", "3, the limit is 2^19"})
   void tooManyCells(int logStackingHeight, String cause) throws IOException {
-    EditedCubes folder =
-        new EditedCubes()
+    EditedFolder folder =
+        EditedFolder.cubes()
             .withMachine(
                 "\"maxLogRows\": 4, \"logStackingHeight\": 3",
                 "\"maxLogRows\": 28, \"logStackingHeight\": " + logStackingHeight);
@@ -74,7 +74,7 @@ class TraceRulesTest {
 
   @Test
   void aClusterWithoutThePreprocessedChip() throws IOException {
-    EditedCubes folder = new EditedCubes().withMachine("[\"Cube\", \"Square\"]", "[\"Cube\"]");
+    EditedFolder folder = EditedFolder.cubes().withMachine("[\"Cube\", \"Square\"]", "[\"Cube\"]");
 
     assertShardRefused(folder, PUBLIC_VALUES, List.of(CUBE), "it lacks chip Square");
   }
@@ -91,16 +91,16 @@ class TraceRulesTest {
   @ParameterizedTest
   @MethodSource
   void wrongPreprocessedColumns(PackedTrace header, String cause) throws IOException {
-    new EditedCubes()
+    EditedFolder.cubes()
         .withTrace(FileNames.PREPROCESSED, header)
         .assertRefusalOf(FileNames.PREPROCESSED)
         .contains(cause);
   }
 
   private static void assertShardRefused(
-      EditedCubes folder, List<Integer> publicValues, List<PackedTable> tables, String cause)
+      EditedFolder folder, List<Integer> publicValues, List<PackedTable> tables, String cause)
       throws IOException {
-    Batch batch = Batch.open(folder.withTrace(EditedCubes.SHARD, header(publicValues, tables)));
+    Batch batch = Batch.open(folder.withTrace(EditedFolder.SHARD, header(publicValues, tables)));
     IntFunction<ByteBuffer> never =
         bytes -> {
           throw new AssertionError("The reader asked for " + bytes + " bytes");
@@ -108,7 +108,7 @@ class TraceRulesTest {
 
     assertThatThrownBy(() -> batch.readShard(0, never))
         .isInstanceOf(BadInputException.class)
-        .hasMessageContainingAll("cubes/shard-00000.trace", cause);
+        .hasMessageContainingAll("edited/shard-00000.trace", cause);
   }
 
   private static PackedTrace header(List<Integer> publicValues, List<PackedTable> tables) {

@@ -24,13 +24,13 @@ import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Field;
-import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.split.Reducer;
 

@@ -1,8 +1,8 @@
 package org.shardspark.internal.testing;
 
 import java.nio.file.Path;
-import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.sp1.testing.Batch;
 
 /** The repository's example: a real shard of SP1's RISC-V machine. */
 public final class Example {

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.Sha256;
@@ -19,6 +18,7 @@ import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.transcript.Challenger;
 
@@ -47,7 +47,7 @@ public final class Sp1Comparison {
         Prover.open(
             backend, batch.machine(), batch.key(), batch.readPreprocessed(ByteBuffer::allocate))) {
       for (int shard = 0; shard < batch.shardCount(); shard++) {
-        ShardProof theirs = proofs.readProof(shard);
+        ShardProof theirs = Batch.proof(proofs, shard);
         ProofOptions options =
             ProofOptions.DEFAULT
                 .withWitnesses(theirs.witnesses())

@@ -12,9 +12,8 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.sp1.chain.PublicField;
-import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.Program;
 
 /** Holds a folder's copy of a guest's output to the digest that the guest committed. */
 public final class OutputAudit {
@@ -27,12 +26,14 @@ public final class OutputAudit {
    *
    * @param publicValues those of the run's last shard
    */
-  public static void check(HadoopFolder folder, Machine machine, List<Integer> publicValues) {
+  public static void check(HadoopFolder folder, Program program, List<Integer> publicValues) {
     if (!folder.has(FileNames.OUTPUT)) {
       return;
     }
-    if (machine.chain() != Machine.Chain.SP1_RISCV
-        || !digests(folder).contains(PublicField.OUTPUT_DIGEST.of(publicValues))) {
+    if (program
+        .outputDigest(publicValues)
+        .filter(digest -> digests(folder).contains(digest))
+        .isEmpty()) {
       throw new InvalidException(
           folder.describe(FileNames.OUTPUT)
               + " is not the output that the program committed. Restore it or remove it.");

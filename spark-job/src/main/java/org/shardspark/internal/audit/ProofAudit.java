@@ -3,16 +3,13 @@ package org.shardspark.internal.audit;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.sp1.chain.ChainVerifier;
-import org.shardspark.internal.sp1.format.KeyCodec;
-import org.shardspark.internal.sp1.format.ShardProofs;
-import org.shardspark.internal.sp1.machine.VerifyingKey;
-import org.shardspark.internal.sp1.proof.ShardProof;
-import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.Proof;
 
 /** Verifies a folder of proofs, a few at a time on all processors. It needs no Spark and no GPU. */
 public final class ProofAudit {
@@ -21,34 +18,33 @@ public final class ProofAudit {
   /**
    * Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards.
    */
-  public static ProofFolder verify(HadoopFolder folder, Optional<VerifyingKey> trustedKey) {
+  public static ProofFolder verify(HadoopFolder folder, Optional<TrustedKey> trustedKey) {
     ProofFolder proofs = ProofFolder.open(folder);
-    if (trustedKey.isPresent() && !trustedKey.get().equals(proofs.key())) {
+    if (trustedKey.isPresent() && !trustedKey.get().isOf(proofs.program())) {
       throw new InvalidException(
           "%s holds proofs of another program: its key is %s, and the trusted one is %s."
-              .formatted(folder, proofs.keyDigest(), KeyCodec.digest(trustedKey.get())));
+              .formatted(folder, proofs.keyDigest(), trustedKey.get().digest()));
     }
     requireNoUnlistedProof(folder, proofs.shardCount());
-    ShardVerifier verifier = new ShardVerifier(proofs.machine(), proofs.key());
-    ChainVerifier chain = new ChainVerifier(proofs.machine(), proofs.key());
-    int window = window();
+    ChainVerifier chain = new ChainVerifier(proofs.program().chain());
+    int window = window(proofs.program().codec().maxBytes());
     for (int first = 0; first < proofs.shardCount(); first += window) {
       IntStream.range(first, Math.min(first + window, proofs.shardCount()))
           .parallel()
-          .mapToObj(shard -> verifyShard(folder, proofs, verifier, shard))
+          .mapToObj(shard -> verifyShard(folder, proofs, shard))
           .toList()
           .forEach(chain::add);
     }
     chain.finish();
     OutputAudit.check(
-        folder, proofs.machine(), proofs.readProof(proofs.shardCount() - 1).publicValues());
+        folder, proofs.program(), proofs.readProof(proofs.shardCount() - 1).publicValues());
     return proofs;
   }
 
   /** As many proofs as there are processors, if the heap holds that many of the largest. */
-  private static int window() {
+  private static int window(int maxProofBytes) {
     Runtime jvm = Runtime.getRuntime();
-    long fitting = jvm.maxMemory() / (16L * ShardProofs.CODEC.maxBytes());
+    long fitting = jvm.maxMemory() / (16L * maxProofBytes);
     return (int) Math.max(1, Math.min(jvm.availableProcessors(), fitting));
   }
 
@@ -61,11 +57,10 @@ public final class ProofAudit {
   }
 
   /** Returns the public values. */
-  private static List<Integer> verifyShard(
-      HadoopFolder folder, ProofFolder proofs, ShardVerifier verifier, int shard) {
-    ShardProof proof = proofs.readProof(shard);
+  private static List<Integer> verifyShard(HadoopFolder folder, ProofFolder proofs, int shard) {
+    Proof proof = proofs.readProof(shard);
     try {
-      verifier.verify(proof);
+      proof.verify();
     } catch (InvalidException e) {
       throw new InvalidException(
           folder.describe(FileNames.proof(shard)) + ": " + e.getMessage(), e);

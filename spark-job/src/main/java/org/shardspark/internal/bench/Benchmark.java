@@ -37,7 +37,7 @@ public final class Benchmark {
       ShardCase.Result result =
           new ShardCase(batch, shard).measure(backend, repetition, () -> Reducer.ALONE);
       String card = backend.describe();
-      long cells = batch.shape(shard).main().cells();
+      long cells = batch.shape(shard).cells();
       Optional<Measurement> peer = peers.shard(card, result.mainCommitment());
       Row whole = new Row(name, card, cells, result.measurement(), peer);
       if (!name.equals(CORE_CASE)) {
@@ -69,7 +69,7 @@ public final class Benchmark {
                 proof.proveOnce(backend, link);
               }
             });
-    long cells = batch.shape(shard).main().cells();
+    long cells = batch.shape(shard).cells();
     for (int member : IntStream.range(0, members).toArray()) {
       try (Backend backend = backends.get()) {
         Measurement times =

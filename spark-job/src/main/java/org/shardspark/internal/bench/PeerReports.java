@@ -18,7 +18,7 @@ import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.prover.Stage;
 import org.shardspark.internal.report.Failure;
 
-/** What {@code benchmarks/sp1-gpu} printed. Its README describes the reports. */
+/** What the peers in {@code benchmarks} printed. Their READMEs describe the reports. */
 public final class PeerReports {
   private static final String MEDIAN = "medianMs";
 
@@ -60,7 +60,11 @@ public final class PeerReports {
     stages.put(Stage.COMMIT.label(), median(shard, "commit"));
     stages.put(Stage.LOGUP_GKR.label(), median(shard, "logupGkr"));
     stages.put(Stage.ZEROCHECK.label(), median(shard, "zerocheck"));
-    stages.put(StagePlot.OPENING, median(shard, "opening"));
+    List<String> last =
+        shard.has(Stage.WHIR.label())
+            ? List.of(Stage.REDUCTION.label(), Stage.WHIR.label())
+            : List.of(StagePlot.OPENING);
+    last.forEach(stage -> stages.put(stage, median(shard, stage)));
     return new Measurement(
         peer,
         median(shard, "prove"),
@@ -83,7 +87,8 @@ public final class PeerReports {
       JsonNode report = new ObjectMapper().readTree(file.toFile());
       if (!report.hasNonNull("peer") || !report.hasNonNull("card")) {
         throw new BadInputException(
-            file + " names no peer and card. Give a report of benchmarks/sp1-gpu.");
+            file
+                + " names no peer and card. Give a report of benchmarks/sp1-gpu or benchmarks/openvm-gpu.");
       }
       return report;
     } catch (IOException e) {

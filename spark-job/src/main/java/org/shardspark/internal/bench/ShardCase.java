@@ -19,11 +19,9 @@ import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.prover.Stage;
-import org.shardspark.internal.sp1.format.ShardProofs;
-import org.shardspark.internal.sp1.proof.ShardProof;
-import org.shardspark.internal.sp1.prover.Prover;
-import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.split.Reducer;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** Times the proof of one shard, from its trace in host memory to the proof's bytes. */
@@ -54,9 +52,9 @@ record ShardCase(Batch batch, int shard) {
           List<Run> runs = repetition.of(() -> prove(prover, trace, members.get()));
           // The back end keeps what it allocates, so what is taken now is the peak.
           long peakBytes = backend.usedBytes();
-          List<ShardProof> proofs =
-              runs.stream().map(run -> ShardProofs.CODEC.decode(run.proof())).toList();
-          proofs.forEach(new ShardVerifier(batch.machine(), batch.key())::verify);
+          List<Proof> proofs =
+              runs.stream().map(run -> batch.program().codec().decode(run.proof())).toList();
+          proofs.forEach(Proof::verify);
           return new Result(summarise(runs, peakBytes), proofs.get(0).mainCommitment());
         });
   }
@@ -65,31 +63,31 @@ record ShardCase(Batch batch, int shard) {
     Run unused = withTrace(backend, (prover, trace) -> prove(prover, trace, members));
   }
 
-  private <T> T withTrace(Backend backend, BiFunction<Prover, PackedTrace, T> work) {
+  private <T> T withTrace(Backend backend, BiFunction<ShardProver, PackedTrace, T> work) {
     List<HostBuffer> buffers = new ArrayList<>();
     IntFunction<ByteBuffer> allocate =
         bytes -> {
           buffers.add(backend.allocateHost(bytes));
           return buffers.get(buffers.size() - 1).bytes();
         };
-    try (Prover prover =
-        Prover.open(backend, batch.machine(), batch.key(), batch.readPreprocessed(allocate))) {
+    try (ShardProver prover =
+        batch.program().openProver(backend, batch.readPreprocessed(allocate))) {
       return work.apply(prover, batch.readShard(shard, allocate));
     } finally {
       buffers.forEach(HostBuffer::close);
     }
   }
 
-  private static Run prove(Prover prover, PackedTrace trace, Reducer members) {
+  private static Run prove(ShardProver prover, PackedTrace trace, Reducer members) {
     long start = System.nanoTime();
-    ProvedShard<ShardProof> proved = prover.prove(trace, ProofOptions.DEFAULT.withReducer(members));
-    byte[] bytes = ShardProofs.CODEC.encode(proved.proof());
+    ProvedShard<Proof> proved = prover.prove(trace, ProofOptions.DEFAULT.withReducer(members));
+    byte[] bytes = proved.proof().encode();
     return new Run(bytes, Duration.ofNanos(System.nanoTime() - start), proved.times());
   }
 
   private static Measurement summarise(List<Run> runs, long peakBytes) {
     Map<String, Double> stages = new LinkedHashMap<>();
-    for (Stage stage : Stage.values()) {
+    for (Stage stage : runs.get(0).stages().keySet()) {
       if (stage != Stage.UPLOAD) {
         stages.put(stage.label(), Measurement.median(runs, run -> run.millis(stage)));
       }

@@ -2,6 +2,9 @@ package org.shardspark.internal.bench;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 import org.shardspark.internal.prover.Stage;
 
@@ -11,8 +14,15 @@ public final class StagePlot {
   static final String OPENING = "opening";
 
   private static final List<String> STAGES =
-      List.of(Stage.COMMIT.label(), Stage.LOGUP_GKR.label(), Stage.ZEROCHECK.label(), OPENING);
-  private static final List<String> COLOURS = List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7");
+      List.of(
+          Stage.COMMIT.label(),
+          Stage.LOGUP_GKR.label(),
+          Stage.ZEROCHECK.label(),
+          OPENING,
+          Stage.REDUCTION.label(),
+          Stage.WHIR.label());
+  private static final List<String> COLOURS =
+      List.of("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00");
   private static final int WIDTH = 760;
   private static final int BAR_START = 130;
   private static final int BAR_LENGTH = 550;
@@ -27,12 +37,18 @@ public final class StagePlot {
 
   public static String of(List<Row> rows) {
     StagePlot plot = new StagePlot();
-    plot.legend();
-    for (Row row : rows) {
-      if (!row.ours().stages().isEmpty()) {
-        row.peer().ifPresent(peer -> plot.compare(row, peer));
-      }
-    }
+    List<Row> compared =
+        rows.stream()
+            .filter(row -> !row.ours().stages().isEmpty() && row.peer().isPresent())
+            .toList();
+    plot.legend(
+        compared.stream()
+            .flatMap(row -> Stream.of(row.ours(), row.peer().orElseThrow()))
+            .flatMap(each -> millis(each).keySet().stream())
+            .distinct()
+            .sorted()
+            .toList());
+    compared.forEach(row -> plot.compare(row, row.peer().orElseThrow()));
     return """
         <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
         <rect width="100%%" height="100%%" fill="white"/>
@@ -41,11 +57,23 @@ public final class StagePlot {
         .formatted(WIDTH, plot.y + LINE / 2, plot.body);
   }
 
-  private void legend() {
-    for (int i = 0; i < STAGES.size(); i++) {
-      double x = BAR_START + (double) i * BAR_LENGTH / STAGES.size();
-      box(x, BAR_HEIGHT, i);
-      text(x + LINE, STAGES.get(i));
+  /** By index into {@link #STAGES}, in order. */
+  private static Map<Integer, Double> millis(Measurement measurement) {
+    Map<Integer, Double> millis = new TreeMap<>();
+    measurement
+        .stages()
+        .forEach(
+            (stage, time) ->
+                millis.merge(
+                    STAGES.indexOf(STAGES.contains(stage) ? stage : OPENING), time, Double::sum));
+    return millis;
+  }
+
+  private void legend(List<Integer> stages) {
+    for (int i = 0; i < stages.size(); i++) {
+      double x = BAR_START + (double) i * BAR_LENGTH / stages.size();
+      box(x, BAR_HEIGHT, stages.get(i));
+      text(x + LINE, STAGES.get(stages.get(i)));
     }
     y += LINE;
   }
@@ -61,17 +89,12 @@ public final class StagePlot {
   }
 
   private void bar(Measurement measurement, double scale) {
-    double[] millis = new double[STAGES.size()];
-    measurement
-        .stages()
-        .forEach(
-            (stage, time) ->
-                millis[STAGES.indexOf(STAGES.contains(stage) ? stage : OPENING)] += time);
+
     text(LINE, measurement.prover());
     double x = BAR_START;
-    for (int i = 0; i < millis.length; i++) {
-      box(x, millis[i] * scale, i);
-      x += millis[i] * scale;
+    for (Map.Entry<Integer, Double> stage : millis(measurement).entrySet()) {
+      box(x, stage.getValue() * scale, stage.getKey());
+      x += stage.getValue() * scale;
     }
     text(x + LINE / 4.0, String.format(Locale.ROOT, "%.1f ms", measurement.millis()));
     y += LINE;

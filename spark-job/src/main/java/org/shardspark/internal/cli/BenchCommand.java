@@ -47,7 +47,7 @@ final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--peer",
       paramLabel = "FILE",
-      description = "A report of benchmarks/sp1-gpu to compare with.")
+      description = "A report of benchmarks/sp1-gpu or benchmarks/openvm-gpu to compare with.")
   private List<Path> peers = new ArrayList<>();
 
   @Option(
@@ -84,6 +84,7 @@ final class BenchCommand implements Callable<Integer> {
     boolean onGpu = choice.gpu().isPresent();
     List<Case> cases =
         (shards.isEmpty() ? List.of(example(onGpu)) : shards).stream().map(this::parse).toList();
+    cases.forEach(each -> settings.requireFit(each.batch().program()));
     Benchmark benchmark =
         new Benchmark(
             () ->

@@ -59,12 +59,7 @@ final class InspectCommand implements Callable<Integer> {
   private static void print(Inspection inspection, PrintWriter out) {
     out.printf("Machine   %s (%s)%n", inspection.machineDigest(), inspection.machine());
     out.printf("Key       %s%n", inspection.keyDigest());
-    out.printf(
-        "Security  %d bits from %d queries at blowup %d and %d bits of grinding (unique decoding)%n",
-        inspection.securityBits(),
-        inspection.parameters().queries(),
-        1 << inspection.parameters().logBlowup(),
-        inspection.parameters().queryGrindingBits());
+    out.printf("Security  %d bits %s%n", inspection.securityBits(), inspection.securityBasis());
     out.printf(
         Locale.ROOT,
         "Size      %s, %,d cells%n",

@@ -11,26 +11,20 @@ import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.sp1.machine.Machine;
-import org.shardspark.internal.sp1.machine.Parameters;
-import org.shardspark.internal.sp1.machine.ShapeRules;
-import org.shardspark.internal.sp1.machine.ShardShape;
-import org.shardspark.internal.sp1.proof.ChipValues;
-import org.shardspark.internal.sp1.proof.ShardProof;
-import org.shardspark.internal.sp1.prover.MemoryEstimate;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.Security;
+import org.shardspark.internal.system.Shape;
 
-/**
- * What {@code inspect} reports of a batch or a proof folder. Its members are those of the JSON.
- *
- * @param securityBits what the queries and their grinding give in the unique-decoding regime
- */
+/** What {@code inspect} reports of a batch or a proof folder. Its members are those of the JSON. */
 record Inspection(
     String kind,
+    String system,
     String machine,
     String machineDigest,
     String keyDigest,
-    Parameters parameters,
+    Object parameters,
     int securityBits,
+    String securityBasis,
     long cells,
     List<Shard> shards) {
   /** Memory is for the key and one proof. The last four members come from a manifest. */
@@ -44,14 +38,13 @@ record Inspection(
       @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Double> millis,
       @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Double> timeline,
       Manifest.Usage usage) {
-    static Shard of(int shard, ShardShape shape, Manifest.Shard entry) {
-      Footprint proof = MemoryEstimate.ofShard(shape);
-      long key = MemoryEstimate.ofKey(shape);
+    static Shard of(int shard, Program program, Shape shape, Manifest.Shard entry) {
+      Footprint memory = program.memory(shape);
       return new Shard(
           shard,
-          shape.main().cells(),
-          key + proof.bytes(),
-          key + proof.leanBytes(),
+          shape.cells(),
+          memory.bytes(),
+          memory.leanBytes(),
           shape.tables().stream().map(Table::of).toList(),
           entry.device(),
           entry.millis(),
@@ -61,61 +54,59 @@ record Inspection(
   }
 
   record Table(String name, int height, int width, int preprocessedWidth, long cells) {
-    static Table of(ShardShape.Table table) {
+    static Table of(Shape.Table table) {
       Chip chip = table.chip();
-      long cells = (long) table.height() * chip.mainWidth();
+
       return new Table(
-          chip.name(), table.height(), chip.mainWidth(), chip.preprocessedWidth(), cells);
+          chip.name(), table.height(), chip.mainWidth(), chip.preprocessedWidth(), table.cells());
     }
   }
 
   static Inspection of(Batch batch) {
     return of(
         "batch",
-        batch.machine(),
+        batch.program(),
         batch.machineDigest(),
         batch.keyDigest(),
         IntStream.range(0, batch.shardCount())
-            .mapToObj(i -> Shard.of(i, batch.shape(i), Manifest.Shard.of("")))
+            .mapToObj(i -> Shard.of(i, batch.program(), batch.shape(i), Manifest.Shard.of("")))
             .toList());
   }
 
   static Inspection of(ProofFolder proofs) {
     return of(
         "proofs",
-        proofs.machine(),
+        proofs.program(),
         proofs.machineDigest(),
         proofs.keyDigest(),
         IntStream.range(0, proofs.shardCount())
-            .mapToObj(i -> Shard.of(i, shape(proofs, i), proofs.manifest().shards().get(i)))
+            .mapToObj(
+                i ->
+                    Shard.of(
+                        i, proofs.program(), shape(proofs, i), proofs.manifest().shards().get(i)))
             .toList());
   }
 
   private static Inspection of(
-      String kind, Machine machine, String machineDigest, String keyDigest, List<Shard> shards) {
+      String kind, Program program, String machineDigest, String keyDigest, List<Shard> shards) {
+    Security security = program.security();
     return new Inspection(
         kind,
-        machine.name(),
+        program.system().label(),
+        program.machineName(),
         machineDigest,
         keyDigest,
-        machine.parameters(),
-        securityBits(machine.parameters()),
+        program.parameters(),
+        security.bits(),
+        security.basis(),
         shards.stream().mapToLong(Shard::cells).sum(),
         shards);
   }
 
-  /** A word far from the code passes one query with probability at most (1 + rate)/2. */
-  private static int securityBits(Parameters parameters) {
-    double passes = (1 + Math.scalb(1.0, -parameters.logBlowup())) / 2;
-    return (int) (-parameters.queries() * Math.log(passes) / Math.log(2))
-        + parameters.queryGrindingBits();
-  }
-
-  private static ShardShape shape(ProofFolder proofs, int shard) {
-    ShardProof proof = proofs.readProof(shard);
-    return new ShapeRules(
-            proofs.machine(),
-            cause -> new InvalidException(FileNames.proof(shard) + " is invalid: " + cause + "."))
-        .shape(proof.zerocheck().values().stream().map(ChipValues::chip).toList(), proof.heights());
+  private static Shape shape(ProofFolder proofs, int shard) {
+    return proofs
+        .readProof(shard)
+        .shape(
+            cause -> new InvalidException(FileNames.proof(shard) + " is invalid: " + cause + "."));
   }
 }

@@ -69,10 +69,10 @@ final class ProveCommand implements Runnable {
 
   private void proveBatch(String location) {
     SparkConf properties = cluster.complete(conf.spark());
-    ProveJob job = new ProveJob(conf.folder(location), conf.folder(out));
+    ProveJob job = new ProveJob(conf.folder(location), conf.folder(out), Settings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
-      report(job.run(spark, Settings.of(properties), spec.commandLine().getErr()::println), start);
+      report(job.run(spark, spec.commandLine().getErr()::println), start);
     }
   }
 

@@ -53,9 +53,10 @@ final class SweepCommand implements Runnable {
     Settings settings = Settings.of(properties);
     List<Sweep.Verdict> verdicts = new ArrayList<>();
     try {
-      new Sweep(conf.folder(inbox), conf.folder(out), Settings.duration("--settle", settle))
+      new Sweep(
+              conf.folder(inbox), conf.folder(out), Settings.duration("--settle", settle), settings)
           .run(
-              job -> job.run(spark(properties), settings, spec.commandLine().getErr()::println),
+              job -> job.run(spark(properties), spec.commandLine().getErr()::println),
               verdict -> {
                 spec.commandLine().getOut().println(verdict.batch() + ": " + verdict.sentence());
                 verdicts.add(verdict);

@@ -5,9 +5,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.report.Words;
-import org.shardspark.internal.sp1.format.KeyCodec;
-import org.shardspark.internal.sp1.machine.VerifyingKey;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -33,14 +32,14 @@ final class VerifyCommand implements Runnable {
 
   @Override
   public void run() {
-    Optional<VerifyingKey> trusted =
+    Optional<TrustedKey> trusted =
         Optional.ofNullable(key)
             .map(conf::folder)
-            .map(file -> KeyCodec.read(file.parent(), file.name()));
+            .map(file -> new TrustedKey(file.parent(), file.name()));
     ProofFolder proofs = ProofAudit.verify(conf.folder(folder), trusted);
     PrintWriter out = spec.commandLine().getOut();
     out.printf("Verified %s, trusting%n", Words.count(proofs.shardCount(), "shard"));
     out.printf("  key      %s (%s)%n", proofs.keyDigest(), key == null ? "the folder's own" : key);
-    out.printf("  machine  %s (%s)%n", proofs.machineDigest(), proofs.machine().name());
+    out.printf("  machine  %s (%s)%n", proofs.machineDigest(), proofs.program().machineName());
   }
 }

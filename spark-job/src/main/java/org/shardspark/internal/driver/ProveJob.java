@@ -19,13 +19,16 @@ public final class ProveJob {
   private final HadoopFolder folder;
   private final Batch batch;
   private final OutputFolder out;
+  private final Settings settings;
 
-  /** Checks both folders, so that a mistake costs no cluster. Writes nothing. */
-  public ProveJob(HadoopFolder folder, HadoopFolder out) {
-    this(folder, Batch.open(folder), out);
+  /** Checks both folders and the settings, so that a mistake costs no cluster. Writes nothing. */
+  public ProveJob(HadoopFolder folder, HadoopFolder out, Settings settings) {
+    this(folder, Batch.open(folder), out, settings);
   }
 
-  ProveJob(HadoopFolder folder, Batch batch, HadoopFolder out) {
+  ProveJob(HadoopFolder folder, Batch batch, HadoopFolder out, Settings settings) {
+    settings.requireFit(batch.program());
+    this.settings = settings;
     this.folder = folder;
     this.batch = batch;
     this.out = new OutputFolder(out, batch.digest());
@@ -33,7 +36,7 @@ public final class ProveJob {
   }
 
   /** {@code progress} takes whole lines, from more than one thread. */
-  public Manifest run(JavaSparkContext spark, Settings settings, Consumer<String> progress) {
+  public Manifest run(JavaSparkContext spark, Consumer<String> progress) {
     Map<String, HadoopFolder.Entry> files = folder.list();
     Map<Integer, Long> sizes = new HashMap<>();
     for (int shard = 0; shard < batch.shardCount(); shard++) {

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
@@ -24,7 +25,7 @@ import org.shardspark.internal.storage.OutputFolder;
  *
  * @param settle how long a batch with missing or short files may be unchanged before it is bad
  */
-public record Sweep(HadoopFolder inbox, HadoopFolder out, Duration settle) {
+public record Sweep(HadoopFolder inbox, HadoopFolder out, Duration settle, Settings settings) {
   /** What became of one batch. {@code failure} is null unless it failed. */
   public record Verdict(String batch, String sentence, @Nullable Failure failure) {}
 
@@ -77,7 +78,7 @@ public record Sweep(HadoopFolder inbox, HadoopFolder out, Duration settle) {
       }
       return "skipped, as it may be incomplete. " + e.getMessage();
     }
-    Manifest manifest = prover.apply(new ProveJob(folder, batch, proofs));
+    Manifest manifest = prover.apply(new ProveJob(folder, batch, proofs, settings));
     return "proved, %s.".formatted(Words.count(manifest.shards().size(), "shard"));
   }
 

@@ -5,10 +5,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.shardspark.internal.audit.OutputAudit;
+import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.sp1.chain.ChainVerifier;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** Takes shards in any order, and applies the rules across shards as soon as each has its turn. */
@@ -21,7 +21,7 @@ final class Tally {
 
   Tally(Setup setup) {
     this.setup = setup;
-    this.chain = new ChainVerifier(setup.machine(), setup.key());
+    this.chain = new ChainVerifier(setup.program().chain());
   }
 
   void add(int shard, ShardOutcome.Done outcome) {
@@ -37,7 +37,7 @@ final class Tally {
 
   Manifest finish(HadoopFolder source) {
     chain.finish();
-    OutputAudit.check(source, setup.machine(), lastPublicValues);
+    OutputAudit.check(source, setup.program(), lastPublicValues);
     return new Manifest(setup.machineDigest(), setup.keyDigest(), entries);
   }
 }

@@ -12,8 +12,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.folder.Setup;
-import org.shardspark.internal.sp1.prover.Prover;
-import org.shardspark.internal.sp1.verifier.ShardVerifier;
+import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** What the tasks of one JVM share: open sources, devices and provers. */
@@ -21,18 +20,16 @@ public final class ExecutorState {
   /** Long enough to bridge a retry or the next job of a series. */
   private static final Executor WHEN_IDLE = CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS);
 
-  private static final Shared<UUID, OpenSource> SOURCES = new Shared<>(source -> {}, WHEN_IDLE);
+  private static final Shared<UUID, Source.Shards> SOURCES = new Shared<>(source -> {}, WHEN_IDLE);
   private static final Shared<Device.Key, Device> DEVICES = new Shared<>(Device::close, WHEN_IDLE);
   private static final Shared<ProverKey, OpenProver> PROVERS =
       new Shared<>(OpenProver::close, WHEN_IDLE);
-
-  record OpenSource(Source.Shards shards, ShardVerifier verifier) {}
 
   /** Each job has its own prover, so that each reads and checks the preprocessed columns. */
   private record ProverKey(Device.Key device, UUID job) {}
 
   /** A prover keeps its device open. */
-  record OpenProver(Prover prover, Lease<Device> device) implements Resource {
+  record OpenProver(ShardProver prover, Lease<Device> device) implements Resource {
     @Override
     public void close() {
       try (device) {
@@ -88,31 +85,24 @@ public final class ExecutorState {
             .formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
   }
 
-  static Lease<OpenSource> source(JobSpec job) {
-    return SOURCES.lease(job.id(), () -> openSource(job));
+  static Lease<Source.Shards> source(JobSpec job) {
+    return SOURCES.lease(job.id(), job::openSource);
   }
 
   static Lease<Device> device(Device.Key key) {
     return DEVICES.lease(key, () -> Device.open(key));
   }
 
-  static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<OpenSource> source) {
+  static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<Source.Shards> source) {
     return PROVERS.lease(new ProverKey(key, job.id()), () -> openProver(key, source));
   }
 
-  private static OpenSource openSource(JobSpec job) {
-    Source.Shards shards = job.openSource();
-    return new OpenSource(
-        shards, new ShardVerifier(shards.setup().machine(), shards.setup().key()));
-  }
-
-  private static OpenProver openProver(Device.Key key, Lease<OpenSource> source) {
+  private static OpenProver openProver(Device.Key key, Lease<Source.Shards> source) {
     Lease<Device> device = device(key);
     try (HostTrace memory = new HostTrace(device.get().backend())) {
-      Setup setup = source.get().shards().setup();
+      Setup setup = source.get().setup();
       PackedTrace columns = setup.preprocessed().read(memory::allocate);
-      return new OpenProver(
-          Prover.open(device.get().backend(), setup.machine(), setup.key(), columns), device);
+      return new OpenProver(setup.program().openProver(device.get().backend(), columns), device);
     } catch (RuntimeException | Error e) {
       device.close();
       throw e;

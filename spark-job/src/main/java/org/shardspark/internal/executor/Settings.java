@@ -10,6 +10,7 @@ import org.apache.spark.network.util.JavaUtils;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.system.Program;
 
 /**
  * A job's choices.
@@ -111,6 +112,15 @@ public record Settings(
         number(conf, MAX_SHARDS, DEFAULT_MAX_SHARDS, 1, Manifest.MAX_SHARDS),
         conf.get(BRIDGE, null),
         conf.get(BACKEND_WRAPPER, null));
+  }
+
+  /** Throws {@link BadInputException} if the program cannot be proved with these settings. */
+  public void requireFit(Program program) {
+    if (split > 1 && !program.splits()) {
+      throw new BadInputException(
+          "Shards of the proof system %s cannot be split. Leave out --split, and each is proved whole."
+              .formatted(program.system().label()));
+    }
   }
 
   public static void requireKnown(String key) {

@@ -1,6 +1,5 @@
 package org.shardspark.internal.executor;
 
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.audit.TraceAudit;
@@ -11,6 +10,7 @@ import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.hash.Digest;
@@ -19,13 +19,12 @@ import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.Waits;
-import org.shardspark.internal.sp1.format.ShardProofs;
-import org.shardspark.internal.sp1.machine.Machine;
-import org.shardspark.internal.sp1.proof.ShardProof;
-import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.storage.Publisher;
-import org.shardspark.internal.trace.PackedTable;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.system.Shape;
+import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
 import org.slf4j.LoggerFactory;
 
@@ -42,7 +41,7 @@ final class ShardWork {
 
   private final JobSpec job;
   private final int shard;
-  private final Lease<ExecutorState.OpenSource> source;
+  private final Lease<Source.Shards> source;
   private final DeviceChoice choice;
   private final Scratch scratch;
   private final Steps steps;
@@ -52,15 +51,18 @@ final class ShardWork {
 
   /** Something done with the shard's trace on the device. */
   private interface DeviceWork<T> {
-    T run(Prover prover, PackedTrace trace, Backend backend);
+    T run(ShardProver prover, PackedTrace trace, Backend backend);
   }
 
-  private record Unverified(ShardProof proof, String device, long deviceBytes) {}
+  private record Unverified(Proof proof, String device, long deviceBytes) {}
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Verified(byte[] bytes, Shape shape) {}
 
   ShardWork(
       JobSpec job,
       int shard,
-      Lease<ExecutorState.OpenSource> source,
+      Lease<Source.Shards> source,
       DeviceChoice choice,
       Scratch scratch,
       Steps steps,
@@ -81,14 +83,12 @@ final class ShardWork {
       }
       return new ShardOutcome.Helped();
     }
-    Optional<ShardOutcome> kept =
-        steps
-            .untimed(
-                "resume",
-                () ->
-                    job.outFolder().read(FileNames.proof(shard), ShardProofs.CODEC.maxBytes() + 1))
-            .flatMap(this::keep);
+    Optional<ShardOutcome> kept = steps.untimed("resume", this::earlierProof).flatMap(this::keep);
     return firstSays(kept.isPresent()) ? kept.orElseThrow() : prove();
+  }
+
+  private Optional<byte[]> earlierProof() {
+    return job.outFolder().read(FileNames.proof(shard), ProofCodec.MAX_BYTES + 1);
   }
 
   /** Whether the first member has kept a proof. */
@@ -98,18 +98,18 @@ final class ShardWork {
 
   private ShardOutcome prove() {
     Unverified made;
-    byte[] bytes;
+    Verified verified;
     try {
       made = onDevice(this::proveTrace);
-      bytes = steps.timed("verify", () -> encodeAndVerify(made.proof()));
+      verified = steps.timed("verify", () -> encodeAndVerify(made.proof()));
     } catch (InvalidException rejection) {
       throw steps.untimed("check", () -> blame(rejection));
     }
-    String digest = steps.timed("write", () -> write(bytes));
+    String digest = steps.timed("write", () -> write(verified.bytes()));
     int retries = steps.earlierAttempts() + waitsForMemory;
     Manifest.Usage usage = new Manifest.Usage(retries, made.deviceBytes(), HostMemory.peakBytes());
     return new ShardOutcome.Proved(
-        steps.timeline().finish(digest, made.proof().cells(), made.device(), usage),
+        steps.timeline().finish(digest, verified.shape().cells(), made.device(), usage),
         made.proof().publicValues(),
         choice.sentence(ExecutorState.describe()));
   }
@@ -151,7 +151,7 @@ final class ShardWork {
         HostTrace memory = new HostTrace(device.get().backend(), reserved)) {
       StoredTrace stored = trace();
       PackedTrace cells = steps.timed("read", () -> stored.read(memory::allocate));
-      Prover opened = steps.untimed("open", prover::get).prover();
+      ShardProver opened = steps.untimed("open", prover::get).prover();
       try (Resource turn = device.get().takeTurn()) {
         return work.run(opened, cells, device.get().backend());
       }
@@ -169,9 +169,9 @@ final class ShardWork {
     return trace;
   }
 
-  private Unverified proveTrace(Prover prover, PackedTrace cells, Backend backend) {
+  private Unverified proveTrace(ShardProver prover, PackedTrace cells, Backend backend) {
     ProofOptions options = ProofOptions.DEFAULT.withReducer(members);
-    ProvedShard<ShardProof> proved = steps.timed("prove", () -> prover.prove(cells, options));
+    ProvedShard<Proof> proved = steps.timed("prove", () -> prover.prove(cells, options));
     if (members instanceof Link link) {
       steps.timeline().add(Link.STEP, link.waited());
     }
@@ -179,10 +179,9 @@ final class ShardWork {
     return new Unverified(proved.proof(), backend.describe(), backend.usedBytes());
   }
 
-  private byte[] encodeAndVerify(ShardProof proof) {
-    byte[] bytes = ShardProofs.CODEC.encode(proof);
-    source.get().verifier().verify(ShardProofs.CODEC.decode(bytes));
-    return bytes;
+  private Verified encodeAndVerify(Proof proof) {
+    byte[] bytes = proof.encode();
+    return new Verified(bytes, program().codec().decode(bytes).verify());
   }
 
   private String write(byte[] bytes) {
@@ -192,7 +191,7 @@ final class ShardWork {
 
   /** Throws {@link InvalidException} if the trace is at fault. Otherwise the device is. */
   private DeviceException blame(InvalidException rejection) {
-    new TraceAudit(source.get().shards().setup()).checkShard(trace());
+    new TraceAudit(source.get().setup()).checkShard(trace());
     return new DeviceException(
         "The trace is valid, but its proof was rejected, so the device is at fault: "
             + rejection.getMessage(),
@@ -206,10 +205,10 @@ final class ShardWork {
   private Optional<ShardOutcome> keep(byte[] bytes) {
     Optional<StoredTrace> stored = shards().stored(shard);
     try {
-      ShardProof proof = ShardProofs.CODEC.decode(bytes);
-      source.get().verifier().verify(proof);
-      Manifest.Shard entry = Manifest.Shard.of(Sha256.of(bytes), proof.cells());
-      return stored.isEmpty() || isOf(stored.get(), proof)
+      Proof proof = program().codec().decode(bytes);
+      Shape shape = proof.verify();
+      Manifest.Shard entry = Manifest.Shard.of(Sha256.of(bytes), shape.cells());
+      return stored.isEmpty() || isOf(stored.get(), proof, shape)
           ? Optional.of(new ShardOutcome.Kept(entry, proof.publicValues()))
           : Optional.empty();
     } catch (InvalidException damaged) {
@@ -221,13 +220,10 @@ final class ShardWork {
    * In a chain, public values fix a shard's place and effects, so its header is enough. Shards that
    * stand alone may have equal headers, and only the commitment to their cells tells them apart.
    */
-  private boolean isOf(StoredTrace stored, ShardProof proof) {
-    List<Integer> heights =
-        steps.untimed("resume", stored::tables).stream().map(PackedTable::height).toList();
-    return proof.heights().equals(heights)
+  private boolean isOf(StoredTrace stored, Proof proof, Shape shape) {
+    return shape.equals(program().shape(steps.untimed("resume", stored::tables)))
         && proof.publicValues().equals(steps.untimed("resume", stored::publicValues))
-        && (shards().setup().machine().chain() != Machine.Chain.NONE
-            || commitsTo(proof.mainCommitment()));
+        && (program().chain().isPresent() || commitsTo(proof.mainCommitment()));
   }
 
   private boolean commitsTo(Digest commitment) {
@@ -245,6 +241,11 @@ final class ShardWork {
   }
 
   private Source.Shards shards() {
-    return steps.untimed("open", source::get).shards();
+    return steps.untimed("open", source::get);
+  }
+
+  /** Once the source is open. */
+  private Program program() {
+    return source.get().setup().program();
   }
 }

@@ -41,7 +41,7 @@ public final class Tasks {
         task,
         watchdog -> {
           // The machine is parsed on another thread while this one wakes the CUDA driver.
-          try (Lease<ExecutorState.OpenSource> source = ExecutorState.source(job);
+          try (Lease<Source.Shards> source = ExecutorState.source(job);
               Scratch scratch = new Scratch()) {
             DeviceChoice choice;
             try {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.failure.BadInputException;
@@ -71,6 +72,21 @@ class BenchmarkTest {
     assertThat(StagePlot.of(List.of(row())))
         .contains(">a&amp;b on H100<", ">peer &lt;1&gt;<")
         .containsPattern("width=\"165.0\" [^>]*#cc79a7");
+  }
+
+  @Test
+  void openVmsPeerHasAReductionAndWhirInPlaceOfTheOpening() throws IOException {
+    Optional<Measurement> peer =
+        read(REPORT.replace("\"opening\"", "\"whir\": {\"medianMs\": 6}, \"reduction\""))
+            .shard("H100", COMMITMENT);
+    Map<String, Double> stages = Map.of("commit", 10.0, "reduction", 10.0, "whir", 20.0);
+    Row row = new Row("segment", "H100", 1000, new Measurement("ours", 40, 1, stages, 0), peer);
+
+    assertThat(row.text()).contains("zerocheck 20.0, reduction 10.0, whir 6.0");
+    assertThat(StagePlot.of(List.of(row)))
+        .contains(">reduction<", ">whir<")
+        .doesNotContain(">opening<")
+        .containsPattern("width=\"110.0\" [^>]*#d55e00");
   }
 
   private Row row() throws IOException {

@@ -21,6 +21,7 @@ import org.shardspark.internal.openvm.machine.Machine;
 import org.shardspark.internal.openvm.machine.Parameters;
 import org.shardspark.internal.openvm.machine.ShapeRules;
 import org.shardspark.internal.openvm.machine.VerifyingKey;
+import org.shardspark.internal.system.ProofSystem;
 
 /** OpenVM's {@code verifying.key}. */
 public final class KeyJson {
@@ -31,6 +32,9 @@ public final class KeyJson {
   private KeyJson() {}
 
   public static VerifyingKey decode(byte[] bytes) throws IOException {
+    require(
+        bytes.length <= ProofSystem.MAX_KEY_BYTES,
+        "it is longer than " + ProofSystem.MAX_KEY_BYTES + " bytes");
     return JsonReader.read(new ByteArrayInputStream(bytes), KeyJson::readKey);
   }
 

@@ -63,9 +63,14 @@ final class ProofDecoder {
     }
     require(in.u32() == count, "it does not have a list of public values for each chip");
     chips.replaceAll(
-        chip ->
-            new SegmentProof.ChipHeader(chip.logHeight(), chip.cachedRoots(), list(in::element)));
+        chip -> new SegmentProof.ChipHeader(chip.logHeight(), chip.cachedRoots(), publicValues()));
     return List.copyOf(chips);
+  }
+
+  private List<Integer> publicValues() {
+    return in.list(
+        requireRange("the number of a chip's public values", in.u32(), 0, Limits.MAX_PUBLIC_VALUES),
+        in::element);
   }
 
   private GkrProof gkr() {
@@ -103,7 +108,8 @@ final class ProofDecoder {
     List<List<Ext>> folds = rounds(in.u32(), 2);
     List<WhirProof.Folded> folded =
         list(in::digest).stream().map(root -> new WhirProof.Folded(root, in.ext())).toList();
-    int count = folded.size() + 1;
+    int count =
+        requireRange("the number of WHIR's rounds", folded.size() + 1, 1, BABY_BEAR.maxLogDomain());
     require(folds.size() % count == 0, "the rounds of WHIR do not have as many folds each");
     int logFolding =
         requireRange(
@@ -130,8 +136,8 @@ final class ProofDecoder {
   }
 
   private List<WhirProof.Opening> commitmentOpenings(int logFolding) {
-    int count = positive("the number of commitments");
-    int queries = positive("the number of queries");
+    int count = requireRange("the number of commitments", in.u32(), 1, Limits.MAX_COLUMNS);
+    int queries = queries();
     int depth = in.u32();
     List<Integer> widths = in.list(count, () -> positive("a commitment's width"));
     List<List<int[]>> leaves =
@@ -145,8 +151,7 @@ final class ProofDecoder {
 
   /** Each codeword is half as tall as the one before, so only the first depth is stated. */
   private List<WhirProof.Opening> codewordOpenings(int count, int logFolding) {
-    List<List<int[]>> leaves =
-        in.list(count, () -> words(positive("the number of queries"), Ext.DEGREE << logFolding));
+    List<List<int[]>> leaves = in.list(count, () -> words(queries(), Ext.DEGREE << logFolding));
     int depth = in.u32();
     require(
         count == 0 ? depth == 0 : depth >= count - 1,
@@ -172,6 +177,10 @@ final class ProofDecoder {
 
   private List<List<Ext>> rounds(int count, int values) {
     return in.list(count, () -> in.list(values, in::ext));
+  }
+
+  private int queries() {
+    return requireRange("the number of queries", in.u32(), 1, Limits.MAX_QUERIES);
   }
 
   private int positive(String what) {

@@ -7,7 +7,7 @@ import org.shardspark.internal.openvm.proof.SegmentProof;
 public final class SegmentProofs {
   /** 193 queries of 16 rows of 2,048 stacked columns, the most at OpenVM's presets, take 24 MiB. */
   public static final ProofCodec<SegmentProof> CODEC =
-      new ProofCodec<>(32 << 20, ProofEncoder::encode, ProofDecoder::decode);
+      new ProofCodec<>(ProofCodec.MAX_BYTES, ProofEncoder::encode, ProofDecoder::decode);
 
   static final int VERSION = 3;
 

@@ -32,11 +32,14 @@ import static org.shardspark.internal.sp1.chain.PublicField.UNTRUSTED_PROGRAMS_F
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
+import org.shardspark.internal.chain.Chain;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 
 /** SP1's rules across the shards of a RISC-V run. */
-final class RiscvChain {
+public final class RiscvChain implements Chain {
   /** State that a shard takes over from the one before it and hands on to the next. */
   private record Link(PublicField taken, PublicField handedOn) {}
 
@@ -74,14 +77,23 @@ final class RiscvChain {
   private boolean executionStarted;
   private int shard;
 
-  RiscvChain(VerifyingKey key) {
+  /** None for a machine whose shards stand alone. */
+  public static Optional<Chain> of(Machine.Chain chain, VerifyingKey key) {
+    return switch (chain) {
+      case NONE -> Optional.empty();
+      case SP1_RISCV -> Optional.of(new RiscvChain(key));
+    };
+  }
+
+  private RiscvChain(VerifyingKey key) {
     this.key = key;
     this.globalSum = GlobalSum.of(key.initialSum());
     Collections.copy(LAST_TIMESTAMP.of(latest), FIRST_TIMESTAMP);
     Collections.copy(NEXT_PC.of(latest), key.startPc());
   }
 
-  void add(int index, List<Integer> values) {
+  @Override
+  public void add(int index, List<Integer> values) {
     shard = index;
     require(values.size() >= COUNT, "it has too few public values");
     checkFirstExecution(values);
@@ -101,22 +113,27 @@ final class RiscvChain {
     latest = List.copyOf(values);
   }
 
-  void finish(int lastShard) {
-    String end = "The run ends at shard " + lastShard + ", but ";
-    requireAtEnd(executionStarted, end + "no shard is marked as the first to execute");
-    requireAtEnd(NEXT_PC.of(latest).equals(HALT_PC), end + "the program has not halted");
-    requireAtEnd(
+  @Override
+  public void finish(int lastShard) {
+    Chain.requireAtEnd(executionStarted, lastShard, "no shard is marked as the first to execute");
+    Chain.requireAtEnd(NEXT_PC.of(latest).equals(HALT_PC), lastShard, "the program has not halted");
+    Chain.requireAtEnd(
         EXIT_CODE.of(latest).equals(ZERO),
-        end + "the program exited with code " + EXIT_CODE.of(latest).get(0));
-    requireAtEnd(!isZero(LAST_INITIALISED_ADDRESS), end + "memory was never initialised");
-    requireAtEnd(!isZero(LAST_FINALISED_ADDRESS), end + "memory was never finalised");
-    requireAtEnd(COMMIT_FLAG.of(latest).equals(ONE), end + "the program never called COMMIT");
-    requireAtEnd(
+        lastShard,
+        "the program exited with code " + EXIT_CODE.of(latest).get(0));
+    Chain.requireAtEnd(
+        !isZero(LAST_INITIALISED_ADDRESS), lastShard, "memory was never initialised");
+    Chain.requireAtEnd(!isZero(LAST_FINALISED_ADDRESS), lastShard, "memory was never finalised");
+    Chain.requireAtEnd(
+        COMMIT_FLAG.of(latest).equals(ONE), lastShard, "the program never called COMMIT");
+    Chain.requireAtEnd(
         DEFERRED_COMMIT_FLAG.of(latest).equals(ONE),
-        end + "the program never called COMMIT_DEFERRED_PROOFS");
-    requireAtEnd(
+        lastShard,
+        "the program never called COMMIT_DEFERRED_PROOFS");
+    Chain.requireAtEnd(
         globalSum.isZero(),
-        end + "the global sums do not cancel: a shard is missing, repeated or of another run");
+        lastShard,
+        "the global sums do not cancel: a shard is missing, repeated or of another run");
   }
 
   private void checkFirstExecution(List<Integer> values) {
@@ -168,12 +185,6 @@ final class RiscvChain {
   }
 
   private InvalidException broken(String cause) {
-    return new InvalidException("Shard " + shard + " does not fit the run: " + cause + ".");
-  }
-
-  private static void requireAtEnd(boolean condition, String sentence) {
-    if (!condition) {
-      throw new InvalidException(sentence + ".");
-    }
+    return Chain.misfit(shard, cause);
   }
 }

@@ -2,13 +2,8 @@ package org.shardspark.internal.sp1.format;
 
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
-import java.io.IOException;
-import java.io.InputStream;
 import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.BinaryWriter;
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.format.Folder;
-import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.hash.Digest;
@@ -35,20 +30,7 @@ public final class KeyCodec {
     return Sha256.of(encode(key));
   }
 
-  /** Reads a key that no index lists, such as one that the user trusts. */
-  public static VerifyingKey read(Folder folder, String name) {
-    return new FolderReader(folder, "Name the " + FileNames.KEY + " of a batch.")
-        .parse(name, KeyCodec::decode);
-  }
-
-  public static VerifyingKey read(InputStream input, String listedDigest) throws IOException {
-    VerifyingKey key = decode(input);
-    Sha256.requireListed(digest(key), listedDigest);
-    return key;
-  }
-
-  private static VerifyingKey decode(InputStream input) throws IOException {
-    byte[] bytes = input.readNBytes(BYTES + 1);
+  public static VerifyingKey decode(byte[] bytes) {
     MalformedException.require(bytes.length == BYTES, "a key has " + BYTES + " bytes");
     BinaryReader in = new BinaryReader(KOALA_BEAR, bytes);
     return new VerifyingKey(

@@ -21,7 +21,7 @@ import org.shardspark.internal.sp1.machine.PublicValueRules;
 /** The members of SP1's machine file. */
 public final class MachineJson {
 
-  private static final String SYSTEM = "sp1";
+  public static final String SYSTEM = "sp1";
 
   private MachineJson() {}
 

@@ -1,7 +1,6 @@
 package org.shardspark.internal.sp1.proof;
 
 import java.util.List;
-import java.util.stream.IntStream;
 import org.shardspark.internal.hash.Digest;
 
 /** SP1's core proof of one shard. {@code heights} go with the chips of the zerocheck's values. */
@@ -12,12 +11,6 @@ public record ShardProof(
     GkrProof gkr,
     ZerocheckProof zerocheck,
     JaggedProof jagged) {
-  /** The main cells, without padding. */
-  public long cells() {
-    return IntStream.range(0, heights.size())
-        .mapToLong(chip -> (long) heights.get(chip) * zerocheck.values().get(chip).main().size())
-        .sum();
-  }
 
   /** The grinding witnesses, in the transcript's order. */
   public List<Integer> witnesses() {

@@ -23,9 +23,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
@@ -35,7 +35,7 @@ class ChainVerifierTest {
   private static final Path RUN =
       Path.of(System.getProperty("shardspark.root"), "prover-core/src/test/resources/keccak-run");
 
-  private final VerifyingKey key = KeyCodec.read(new LocalFolder(RUN), FileNames.KEY);
+  private final VerifyingKey key = KeyCodec.decode(Files.readAllBytes(RUN.resolve(FileNames.KEY)));
   private final List<List<Integer>> run = new ArrayList<>();
 
   ChainVerifierTest() throws IOException {
@@ -201,7 +201,7 @@ class ChainVerifierTest {
   }
 
   private static void verify(Machine.Chain chain, VerifyingKey key, List<List<Integer>> shards) {
-    ChainVerifier verifier = new ChainVerifier(chain, key);
+    ChainVerifier verifier = new ChainVerifier(RiscvChain.of(chain, key));
     shards.forEach(verifier::add);
     verifier.finish();
   }

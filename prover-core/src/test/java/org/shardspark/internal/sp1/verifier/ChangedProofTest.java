@@ -29,7 +29,7 @@ class ChangedProofTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
   void theUnchangedProofIsAccepted(int shard) {
-    assertThat(verifier.verify(Cubes.PROOFS.readProof(shard))).isEqualTo(Cubes.BATCH.shape(shard));
+    assertThat(verifier.verify(Cubes.proof(shard))).isEqualTo(Cubes.BATCH.shape(shard));
   }
 
   /** Listing the causes shows that no check is hidden behind another. */
@@ -37,7 +37,7 @@ class ChangedProofTest {
   void everyChangedFieldIsRejected() {
     Set<String> causes = new TreeSet<>();
 
-    Changes.of(Cubes.PROOFS.readProof(1))
+    Changes.of(Cubes.proof(1))
         .forEach(change -> causes.add(rejection(verifier, change).replaceAll("\\d+", "N")));
 
     assertThat(causes)
@@ -123,7 +123,7 @@ class ChangedProofTest {
 
   @Test
   void everyOtherKeyRejectsTheProof() {
-    ShardProof proof = Cubes.PROOFS.readProof(0);
+    ShardProof proof = Cubes.proof(0);
 
     assertThat(Changes.of(Cubes.BATCH.key()))
         .isNotEmpty()

@@ -22,7 +22,7 @@ import org.shardspark.internal.transcript.Challenger;
 class FalseProofTest {
   private final ShardVerifier verifier =
       new ShardVerifier(Cubes.BATCH.machine(), Cubes.BATCH.key());
-  private final ShardProof proof = Cubes.PROOFS.readProof(0);
+  private final ShardProof proof = Cubes.proof(0);
 
   @Test
   void noProofOfATraceWithAWrongCellIsAccepted() {

@@ -27,10 +27,11 @@ import org.assertj.core.api.AbstractStringAssert;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.testing.Segments;
 import org.shardspark.internal.trace.PackedTrace;
 
-/** The files of {@link Cubes} in memory, for a test to edit. */
-final class EditedCubes implements Folder {
+/** The files of a stored batch in memory, for a test to edit. */
+final class EditedFolder implements Folder {
   static final String SHARD = FileNames.trace(0);
   static final String PROOF = FileNames.proof(0);
 
@@ -39,17 +40,36 @@ final class EditedCubes implements Folder {
 
   private final Map<String, byte[]> files = new HashMap<>();
 
-  EditedCubes() throws IOException {
-    try (Stream<Path> paths = Files.list(Cubes.PATH)) {
-      paths
-          .map(path -> path.getFileName().toString())
-          .forEach(name -> files.put(name, Cubes.bytes(name)));
+  private final Path origin;
+
+  private EditedFolder(Path origin) throws IOException {
+    this.origin = origin;
+    try (Stream<Path> paths = Files.list(origin)) {
+      for (Path path : paths.toList()) {
+        files.put(path.getFileName().toString(), Files.readAllBytes(path));
+      }
     }
   }
 
-  static String machineText() throws IOException {
-    try (InputStream text =
-        new GZIPInputStream(new ByteArrayInputStream(Cubes.bytes(FileNames.MACHINE)))) {
+  static EditedFolder cubes() throws IOException {
+    return new EditedFolder(Cubes.PATH);
+  }
+
+  static EditedFolder mixture() throws IOException {
+    return new EditedFolder(Segments.MIXTURE);
+  }
+
+  static EditedFolder openVmExample() throws IOException {
+    return new EditedFolder(Segments.EXAMPLE);
+  }
+
+  /** A file as it is stored. */
+  byte[] original(String name) throws IOException {
+    return Files.readAllBytes(origin.resolve(name));
+  }
+
+  String machineText() throws IOException {
+    try (InputStream text = new GZIPInputStream(open(FileNames.MACHINE))) {
       return new String(text.readAllBytes(), UTF_8);
     }
   }
@@ -62,7 +82,7 @@ final class EditedCubes implements Folder {
 
   @Override
   public String describe(String name) {
-    return "cubes/" + name;
+    return "edited/" + name;
   }
 
   @Override
@@ -75,44 +95,52 @@ final class EditedCubes implements Folder {
     return bytes(name).length;
   }
 
-  EditedCubes with(String name, byte[] bytes) {
+  EditedFolder with(String name, byte[] bytes) {
     files.put(name, bytes);
     return this;
   }
 
-  EditedCubes without(String name) {
+  EditedFolder without(String name) {
     files.remove(name);
     return this;
   }
 
-  EditedCubes withText(String name, String old, String replacement) throws IOException {
+  EditedFolder withText(String name, String old, String replacement) throws IOException {
     return with(name, replaceFirst(text(name), old, replacement).getBytes(UTF_8));
   }
 
   /** This and the methods below mend the indexes, so that digests do not hide other checks. */
-  EditedCubes withMachine(byte[] text) throws IOException {
+  EditedFolder withMachine(byte[] text) throws IOException {
     ByteArrayOutputStream zipped = new ByteArrayOutputStream();
     try (OutputStream output = new GZIPOutputStream(zipped)) {
       output.write(text);
     }
     return with(FileNames.MACHINE, zipped.toByteArray())
-        .relist(Cubes.BATCH.machineDigest(), Sha256.of(text));
+        .relist(listed().machine(), Sha256.of(text));
   }
 
-  EditedCubes withMachine(String old, String replacement) throws IOException {
+  EditedFolder withMachine(String old, String replacement) throws IOException {
     return withMachine(replaceFirst(machineText(), old, replacement).getBytes(UTF_8));
   }
 
-  EditedCubes withTrace(String name, PackedTrace trace) throws IOException {
+  EditedFolder withKey(byte[] key) throws IOException {
+    return with(FileNames.KEY, key).relist(listed().key(), Sha256.of(key));
+  }
+
+  EditedFolder withKey(String old, String replacement) throws IOException {
+    return withKey(replaceFirst(text(FileNames.KEY), old, replacement).getBytes(UTF_8));
+  }
+
+  EditedFolder withTrace(String name, PackedTrace trace) throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
     TraceFile.write(Channels.newChannel(file), trace);
     return withResealedTrace(name, file.toByteArray());
   }
 
-  EditedCubes withResealedTrace(String name, byte[] file) throws IOException {
+  EditedFolder withResealedTrace(String name, byte[] file) throws IOException {
     String digest = headerDigest(file);
     ByteBuffer.wrap(file).put(headerEnd(file), HexFormat.of().parseHex(digest));
-    return with(name, file).relist(headerDigest(Cubes.bytes(name)), digest);
+    return with(name, file).relist(headerDigest(original(name)), digest);
   }
 
   /** Where the header digest of a trace file starts. */
@@ -130,7 +158,9 @@ final class EditedCubes implements Folder {
     for (int shard = 0; shard < batch.shardCount(); shard++) {
       batch.readShard(shard, ByteBuffer::allocate);
     }
-    ProofFolder.open(this);
+    if (files.containsKey(PROOF)) {
+      ProofFolder.open(this);
+    }
   }
 
   /** The sentence with which reading fails, which must name the file. */
@@ -146,11 +176,17 @@ final class EditedCubes implements Folder {
     return Sha256.of(Arrays.copyOf(file, headerEnd(file)));
   }
 
-  private EditedCubes relist(String oldDigest, String newDigest) throws IOException {
+  private EditedFolder relist(String oldDigest, String newDigest) throws IOException {
     for (String index : List.of(FileNames.BATCH_INDEX, FileNames.MANIFEST)) {
-      with(index, text(index).replace(oldDigest, newDigest).getBytes(UTF_8));
+      if (files.containsKey(index)) {
+        with(index, text(index).replace(oldDigest, newDigest).getBytes(UTF_8));
+      }
     }
     return this;
+  }
+
+  private SetupDigests listed() {
+    return BatchIndex.read(this).setup();
   }
 
   private String text(String name) throws IOException {

@@ -1,10 +1,8 @@
-package org.shardspark.internal.sp1.chain;
+package org.shardspark.internal.chain;
 
 import java.util.List;
 import java.util.Optional;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.sp1.machine.Machine;
-import org.shardspark.internal.sp1.machine.VerifyingKey;
 
 /**
  * Checks that shards make up one whole run, from their public values alone and in constant memory.
@@ -14,19 +12,11 @@ public final class ChainVerifier {
   /** Past this, SP1's argument that multiplicities cannot wrap around the field fails. */
   private static final int MAX_SHARDS = (1 << 24) - 1;
 
-  private final Optional<RiscvChain> rules;
+  private final Optional<Chain> rules;
   private int shards;
 
-  public ChainVerifier(Machine machine, VerifyingKey key) {
-    this(machine.chain(), key);
-  }
-
-  public ChainVerifier(Machine.Chain chain, VerifyingKey key) {
-    this.rules =
-        switch (chain) {
-          case NONE -> Optional.empty();
-          case SP1_RISCV -> Optional.of(new RiscvChain(key));
-        };
+  public ChainVerifier(Optional<Chain> rules) {
+    this.rules = rules;
   }
 
   /** Takes the public values of the next shard, as its header or its verified proof has them. */

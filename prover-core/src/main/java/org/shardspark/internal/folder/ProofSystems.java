@@ -1,0 +1,62 @@
+package org.shardspark.internal.folder;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.MachineFile;
+import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.sp1.Sp1;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.ProofSystem;
+
+/** The one place that names the proof systems. */
+final class ProofSystems {
+  private static final Map<String, ProofSystem> BY_LABEL =
+      Stream.<ProofSystem>of(Sp1.SYSTEM)
+          .collect(Collectors.toMap(ProofSystem::label, system -> system));
+
+  private ProofSystems() {}
+
+  /** Reads a folder's machine and key, in the system that the machine names. */
+  static Program read(FolderReader files, String machineDigest, String keyDigest) {
+    ProofSystem system =
+        files.parse(FileNames.MACHINE, input -> MachineFile.system(input, BY_LABEL));
+    byte[] key =
+        files.parse(
+            FileNames.KEY,
+            input -> {
+              byte[] bytes = keyBytes(input);
+              // A key that is cut short is reported as that, and not as one that was replaced.
+              Object unused = system.decodeKey(bytes);
+              Sha256.requireListed(Sha256.of(bytes), keyDigest);
+              return bytes;
+            });
+    ProofSystem.Unkeyed machine =
+        files.parse(FileNames.MACHINE, input -> system.readMachine(input, machineDigest));
+    return files.attempt(FileNames.KEY, () -> machine.withKey(key));
+  }
+
+  /** All of a key's file, or enough of a longer one for it to be refused. */
+  static byte[] keyBytes(InputStream input) throws IOException {
+    return input.readNBytes(ProofSystem.MAX_KEY_BYTES + 1);
+  }
+
+  /** Whether any system reads these bytes as a key. */
+  static boolean isKey(byte[] bytes) {
+    return BY_LABEL.values().stream().anyMatch(system -> isKey(system, bytes));
+  }
+
+  private static boolean isKey(ProofSystem system, byte[] bytes) {
+    try {
+      Object unused = system.decodeKey(bytes);
+      return true;
+    } catch (IOException | MalformedException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package org.shardspark.internal.sp1;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.shardspark.internal.sp1.format.KeyCodec;
+import org.shardspark.internal.sp1.format.MachineJson;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.system.ProofSystem;
+
+/** SP1's Hypercube. */
+public enum Sp1 implements ProofSystem {
+  SYSTEM;
+
+  @Override
+  public String label() {
+    return MachineJson.SYSTEM;
+  }
+
+  @Override
+  public Unkeyed readMachine(InputStream input, String listedDigest) throws IOException {
+    Machine machine = MachineJson.read(input, listedDigest);
+    return key -> new Sp1Program(machine, decodeKey(key));
+  }
+
+  @Override
+  public VerifyingKey decodeKey(byte[] bytes) {
+    return KeyCodec.decode(bytes);
+  }
+}

@@ -1,0 +1,28 @@
+package org.shardspark.internal.system;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.shardspark.internal.format.MalformedException;
+
+/**
+ * How the machine and the key of one proof system are read. Bad contents are a {@link
+ * MalformedException}.
+ */
+public interface ProofSystem {
+  /** No system's key is longer. */
+  int MAX_KEY_BYTES = 1 << 22;
+
+  /** A machine that has been read and checked. */
+  interface Unkeyed {
+    /** Checks that the key fits the machine. */
+    Program withKey(byte[] key) throws IOException;
+  }
+
+  /** As a machine file has it. */
+  String label();
+
+  Unkeyed readMachine(InputStream input, String listedDigest) throws IOException;
+
+  /** Two results are equal if they fix the same program. */
+  Object decodeKey(byte[] bytes) throws IOException;
+}
