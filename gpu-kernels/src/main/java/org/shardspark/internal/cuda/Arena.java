@@ -31,7 +31,7 @@ public final class Arena {
     return take(bytes, bytes <= SMALL);
   }
 
-  /** For a buffer that outlives those allocated before it. */
+  /** For a buffer whose life does not nest with those of the other large ones. */
   public Buffer allocateLasting(long bytes) {
     return take(bytes, true);
   }

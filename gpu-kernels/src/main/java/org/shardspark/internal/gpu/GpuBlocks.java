@@ -26,7 +26,10 @@ record GpuBlocks(Gpu gpu, ChipPrograms programs, ChunkCompiler compiler)
 
   @Override
   public Matrix map(Matrix source, BlockMap map) {
-    GpuMatrix target = gpu.allocateMatrix(source.logHeight(), source.width());
+    // At the far end, so that it leaves no gap before the codeword that is made from it.
+    long bytes = GpuMatrix.of(source).cells() * Integer.BYTES;
+    GpuMatrix target =
+        new GpuMatrix(gpu.arena().allocateLasting(bytes), source.logHeight(), source.width());
     new BlockKernels(gpu, map.logLanes()).map(ColumnView.of(source), map, target, false);
     return target;
   }

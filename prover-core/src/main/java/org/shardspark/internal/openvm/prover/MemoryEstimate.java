@@ -45,8 +45,9 @@ public final class MemoryEstimate {
         int logRows = Math.max(fixed.logHeight(), parameters.logSkip());
         for (int width : component.fixedWidths()) {
           Stack stack = new Stack(parameters, List.of(new Stack.Part(0, 0, width, logRows)));
-          // The packed columns and the message each leave a gap.
-          bytes += 3 * stacked(stack) + codeword(stack) + tree(parameters, 0);
+          // The packed columns, and then the message, are as large as the stacked ones.
+
+          bytes += 2 * stacked(stack) + codeword(stack) + tree(parameters, 0);
         }
       }
     }
