@@ -110,8 +110,7 @@ public abstract class Fault implements UnaryOperator<Backend> {
   }
 
   /** {@code target}, with {@code change} applied to what one method returns. */
-  private static <T> T intercept(
-      Class<T> type, T target, String name, UnaryOperator<Object> change) {
+  static <T> T intercept(Class<T> type, T target, String name, UnaryOperator<Object> change) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),

@@ -10,6 +10,7 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.openvm.OpenVm;
 import org.shardspark.internal.sp1.Sp1;
 import org.shardspark.internal.system.Program;
 import org.shardspark.internal.system.ProofSystem;
@@ -17,7 +18,7 @@ import org.shardspark.internal.system.ProofSystem;
 /** The one place that names the proof systems. */
 final class ProofSystems {
   private static final Map<String, ProofSystem> BY_LABEL =
-      Stream.<ProofSystem>of(Sp1.SYSTEM)
+      Stream.<ProofSystem>of(Sp1.SYSTEM, OpenVm.SYSTEM)
           .collect(Collectors.toMap(ProofSystem::label, system -> system));
 
   private ProofSystems() {}

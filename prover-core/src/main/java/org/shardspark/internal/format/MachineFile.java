@@ -20,7 +20,7 @@ public final class MachineFile {
 
   private MachineFile() {}
 
-  /** Reads no further than the member {@code system}, wherever that is, and returns its choice. */
+  /** The proof system that the file names. It reads no further than that member, wherever it is. */
   public static <S> S system(InputStream input, Map<String, S> systems) throws IOException {
     JsonObject object = JsonObject.ofFormat(FORMAT);
     var system = object.required("system", json -> json.oneOf(systems));

@@ -11,7 +11,7 @@ class MachineRulesTest {
       delimiter = '|',
       textBlock =
           """
-          "sp1"                   | "other"                   | /system must be one of [sp1]
+          "sp1"                   | "other"                   | /system must be one of [openvm, sp1]
           "none"                  | "other"                   | /chain must be one of [none, sp1-riscv]
           "none"                  | "sp1-riscv"               | the number of public values is 3, outside 160
           "maxLogRows": 4         | "maxLogRows": 29          | maxLogRows is 29, outside 2 to 28

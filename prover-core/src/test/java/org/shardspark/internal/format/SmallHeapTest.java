@@ -13,15 +13,25 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.zip.GZIPOutputStream;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.openvm.format.SegmentProofs;
+import org.shardspark.internal.openvm.proof.SegmentProof;
+import org.shardspark.internal.openvm.proof.WhirProof;
 import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.testing.SegmentSample;
+import org.shardspark.internal.testing.Segments;
 
 /** The inputs that cost the most memory for their size are refused within a heap of 256 MB. */
 class SmallHeapTest {
@@ -49,6 +59,38 @@ class SmallHeapTest {
     refuseLongProofs();
     refuseWrongLengths();
     refuseLargeMachines();
+    refuseLongSegmentProof();
+  }
+
+  /** Of OpenVM's items, a leaf of two cells with no path takes the most heap for its bytes. */
+  private static void refuseLongSegmentProof() throws IOException {
+    SegmentProof stored = SegmentSample.proof(Segments.MIXTURE, 0);
+    WhirProof.Opening opening =
+        new WhirProof.Opening(
+            1,
+            Collections.nCopies(Limits.MAX_QUERIES, new int[2]),
+            Collections.nCopies(Limits.MAX_QUERIES, new int[0]));
+    int openings = SegmentProofs.CODEC.maxBytes() / (2 * Integer.BYTES * Limits.MAX_QUERIES) - 8;
+    WhirProof.Round round =
+        new WhirProof.Round(
+            stored.whir().rounds().get(0).folds().subList(0, 1),
+            List.of(0),
+            Optional.empty(),
+            0,
+            Collections.nCopies(openings, opening));
+    byte[] proof =
+        SegmentProofs.CODEC.encode(
+            new SegmentProof(
+                stored.mainRoot(),
+                stored.chips(),
+                stored.gkr(),
+                stored.zerocheck(),
+                stored.reduction(),
+                new WhirProof(0, List.of(round), List.of())));
+    ProofCodec<Proof> codec = Batch.open(EditedFolder.mixture()).program().codec();
+    assertThatThrownBy(() -> codec.decode(proof).verify())
+        .isInstanceOf(InvalidException.class)
+        .hasMessageStartingWith("The proof has the wrong shape");
   }
 
   private static void refuseLargeMachines() throws IOException {

@@ -1,0 +1,57 @@
+package org.shardspark.it;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.shardspark.internal.testing.Segments;
+
+/**
+ * {@code shardspark-openvm}, if the build names it, and the program beside it that exports OpenVM's
+ * fixtures.
+ */
+record OpenVmBridge(Path program) {
+  private static final Path GUEST = Segments.EXAMPLE.resolve("guest.elf");
+
+  /** Skips the test if it does not. */
+  static OpenVmBridge orSkip() {
+    String program = System.getProperty("shardspark.openvmBridge", "");
+    assumeTrue(!program.isEmpty(), "-Dshardspark.openvmBridge does not name shardspark-openvm");
+    return new OpenVmBridge(Commands.ROOT.resolve(program));
+  }
+
+  Outcome exportFixture(String name, Path batch, Object... options) {
+    return Commands.program(fixtures(), "export", name, "--out", batch, List.of(options));
+  }
+
+  Outcome verifyFixture(String name, Path proofs) {
+    return Commands.program(fixtures(), "verify", name, proofs);
+  }
+
+  /** At the least stacking height, and with a segment for every 1,000 instructions. */
+  Outcome exportGuest(Path input, Path batch) {
+    return Commands.program(
+        program,
+        "export",
+        "--elf",
+        GUEST,
+        "--stdin",
+        input,
+        "--out",
+        batch,
+        "--log-stacking-height=19",
+        "--segment-memory=1");
+  }
+
+  Outcome verifyGuest(Path proofs) {
+    return Commands.program(program, "verify", "--elf", GUEST, proofs);
+  }
+
+  Outcome prove(Path batch, Path proofs) {
+    return Commands.program(program, "prove", batch, "--out", proofs);
+  }
+
+  private Path fixtures() {
+    return program.resolveSibling("shardspark-openvm-fixture");
+  }
+}

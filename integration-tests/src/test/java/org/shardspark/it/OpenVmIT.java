@@ -1,0 +1,165 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.prove;
+import static org.shardspark.it.Commands.shardspark;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.format.BatchIndex;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.format.TraceFile;
+import org.shardspark.internal.testing.SegmentSample;
+import org.shardspark.internal.testing.Segments;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** Every command on OpenVM's stored batches. It needs no bridge. */
+class OpenVmIT {
+  private static final Path MIXTURE = Segments.MIXTURE;
+  private static final String PROOF = FileNames.proof(0);
+
+  @TempDir Path work;
+
+  @Test
+  void theExampleIsCheckedProvedVerifiedAndInspected() throws IOException {
+    Path example = Segments.EXAMPLE;
+
+    assertThat(shardspark("check", example).expect(0).out()).startsWith("Checked 1 shard");
+    shardspark("prove", example, "--out", work, "--device=auto").expect(0, "[1/1] shard 0");
+
+    assertThat(shardspark("verify", work, "--key", example.resolve(FileNames.KEY)).expect(0).out())
+        .contains("Verified 1 shard", "RV32IM");
+    assertThat(shardspark("inspect", work).expect(0).out())
+        .contains("Security  100 bits round by round", "VmConnector");
+    JsonNode proved = inspect(work);
+    assertThat(proved.get("system").asText()).isEqualTo("openvm");
+    assertThat(proved.at("/shards/0/chips"))
+        .isNotEmpty()
+        .isEqualTo(inspect(example).at("/shards/0/chips"));
+    assertThat(proved.at("/shards/0/memoryBytes").asLong())
+        .isGreaterThan(Integer.BYTES * proved.get("cells").asLong());
+    assertThat(proved.at("/shards/0/millis").fieldNames())
+        .toIterable()
+        .contains("upload", "commit", "logup-gkr", "zerocheck", "reduction", "whir")
+        .doesNotContain("basefold");
+    assertThat(Folders.manifest(work).shards().get(0).cells())
+        .isEqualTo(proved.get("cells").asLong());
+  }
+
+  @Test
+  void verifyHoldsOpenVmsProofToTheTrustedKeyAndToItsBytes() throws IOException {
+    shardspark("verify", MIXTURE, "--key", MIXTURE.resolve(FileNames.KEY)).expect(0);
+    for (Path other : List.of(Segments.EXAMPLE, Commands.EXAMPLE)) {
+      shardspark("verify", MIXTURE, "--key", other.resolve(FileNames.KEY))
+          .expect(1, "holds proofs of another program");
+    }
+
+    Folders.rearrange(MIXTURE, work, List.of(0));
+    Folders.flipBit(work.resolve(PROOF), -Integer.BYTES);
+    Folders.relist(Folders.manifest(MIXTURE), work, 1);
+    shardspark("verify", work).expect(1, PROOF, "stage whir");
+  }
+
+  @Test
+  void aRunKeepsAGoodProofAndMakesADamagedOneAgain() throws IOException {
+    prove(MIXTURE, work).expect(0);
+    List<String> first = Folders.proofDigests(work);
+    assertThat(prove(MIXTURE, work).expect(0).keptShards()).containsExactly(0);
+
+    Folders.flipBit(work.resolve(PROOF), -Integer.BYTES);
+
+    assertThat(prove(MIXTURE, work).expect(0).keptShards()).isEmpty();
+    assertThat(Folders.proofDigests(work)).isEqualTo(first);
+    shardspark("verify", work).expect(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Fibonacci, Constraint 2 fails on row 1 of chip Fibonacci",
+    "DummyInteraction-1, on bus 0 does not balance"
+  })
+  void anInvalidTraceIsBlamedAndNotRetried(String chip, String cause) throws IOException {
+    Path batch = spoiled(work.resolve("batch"), chip);
+    Path out = work.resolve("proofs");
+
+    shardspark("check", batch).expect(1, "Shard 0", cause);
+    assertThat(prove(batch, out).expect(1, "Shard 0", cause).failedAttempts()).isZero();
+    assertThat(out.resolve(PROOF)).doesNotExist();
+  }
+
+  @Test
+  void aFailureOfTheDeviceReachesTheDriverWithItsPlace() {
+    prove(
+            MIXTURE,
+            work,
+            "--master=local-cluster[1,1,1024]",
+            Commands.JARS,
+            WhirFault.OPTION,
+            "--conf=spark.task.maxFailures=1")
+        .expect(3, "Shard 0: stage whir: WHIR round 1: ", WhirFault.MESSAGE);
+
+    assertThat(work.resolve(PROOF)).doesNotExist();
+  }
+
+  @Test
+  void aSweepTakesBatchesOfBothSystems() throws IOException {
+    Path inbox = work.resolve("inbox");
+    Path out = work.resolve("proofs");
+    FileUtils.copyDirectory(MIXTURE.toFile(), inbox.resolve("openvm").toFile());
+    FileUtils.copyDirectory(
+        MIXTURE.resolveSibling("cubes-v1").toFile(), inbox.resolve("sp1").toFile());
+
+    assertThat(shardspark("sweep", inbox, "--out", out, "--device=auto").expect(0).out())
+        .contains("openvm: proved, 1 shard.", "sp1: proved, 2 shards.");
+
+    assertThat(shardspark("sweep", inbox, "--out", out).expect(0).out())
+        .contains("openvm: proved earlier.");
+    shardspark("verify", out.resolve("openvm")).expect(0);
+  }
+
+  @Test
+  void aSplitIsRefusedBeforeAnythingIsWritten() {
+    String refusal = "Shards of the proof system openvm cannot be split. Leave out --split";
+
+    prove(MIXTURE, work, "--split=2", "--master=local[2]").expect(2, refusal);
+    shardspark("bench", "--shard", "mixture=" + MIXTURE, "--split=2", "--device=cpu")
+        .expect(2, refusal);
+
+    assertThat(work).isEmptyDirectory();
+  }
+
+  @Test
+  void benchTimesEachStage() {
+    assertThat(shardspark("bench", "--shard", "mixture=" + MIXTURE, "--runs=1").expect(0).out())
+        .containsPattern("commit .*, logup-gkr .*, zerocheck .*, reduction .*, whir .*; upload");
+  }
+
+  /** The mixture, with a cell in row 2 of a chip increased. */
+  private static Path spoiled(Path batch, String chip) throws IOException {
+    FileUtils.copyDirectory(MIXTURE.toFile(), batch.toFile());
+    PackedTrace trace = Segments.spoil(SegmentSample.read(MIXTURE).shards().get(0), chip, 2, 0);
+    try (OutputStream shard = Files.newOutputStream(batch.resolve(FileNames.trace(0)));
+        OutputStream index = Files.newOutputStream(batch.resolve(FileNames.BATCH_INDEX))) {
+      String digest = TraceFile.write(Channels.newChannel(shard), trace);
+      new BatchIndex(BatchIndex.read(new LocalFolder(MIXTURE)).setup(), List.of(digest))
+          .write(index);
+    }
+    return batch;
+  }
+
+  private static JsonNode inspect(Path folder) throws IOException {
+    return new ObjectMapper().readTree(shardspark("inspect", folder, "--json").expect(0).out());
+  }
+}

@@ -1,0 +1,33 @@
+package org.shardspark.internal.openvm;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.shardspark.internal.openvm.format.KeyJson;
+import org.shardspark.internal.openvm.format.MachineJson;
+import org.shardspark.internal.openvm.machine.VerifyingKey;
+import org.shardspark.internal.system.ProofSystem;
+
+/** OpenVM's SWIRL. Its segments are the shards. */
+public enum OpenVm implements ProofSystem {
+  SYSTEM;
+
+  @Override
+  public String label() {
+    return MachineJson.SYSTEM;
+  }
+
+  @Override
+  public Unkeyed readMachine(InputStream input, String listedDigest) throws IOException {
+    MachineJson file = MachineJson.read(input, listedDigest);
+    return bytes -> {
+      VerifyingKey key = decodeKey(bytes);
+      KeyJson.check(key, file.machine());
+      return new OpenVmProgram(file.machine(), file.lookupBounds(), key);
+    };
+  }
+
+  @Override
+  public VerifyingKey decodeKey(byte[] bytes) throws IOException {
+    return KeyJson.decode(bytes);
+  }
+}

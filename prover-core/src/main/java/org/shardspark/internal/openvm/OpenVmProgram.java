@@ -1,0 +1,162 @@
+package org.shardspark.internal.openvm;
+
+import static org.shardspark.internal.field.Field.BABY_BEAR;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.chain.Chain;
+import org.shardspark.internal.check.Buses;
+import org.shardspark.internal.check.Table;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.format.ProofCodec;
+import org.shardspark.internal.format.TraceHeader;
+import org.shardspark.internal.openvm.chain.SegmentChain;
+import org.shardspark.internal.openvm.format.SegmentProofs;
+import org.shardspark.internal.openvm.format.TraceRules;
+import org.shardspark.internal.openvm.machine.LookupBounds;
+import org.shardspark.internal.openvm.machine.Machine;
+import org.shardspark.internal.openvm.machine.Parameters;
+import org.shardspark.internal.openvm.machine.SegmentShape;
+import org.shardspark.internal.openvm.machine.VerifyingKey;
+import org.shardspark.internal.openvm.proof.SegmentProof;
+import org.shardspark.internal.openvm.prover.MemoryEstimate;
+import org.shardspark.internal.openvm.prover.Prover;
+import org.shardspark.internal.openvm.security.Soundness;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Security;
+import org.shardspark.internal.system.Shape;
+import org.shardspark.internal.system.ShardProver;
+import org.shardspark.internal.trace.PackedTable;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** One of OpenVM's machines with a key. */
+public record OpenVmProgram(Machine machine, LookupBounds lookupBounds, VerifyingKey key)
+    implements Program {
+  private static final Buses BUSES = new Buses(/* signedSends= */ true, /* exactLengths= */ true);
+
+  @Override
+  public ProofSystem system() {
+    return OpenVm.SYSTEM;
+  }
+
+  @Override
+  public String machineName() {
+    return machine.name();
+  }
+
+  @Override
+  public Field field() {
+    return BABY_BEAR;
+  }
+
+  @Override
+  public Parameters parameters() {
+    return machine.parameters();
+  }
+
+  @Override
+  public Security security() {
+    Soundness.Term weakest = Soundness.weakest(machine, lookupBounds);
+    return new Security(
+        (int) Math.max(0, weakest.bits()), "round by round, least at " + weakest.step());
+  }
+
+  @Override
+  public void checkPreprocessed(TraceHeader header) {
+    new TraceRules(machine, key).checkPreprocessed(header);
+  }
+
+  /** The key has the heights of the fixed columns. */
+  @Override
+  public void checkShard(List<PackedTable> preprocessed, TraceHeader header) {
+    new TraceRules(machine, key).checkShard(header);
+  }
+
+  @Override
+  public Shape shape(List<PackedTable> tables) {
+    return outline(SegmentShape.of(machine, tables));
+  }
+
+  @Override
+  public Footprint memory(Shape shape) {
+    List<SegmentShape.Table> tables =
+        shape.tables().stream()
+            .map(
+                table ->
+                    new SegmentShape.Table(
+                        machine.component(table.chip().name()).orElseThrow(),
+                        Bits.logCeiling(table.height())))
+            .toList();
+    Footprint proof = MemoryEstimate.ofSegment(new SegmentShape(parameters(), tables));
+    long resident = MemoryEstimate.ofKey(machine, key);
+    return new Footprint(resident + proof.bytes(), resident + proof.leanBytes());
+  }
+
+  @Override
+  public List<Table> tables(PackedTrace preprocessed, PackedTrace shard) {
+    SegmentShape shape = SegmentShape.of(machine, shard.tables());
+    Map<Chip, List<Integer>> publicValues = new HashMap<>();
+    int start = 0;
+    for (SegmentShape.Table table : shape.byId()) {
+      int end = start + table.component().publicValues();
+      publicValues.put(table.chip(), shard.publicValues().subList(start, end));
+      start = end;
+    }
+    return Table.ofChips(
+        outline(shape).chips(),
+        BUSES,
+        preprocessed,
+        shard,
+        chip -> Objects.requireNonNull(publicValues.get(chip)));
+  }
+
+  @Override
+  public boolean splits() {
+    return false;
+  }
+
+  @Override
+  public ShardProver openProver(Backend backend, PackedTrace preprocessed) {
+    Prover prover = Prover.open(backend, machine, key, preprocessed);
+    return new ShardProver(
+        (shard, options) -> prover.prove(shard, options).map(this::bind),
+        prover::commit,
+        prover::close);
+  }
+
+  @Override
+  public ProofCodec<Proof> codec() {
+    return SegmentProofs.CODEC.map(this::bind, Proof::encode);
+  }
+
+  @Override
+  public Optional<Chain> chain() {
+    return key.start().map(SegmentChain::new);
+  }
+
+  /** A guest's output is in its memory, which only a Merkle proof could show. */
+  @Override
+  public Optional<List<Integer>> outputDigest(List<Integer> publicValues) {
+    return Optional.empty();
+  }
+
+  static Shape outline(SegmentShape shape) {
+    return new Shape(
+        shape.tables().stream()
+            .map(table -> new Shape.Table(table.chip(), 1 << table.logHeight()))
+            .toList());
+  }
+
+  private Proof bind(SegmentProof proof) {
+    return new OpenVmProof(machine, key, proof);
+  }
+}

@@ -1,0 +1,58 @@
+package org.shardspark.internal.openvm;
+
+import java.util.List;
+import java.util.function.Function;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.openvm.format.SegmentProofs;
+import org.shardspark.internal.openvm.machine.Machine;
+import org.shardspark.internal.openvm.machine.SegmentShape;
+import org.shardspark.internal.openvm.machine.ShapeRules;
+import org.shardspark.internal.openvm.machine.VerifyingKey;
+import org.shardspark.internal.openvm.proof.SegmentProof;
+import org.shardspark.internal.openvm.verifier.SegmentVerifier;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.system.Shape;
+
+/** A {@link SegmentProof} with the program that it claims to be of. */
+record OpenVmProof(Machine machine, VerifyingKey key, SegmentProof proof) implements Proof {
+  @Override
+  public Digest mainCommitment() {
+    return proof.mainRoot();
+  }
+
+  @Override
+  public List<Integer> publicValues() {
+    return proof.publicValues();
+  }
+
+  @Override
+  public byte[] encode() {
+    return SegmentProofs.CODEC.encode(proof);
+  }
+
+  @Override
+  public Shape shape(Function<String, RuntimeException> failure) {
+    if (proof.chips().size() != machine.components().size()) {
+      throw failure.apply("its chips are not those of the machine");
+    }
+    List<SegmentShape.Table> tables =
+        machine.components().stream()
+            .flatMap(
+                component ->
+                    proof
+                        .chips()
+                        .get(component.id())
+                        .logHeight()
+                        .map(logHeight -> new SegmentShape.Table(component, logHeight))
+                        .stream())
+            .toList();
+    SegmentShape shape = new SegmentShape(machine.parameters(), tables);
+    new ShapeRules(machine, key, failure).check(shape);
+    return OpenVmProgram.outline(shape);
+  }
+
+  @Override
+  public Shape verify() {
+    return OpenVmProgram.outline(new SegmentVerifier(machine, key).verify(proof));
+  }
+}
