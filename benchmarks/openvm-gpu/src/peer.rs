@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use openvm_cuda_backend::{BabyBearPoseidon2GpuEngine, GpuBackend};
 use openvm_stark_backend::{prover::DeviceMultiStarkProvingKey, StarkEngine};
-use shardspark_bridge::failure::{attempt, guard};
+use shardspark_bridge::{
+    failure::{attempt, guard},
+    timing::milliseconds,
+};
 use shardspark_openvm::{Batch, Cached, Failure, Proof, Result, Shard};
 
 use crate::{
@@ -27,6 +30,8 @@ pub struct Run {
 
 pub struct Peer<'a> {
     pub default_setting: Setting,
+    /// Those worth trying.
+    pub settings: Vec<Setting>,
     pub preallocated: bool,
     pub verified_proofs: usize,
     batch: &'a Batch,
@@ -40,12 +45,17 @@ impl<'a> Peer<'a> {
     pub fn new(batch: &'a Batch) -> Result<Self> {
         let (pool, spans) = (Pool::watch(), Spans::install());
         let engine = BabyBearPoseidon2GpuEngine::new(batch.machine.params().clone());
+        let start = when_idle();
+        let key = batch.proving_key(&engine)?;
+        eprintln!("The key is on the card after {} ms", milliseconds(when_idle() - start));
+        let has_lookups = key.per_air.iter().any(|air| air.vk.num_interactions() > 0);
         Ok(Self {
-            default_setting: (*engine.device().prover_config()).into(),
+            default_setting: Setting::from(*engine.device().prover_config()).suited(has_lookups),
+            settings: Setting::all().filter(|&s| s == s.suited(has_lookups)).collect(),
             preallocated: false,
             verified_proofs: 0,
             batch,
-            key: batch.proving_key(&engine)?,
+            key,
             engine,
             pool,
             spans,

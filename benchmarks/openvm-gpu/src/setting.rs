@@ -3,7 +3,7 @@
 use openvm_cuda_backend::GpuProverConfig;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Setting {
     cache_stacked_matrix: bool,
@@ -24,6 +24,12 @@ impl Setting {
             cache_rs_code_matrix: bits & 2 != 0,
             zerocheck_save_memory: bits & 1 == 0,
         })
+    }
+
+    /// Saving memory limits the zerocheck to what the lookups took. With no lookups that is
+    /// nothing, and its first round runs as one block, so OpenVM's Keccak example turns it off.
+    pub fn suited(self, has_lookups: bool) -> Self {
+        Self { zerocheck_save_memory: self.zerocheck_save_memory && has_lookups, ..self }
     }
 }
 

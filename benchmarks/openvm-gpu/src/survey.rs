@@ -1,5 +1,6 @@
 //! Finds the fastest setting for a shard, and times it.
 
+use shardspark_bridge::timing::milliseconds;
 use shardspark_openvm::{Result, Shard};
 
 use crate::{
@@ -14,6 +15,7 @@ const TRIAL_RUNS: usize = 2;
 pub fn measure(peer: &mut Peer, number: usize, shard: &Shard, runs: usize) -> Result<ShardReport> {
     let (default, verified_before) = (peer.default_setting, peer.verified_proofs);
     let warm_up = peer.runs(shard, default, 1)?.remove(0);
+    eprintln!("The warm-up proof of shard {number} took {} ms", milliseconds(warm_up.prove));
     // The pool cannot shrink, so only the first shard can be tried with one that grows on demand.
     let mut trials = Vec::from_iter((!peer.preallocated).then(|| trial(peer, shard, default)));
 
@@ -21,7 +23,7 @@ pub fn measure(peer: &mut Peer, number: usize, shard: &Shard, runs: usize) -> Re
     let heaviest =
         peer.runs(shard, Setting::HEAVIEST, 1).map_or(warm_up, |mut runs| runs.remove(0));
     peer.preallocate(heaviest.memory.allocated_bytes)?;
-    trials.extend(Setting::all().map(|setting| trial(peer, shard, setting)));
+    trials.extend(peer.settings.clone().into_iter().map(|setting| trial(peer, shard, setting)));
 
     let times = trials.iter().filter(|trial| trial.preallocated).filter_map(|trial| {
         let Outcome::Proved { fastest_ms, .. } = trial.outcome else { return None };
