@@ -4,6 +4,7 @@ use std::{iter::successors, time::Instant};
 
 use anyhow::Result;
 use serde::Serialize;
+use shardspark_bridge::timing::Timing;
 use shardspark_sp1::F;
 use slop_algebra::AbstractField;
 use slop_tensor::Tensor;
@@ -11,7 +12,7 @@ use sp1_gpu_basefold::{encode_batch, CudaB31Kernels, CudaDftKoalaBear};
 use sp1_gpu_cudart::TaskScope;
 use sp1_gpu_merkle_tree::{CudaTcsProver, Poseidon2SP1Field16CudaProver};
 
-use crate::{device, timing::Timing};
+use crate::device;
 
 const COLUMNS: usize = 192;
 const LOG_ROWS: u32 = 21;

@@ -5,7 +5,6 @@ mod kernels;
 mod peer;
 mod shards;
 mod spans;
-mod timing;
 
 use std::{path::PathBuf, process::ExitCode};
 

@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Serialize;
+use shardspark_bridge::timing::Timing;
 use shardspark_sp1::{Machine, F};
 use slop_algebra::PrimeField32;
 use sp1_core_executor::Program;
@@ -31,7 +32,6 @@ use crate::{
     device::{self, PeakMemory},
     shards::{Shard, Workload},
     spans::{self, Log, Spans},
-    timing::Timing,
 };
 
 type Prover = CudaShardProver<SP1GlobalContext, CudaProverCoreComponents>;
