@@ -13,6 +13,7 @@ FROM rust:1.95-bookworm AS bridge
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libprotobuf-dev protobuf-compiler
 WORKDIR /source
+COPY bridges/common /common
 COPY bridges/sp1 .
 RUN cargo build --release --locked
 
