@@ -1,0 +1,7 @@
+package org.shardspark.internal.grumpkin;
+
+/** How a field element x is stored: as x, or as x·2^256. */
+public enum Form {
+  CANONICAL,
+  MONTGOMERY
+}
