@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
@@ -18,9 +19,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardspark.internal.openvm.format.SegmentProofs;
 import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.testing.Team;
 import org.shardspark.internal.testing.TestMachines;
+import org.shardspark.internal.testing.TestSegment;
+import org.shardspark.internal.testing.TestSegments;
 import org.shardspark.internal.testing.TestShard;
 
 @ExtendWith(RequiresGpu.class)
@@ -48,10 +52,31 @@ class CompiledChunksTest {
         assertThat(proveWarm(backend, shard)).as("from %s", source).isEqualTo(interpreted);
       }
       assertThat(launched)
-          .contains("run_compiled_base", "run_compiled_ext")
+          .contains("run_compiled_base_pairs", "run_compiled_ext_pairs")
           .noneMatch(name -> name.contains("interpret"));
       assertThat(cache).isNotEmptyDirectory();
     }
+  }
+
+  static List<TestSegment> segments() {
+    return List.of(
+        TestSegments.app(),
+        TestSegments.leaf(),
+        TestSegments.steep(),
+        TestSegments.wide(),
+        TestSegments.tall());
+  }
+
+  @ParameterizedTest
+  @MethodSource("segments")
+  void makeTheCpusProofOfASegment(TestSegment segment) {
+    try (GpuBackend backend = open(0)) {
+      assertThat(proveWarm(backend, () -> SegmentProofs.CODEC.encode(segment.prove(backend))))
+          .isEqualTo(SegmentProofs.CODEC.encode(segment.proveOnCpu()));
+    }
+    assertThat(launched)
+        .contains("run_compiled_lanes", "run_compiled_ext_pairs")
+        .noneMatch(name -> name.contains("interpret"));
   }
 
   @Test
@@ -109,10 +134,14 @@ class CompiledChunksTest {
   }
 
   private byte[] proveWarm(GpuBackend backend, TestShard shard) {
-    byte[] whileCompiling = ShardProofs.CODEC.encode(shard.prove(backend));
+    return proveWarm(backend, () -> ShardProofs.CODEC.encode(shard.prove(backend)));
+  }
+
+  private byte[] proveWarm(GpuBackend backend, Supplier<byte[]> prove) {
+    byte[] whileCompiling = prove.get();
     backend.awaitKernels();
     launched.clear();
-    byte[] proof = ShardProofs.CODEC.encode(shard.prove(backend));
+    byte[] proof = prove.get();
     assertThat(whileCompiling).isEqualTo(proof);
     return proof;
   }

@@ -1,7 +1,6 @@
 package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -19,42 +18,53 @@ import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 
-/** The transform of a full shard, and one whose cells an {@code int} cannot number. */
+/**
+ * The transforms of a full shard and of a full segment, and one whose cells an {@code int} cannot
+ * number.
+ */
 @ExtendWith(RequiresGpu.class)
 class FullSizeDftTest {
-  private static final int LOG_HEIGHT = 21;
+
   private static final int BITS = 30;
 
   @ParameterizedTest
-  @CsvSource({"192, 2", "130, 3"})
-  void sampledRowsAreThePolynomialsValues(int width, int logBlowup) {
-    PackedTrace trace = randomTrace(width);
-    int logOrder = LOG_HEIGHT + logBlowup;
+  @CsvSource({
+    "KOALA_BEAR, 21, 192, 2",
+    "KOALA_BEAR, 21, 130, 3",
+    "BABY_BEAR, 24, 3, 1",
+    "BABY_BEAR, 24, 2, 2"
+  })
+  void sampledRowsAreThePolynomialsValues(Field field, int logHeight, int width, int logBlowup) {
+    PackedTrace trace = randomTrace(logHeight, width);
+    int logOrder = logHeight + logBlowup;
     int[] rows =
         IntStream.concat(
                 IntStream.of(0, (1 << logOrder) - 1),
                 new SplittableRandom(1).ints(10, 0, 1 << logOrder))
             .toArray();
-    long bytes = ((2L + (1 << logBlowup)) * width * Integer.BYTES) << LOG_HEIGHT;
+    long tree = (2L * Digest.LENGTH * Integer.BYTES) << logOrder;
+    long bytes = (((2L + (1 << logBlowup)) * width * Integer.BYTES) << logHeight) + tree;
     List<int[]> opened;
     try (Backend backend = GpuBackend.open(RequiresGpu.options());
-        Workspace workspace = backend.open(KOALA_BEAR, Footprint.of(bytes))) {
+        Workspace workspace = backend.open(field, Footprint.of(bytes))) {
       Matrix codeword =
-          workspace.dft(workspace.unpack(trace, LOG_HEIGHT), logBlowup, 1, Order.BIT_REVERSED);
+          workspace.dft(workspace.unpack(trace, logHeight), logBlowup, 1, Order.BIT_REVERSED);
       opened = workspace.openLeaves(workspace.hashTree(codeword, 0), codeword, rows).leaves();
     }
 
-    int root = KOALA_BEAR.rootOfUnity(logOrder);
+    int root = field.rootOfUnity(logOrder);
     int[] points =
-        Arrays.stream(rows)
-            .map(row -> KOALA_BEAR.power(root, Bits.reverse(row, logOrder)))
-            .toArray();
+        Arrays.stream(rows).map(row -> field.power(root, Bits.reverse(row, logOrder))).toArray();
     List<int[]> expected =
-        trace.columns().get(0).parallelStream().map(column -> horner(column, points)).toList();
+        trace.columns().get(0).parallelStream()
+            .map(column -> horner(field, column, points))
+            .toList();
     for (int i = 0; i < rows.length; i++) {
       int point = i;
       assertThat(opened.get(i))
@@ -63,21 +73,20 @@ class FullSizeDftTest {
     }
   }
 
-  private static int[] horner(PackedColumn column, int[] points) {
+  private static int[] horner(Field field, PackedColumn column, int[] points) {
     int[] coefficients = new int[column.height()];
     column.read(0, coefficients.length, coefficients);
     int[] values = new int[points.length];
     for (int i = coefficients.length - 1; i >= 0; i--) {
       for (int k = 0; k < points.length; k++) {
-        values[k] = KOALA_BEAR.reduce((long) values[k] * points[k] + coefficients[i]);
+        values[k] = field.reduce((long) values[k] * points[k] + coefficients[i]);
       }
     }
     return values;
   }
 
-  private static PackedTrace randomTrace(int width) {
-    PackedTable table =
-        new PackedTable("Random", 1 << LOG_HEIGHT, Collections.nCopies(width, BITS));
+  private static PackedTrace randomTrace(int logHeight, int width) {
+    PackedTable table = new PackedTable("Random", 1 << logHeight, Collections.nCopies(width, BITS));
     byte[] body = new byte[Math.toIntExact(table.words() * Integer.BYTES)];
     new SplittableRandom(0).nextBytes(body);
     return new PackedTrace(

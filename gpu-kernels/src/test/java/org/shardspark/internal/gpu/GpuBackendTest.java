@@ -12,8 +12,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.openvm.format.SegmentProofs;
+import org.shardspark.internal.openvm.proof.SegmentProof;
 import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.testing.Starved;
 import org.shardspark.internal.testing.TestMachines;
+import org.shardspark.internal.testing.TestSegment;
+import org.shardspark.internal.testing.TestSegments;
 import org.shardspark.internal.testing.TestShard;
 
 @ExtendWith(RequiresGpu.class)
@@ -33,6 +38,21 @@ class GpuBackendTest {
 
     for (int tier : Interpreter.TIERS) {
       assertThat(launched).contains("interpret_base_" + tier, "interpret_ext_" + tier);
+    }
+  }
+
+  /**
+   * The estimate's allowance for small buffers would hide a missing term from a smaller segment.
+   */
+  @Test
+  void provesALargeSegmentWithinItsEstimate() {
+    TestSegment segment = TestSegments.tall(20);
+
+    try (Backend backend = GpuBackend.open(RequiresGpu.options())) {
+      SegmentProof lean = segment.prove(new Starved(backend));
+      assertThat(segment.verifier().verify(lean)).isEqualTo(segment.shape());
+      assertThat(SegmentProofs.CODEC.encode(segment.prove(backend)))
+          .isEqualTo(SegmentProofs.CODEC.encode(lean));
     }
   }
 

@@ -1,7 +1,7 @@
 package org.shardspark.internal.ptx;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
+import static org.shardspark.internal.field.Field.BABY_BEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -21,8 +21,10 @@ import org.shardspark.internal.compiler.ConstraintCompiler;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.testing.Example;
 import org.shardspark.internal.testing.PlainChip;
+import org.shardspark.internal.testing.RandomChips;
 import org.shardspark.internal.testing.Samples;
 import org.shardspark.internal.testing.TestMachines;
 
@@ -31,33 +33,30 @@ class ChunkPtxTest {
   private static final int POINTS = 4;
   private static final int HEIGHT = 3;
 
-  private final Samples samples = new Samples(7);
-
-  static Stream<Arguments> chipsAndFields() {
-    Stream<Chip> real =
-        Example.batch().machine().chips().stream()
-            .filter(
-                chip ->
-                    Set.of("Add", "Byte", "DivRem", "Global", "Uint256Ops").contains(chip.name()));
-    return Stream.concat(TestMachines.awkward().machine().chips().stream(), real)
-        .flatMap(chip -> Stream.of(Arguments.of(chip, false), Arguments.of(chip, true)));
+  static Stream<Arguments> chipsAndReadings() {
+    Set<String> names = Set.of("Add", "Byte", "DivRem", "Global", "Uint256Ops");
+    Samples samples = new Samples(BABY_BEAR, 3);
+    return Stream.of(
+            TestMachines.awkward().machine().chips().stream(),
+            Example.batch().machine().chips().stream().filter(chip -> names.contains(chip.name())),
+            Stream.of(RandomChips.of(samples, 5, 3), RandomChips.of(samples, 150, 4)))
+        .flatMap(chips -> chips)
+        .flatMap(chip -> Stream.of(Reading.values()).map(reading -> Arguments.of(chip, reading)));
   }
 
   @ParameterizedTest
-  @MethodSource("chipsAndFields")
-  void computesTheChipsSummandAtEachPoint(Chip chip, boolean folded) {
-    check(chip, folded, () -> folded ? samples.ext() : KOALA_BEAR.ext(samples.cell()));
+  @MethodSource("chipsAndReadings")
+  void computesTheChipsSummandAtEachPoint(Chip chip, Reading reading) {
+    Samples samples = new Samples(chip.air().field(), 7);
+    check(chip, reading, samples::ext);
   }
 
   @ParameterizedTest
-  @MethodSource("chipsAndFields")
-  void doesNotOverflowOnTheLargestRepresentatives(Chip chip, boolean folded) {
-    int most = Montgomery.toCanonical(KOALA_BEAR, KOALA_BEAR.p() - 1);
-
-    check(
-        chip,
-        folded,
-        () -> folded ? new Ext(KOALA_BEAR, most, most, most, most) : KOALA_BEAR.ext(most));
+  @MethodSource("chipsAndReadings")
+  void doesNotOverflowOnTheLargestRepresentatives(Chip chip, Reading reading) {
+    Field field = chip.air().field();
+    int most = Montgomery.toCanonical(field, field.p() - 1);
+    check(chip, reading, () -> new Ext(field, most, most, most, most));
   }
 
   @Test
@@ -73,25 +72,31 @@ class ChunkPtxTest {
         .hasSizeLessThan(chunks.size() / 3);
   }
 
-  private void check(Chip chip, boolean folded, Supplier<Ext> cells) {
+  private static void check(Chip chip, Reading reading, Supplier<Ext> values) {
+    Field field = chip.air().field();
+    boolean folded = reading == Reading.EXT_PAIRS;
     Ext[][] rows = new Ext[HEIGHT + 1][chip.width()];
-    Arrays.stream(rows, 0, HEIGHT).forEach(row -> Arrays.setAll(row, column -> cells.get()));
-    Arrays.fill(rows[HEIGHT], KOALA_BEAR.zero());
+    Arrays.stream(rows, 0, HEIGHT)
+        .forEach(
+            row ->
+                Arrays.setAll(row, column -> folded ? values.get() : field.ext(values.get().c0())));
+    Arrays.fill(rows[HEIGHT], field.zero());
+    Samples samples = new Samples(field, 8);
     List<Integer> publicValues = Arrays.stream(samples.cells(256)).boxed().toList();
     PlainChip plain = PlainChip.withRandomWeights(chip, publicValues, samples);
     PtxMachine machine = load(plain, rows, folded);
     List<Chunk> chunks = ConstraintCompiler.compile(chip, ChunkLimits.DEFAULT, true);
 
     for (int point = 0; point < POINTS; point++) {
-      // The second pair has one row.
+      // The second pair has one row. A lane has its own row, whatever the point.
       int row = point % 2 * 2;
-      Ext x = KOALA_BEAR.ext(point == 0 ? 0 : point + 1);
+      Ext x = field.ext(point == 0 || reading == Reading.LANES ? 0 : point + 1);
       Ext[] atPoint = new Ext[chip.width()];
       Arrays.setAll(atPoint, column -> x.interpolate(rows[row][column], rows[row + 1][column]));
       machine.set("row", row);
       machine.set("point", point);
 
-      assertThat(chunks.stream().map(chunk -> run(machine, chunk, chip, folded)).reduce(Ext::plus))
+      assertThat(chunks.stream().map(chunk -> run(machine, chunk, chip, reading)).reduce(Ext::plus))
           .as("point %d", point)
           .contains(plain.summand(atPoint));
     }
@@ -109,7 +114,8 @@ class ChunkPtxTest {
     PtxMachine machine = new PtxMachine();
     machine.store("main", columns.apply(0, chip.mainWidth()));
     machine.store("preprocessed", columns.apply(chip.mainWidth(), chip.width()));
-    machine.store("public_values", words(plain.publicValues().stream().map(KOALA_BEAR::ext), 1));
+    machine.store(
+        "public_values", words(plain.publicValues().stream().map(chip.air().field()::ext), 1));
     machine.store(
         "weights",
         words(
@@ -121,28 +127,26 @@ class ChunkPtxTest {
     return machine;
   }
 
-  private static Ext run(PtxMachine machine, Chunk chunk, Chip chip, boolean folded) {
+  private static Ext run(PtxMachine machine, Chunk chunk, Chip chip, Reading reading) {
+    Field field = chip.air().field();
     IntStream secondWords =
         IntStream.concat(
             Arrays.stream(chunk.code()).mapToInt(Instruction::immediate),
             chunk.assertions().stream().mapToInt(Chunk.Assertion::weight));
     machine.store("code", secondWords.flatMap(word -> IntStream.of(-1, word)).toArray());
-    machine.run(
-        ChunkPtx.of(
-            KOALA_BEAR,
-            ChunkShape.of(chunk, chip.mainWidth()),
-            folded ? Reading.EXT_PAIRS : Reading.BASE_PAIRS,
-            POINTS));
+    machine.run(ChunkPtx.of(field, ChunkShape.of(chunk, chip.mainWidth()), reading, POINTS));
     int[] sum = IntStream.range(0, Ext.DEGREE).map(k -> (int) machine.get("sum" + k)).toArray();
-    assertThat(Arrays.stream(sum)).allMatch(KOALA_BEAR::isCanonical);
-    return KOALA_BEAR.ext(
-        Arrays.stream(sum).map(word -> Montgomery.toCanonical(KOALA_BEAR, word)).toArray(), 0);
+    assertThat(Arrays.stream(sum)).allMatch(field::isCanonical);
+    return field.ext(
+        Arrays.stream(sum).map(word -> Montgomery.toCanonical(field, word)).toArray(), 0);
   }
 
   private static int[] words(Stream<Ext> values, int degree) {
     return values
-        .flatMapToInt(value -> IntStream.range(0, degree).map(value::coefficient))
-        .map(value -> Montgomery.from(KOALA_BEAR, value))
+        .flatMapToInt(
+            value ->
+                IntStream.range(0, degree)
+                    .map(k -> Montgomery.from(value.field(), value.coefficient(k))))
         .toArray();
   }
 }

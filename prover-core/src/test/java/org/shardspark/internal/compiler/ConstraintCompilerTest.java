@@ -32,7 +32,7 @@ class ConstraintCompilerTest {
 
   @Test
   void bytecodeEqualsTheDagOfEveryRiscvChip() {
-    Samples samples = new Samples(1);
+    Samples samples = new Samples(KOALA_BEAR, 1);
 
     RISCV.chips().forEach(chip -> assertEqualsDag(chip, ChunkLimits.DEFAULT, samples));
   }
@@ -43,7 +43,7 @@ class ConstraintCompilerTest {
       @ForAll @IntRange(min = 1, max = 12) int registers,
       @ForAll @IntRange(min = 1, max = 60) int instructions,
       @ForAll @IntRange(max = 20) int leafReach) {
-    Samples samples = new Samples(seed);
+    Samples samples = new Samples(KOALA_BEAR, seed);
 
     assertEqualsDag(
         randomChip(samples),
@@ -63,7 +63,7 @@ class ConstraintCompilerTest {
 
   @Test
   void cutsCodeThatSharesLittleAtTheInstructionLimit() {
-    TableBuilder table = new TableBuilder("Bits", 0);
+    TableBuilder table = new TableBuilder(KOALA_BEAR, "Bits", 0);
     for (int i = 0; i < 100; i++) {
       Expression bit = table.column(row -> 0);
       table.assertZero(bit.times(bit).minus(bit));
@@ -76,7 +76,7 @@ class ConstraintCompilerTest {
 
   @Test
   void computesEqualSubexpressionsOnceAndFoldsConstants() {
-    TableBuilder table = new TableBuilder("Repeats", 0);
+    TableBuilder table = new TableBuilder(KOALA_BEAR, "Repeats", 0);
     Expression x = table.column(row -> 0);
     Expression y = table.column(row -> 0);
     Expression one = table.constant(3).minus(table.constant(2));
@@ -93,7 +93,7 @@ class ConstraintCompilerTest {
 
   @Test
   void compilesADeepChainInFewRegisters() {
-    TableBuilder table = new TableBuilder("Deep", 0);
+    TableBuilder table = new TableBuilder(KOALA_BEAR, "Deep", 0);
     Expression sum = table.constant(1);
     for (int i = 0; i < 50_000; i++) {
       sum = table.column(row -> 0).minus(sum);
@@ -178,7 +178,7 @@ class ConstraintCompilerTest {
   }
 
   private static Chip randomChip(Samples samples) {
-    TableBuilder table = new TableBuilder("Random", 0);
+    TableBuilder table = new TableBuilder(KOALA_BEAR, "Random", 0);
     List<Expression> pool = new ArrayList<>(List.of(table.constant(0), table.constant(1)));
     for (int i = samples.below(150); i >= 0; i--) {
       Expression a = pool.get(samples.below(pool.size()));

@@ -1,26 +1,25 @@
 package org.shardspark.internal.cpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
+import static org.shardspark.internal.field.Field.BABY_BEAR;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.testing.Samples;
 
 /** The conformance suite's matrices fit in one page; a full shard's do not. */
 class CellsTest {
   private static final int COUNT = 100;
 
-  private final Samples samples = new Samples(1);
-  private final Cells cells = new Cells(KOALA_BEAR, Cells.PAGE + 1000L);
-
   @ParameterizedTest
   @CsvSource({"1, 37", "2, 37", "2, 64", "4, 1", "3, 290"})
   void readsAcrossTheEndOfAPage(int step, int before) {
-    int[] values = samples.cells(step * COUNT);
+    Cells cells = new Cells(BABY_BEAR, Cells.PAGE + 1000L);
+    int[] values = new Samples(BABY_BEAR, 1).cells(step * COUNT);
     cells.write(Cells.PAGE - before, values, values.length);
     double[] residues = new double[COUNT];
 
@@ -30,11 +29,14 @@ class CellsTest {
         .isEqualTo(IntStream.range(0, COUNT).mapToDouble(i -> values[i * step]).toArray());
   }
 
-  @Test
-  void writesResiduesOfEitherSignAcrossTheEndOfAPage() {
+  @ParameterizedTest
+  @EnumSource(Field.class)
+  void writesResiduesOfEitherSignAcrossTheEndOfAPage(Field field) {
+    Samples samples = new Samples(field, 1);
+    Cells cells = new Cells(field, Cells.PAGE + 1000L);
     int[] values = samples.cells(COUNT);
     double[] residues = new double[COUNT];
-    Arrays.setAll(residues, i -> values[i] + (samples.below(65) - 32) * (double) KOALA_BEAR.p());
+    Arrays.setAll(residues, i -> values[i] + (samples.below(65) - 32) * (double) field.p());
 
     cells.write(Cells.PAGE - 37, residues, 0, COUNT);
 

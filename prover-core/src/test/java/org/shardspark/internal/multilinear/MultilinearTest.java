@@ -15,7 +15,7 @@ import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.testing.Samples;
 
 class MultilinearTest {
-  private final Samples samples = new Samples(1);
+  private final Samples samples = new Samples(KOALA_BEAR, 1);
 
   @Test
   void coordinateZeroIsTheTopBit() {

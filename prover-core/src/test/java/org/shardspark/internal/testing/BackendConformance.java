@@ -20,10 +20,6 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.backend.Footprint;
-import org.shardspark.internal.backend.HostBuffer;
-import org.shardspark.internal.backend.Workspace;
-import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
@@ -36,38 +32,10 @@ import org.shardspark.internal.split.Reducer;
 
 /**
  * What every {@link Backend} must do. A back end's test extends this class and implements {@code
- * openBackend}. The superclasses hold each operation to its definition, so a failure there names
- * the kernel; this one holds whole proofs to the CPU's.
+ * openBackend}. Most superclasses hold each operation to its definition, so a failure there names
+ * the kernel; this one and its parent hold whole proofs to the CPU's.
  */
-public abstract class BackendConformance extends SumsConformance {
-  /** Asks for more than any device has, so that a proof gets only its lean footprint. */
-  private record Starved(Backend backend) implements Backend {
-    @Override
-    public String describe() {
-      return backend.describe();
-    }
-
-    @Override
-    public HostBuffer allocateHost(int bytes) {
-      return backend.allocateHost(bytes);
-    }
-
-    @Override
-    public Workspace open(Field field, Footprint footprint) {
-      Workspace lean = backend.open(field, new Footprint(1L << 50, footprint.leanBytes()));
-      assertThat(lean.isLean()).as("lean").isTrue();
-      return lean;
-    }
-
-    @Override
-    public Workspace openResident(Field field, long bytes) {
-      return backend.openResident(field, bytes);
-    }
-
-    @Override
-    public void close() {}
-  }
-
+public abstract class BackendConformance extends SegmentConformance {
   static List<TestShard> shards() {
     return TestMachines.all();
   }

@@ -6,9 +6,12 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Matrix;
@@ -16,10 +19,9 @@ import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
-import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
@@ -30,8 +32,15 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
 /** The part of {@link BackendConformance} on matrices: DFTs, trees, grinding and BaseFold. */
 abstract class MatrixConformance extends WorkspaceFixture {
   @ParameterizedTest
-  @CsvSource({"0, 1", "1, 3", "7, 5", "14, 3"})
-  void downloadsWhatWasUploaded(int logHeight, int width) {
+  @CsvSource({
+    "KOALA_BEAR, 0, 1",
+    "KOALA_BEAR, 1, 3",
+    "KOALA_BEAR, 7, 5",
+    "KOALA_BEAR, 14, 3",
+    "BABY_BEAR, 7, 5"
+  })
+  void downloadsWhatWasUploaded(Field field, int logHeight, int width) {
+    use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
 
     assertMatrix(matrix.upload(workspace), matrix);
@@ -47,7 +56,7 @@ abstract class MatrixConformance extends WorkspaceFixture {
             .shuffle("Words", height + 2, 1)
             .build("widths");
     PackedTrace trace = shard.main();
-    PlainMatrix expected = PlainMatrix.stack(trace, logHeight);
+    PlainMatrix expected = PlainMatrix.stack(KOALA_BEAR, trace, logHeight, 0);
 
     assertMatrix(workspace.unpack(trace, logHeight), expected);
     try (HostBuffer lent = backend().allocateHost(trace.body().capacity())) {
@@ -57,15 +66,21 @@ abstract class MatrixConformance extends WorkspaceFixture {
     }
   }
 
+  static Stream<Arguments> fieldsAndLogHeights() {
+    return Stream.of(Field.values())
+        .flatMap(field -> IntStream.rangeClosed(1, 15).mapToObj(log -> Arguments.of(field, log)));
+  }
+
   /** Horner's rule takes quadratic time, so past 2^7 it checks a sample of the rows. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
-  void dftEqualsTheNaiveOne(int logHeight) {
+  @MethodSource("fieldsAndLogHeights")
+  void dftEqualsTheNaiveOne(Field field, int logHeight) {
+    use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, 16);
-    PlainMatrix expected = matrix.dft(1, KOALA_BEAR.generator(), Order.BIT_REVERSED);
+    PlainMatrix expected = matrix.dft(1, field.generator(), Order.BIT_REVERSED);
 
     assertMatrix(
-        workspace.dft(matrix.upload(workspace), 1, KOALA_BEAR.generator(), Order.BIT_REVERSED),
+        workspace.dft(matrix.upload(workspace), 1, field.generator(), Order.BIT_REVERSED),
         expected);
     for (int i = 0; i < Math.min(2 << logHeight, 256); i++) {
       int row = logHeight <= 7 ? i : samples.below(2 << logHeight);
@@ -73,24 +88,31 @@ abstract class MatrixConformance extends WorkspaceFixture {
       assertThat(expected.get(row, column))
           .isEqualTo(
               NaiveDft.row(
-                  matrix.column(column), 1, KOALA_BEAR.generator(), Order.BIT_REVERSED, row));
+                  field, matrix.column(column), 1, field.generator(), Order.BIT_REVERSED, row));
     }
   }
 
   @ParameterizedTest
   @CsvSource({
-    "0, 2, 2, 5, NATURAL",
-    "1, 1, 0, 1, NATURAL",
-    "4, 33, 3, 2130706432, BIT_REVERSED",
-    "6, 5, 0, 1, BIT_REVERSED",
-    "9, 3, 2, 123456789, NATURAL",
-    "12, 7, 2, 1, BIT_REVERSED",
-    "16, 3, 1, 7, NATURAL",
-    "17, 2, 2, 1, BIT_REVERSED",
-    "19, 1, 1, 3, BIT_REVERSED"
+    "KOALA_BEAR, 0, 2, 2, 5, NATURAL",
+    "KOALA_BEAR, 1, 1, 0, 1, NATURAL",
+    "KOALA_BEAR, 4, 33, 3, 2130706432, BIT_REVERSED",
+    "KOALA_BEAR, 6, 5, 0, 1, BIT_REVERSED",
+    "KOALA_BEAR, 9, 3, 2, 123456789, NATURAL",
+    "KOALA_BEAR, 12, 7, 2, 1, BIT_REVERSED",
+    "KOALA_BEAR, 16, 3, 1, 7, NATURAL",
+    "KOALA_BEAR, 17, 2, 2, 1, BIT_REVERSED",
+    "KOALA_BEAR, 19, 1, 1, 3, BIT_REVERSED",
+    "BABY_BEAR, 0, 4, 6, 1, BIT_REVERSED",
+    "BABY_BEAR, 2, 4, 4, 1, BIT_REVERSED",
+    "BABY_BEAR, 4, 33, 3, 2013265920, NATURAL",
+    "BABY_BEAR, 7, 4, 10, 1, BIT_REVERSED",
+    "BABY_BEAR, 13, 4, 4, 1, BIT_REVERSED",
+    "BABY_BEAR, 17, 2, 1, 1, BIT_REVERSED"
   })
   void dftTakesAnyBlowupShiftAndOrder(
-      int logHeight, int width, int logBlowup, int shift, Order order) {
+      Field field, int logHeight, int width, int logBlowup, int shift, Order order) {
+    use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
     Matrix input = matrix.upload(workspace);
 
@@ -122,7 +144,7 @@ abstract class MatrixConformance extends WorkspaceFixture {
               .toArray();
       assertMatrix(
           workspace.dft(coefficients, logBlowup, new Share(index, shares)),
-          new PlainMatrix(own, Bits.logCeiling(rows)));
+          new PlainMatrix(KOALA_BEAR, own, Bits.logCeiling(rows)));
     }
   }
 
@@ -138,15 +160,18 @@ abstract class MatrixConformance extends WorkspaceFixture {
             .flatMapToInt(span -> Arrays.stream(matrix.cells(), span.start(), span.end()))
             .toArray();
 
-    assertMatrix(workspace.concatenate(matrix.upload(workspace), spans), new PlainMatrix(cells, 0));
+    assertMatrix(
+        workspace.concatenate(matrix.upload(workspace), spans),
+        new PlainMatrix(KOALA_BEAR, cells, 0));
   }
 
-  @Test
-  void dftTakesTheLargestCells() {
+  @ParameterizedTest
+  @EnumSource(Field.class)
+  void dftTakesTheLargestCells(Field field) {
+    use(field);
     int[] cells = new int[1 << 16];
-    Arrays.fill(cells, KOALA_BEAR.p() - 1);
-    PlainMatrix matrix = new PlainMatrix(cells, 16);
-
+    Arrays.fill(cells, field.p() - 1);
+    PlainMatrix matrix = new PlainMatrix(field, cells, 16);
     assertMatrix(
         workspace.dft(matrix.upload(workspace), 2, 1, Order.BIT_REVERSED),
         matrix.dft(2, 1, Order.BIT_REVERSED));
@@ -154,14 +179,17 @@ abstract class MatrixConformance extends WorkspaceFixture {
 
   @ParameterizedTest
   @CsvSource({
-    "0, 2, 5, NATURAL",
-    "1, 3, 1, BIT_REVERSED",
-    "5, 17, 3, NATURAL",
-    "10, 3, 987654321, BIT_REVERSED",
-    "13, 2, 1, NATURAL",
-    "17, 2, 3, BIT_REVERSED"
+    "KOALA_BEAR, 0, 2, 5, NATURAL",
+    "KOALA_BEAR, 1, 3, 1, BIT_REVERSED",
+    "KOALA_BEAR, 5, 17, 3, NATURAL",
+    "KOALA_BEAR, 10, 3, 987654321, BIT_REVERSED",
+    "KOALA_BEAR, 13, 2, 1, NATURAL",
+    "KOALA_BEAR, 17, 2, 3, BIT_REVERSED",
+    "BABY_BEAR, 13, 2, 31, BIT_REVERSED"
   })
-  void inverseDftRecoversTheCoefficients(int logHeight, int width, int shift, Order order) {
+  void inverseDftRecoversTheCoefficients(
+      Field field, int logHeight, int width, int shift, Order order) {
+    use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
     Matrix evaluations = matrix.dft(0, shift, order).upload(workspace);
 
@@ -170,66 +198,82 @@ abstract class MatrixConformance extends WorkspaceFixture {
 
   @ParameterizedTest
   @CsvSource({
-    "0, 1, 0",
-    "1, 4, 1",
-    "2, 7, 0",
-    "5, 8, 0",
-    "6, 9, 0",
-    "8, 3, 2",
-    "10, 35, 0",
-    "15, 4, 1"
+    "KOALA_BEAR, 0, 1, 0",
+    "KOALA_BEAR, 1, 4, 1",
+    "KOALA_BEAR, 2, 7, 0",
+    "KOALA_BEAR, 5, 8, 0",
+    "KOALA_BEAR, 6, 9, 0",
+    "KOALA_BEAR, 8, 3, 2",
+    "KOALA_BEAR, 10, 35, 0",
+    "KOALA_BEAR, 15, 4, 1",
+    "BABY_BEAR, 0, 1, 0",
+    "BABY_BEAR, 6, 9, 0",
+    "BABY_BEAR, 10, 35, 0",
+    "BABY_BEAR, 12, 4, 1"
   })
-  void hashesATree(int logHeight, int width, int logRowsPerLeaf) {
+  void hashesATree(Field field, int logHeight, int width, int logRowsPerLeaf) {
+    use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
 
     assertThat(workspace.hashTree(matrix.upload(workspace), logRowsPerLeaf).root())
-        .isEqualTo(matrix.tree(logRowsPerLeaf)[1]);
+        .isEqualTo(matrix.tree(logRowsPerLeaf).root());
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 4, 1", "2, 7, 0", "6, 9, 0", "9, 4, 1", "13, 3, 0"})
-  void opensLeavesFromACopyOfTheMatrix(int logHeight, int width, int logRowsPerLeaf) {
+  @CsvSource({
+    "KOALA_BEAR, 1, 4, 1",
+    "KOALA_BEAR, 2, 7, 0",
+    "KOALA_BEAR, 6, 9, 0",
+    "KOALA_BEAR, 9, 4, 1",
+    "KOALA_BEAR, 13, 3, 0",
+    "BABY_BEAR, 9, 4, 1"
+  })
+  void opensLeavesFromACopyOfTheMatrix(Field field, int logHeight, int width, int logRowsPerLeaf) {
+    use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
-    Digest[] nodes = matrix.tree(logRowsPerLeaf);
-    int count = nodes.length / 2;
-    int[] leaves = {count - 1, 0, samples.below(count), samples.below(count), 0};
+    PlainTree expected = matrix.tree(logRowsPerLeaf);
+    int[] leaves = expected.queries(samples);
     MerkleTree tree;
     try (Matrix original = matrix.upload(workspace)) {
       tree = workspace.hashTree(original, logRowsPerLeaf);
     }
 
-    MerkleOpening opening = workspace.openLeaves(tree, matrix.upload(workspace), leaves);
-
-    assertThat(opening.root()).isEqualTo(nodes[1]);
-    assertThat(opening.logLeaves()).isEqualTo(logHeight - logRowsPerLeaf);
-    assertThat(opening.leafWidth()).isEqualTo(width << logRowsPerLeaf);
-    for (int query = 0; query < leaves.length; query++) {
-      assertThat(opening.leaves().get(query)).isEqualTo(matrix.leaf(leaves[query], logRowsPerLeaf));
-      assertThat(opening.paths().get(query))
-          .isEqualTo(
-              IntStream.iterate(count + leaves[query], node -> node > 1, node -> node / 2)
-                  .flatMap(node -> IntStream.range(0, Digest.LENGTH).map(nodes[node ^ 1]::word))
-                  .toArray());
-    }
+    expected.check(workspace.openLeaves(tree, matrix.upload(workspace), leaves), leaves);
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 0", "1, 7", "5, 3", "12, 0", "16, 7"})
-  void grindsTheLeastWitness(int bits, int lane) {
-    GrindingPuzzle puzzle =
-        new GrindingPuzzle(KOALA_BEAR, samples.cells(Poseidon2.WIDTH), lane, bits);
+  @CsvSource({
+    "KOALA_BEAR, 0, 0",
+    "KOALA_BEAR, 1, 7",
+    "KOALA_BEAR, 5, 3",
+    "KOALA_BEAR, 12, 0",
+    "KOALA_BEAR, 16, 7",
+    "BABY_BEAR, 0, 0",
+    "BABY_BEAR, 1, 7",
+    "BABY_BEAR, 5, 3",
+    "BABY_BEAR, 12, 0",
+    "BABY_BEAR, 16, 7"
+  })
+  void grindsTheLeastWitness(Field field, int bits, int lane) {
+    use(field);
+    GrindingPuzzle puzzle = new GrindingPuzzle(field, samples.cells(Poseidon2.WIDTH), lane, bits);
 
     assertThat(workspace.grind(puzzle))
         .isEqualTo(
-            IntStream.range(0, KOALA_BEAR.p())
-                .filter(puzzle::isSolvedBy)
-                .findFirst()
-                .orElseThrow());
+            IntStream.range(0, field.p()).filter(puzzle::isSolvedBy).findFirst().orElseThrow());
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 1, 1", "6, 3, 200", "13, 2, 5"})
-  void combinesColumns(int logHeight, int firstWidth, int secondWidth) {
+  @CsvSource({
+    "KOALA_BEAR, 1, 1, 1",
+    "KOALA_BEAR, 6, 3, 200",
+    "KOALA_BEAR, 13, 2, 5",
+    "BABY_BEAR, 1, 1, 1",
+    "BABY_BEAR, 6, 3, 200",
+    "BABY_BEAR, 13, 2, 5"
+  })
+  void combinesColumns(Field field, int logHeight, int firstWidth, int secondWidth) {
+    use(field);
     PlainMatrix first = PlainMatrix.random(samples, logHeight, firstWidth);
     PlainMatrix second = PlainMatrix.random(samples, logHeight, secondWidth);
     Ext[] weights = samples.exts(firstWidth + secondWidth);
@@ -238,17 +282,21 @@ abstract class MatrixConformance extends WorkspaceFixture {
         workspace.combineColumns(
             List.of(first.upload(workspace), second.upload(workspace)), weights),
         PlainMatrix.ofVector(
+            field,
             logHeight,
             row ->
-                PlainRounds.sum(firstWidth, c -> weights[c].times(first.get(row, c)))
+                PlainRounds.sum(field, firstWidth, c -> weights[c].times(first.get(row, c)))
                     .plus(
                         PlainRounds.sum(
-                            secondWidth, c -> weights[firstWidth + c].times(second.get(row, c))))));
+                            field,
+                            secondWidth,
+                            c -> weights[firstWidth + c].times(second.get(row, c))))));
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 4, 9, 15})
-  void evaluatesHalves(int logHeight) {
+  @CsvSource({"KOALA_BEAR, 1", "KOALA_BEAR, 4", "KOALA_BEAR, 9", "KOALA_BEAR, 15", "BABY_BEAR, 9"})
+  void evaluatesHalves(Field field, int logHeight) {
+    use(field);
     PlainMatrix vector = PlainMatrix.random(samples, logHeight, Ext.DEGREE);
     Point point = samples.point(logHeight - 1);
     Ext[] eq = Eq.table(point);
@@ -256,13 +304,25 @@ abstract class MatrixConformance extends WorkspaceFixture {
 
     assertThat(workspace.evaluateHalves(uploaded, point))
         .containsExactly(
-            PlainRounds.sum(eq.length, j -> eq[j].times(vector.entry(2 * j))),
-            PlainRounds.sum(eq.length, j -> eq[j].times(vector.entry(2 * j + 1))));
+            PlainRounds.sum(field, eq.length, j -> eq[j].times(vector.entry(2 * j))),
+            PlainRounds.sum(field, eq.length, j -> eq[j].times(vector.entry(2 * j + 1))));
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 5, 9, 15})
-  void foldsCoefficients(int logHeight) {
+  @CsvSource({
+    "KOALA_BEAR, 1",
+    "KOALA_BEAR, 2",
+    "KOALA_BEAR, 5",
+    "KOALA_BEAR, 9",
+    "KOALA_BEAR, 15",
+    "BABY_BEAR, 1",
+    "BABY_BEAR, 2",
+    "BABY_BEAR, 5",
+    "BABY_BEAR, 9",
+    "BABY_BEAR, 15"
+  })
+  void foldsCoefficients(Field field, int logHeight) {
+    use(field);
     PlainMatrix vector = PlainMatrix.random(samples, logHeight, Ext.DEGREE);
     Ext beta = samples.ext();
 
@@ -270,8 +330,15 @@ abstract class MatrixConformance extends WorkspaceFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 1", "2, 2", "7, 1", "14, 2"})
-  void foldsACodewordToThatOfTheFoldedCoefficients(int logHeight, int logBlowup) {
+  @CsvSource({
+    "KOALA_BEAR, 1, 1",
+    "KOALA_BEAR, 2, 2",
+    "KOALA_BEAR, 7, 1",
+    "KOALA_BEAR, 14, 2",
+    "BABY_BEAR, 7, 1"
+  })
+  void foldsACodewordToThatOfTheFoldedCoefficients(Field field, int logHeight, int logBlowup) {
+    use(field);
     PlainMatrix vector = PlainMatrix.random(samples, logHeight, Ext.DEGREE);
     Matrix codeword = vector.dft(logBlowup, 1, Order.BIT_REVERSED).upload(workspace);
     Ext beta = samples.ext();

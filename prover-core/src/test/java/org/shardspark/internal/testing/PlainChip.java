@@ -1,13 +1,12 @@
 package org.shardspark.internal.testing;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** A chip's summand in the zerocheck, straight from its DAG. */
 public record PlainChip(Chip chip, ConstraintWeights weights, List<Integer> publicValues) {
@@ -19,17 +18,21 @@ public record PlainChip(Chip chip, ConstraintWeights weights, List<Integer> publ
   }
 
   public Ext summand(Ext[] row) {
-    return constraints(row)
-        .plus(PlainRounds.sum(row.length, c -> weights.columns()[c].times(row[c])));
+    return constraints(row).plus(chip.air().field().dot(List.of(row), List.of(weights.columns())));
   }
 
   public Ext constraints(Ext[] row) {
+    return chip.air().field().dot(constraintValues(row), List.of(weights.constraints()));
+  }
+
+  List<Ext> constraintValues(Ext[] row) {
+    Field field = chip.air().field();
     List<Ext> values = new ArrayList<>();
     for (Node node : chip.air().nodes()) {
       values.add(
           switch (node.op()) {
-            case CONST -> KOALA_BEAR.ext(node.a());
-            case PUBLIC -> KOALA_BEAR.ext(publicValues.get(node.a()));
+            case CONST -> field.ext(node.a());
+            case PUBLIC -> field.ext(publicValues.get(node.a()));
             case MAIN -> row[node.a()];
             case PREPROCESSED -> row[chip.mainWidth() + node.a()];
             case ADD -> values.get(node.a()).plus(values.get(node.b()));
@@ -39,8 +42,6 @@ public record PlainChip(Chip chip, ConstraintWeights weights, List<Integer> publ
             default -> throw new IllegalArgumentException(node.op() + " has no value on one row");
           });
     }
-    List<Integer> roots = chip.air().constraints();
-    return PlainRounds.sum(
-        roots.size(), j -> weights.constraints()[j].times(values.get(roots.get(j))));
+    return chip.air().constraints().stream().map(values::get).toList();
   }
 }

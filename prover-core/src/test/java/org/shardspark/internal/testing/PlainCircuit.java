@@ -1,25 +1,26 @@
 package org.shardspark.internal.testing;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardspark.internal.air.Affine;
-import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.BlockOperations;
 import org.shardspark.internal.backend.Fractions;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
-import org.shardspark.internal.backend.Tables;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.multilinear.Eq;
+import org.shardspark.internal.multilinear.Point;
 
 /** A {@link LookupCircuit} with every fraction of every layer written out, padding included. */
 final class PlainCircuit {
   private record Fraction(Ext numerator, Ext denominator) {
-    static final Fraction PADDING = new Fraction(KOALA_BEAR.zero(), KOALA_BEAR.one());
-
     Fraction plus(Fraction other) {
       return new Fraction(
           numerator.times(other.denominator).plus(other.numerator.times(denominator)),
@@ -27,47 +28,83 @@ final class PlainCircuit {
     }
   }
 
+  private final Field field;
+  private final int logRows;
+  private final Fraction padding;
+
   /** For each lookup, a tree in which fraction i is the sum of fractions 2i and 2i + 1. */
   private final List<Fraction[]> trees = new ArrayList<>();
 
-  PlainCircuit(PlainShard shard, Tables tables, List<LookupFraction> fractions) {
-    int rows = 1 << shard.logRows();
-    for (LookupFraction fraction : fractions) {
-      List<Ext[]> table = shard.rows(tables.tables().get(fraction.table()));
-      Fraction[] tree = new Fraction[2 * rows];
-      Arrays.fill(tree, Fraction.PADDING);
-      for (int row = 0; row < table.size(); row++) {
-        tree[rows + row] = onRow(fraction, table.get(row));
+  private PlainCircuit(Field field, int logRows) {
+    this.field = field;
+    this.logRows = logRows;
+    this.padding = new Fraction(field.zero(), field.one());
+  }
+
+  /** As {@link Workspace#lookupCircuit}, for the rows of each table. */
+  static PlainCircuit of(
+      Field field, List<List<Ext[]>> tables, List<LookupFraction> fractions, int logRows) {
+    PlainCircuit circuit = new PlainCircuit(field, logRows);
+    fractions.forEach(fraction -> circuit.addTree(circuit.onRows(fraction, tables).toList()));
+    return circuit;
+  }
+
+  /** As {@link BlockOperations#joinedCircuit}. */
+  static PlainCircuit joined(
+      Field field, List<List<Ext[]>> tables, List<LookupFraction> fractions, int logRows) {
+    PlainCircuit circuit = new PlainCircuit(field, logRows);
+    List<Fraction> all =
+        fractions.stream().flatMap(fraction -> circuit.onRows(fraction, tables)).toList();
+    for (int first = 0; first < all.size(); first += 1 << logRows) {
+      circuit.addTree(all.subList(first, Math.min(all.size(), first + (1 << logRows))));
+    }
+    return circuit;
+  }
+
+  /** Fractions that read up to 6 random columns of a table. */
+  static Stream<LookupFraction> randomFractions(int table, int width, int count, Samples samples) {
+    return Stream.generate(
+            () -> {
+              int[] above = columns(width, samples.below(3), samples);
+              int[] below = columns(width, samples.below(7), samples);
+              Affine numerator = new Affine(samples.cell(), above, samples.cells(above.length));
+              return new LookupFraction(
+                  table, numerator, samples.ext(), below, samples.exts(below.length));
+            })
+        .limit(count);
+  }
+
+  /** Compares the top, and every round of every layer below it. */
+  void check(LookupCircuit actual, Samples samples) {
+    assertThat(actual.top())
+        .as("the top")
+        .isEqualTo(firstRows(layer(0, field.zero(), new Ext[trees.size()])));
+    for (int logPairs = 1; logPairs < logRows; logPairs++) {
+      Ext lambda = samples.ext();
+      Ext[] weights = Eq.table(samples.point(Bits.logCeiling(trees.size())));
+      Point point = samples.point(logPairs);
+      PlainRounds expected = layer(logPairs, lambda, weights);
+      try (LookupCircuit.LayerSums layer = actual.nextLayer(lambda, weights, point)) {
+        expected.checkWeighted(layer, point, logPairs, samples);
+        assertThat(layer.remaining()).as("layer %d", logPairs).isEqualTo(firstRows(expected));
       }
-      for (int i = rows - 1; i > 0; i--) {
-        tree[i] = tree[2 * i].plus(tree[2 * i + 1]);
-      }
-      trees.add(tree);
     }
   }
 
-  /** As many fractions for each table as it has lookups, reading 0 to 6 random columns. */
-  static List<LookupFraction> randomFractions(Tables tables, Samples samples) {
-    List<LookupFraction> fractions = new ArrayList<>();
-    for (int t = 0; t < tables.tables().size(); t++) {
-      Chip chip = tables.tables().get(t).chip();
-      for (int i = 0; i < chip.air().lookups().size(); i++) {
-        int[] above = columns(chip, samples.below(3), samples);
-        int[] below = columns(chip, samples.below(7), samples);
-        Affine numerator = new Affine(samples.cell(), above, samples.cells(above.length));
-        fractions.add(
-            new LookupFraction(t, numerator, samples.ext(), below, samples.exts(below.length)));
-      }
+  private void addTree(List<Fraction> leaves) {
+    int rows = 1 << logRows;
+    Fraction[] tree = new Fraction[2 * rows];
+    for (int row = 0; row < rows; row++) {
+      tree[rows + row] = row < leaves.size() ? leaves.get(row) : padding;
     }
-    return fractions;
-  }
-
-  Fractions top() {
-    return firstRows(layer(0, KOALA_BEAR.zero(), new Ext[trees.size()]));
+    for (int i = rows - 1; i > 0; i--) {
+      tree[i] = tree[2 * i].plus(tree[2 * i + 1]);
+    }
+    trees.add(tree);
   }
 
   /** The rounds of the layer with 2^logPairs pairs of fractions; a row is n0, d0, n1, d1. */
-  PlainRounds layer(int logPairs, Ext lambda, Ext[] lookupWeights) {
+  private PlainRounds layer(int logPairs, Ext lambda, Ext[] lookupWeights) {
     List<PlainRounds.Table> tables = new ArrayList<>();
     for (Fraction[] tree : trees) {
       int lookup = tables.size();
@@ -76,13 +113,13 @@ final class PlainCircuit {
               IntStream.range(1 << logPairs, 2 << logPairs)
                   .mapToObj(i -> row(tree[2 * i], tree[2 * i + 1]))
                   .toList(),
-              row(Fraction.PADDING, Fraction.PADDING),
+              row(padding, padding),
               row -> lookupWeights[lookup].times(summand(row, lambda))));
     }
-    return new PlainRounds(tables, 2);
+    return new PlainRounds(field, tables, 2);
   }
 
-  static Fractions firstRows(PlainRounds layer) {
+  private static Fractions firstRows(PlainRounds layer) {
     List<Ext[]> rows = layer.tables().stream().map(table -> table.row(0)).toList();
     return new Fractions(
         rows.stream().flatMap(row -> Stream.of(row[0], row[2])).toList(),
@@ -93,27 +130,30 @@ final class PlainCircuit {
     return new Ext[] {even.numerator, even.denominator, odd.numerator, odd.denominator};
   }
 
-  private static Ext summand(Ext[] row, Ext lambda) {
+  private Ext summand(Ext[] row, Ext lambda) {
     Fraction sum = new Fraction(row[0], row[1]).plus(new Fraction(row[2], row[3]));
-    return lambda.times(sum.numerator).plus(sum.denominator).minus(KOALA_BEAR.one());
+    return lambda.times(sum.numerator).plus(sum.denominator).minus(field.one());
   }
 
-  private static Fraction onRow(LookupFraction fraction, Ext[] row) {
+  private Stream<Fraction> onRows(LookupFraction fraction, List<List<Ext[]>> tables) {
+    return tables.get(fraction.table()).stream().map(row -> onRow(fraction, row));
+  }
+
+  private Fraction onRow(LookupFraction fraction, Ext[] row) {
     Affine above = fraction.numerator();
     int[] below = fraction.denominatorColumns();
     return new Fraction(
         PlainRounds.sum(
-                above.columns().length, i -> row[above.columns()[i]].times(above.weights()[i]))
-            .plus(KOALA_BEAR.ext(above.constant())),
-        PlainRounds.sum(below.length, i -> row[below[i]].times(fraction.denominatorWeights()[i]))
+                field,
+                above.columns().length,
+                i -> row[above.columns()[i]].times(above.weights()[i]))
+            .plus(field.ext(above.constant())),
+        PlainRounds.sum(
+                field, below.length, i -> row[below[i]].times(fraction.denominatorWeights()[i]))
             .plus(fraction.denominatorConstant()));
   }
 
-  private static int[] columns(Chip chip, int most, Samples samples) {
-    return IntStream.range(0, most)
-        .map(i -> samples.below(chip.width()))
-        .sorted()
-        .distinct()
-        .toArray();
+  private static int[] columns(int width, int most, Samples samples) {
+    return IntStream.range(0, most).map(i -> samples.below(width)).sorted().distinct().toArray();
   }
 }

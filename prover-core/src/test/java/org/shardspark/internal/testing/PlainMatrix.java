@@ -1,16 +1,17 @@
 package org.shardspark.internal.testing;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.shardspark.internal.backend.BlockMap;
+import org.shardspark.internal.backend.BlockOperations;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.trace.PackedColumn;
@@ -18,22 +19,23 @@ import org.shardspark.internal.trace.PackedTrace;
 
 /** A {@link Matrix} on the host, with its operations as their definitions state them. */
 @SuppressWarnings("ArrayRecordComponent")
-record PlainMatrix(int[] cells, int logHeight) {
+record PlainMatrix(Field field, int[] cells, int logHeight) {
   static PlainMatrix random(Samples samples, int logHeight, int width) {
-    return new PlainMatrix(samples.cells(width << logHeight), logHeight);
+    return new PlainMatrix(samples.field(), samples.cells(width << logHeight), logHeight);
   }
 
-  static PlainMatrix stack(PackedTrace trace, int logHeight) {
+  /** A column that is shorter than 2^logLanes is spread over that many cells. */
+  static PlainMatrix stack(Field field, PackedTrace trace, int logHeight, int logLanes) {
     int[] cells =
         trace.columns().stream()
             .flatMap(List::stream)
-            .flatMapToInt(column -> Arrays.stream(unpack(column)))
+            .flatMapToInt(column -> Arrays.stream(spread(unpack(column), 1 << logLanes)))
             .toArray();
     int padded = (int) Bits.roundUp(cells.length, 1 << logHeight);
-    return new PlainMatrix(Arrays.copyOf(cells, padded), logHeight);
+    return new PlainMatrix(field, Arrays.copyOf(cells, padded), logHeight);
   }
 
-  static PlainMatrix ofVector(int logHeight, IntFunction<Ext> entry) {
+  static PlainMatrix ofVector(Field field, int logHeight, IntFunction<Ext> entry) {
     int[] cells = new int[Ext.DEGREE << logHeight];
     for (int row = 0; row < 1 << logHeight; row++) {
       Ext value = entry.apply(row);
@@ -41,7 +43,7 @@ record PlainMatrix(int[] cells, int logHeight) {
         cells[(k << logHeight) + row] = value.coefficient(k);
       }
     }
-    return new PlainMatrix(cells, logHeight);
+    return new PlainMatrix(field, cells, logHeight);
   }
 
   Matrix upload(Workspace workspace) {
@@ -61,19 +63,19 @@ record PlainMatrix(int[] cells, int logHeight) {
   }
 
   Ext entry(int row) {
-    return KOALA_BEAR.ext(leaf(row, 0), 0);
+    return field.ext(leaf(row, 0), 0);
   }
 
   PlainMatrix dft(int logBlowup, int shift, Order order) {
     int[] values =
         IntStream.range(0, width())
-            .flatMap(c -> Arrays.stream(NaiveDft.rows(column(c), logBlowup, shift, order)))
+            .flatMap(c -> Arrays.stream(NaiveDft.rows(field, column(c), logBlowup, shift, order)))
             .toArray();
-    return new PlainMatrix(values, logHeight + logBlowup);
+    return new PlainMatrix(field, values, logHeight + logBlowup);
   }
 
   PlainMatrix fold(Ext beta) {
-    return ofVector(logHeight - 1, j -> entry(2 * j).plus(beta.times(entry(2 * j + 1))));
+    return ofVector(field, logHeight - 1, j -> entry(2 * j).plus(beta.times(entry(2 * j + 1))));
   }
 
   int[] leaf(int leaf, int logRows) {
@@ -82,17 +84,57 @@ record PlainMatrix(int[] cells, int logHeight) {
     return values;
   }
 
-  /** Node 1 is the root, and node i has the children 2i and 2i + 1. */
-  Digest[] tree(int logRowsPerLeaf) {
-    int leaves = 1 << (logHeight - logRowsPerLeaf);
-    Digest[] nodes = new Digest[2 * leaves];
-    for (int i = nodes.length - 1; i > 0; i--) {
-      nodes[i] =
-          i >= leaves
-              ? Poseidon2.of(KOALA_BEAR).hash(leaf(i - leaves, logRowsPerLeaf))
-              : Poseidon2.of(KOALA_BEAR).compress(nodes[2 * i], nodes[2 * i + 1]);
+  PlainMatrix map(BlockMap map) {
+    int[] mapped = new int[cells.length];
+    for (int i = 0; i < cells.length; i++) {
+      int lane = i % map.lanes();
+      for (int j = 0; j < map.lanes(); j++) {
+        mapped[i] =
+            field.add(
+                mapped[i],
+                field.multiply(map.weights()[lane * map.lanes() + j], cells[i - lane + j]));
+      }
     }
-    return nodes;
+    return new PlainMatrix(field, mapped, logHeight);
+  }
+
+  PlainTree tree(int logRowsPerLeaf) {
+    List<int[]> leaves =
+        IntStream.range(0, 1 << (logHeight - logRowsPerLeaf))
+            .mapToObj(i -> leaf(i, logRowsPerLeaf))
+            .toList();
+    return PlainTree.of(field, leaves, Poseidon2.of(field)::hash);
+  }
+
+  /** As {@link BlockOperations#hashCosets}, for a bit-reversed codeword. */
+  PlainTree cosetTree(int logCoset) {
+    int count = 1 << (logHeight - logCoset);
+    List<int[]> leaves =
+        IntStream.range(0, count)
+            .mapToObj(
+                i ->
+                    IntStream.range(0, 1 << logCoset)
+                        .flatMap(
+                            t -> Arrays.stream(leaf(Bits.reverse(i + t * count, logHeight), 0)))
+                        .toArray())
+            .toList();
+    return PlainTree.of(field, leaves, leaf -> rootOfRows(leaf));
+  }
+
+  private Digest rootOfRows(int[] leaf) {
+    List<int[]> rows =
+        IntStream.range(0, leaf.length / width())
+            .mapToObj(t -> Arrays.copyOfRange(leaf, t * width(), (t + 1) * width()))
+            .toList();
+    return PlainTree.of(field, rows, Poseidon2.of(field)::hash).root();
+  }
+
+  private static int[] spread(int[] column, int lanes) {
+    if (column.length == 0 || column.length >= lanes) {
+      return column;
+    }
+    int stride = lanes / column.length;
+    return IntStream.range(0, lanes).map(i -> i % stride == 0 ? column[i / stride] : 0).toArray();
   }
 
   private static int[] unpack(PackedColumn column) {

@@ -1,7 +1,6 @@
 package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.RoundSums;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
 
@@ -36,16 +36,29 @@ final class PlainRounds {
     }
   }
 
+  private final Field field;
   private final int degree;
   private List<Table> tables;
 
-  PlainRounds(List<Table> tables, int degree) {
+  PlainRounds(Field field, List<Table> tables, int degree) {
+    this.field = field;
     this.tables = tables;
     this.degree = degree;
   }
 
   List<Table> tables() {
     return tables;
+  }
+
+  /** The only row of each of some tables, which then add no more. */
+  List<List<Ext>> retire(int first, int end) {
+    List<List<Ext>> rows =
+        tables.subList(first, end).stream().map(table -> List.of(table.row(0))).toList();
+    tables = new ArrayList<>(tables);
+    tables
+        .subList(first, end)
+        .replaceAll(table -> new Table(List.of(), table.padding(), table.summand()));
+    return rows;
   }
 
   /** A round's pairs are weighed by eq of the coordinates before its own. */
@@ -58,17 +71,17 @@ final class PlainRounds {
 
   void check(RoundSums actual, int rounds, Samples samples) {
     for (int round = 0; round < rounds; round++) {
-      checkRound(actual, round, pair -> KOALA_BEAR.one(), samples.ext());
+      checkRound(actual, round, pair -> field.one(), samples.ext());
     }
   }
 
-  static Ext sum(int count, IntFunction<Ext> term) {
-    return IntStream.range(0, count).mapToObj(term).reduce(KOALA_BEAR.zero(), Ext::plus);
+  static Ext sum(Field field, int count, IntFunction<Ext> term) {
+    return IntStream.range(0, count).mapToObj(term).reduce(field.zero(), Ext::plus);
   }
 
   private void checkRound(RoundSums actual, int round, IntFunction<Ext> weight, Ext challenge) {
     Ext[] expected = new Ext[degree];
-    Arrays.setAll(expected, i -> sumAt(KOALA_BEAR.ext(i == 0 ? 0 : i + 1), weight));
+    Arrays.setAll(expected, i -> sumAt(field.ext(i == 0 ? 0 : i + 1), weight));
     assertThat(actual.sums()).as("the sums of round %d", round).isEqualTo(expected);
     actual.bind(challenge);
     tables = tables.stream().map(table -> table.at(challenge)).toList();
@@ -76,11 +89,14 @@ final class PlainRounds {
 
   private Ext sumAt(Ext x, IntFunction<Ext> weight) {
     return sum(
+        field,
         tables.size(),
         t -> {
           Table lines = tables.get(t).at(x);
           return sum(
-              lines.rows().size(), j -> weight.apply(j).times(lines.summand().apply(lines.row(j))));
+              field,
+              lines.rows().size(),
+              j -> weight.apply(j).times(lines.summand().apply(lines.row(j))));
         });
   }
 }

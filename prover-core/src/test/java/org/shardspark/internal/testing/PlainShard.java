@@ -16,8 +16,8 @@ public record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix
     int logHeight = shard.machine().parameters().logStackingHeight();
     return new PlainShard(
         shard,
-        PlainMatrix.stack(shard.preprocessed(), logHeight),
-        PlainMatrix.stack(shard.main(), logHeight));
+        PlainMatrix.stack(KOALA_BEAR, shard.preprocessed(), logHeight, 0),
+        PlainMatrix.stack(KOALA_BEAR, shard.main(), logHeight, 0));
   }
 
   public Tables upload(Workspace workspace) {
@@ -45,11 +45,5 @@ public record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix
       rows.add(row);
     }
     return rows;
-  }
-
-  /** Cell i of the dense vector. */
-  int dense(int index) {
-    int past = index - preprocessed.cells().length;
-    return past < 0 ? preprocessed.cells()[index] : main.cells()[past];
   }
 }

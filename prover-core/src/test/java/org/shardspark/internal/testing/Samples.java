@@ -1,22 +1,27 @@
 package org.shardspark.internal.testing;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Point;
 
 /** Seeded field elements. One cell in eight is an extreme, where lazy reductions overflow. */
 public final class Samples {
-  private static final int[] EXTREMES = {0, 1, KOALA_BEAR.p() / 2, KOALA_BEAR.p() - 1};
-
+  private final Field field;
+  private final int[] extremes;
   private final Random random;
 
-  public Samples(long seed) {
+  public Samples(Field field, long seed) {
+    this.field = field;
+    this.extremes = new int[] {0, 1, field.p() / 2, field.p() - 1};
     this.random = new Random(seed);
+  }
+
+  public Field field() {
+    return field;
   }
 
   public int below(int bound) {
@@ -24,7 +29,7 @@ public final class Samples {
   }
 
   public int cell() {
-    return below(8) == 0 ? EXTREMES[below(EXTREMES.length)] : below(KOALA_BEAR.p());
+    return below(8) == 0 ? extremes[below(extremes.length)] : below(field.p());
   }
 
   public int[] cells(int count) {
@@ -32,7 +37,7 @@ public final class Samples {
   }
 
   public Ext ext() {
-    return new Ext(KOALA_BEAR, cell(), cell(), cell(), cell());
+    return new Ext(field, cell(), cell(), cell(), cell());
   }
 
   public Ext[] exts(int count) {
@@ -40,6 +45,6 @@ public final class Samples {
   }
 
   public Point point(int dimension) {
-    return new Point(KOALA_BEAR, List.of(exts(dimension)));
+    return new Point(field, List.of(exts(dimension)));
   }
 }

@@ -36,7 +36,7 @@ public final class ShardBuilder {
   /** The seed changes the main columns and the public values, but neither machine nor key. */
   public ShardBuilder(Parameters parameters, int rangeHeight, long seed) {
     this.parameters = parameters;
-    this.samples = new Samples(seed);
+    this.samples = new Samples(KOALA_BEAR, seed);
     this.rangeCounts = new int[rangeHeight];
     int small = samples.below(rangeHeight);
     int any = samples.cell();
@@ -132,7 +132,7 @@ public final class ShardBuilder {
   }
 
   private PublicValueRules publicValueRules() {
-    TableBuilder row = new TableBuilder("public values", 1);
+    TableBuilder row = new TableBuilder(KOALA_BEAR, "public values", 1);
     Expression small = row.publicValue(publicValues, 0);
     Expression product = small.times(row.publicValue(publicValues, 1));
     row.assertZero(product.minus(row.publicValue(publicValues, 2)));
@@ -156,7 +156,7 @@ public final class ShardBuilder {
   }
 
   private TableBuilder table(String name, int height) {
-    TableBuilder table = new TableBuilder(name, height);
+    TableBuilder table = new TableBuilder(KOALA_BEAR, name, height);
     tables.put(name, table);
     return table;
   }

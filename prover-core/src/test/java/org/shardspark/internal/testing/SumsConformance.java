@@ -1,24 +1,25 @@
 package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.BABY_BEAR;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.ConstraintSums;
 import org.shardspark.internal.backend.ConstraintWeights;
 import org.shardspark.internal.backend.FoldedTable;
 import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.backend.JaggedSums;
-import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Share;
@@ -26,6 +27,7 @@ import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Transitions;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Mle;
 import org.shardspark.internal.multilinear.Point;
@@ -69,24 +71,18 @@ abstract class SumsConformance extends MatrixConformance {
   void sumsTheLayersOfALookupCircuit(TestShard source) {
     PlainShard shard = PlainShard.of(source);
     Tables tables = shard.upload(workspace);
-    List<LookupFraction> fractions = PlainCircuit.randomFractions(tables, samples);
-    PlainCircuit plain = new PlainCircuit(shard, tables, fractions);
-
-    LookupCircuit circuit = workspace.lookupCircuit(tables, fractions, shard.logRows());
-
-    assertThat(circuit.top()).as("the top").isEqualTo(plain.top());
-    for (int logPairs = 1; logPairs < shard.logRows(); logPairs++) {
-      Ext lambda = samples.ext();
-      Ext[] weights = Eq.table(samples.point(Bits.logCeiling(fractions.size())));
-      Point point = samples.point(logPairs);
-      PlainRounds expected = plain.layer(logPairs, lambda, weights);
-      try (LookupCircuit.LayerSums layer = circuit.nextLayer(lambda, weights, point)) {
-        expected.checkWeighted(layer, point, logPairs, samples);
-        assertThat(layer.remaining())
-            .as("layer %d", logPairs)
-            .isEqualTo(PlainCircuit.firstRows(expected));
-      }
+    List<LookupFraction> fractions = new ArrayList<>();
+    for (int t = 0; t < tables.tables().size(); t++) {
+      Chip chip = tables.tables().get(t).chip();
+      PlainCircuit.randomFractions(t, chip.width(), chip.air().lookups().size(), samples)
+          .forEach(fractions::add);
     }
+    PlainCircuit.of(
+            KOALA_BEAR,
+            tables.tables().stream().map(shard::rows).toList(),
+            fractions,
+            shard.logRows())
+        .check(workspace.lookupCircuit(tables, fractions, shard.logRows()), samples);
   }
 
   @ParameterizedTest
@@ -102,10 +98,11 @@ abstract class SumsConformance extends MatrixConformance {
       PlainChip chip = PlainChip.withRandomWeights(table.chip(), publicValues, samples);
       weights.add(chip.weights());
       plainTables.add(
-          new PlainRounds.Table(shard.rows(table), zeros(table.chip().width()), chip::summand));
+          new PlainRounds.Table(
+              shard.rows(table), KOALA_BEAR.zeros(table.chip().width()), chip::summand));
     }
     int degree = Parameters.MAX_CONSTRAINT_DEGREE;
-    PlainRounds expected = new PlainRounds(plainTables, degree);
+    PlainRounds expected = new PlainRounds(KOALA_BEAR, plainTables, degree);
 
     int early = point.dimension() / 2;
 
@@ -134,34 +131,37 @@ abstract class SumsConformance extends MatrixConformance {
   @MethodSource("smallShards")
   void sumsTheJaggedProduct(TestShard source) {
     PlainShard shard = PlainShard.of(source);
-    JaggedColumns columns = jaggedColumns(shard);
-    int lanes = 1 << columns.logLanes();
-    Ext[] groupWeights = groupWeights(columns);
-    Ext[] laneWeights = Eq.table(samples.point(columns.logLanes()));
-    Ext[] laneSums = zeros(lanes);
-    List<Ext[]> groups = new ArrayList<>();
-    for (Ext weight : groupWeights) {
-      int first = groups.size() * lanes;
-      Arrays.setAll(laneSums, lane -> laneSums[lane].plus(weight.times(shard.dense(first + lane))));
-      groups.add(
-          new Ext[] {
-            PlainRounds.sum(lanes, lane -> laneWeights[lane].times(shard.dense(first + lane))),
-            weight
-          });
-    }
-    PlainRounds expected =
-        new PlainRounds(
-            List.of(new PlainRounds.Table(groups, zeros(2), row -> row[0].times(row[1]))), 2);
+    checkJagged(jaggedColumns(shard), List.of(shard.preprocessed(), shard.main()));
+  }
 
-    JaggedSums sums = workspace.jaggedSums(columns, Share.WHOLE);
-
-    assertThat(sums.laneSums()).as("the lanes' sums").isEqualTo(laneSums);
-    JaggedSums.ProductSums product = sums.bindLanes(laneWeights);
-    expected.check(product, shard.main().logHeight() - columns.logLanes(), samples);
-    List<Ext[]> left = expected.tables().get(0).rows();
-
-    assertThat(product.values()).isEqualTo(left.stream().map(row -> row[0]).toList());
-    assertThat(product.weights()).isEqualTo(left.stream().map(row -> row[1]).toList());
+  /** Three matrices, of which the second ends with an empty column. Some columns have no lag. */
+  @ParameterizedTest
+  @CsvSource({"2, 2", "2, 5", "3, 12", "4, 4", "4, 17", "5, 9"})
+  void sumsTheJaggedProductWithLags(int logLanes, int logHeight) {
+    use(BABY_BEAR);
+    int full = 1 << logHeight;
+    int block = 1 << logLanes;
+    int half = Math.max(block, full / 2);
+    int padding = Math.floorMod(-half - 3 * block, full);
+    int[] starts = {
+      0, full, full, half, block, block, block, padding, full, 0, block, full - block
+    };
+    Arrays.parallelPrefix(starts, Integer::sum);
+    List<PlainMatrix> matrices =
+        Stream.of(starts[7] / full, 1, 1)
+            .map(width -> PlainMatrix.random(samples, logHeight, width))
+            .toList();
+    Ext[] lags = samples.exts(starts.length - 1);
+    Arrays.setAll(lags, c -> c % 5 == 1 ? BABY_BEAR.zero() : lags[c]);
+    checkJagged(
+        new JaggedColumns(
+            matrices.stream().map(matrix -> matrix.upload(workspace)).toList(),
+            starts,
+            samples.exts(lags.length),
+            lags,
+            samples.point(logHeight),
+            logLanes),
+        matrices);
   }
 
   @ParameterizedTest
@@ -183,7 +183,8 @@ abstract class SumsConformance extends MatrixConformance {
       for (Transitions candidate : candidates) {
         steps.set(position, candidate);
         expected.add(
-            PlainRounds.sum(columns, c -> weights[c].times(walk(steps, starts[c], starts[c + 1]))));
+            PlainRounds.sum(
+                KOALA_BEAR, columns, c -> weights[c].times(walk(steps, starts[c], starts[c + 1]))));
       }
       assertThat(paths.sums(candidates.get(0), candidates.get(1)))
           .as("position %d", position)
@@ -220,16 +221,52 @@ abstract class SumsConformance extends MatrixConformance {
         JaggedColumns.logLanes(shape.parameters(), layout.blocks()));
   }
 
-  private static Ext[] groupWeights(JaggedColumns columns) {
+  private void checkJagged(JaggedColumns columns, List<PlainMatrix> matrices) {
+    Field field = samples.field();
+    int[] dense = matrices.stream().flatMapToInt(matrix -> Arrays.stream(matrix.cells())).toArray();
+    int lanes = 1 << columns.logLanes();
+    Ext[] laneWeights = Eq.table(samples.point(columns.logLanes()));
+    Ext[] laneSums = field.zeros(lanes);
+    List<Ext[]> groups = new ArrayList<>();
+    for (Ext weight : groupWeights(columns)) {
+      int first = groups.size() * lanes;
+      Arrays.setAll(laneSums, lane -> laneSums[lane].plus(weight.times(dense[first + lane])));
+      groups.add(
+          new Ext[] {
+            PlainRounds.sum(field, lanes, lane -> laneWeights[lane].times(dense[first + lane])),
+            weight
+          });
+    }
+    PlainRounds expected =
+        new PlainRounds(
+            field,
+            List.of(new PlainRounds.Table(groups, field.zeros(2), row -> row[0].times(row[1]))),
+            2);
+
+    JaggedSums sums = workspace.jaggedSums(columns, Share.WHOLE);
+    assertThat(sums.laneSums()).as("the lanes' sums").isEqualTo(laneSums);
+    JaggedSums.ProductSums product = sums.bindLanes(laneWeights);
+    expected.check(product, matrices.get(0).logHeight() - columns.logLanes(), samples);
+    List<Ext[]> left = expected.tables().get(0).rows();
+    assertThat(product.values()).isEqualTo(left.stream().map(row -> row[0]).toList());
+    assertThat(product.weights()).isEqualTo(left.stream().map(row -> row[1]).toList());
+  }
+
+  private static List<Ext> groupWeights(JaggedColumns columns) {
     Ext[] eq = Eq.table(columns.rowPoint().withoutLast(columns.logLanes()));
-    int[] starts = columns.starts();
-    return IntStream.range(0, starts.length - 1)
-        .boxed()
-        .flatMap(
-            c ->
-                Arrays.stream(eq, 0, (starts[c + 1] - starts[c]) >> columns.logLanes())
-                    .map(columns.weights()[c]::times))
-        .toArray(Ext[]::new);
+    List<Ext> weights = new ArrayList<>();
+    for (int c = 0; c < columns.weights().length; c++) {
+      int groups = (columns.starts()[c + 1] - columns.starts()[c]) >> columns.logLanes();
+      Ext lag = columns.lagWeights().length == 0 ? eq[0].field().zero() : columns.lagWeights()[c];
+      for (int group = 0; group < groups; group++) {
+        weights.add(
+            columns
+                .weights()[c]
+                .times(eq[group])
+                .plus(lag.times(eq[Math.floorMod(group - 1, groups)])));
+      }
+    }
+    return weights;
   }
 
   private Transitions randomStep() {
@@ -237,7 +274,7 @@ abstract class SumsConformance extends MatrixConformance {
   }
 
   private static Ext walk(List<Transitions> steps, int start, int end) {
-    Ext[] state = zeros(Transitions.STATES);
+    Ext[] state = KOALA_BEAR.zeros(Transitions.STATES);
     state[Transitions.START] = KOALA_BEAR.one();
     for (int j = 0; j < steps.size(); j++) {
       int symbol = ((start >> j) & 1) + 2 * ((end >> j) & 1);
@@ -247,14 +284,11 @@ abstract class SumsConformance extends MatrixConformance {
           state,
           to ->
               PlainRounds.sum(
+                  KOALA_BEAR,
                   before.length,
                   from -> before[from].times(step[Transitions.index(symbol, from, to)])));
     }
     return state[Transitions.ACCEPT];
-  }
-
-  private static Ext[] zeros(int count) {
-    return Collections.nCopies(count, KOALA_BEAR.zero()).toArray(Ext[]::new);
   }
 
   private static <T> List<T> repeat(int count, Supplier<T> supplier) {

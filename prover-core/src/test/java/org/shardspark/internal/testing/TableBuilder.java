@@ -1,7 +1,5 @@
 package org.shardspark.internal.testing;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
@@ -13,6 +11,7 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.TracePacker;
 
 /**
@@ -36,19 +35,26 @@ public final class TableBuilder {
     }
 
     public Expression plus(Expression other) {
-      return combine(Op.ADD, other, KOALA_BEAR::add);
+      return combine(Op.ADD, other, field::add);
     }
 
     public Expression minus(Expression other) {
-      return combine(Op.SUB, other, KOALA_BEAR::subtract);
+      return combine(Op.SUB, other, field::subtract);
     }
 
     public Expression times(Expression other) {
-      return combine(Op.MUL, other, KOALA_BEAR::multiply);
+      return combine(Op.MUL, other, field::multiply);
     }
 
     public Expression negate() {
-      return new Expression(Op.NEG, node, 0, row -> KOALA_BEAR.negate(at(row)));
+      return new Expression(Op.NEG, node, 0, row -> field.negate(at(row)));
+    }
+
+    /** For a column. The first row follows the last. */
+    public Expression next() {
+      Node column = nodes.get(node);
+      Op op = column.op() == Op.MAIN ? Op.MAIN_NEXT : Op.PREPROCESSED_NEXT;
+      return new Expression(op, column.a(), 0, row -> at((row + 1) % height));
     }
 
     private Expression combine(Op op, Expression other, IntBinaryOperator onCells) {
@@ -57,6 +63,7 @@ public final class TableBuilder {
     }
   }
 
+  private final Field field;
   private final String name;
   private final int height;
   private final List<Node> nodes = new ArrayList<>();
@@ -66,7 +73,8 @@ public final class TableBuilder {
   private final List<int[]> preprocessed = new ArrayList<>();
   private final List<int[]> main = new ArrayList<>();
 
-  public TableBuilder(String name, int height) {
+  public TableBuilder(Field field, String name, int height) {
+    this.field = field;
     this.name = name;
     this.height = height;
   }
@@ -81,6 +89,18 @@ public final class TableBuilder {
 
   public Expression publicValue(List<Integer> publicValues, int index) {
     return new Expression(Op.PUBLIC, index, 0, row -> publicValues.get(index));
+  }
+
+  public Expression firstRow() {
+    return new Expression(Op.FIRST_ROW, 0, 0, row -> row == 0 ? 1 : 0);
+  }
+
+  public Expression lastRow() {
+    return new Expression(Op.LAST_ROW, 0, 0, row -> row == height - 1 ? 1 : 0);
+  }
+
+  public Expression transition() {
+    return new Expression(Op.TRANSITION, 0, 0, row -> row < height - 1 ? 1 : 0);
   }
 
   public Expression column(IntUnaryOperator cellOfRow) {
@@ -112,7 +132,7 @@ public final class TableBuilder {
 
   public Chip chip() {
     List<Lookup> lookups = Stream.concat(sends.stream(), receives.stream()).toList();
-    Air air = new Air(KOALA_BEAR, List.copyOf(nodes), List.copyOf(constraints), lookups);
+    Air air = new Air(field, List.copyOf(nodes), List.copyOf(constraints), lookups);
     return new Chip(name, preprocessed.size(), main.size(), air);
   }
 

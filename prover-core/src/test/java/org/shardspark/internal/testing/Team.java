@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -63,7 +65,8 @@ public final class Team {
       public Ext[] total(Ext[] partialSums) {
         List<List<Ext>> all = gather(List.of(partialSums));
         Ext[] total = new Ext[partialSums.length];
-        Arrays.setAll(total, i -> PlainRounds.sum(all.size(), other -> all.get(other).get(i)));
+        Arrays.setAll(
+            total, i -> PlainRounds.sum(KOALA_BEAR, all.size(), other -> all.get(other).get(i)));
         return total;
       }
 

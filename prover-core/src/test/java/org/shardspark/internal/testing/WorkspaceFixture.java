@@ -12,8 +12,12 @@ import org.junit.jupiter.api.TestInstance;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Field;
 
-/** One back end for a whole test class, and a new workspace and seed for each test. */
+/**
+ * One back end for a whole test class, and a new workspace and seed for each test, over KoalaBear
+ * unless the test asks for another field.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class WorkspaceFixture {
   private static final long ROOM = 256L << 20;
@@ -36,9 +40,13 @@ abstract class WorkspaceFixture {
 
   @BeforeEach
   final void openWorkspace() {
-    // Resident, or the proofs of a test might wait for it.
-    workspace = backend.openResident(KOALA_BEAR, ROOM);
-    samples = new Samples(42);
+    open(KOALA_BEAR);
+  }
+
+  /** Replaces the workspace and the samples. */
+  final void use(Field field) {
+    workspace.close();
+    open(field);
   }
 
   @AfterEach
@@ -60,5 +68,11 @@ abstract class WorkspaceFixture {
     assertThat(Arrays.mismatch(workspace.download(actual), expected.cells()))
         .as("the first wrong cell, in columns of 2^%d", expected.logHeight())
         .isEqualTo(-1);
+  }
+
+  private void open(Field field) {
+    // Resident, or the proofs of a test might wait for it.
+    workspace = backend.openResident(field, ROOM);
+    samples = new Samples(field, 42);
   }
 }

@@ -23,7 +23,7 @@ class ChallengerTest {
 
   @Test
   void samplesLanesFromSevenDownAndThenPermutesAgain() {
-    int[] state = Arrays.copyOf(new Samples(1).cells(Poseidon2.RATE), Poseidon2.WIDTH);
+    int[] state = Arrays.copyOf(new Samples(KOALA_BEAR, 1).cells(Poseidon2.RATE), Poseidon2.WIDTH);
     Challenger challenger = after(Arrays.copyOf(state, Poseidon2.RATE));
 
     for (int block = 0; block < 2; block++) {
@@ -50,7 +50,7 @@ class ChallengerTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 7, 8, 15})
   void aPuzzleHasTheWitnessesThatTheTranscriptAccepts(int observed) {
-    int[] words = new Samples(observed).cells(observed);
+    int[] words = new Samples(KOALA_BEAR, observed).cells(observed);
     GrindingPuzzle puzzle = after(words).puzzle(3);
 
     assertThat(IntStream.range(0, 100).filter(puzzle::isSolvedBy).toArray())

@@ -1,7 +1,6 @@
 package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +11,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
@@ -21,32 +21,51 @@ import org.shardspark.internal.cuda.Montgomery;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.field.Field;
 
 /** The kernels' primitives against plain arithmetic, on every combination of extreme operands. */
 @ExtendWith(RequiresGpu.class)
-class ArithmeticTest {
-  private static final int P = KOALA_BEAR.p();
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class ArithmeticLaws {
   private static final int OPERANDS = 16;
   private static final int RESULT_WORDS = 4;
-  private static final int[] WORDS = {
-    0, 1, 2, P - 1, P, P + 1, Integer.MAX_VALUE, Integer.MIN_VALUE, -P, -2, -1
-  };
-  private static final int[] ELEMENTS = {
-    0, 1, 2, 1 << 24, P / 2, P / 2 + 1, Montgomery.from(KOALA_BEAR, 1), P - 2, P - 1
-  };
-  private static final int[] SIGNED = {1 - P, -P / 2, -1, 0, 1, P / 2, P - 1};
 
-  private static Context context;
-  private static Queue queue;
+  private final Field field;
+  private final int p;
+  private final int[] words;
+  private final int[] elements;
+  private final int[] signed;
+  private Context context;
+  private Queue queue;
+
+  ArithmeticLaws(Field field) {
+    this.field = field;
+    this.p = field.p();
+    this.words =
+        new int[] {0, 1, 2, p - 1, p, p + 1, Integer.MAX_VALUE, Integer.MIN_VALUE, -p, -2, -1};
+    this.elements =
+        new int[] {
+          0,
+          1,
+          2,
+          Integer.lowestOneBit(p - 1),
+          p / 2,
+          p / 2 + 1,
+          Montgomery.from(field, 1),
+          p - 2,
+          p - 1
+        };
+    this.signed = new int[] {1 - p, -p / 2, -1, 0, 1, p / 2, p - 1};
+  }
 
   @BeforeAll
-  static void open() {
+  void open() {
     context = new Context(new Card(0));
-    queue = new Queue(context, KOALA_BEAR, null);
+    queue = new Queue(context, field, null);
   }
 
   @AfterAll
-  static void close() {
+  void close() {
     queue.close();
     context.close();
   }
@@ -55,7 +74,7 @@ class ArithmeticTest {
   void multiplyAddCarriesAndWraps() {
     check(
         "multiply_add",
-        combinations(WORDS, WORDS, WORDS, WORDS),
+        combinations(words, words, words, words),
         x ->
             halves(Integer.toUnsignedLong(x[0]) * Integer.toUnsignedLong(x[1]) + wide(x[2], x[3])));
   }
@@ -64,7 +83,7 @@ class ArithmeticTest {
   void signedMultiplyAddCarriesAndWraps() {
     check(
         "multiply_add_signed",
-        combinations(WORDS, WORDS, WORDS, WORDS),
+        combinations(words, words, words, words),
         x -> halves((long) x[0] * x[1] + wide(x[2], x[3])));
   }
 
@@ -72,7 +91,7 @@ class ArithmeticTest {
   void addMinComparesUnsigned() {
     checkWord(
         "add_min",
-        combinations(WORDS, WORDS),
+        combinations(words, words),
         x -> Integer.compareUnsigned(x[0] + x[1], x[0]) < 0 ? x[0] + x[1] : x[0]);
   }
 
@@ -80,60 +99,58 @@ class ArithmeticTest {
   void reductionTakesAnythingBelowPTimesR() {
     checkWord(
         "reduce",
-        combinations(WORDS, ELEMENTS),
-        x -> Montgomery.toCanonical(KOALA_BEAR, KOALA_BEAR.reduce(wide(x[0], x[1]))));
+        combinations(words, elements),
+        x -> Montgomery.toCanonical(field, field.reduce(wide(x[0], x[1]))));
   }
 
   @Test
   void fieldOperationsStayBelowP() {
-    List<int[]> pairs = combinations(ELEMENTS, ELEMENTS);
-    checkWord("add", pairs, x -> KOALA_BEAR.add(x[0], x[1]));
-    checkWord("subtract", pairs, x -> KOALA_BEAR.subtract(x[0], x[1]));
-    checkWord(
-        "multiply",
-        pairs,
-        x -> Montgomery.toCanonical(KOALA_BEAR, KOALA_BEAR.multiply(x[0], x[1])));
-    checkWord("halve", pairs, x -> KOALA_BEAR.multiply(x[0], KOALA_BEAR.inverse(2)));
+    List<int[]> pairs = combinations(elements, elements);
+    checkWord("add", pairs, x -> field.add(x[0], x[1]));
+    checkWord("subtract", pairs, x -> field.subtract(x[0], x[1]));
+    checkWord("multiply", pairs, x -> Montgomery.toCanonical(field, field.multiply(x[0], x[1])));
+    checkWord("halve", pairs, x -> field.multiply(x[0], field.inverse(2)));
   }
 
   @Test
   void signedProductsNeedNoCorrection() {
-    List<int[]> pairs = combinations(SIGNED, SIGNED);
+    List<int[]> pairs = combinations(signed, signed);
     int[] results = run("multiply_signed", pairs);
 
     for (int i = 0; i < pairs.size(); i++) {
-      int product = Math.floorMod((long) pairs.get(i)[0] * pairs.get(i)[1], P);
-      assertThat(results[RESULT_WORDS * i]).isStrictlyBetween(-P, P);
-      assertThat(Math.floorMod(results[RESULT_WORDS * i], P))
-          .isEqualTo(Montgomery.toCanonical(KOALA_BEAR, product));
+      int product = Math.floorMod((long) pairs.get(i)[0] * pairs.get(i)[1], p);
+      assertThat(results[RESULT_WORDS * i]).isStrictlyBetween(-p, p);
+      assertThat(Math.floorMod(results[RESULT_WORDS * i], p))
+          .isEqualTo(Montgomery.toCanonical(field, product));
     }
   }
 
   @Test
   void lazyExtensionSumsDoNotOverflow() {
     int[][] choices = new int[3 * Ext.DEGREE][];
-    // Three times P / 3 is P − 1, the largest factor after the reduction by X⁴ = 3.
+    // The largest factor after the reduction by X⁴ = w is p − 1.
+    int wraps = field.divide(p - 1, field.w());
     Arrays.setAll(
-        choices, i -> i / Ext.DEGREE == 1 ? new int[] {0, P / 3, P - 1} : new int[] {0, P - 1});
+        choices, i -> i / Ext.DEGREE == 1 ? new int[] {0, wraps, p - 1} : new int[] {0, p - 1});
     check(
         "extension_multiply_add",
         combinations(choices),
         x -> {
           Ext sum =
-              KOALA_BEAR
+              field
                   .ext(x, 0)
-                  .times(KOALA_BEAR.ext(x, 4))
-                  .times(Montgomery.toCanonical(KOALA_BEAR, 1))
-                  .plus(KOALA_BEAR.ext(x, 8));
+                  .times(field.ext(x, 4))
+                  .times(Montgomery.toCanonical(field, 1))
+                  .plus(field.ext(x, 8));
           return new int[] {sum.c0(), sum.c1(), sum.c2(), sum.c3()};
         });
   }
 
-  private static void checkWord(String primitive, List<int[]> cases, ToIntFunction<int[]> plain) {
+  private void checkWord(String primitive, List<int[]> cases, ToIntFunction<int[]> plain) {
     check(primitive, cases, x -> new int[] {plain.applyAsInt(x), 0, 0, 0});
   }
 
-  private static void check(String primitive, List<int[]> cases, UnaryOperator<int[]> plain) {
+  private void check(String primitive, List<int[]> cases, UnaryOperator<int[]> plain) {
     int[] results = run(primitive, cases);
     for (int i = 0; i < cases.size(); i++) {
       assertThat(Arrays.copyOfRange(results, RESULT_WORDS * i, RESULT_WORDS * (i + 1)))
@@ -142,7 +159,7 @@ class ArithmeticTest {
     }
   }
 
-  private static int[] run(String primitive, List<int[]> cases) {
+  private int[] run(String primitive, List<int[]> cases) {
     Struct operands = new Struct();
     cases.forEach(x -> operands.u32s(Arrays.copyOf(x, OPERANDS)));
     long memory = context.allocate(2L * operands.bytes());
