@@ -28,6 +28,8 @@ public record Plan(Setup setup, long cycles, List<Recipe> shards) {
   private static final Pattern FILE_NAME = Pattern.compile("[a-z]+-[0-9a-f-]+\\.bin");
 
   /**
+   * How one shard is built.
+   *
    * @param planned the files that execution wrote for this shard
    * @param calls the files that core shards leave for it
    * @param defers the files that it leaves for precompile shards

@@ -37,6 +37,8 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
   }
 
   /**
+   * What the proof took, apart from time.
+   *
    * @param retries the attempts before the one that made the proof
    * @param deviceBytes what was taken on the card, by all processes, once the proof was made
    * @param hostBytes the peak resident memory of the executor up to then
