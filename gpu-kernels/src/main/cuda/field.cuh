@@ -3,8 +3,6 @@
 
 #include "ptx.cuh"
 
-#define KERNEL extern "C" __global__ void
-
 struct KoalaBear {
   static constexpr u32 P = 0x7f000001;
   static constexpr u32 P_INVERSE = 0x81000001;  // mod 2^32

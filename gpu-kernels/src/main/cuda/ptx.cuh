@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#define KERNEL extern "C" __global__ void
 #define DEVICE __device__ __forceinline__
 
 using u32 = uint32_t;

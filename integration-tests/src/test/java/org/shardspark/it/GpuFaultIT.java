@@ -33,9 +33,9 @@ class GpuFaultIT {
     @Override
     void strike(int attempt, Ext[] sums) {
       if (attempt == 0) {
-        Queue queue = new Queue(new Context(new Card(0)), KOALA_BEAR, null);
+        Queue queue = new Queue(new Context(new Card(0)), null);
         Struct nowhere = new Struct().pointer(0).pointer(0).u32(0).pad(Long.BYTES);
-        queue.launch(new Kernel("sums", "publish_sums"), Grid.of(1, 1), nowhere);
+        queue.launch(new Kernel("sums", "publish_sums").in(KOALA_BEAR), Grid.of(1, 1), nowhere);
         try {
           queue.finish();
         } catch (DeviceException expected) {

@@ -19,17 +19,14 @@ import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import org.shardspark.internal.backend.Resource;
-import org.shardspark.internal.field.Field;
 
 /** A card's primary context, with the kernels that are loaded into it. Safe for many threads. */
 public final class Context implements Resource {
-  private record InField<T>(Field field, T code) {}
-
   private final Card card;
   private final int multiprocessors;
   private final CUcontext handle = new CUcontext();
-  private final Map<InField<String>, CUmodule> modules = new ConcurrentHashMap<>();
-  private final Map<InField<Kernel>, CUfunction> functions = new ConcurrentHashMap<>();
+  private final Map<String, CUmodule> modules = new ConcurrentHashMap<>();
+  private final Map<Kernel, CUfunction> functions = new ConcurrentHashMap<>();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   public Context(Card card) {
@@ -72,12 +69,17 @@ public final class Context implements Resource {
     cuMemFree(Address.of(address));
   }
 
-  /** The address of a module's {@code __constant__} variable, which must have this size. */
-  public long constant(Field field, String module, String name, int bytes) {
+  /**
+   * The address of a {@code __constant__} variable, named as a kernel is, which must have this
+   * size.
+   */
+  public long constant(Kernel variable, int bytes) {
+    String name = variable.name();
     enter();
     Address address = new Address();
     long[] size = new long[1];
-    Driver.check(cuModuleGetGlobal(address, size, module(field, module), name), "Finding " + name);
+    Driver.check(
+        cuModuleGetGlobal(address, size, module(variable.module()), name), "Finding " + name);
     if (size[0] != bytes) {
       throw new IllegalArgumentException(name + " has " + size[0] + " bytes, not " + bytes);
     }
@@ -85,10 +87,10 @@ public final class Context implements Resource {
   }
 
   /** Makes a kernel of a module that is not in the jar ready to launch. */
-  public void install(Field field, Kernel kernel, byte[] image) {
+  public void install(Kernel kernel, byte[] image) {
     enter();
-    modules.put(new InField<>(field, kernel.module()), load(kernel.module(), image));
-    functions.put(new InField<>(field, kernel), find(field, kernel));
+    modules.put(kernel.module(), load(kernel.module(), image));
+    functions.put(kernel, find(kernel));
   }
 
   @Override
@@ -109,21 +111,20 @@ public final class Context implements Resource {
     cuCtxSetCurrent(handle);
   }
 
-  CUfunction function(Field field, Kernel kernel) {
-    return functions.computeIfAbsent(new InField<>(field, kernel), absent -> find(field, kernel));
+  CUfunction function(Kernel kernel) {
+    return functions.computeIfAbsent(kernel, this::find);
   }
 
-  private CUfunction find(Field field, Kernel kernel) {
+  private CUfunction find(Kernel kernel) {
     CUfunction function = new CUfunction();
     Driver.check(
-        cuModuleGetFunction(function, module(field, kernel.module()), kernel.name()),
+        cuModuleGetFunction(function, module(kernel.module()), kernel.name()),
         "Finding kernel " + kernel.name());
     return function;
   }
 
-  private CUmodule module(Field field, String name) {
-    return modules.computeIfAbsent(
-        new InField<>(field, name), absent -> load(name, Kernel.image(field, name)));
+  private CUmodule module(String name) {
+    return modules.computeIfAbsent(name, absent -> load(name, Kernel.image(name)));
   }
 
   private CUmodule load(String name, byte[] image) {

@@ -8,24 +8,29 @@ import java.util.Locale;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Field;
 
-/** The function {@code name} of {@code src/main/cuda/module.cu}, which is built for each field. */
+/** The function {@code name} of the file {@code src/main/cuda/module.cu}. */
 public record Kernel(String module, String name) {
+  /** For a file that is built once for each field. */
+  public Kernel in(Field field) {
+    return new Kernel(field.name().toLowerCase(Locale.ROOT) + "/" + module, name);
+  }
+
   /** Whether the build found a CUDA compiler. */
   public static boolean areBuilt() {
-    return Kernel.class.getResource(folder(Field.KOALA_BEAR) + "sums.fatbin") != null;
+    return Kernel.class.getResource("grumpkin/vectors.fatbin") != null;
   }
 
-  /** The PTX of {@code src/main/cuda/module.frame.cu}, to be completed and compiled at run time. */
-  public static String frame(Field field, String module) {
-    return new String(resource(field, module, ".frame.ptx"), StandardCharsets.UTF_8);
+  /** The PTX of {@code module.frame.cu}, to be completed and compiled at run time. */
+  public String frame() {
+    return new String(resource(module, ".frame.ptx"), StandardCharsets.UTF_8);
   }
 
-  static byte[] image(Field field, String module) {
-    return resource(field, module, ".fatbin");
+  static byte[] image(String module) {
+    return resource(module, ".fatbin");
   }
 
-  private static byte[] resource(Field field, String module, String suffix) {
-    try (InputStream image = Kernel.class.getResourceAsStream(folder(field) + module + suffix)) {
+  private static byte[] resource(String module, String suffix) {
+    try (InputStream image = Kernel.class.getResourceAsStream(module + suffix)) {
       if (image == null) {
         throw new DeviceException(
             "This build lacks the " + module + " kernels. Build again with nvcc.", false, null);
@@ -34,9 +39,5 @@ public record Kernel(String module, String name) {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  private static String folder(Field field) {
-    return field.name().toLowerCase(Locale.ROOT) + "/";
   }
 }

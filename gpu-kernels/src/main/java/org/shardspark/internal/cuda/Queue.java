@@ -1,6 +1,7 @@
 package org.shardspark.internal.cuda;
 
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
+import static jcuda.driver.JCudaDriver.cuMemcpyDtoDAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static jcuda.driver.JCudaDriver.cuMemsetD32Async;
@@ -9,11 +10,12 @@ import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamQuery;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import jcuda.Pointer;
+import jcuda.driver.BorrowedStream;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
@@ -21,9 +23,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
 
-/** A CUDA stream: work in one field that the card does in order. For one thread at a time. */
+/** A CUDA stream: work that the card does in order. For one thread at a time. */
 @SuppressWarnings(
     "ThreadPriorityCheck") // A round is shorter than the time that a sleeper takes to wake.
 public final class Queue implements Resource {
@@ -40,24 +43,30 @@ public final class Queue implements Resource {
   private static final int STAGING_OFFSET = PARAMETERS_OFFSET + 4096;
   private static final int STAGING_BYTES = 8 << 20;
 
-  private static final Kernel HOLD = new Kernel("stopwatch", "hold");
+  private static final Kernel HOLD = new Kernel("stopwatch", "hold").in(Field.KOALA_BEAR);
 
   /** About 60 µs. */
   private static final int HOLD_CYCLES = 100_000;
 
   private final Context context;
-  private final Field field;
   private final @Nullable KernelListener listener;
-  private final CUstream stream = new CUstream();
+  private final CUstream stream;
+  private final boolean borrowed;
   private final PinnedMemory host;
   private final IntBuffer hostWords;
   private final Pointer launchOptions;
   private int staged;
   private String lastKernel = "none";
 
-  public Queue(Context context, Field field, @Nullable KernelListener listener) {
+  public Queue(Context context, @Nullable KernelListener listener) {
+    this(context, OptionalLong.empty(), listener);
+  }
+
+  /** Given the handle of another's stream in this context, it uses that and leaves it open. */
+  public Queue(Context context, OptionalLong handle, @Nullable KernelListener listener) {
+    this.borrowed = handle.isPresent();
+    this.stream = borrowed ? new BorrowedStream(handle.getAsLong()) : new CUstream();
     this.context = context;
-    this.field = field;
     this.listener = listener;
     this.host = new PinnedMemory(context, STAGING_OFFSET + STAGING_BYTES);
     this.hostWords = host.bytes().asIntBuffer();
@@ -67,12 +76,10 @@ public final class Queue implements Resource {
         .asLongBuffer()
         .put(
             new long[] {1, host.address() + PARAMETERS_OFFSET, 2, host.address() + SIZE_OFFSET, 0});
-    Driver.check(
-        cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING), "Creating a stream");
-  }
-
-  public Field field() {
-    return field;
+    if (!borrowed) {
+      Driver.check(
+          cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING), "Creating a stream");
+    }
   }
 
   /** A grid of no blocks does nothing. */
@@ -106,9 +113,21 @@ public final class Queue implements Resource {
   public void write(long address, ByteBuffer contents) {
     if (contents.isDirect() && contents.hasRemaining()) {
       copyIn(address, Pointer.toBuffer(contents), contents.remaining());
-    } else {
-      write(address, contents.duplicate().order(ByteOrder.LITTLE_ENDIAN).asIntBuffer());
+      return;
     }
+    for (int done = 0; done < contents.remaining(); ) {
+      int piece = Math.min(contents.remaining() - done, STAGING_BYTES);
+      int offset = stage(piece);
+      host.bytes().put(offset, contents, contents.position() + done, piece);
+      copyIn(address + done, Address.of(host.address() + offset), piece);
+      done += piece;
+    }
+  }
+
+  /** Within the card. */
+  public void copy(long from, long to, long bytes) {
+    context.enter();
+    check(cuMemcpyDtoDAsync(Address.of(to), Address.of(from), bytes, stream), "Copying on the GPU");
   }
 
   /** Waits for the work so far. */
@@ -116,20 +135,24 @@ public final class Queue implements Resource {
     int[] words = new int[count];
     for (int done = 0; done < count; ) {
       int piece = Math.min(count - done, STAGING_BYTES / Integer.BYTES);
-      int offset = stage(piece * Integer.BYTES);
-      context.enter();
-      check(
-          cuMemcpyDtoHAsync(
-              Address.of(host.address() + offset),
-              Address.of(address + (long) done * Integer.BYTES),
-              (long) piece * Integer.BYTES,
-              stream),
-          "Copying from the GPU");
-      finish();
+      int offset = fetch(address + (long) done * Integer.BYTES, piece * Integer.BYTES);
       hostWords.get(offset / Integer.BYTES, words, done, piece);
       done += piece;
     }
     return words;
+  }
+
+  /** The same, for what remains of a buffer. */
+  public void read(long address, ByteBuffer target) {
+    if (target.isDirect() && target.hasRemaining()) {
+      copyOut(address, Pointer.toBuffer(target), target.remaining());
+      return;
+    }
+    for (int done = 0; done < target.remaining(); ) {
+      int piece = Math.min(target.remaining() - done, STAGING_BYTES);
+      target.put(target.position() + done, host.bytes(), fetch(address + done, piece), piece);
+      done += piece;
+    }
   }
 
   public void finish() {
@@ -157,7 +180,9 @@ public final class Queue implements Resource {
   @Override
   public void close() {
     context.enterIfAlive();
-    cuStreamDestroy(stream);
+    if (!borrowed) {
+      cuStreamDestroy(stream);
+    }
     host.close();
   }
 
@@ -168,7 +193,7 @@ public final class Queue implements Resource {
         PARAMETERS_OFFSET / Integer.BYTES, parameters.words(), 0, parameters.words().limit());
     int result =
         cuLaunchKernel(
-            context.function(field, kernel),
+            context.function(kernel),
             grid.blocksX(),
             grid.blocksY(),
             1,
@@ -201,13 +226,27 @@ public final class Queue implements Resource {
     check(cuMemcpyHtoDAsync(Address.of(address), source, bytes, stream), "Copying to the GPU");
   }
 
+  /** Returns where in pinned memory the bytes are. */
+  private int fetch(long address, int bytes) {
+    int offset = stage(bytes);
+    copyOut(address, Address.of(host.address() + offset), bytes);
+    return offset;
+  }
+
+  private void copyOut(long address, Pointer target, int bytes) {
+    context.enter();
+    check(cuMemcpyDtoHAsync(target, Address.of(address), bytes, stream), "Copying from the GPU");
+    finish();
+  }
+
   /** Room in pinned memory that no earlier copy still uses. */
   private int stage(int bytes) {
     if (staged + bytes > STAGING_BYTES) {
       finish();
     }
-    staged += bytes;
-    return STAGING_OFFSET + staged - bytes;
+    int offset = STAGING_OFFSET + staged;
+    staged += (int) Bits.roundUp(bytes, Integer.BYTES);
+    return offset;
   }
 
   private boolean isIdle(long waitStart) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.cuda;
 
+import java.math.BigInteger;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -37,8 +38,21 @@ public final class Struct {
     return u32(value ? 1 : 0);
   }
 
+  public Struct u64(long value) {
+    return pad(Long.BYTES).u32((int) value).u32((int) (value >>> Integer.SIZE));
+  }
+
+  /** An integer of 256 bits, which is not negative. */
+  public Struct limbs(BigInteger value) {
+    pad(4 * Integer.BYTES);
+    for (int bit = 0; bit < 256; bit += Integer.SIZE) {
+      u32(value.shiftRight(bit).intValue());
+    }
+    return this;
+  }
+
   public Struct pointer(long address) {
-    return pad(Long.BYTES).u32((int) address).u32((int) (address >>> Integer.SIZE));
+    return u64(address);
   }
 
   public Struct pointer(Buffer buffer) {

@@ -32,6 +32,7 @@ final class Channel implements Resource {
       MethodHandles.byteBufferViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final Context context;
+  private final Field field;
   private final Queue queue;
   private final PinnedMemory mailbox;
   private final long counters;
@@ -39,11 +40,20 @@ final class Channel implements Resource {
 
   Channel(Context context, Field field, @Nullable KernelListener listener) {
     this.context = context;
-    this.queue = new Queue(context, field, listener);
+    this.queue = new Queue(context, listener);
+    this.field = field;
     this.mailbox = new PinnedMemory(context, SLOTS * Ext.DEGREE * Long.BYTES);
     this.counters = context.allocate(COUNTER_BYTES);
     mailbox.bytes().put(0, new byte[mailbox.bytes().capacity()]);
     reset();
+  }
+
+  Field field() {
+    return field;
+  }
+
+  void launch(Kernel kernel, Grid grid, Struct parameters) {
+    queue.launch(kernel.in(field), grid, parameters);
   }
 
   Queue queue() {
@@ -72,7 +82,7 @@ final class Channel implements Resource {
 
   /** Queues the reduction of the first slots, which must be all that were added to. */
   void publish(int slots) {
-    queue.launch(PUBLISH, Grid.of(1, slots * Ext.DEGREE), mailbox());
+    launch(PUBLISH, Grid.of(1, slots * Ext.DEGREE), mailbox());
   }
 
   /** Waits for what was last published. */
@@ -80,7 +90,7 @@ final class Channel implements Resource {
     int[] words = new int[slots * Ext.DEGREE];
     queue.await(() -> readMailbox(words));
     Ext[] totals = new Ext[slots];
-    Arrays.setAll(totals, slot -> queue.field().ext(words, slot * Ext.DEGREE));
+    Arrays.setAll(totals, slot -> field.ext(words, slot * Ext.DEGREE));
     return totals;
   }
 

@@ -126,12 +126,14 @@ final class ChunkCompiler implements Resource {
             FRAME + modules.incrementAndGet(),
             ENTRY + "_" + variant.reading().name().toLowerCase(Locale.ROOT));
     String ptx =
-        Kernel.frame(variant.field(), FRAME)
+        new Kernel(FRAME, ENTRY)
+            .in(variant.field())
+            .frame()
             .replace(ENTRY, kernel.name())
             .replace(
                 MARKER,
                 ChunkPtx.of(variant.field(), variant.shape(), variant.reading(), variant.points()));
-    context.install(variant.field(), kernel, cache.get(ptx, driver::compile));
+    context.install(kernel.in(variant.field()), cache.get(ptx, driver::compile));
     return kernel;
   }
 

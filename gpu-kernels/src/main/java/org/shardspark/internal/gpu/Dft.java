@@ -8,7 +8,6 @@ import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
-import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Field;
 
@@ -50,11 +49,11 @@ record Dft(Gpu gpu, long twiddles) {
   }
 
   /** The caller frees them. */
-  static long computeTwiddles(Context context, Queue queue) {
-    Field field = queue.field();
+  static long computeTwiddles(Context context, Channel channel) {
+    Field field = channel.field();
     int bits = field.maxLogDomain() - 1;
     long twiddles = context.allocate((long) Integer.BYTES << bits);
-    queue.launch(
+    channel.launch(
         TWIDDLES,
         Grid.covering(1 << bits, Gpu.THREADS),
         new Struct().fp(field, field.rootOfUnity(bits + 1)).u32(bits).pointer(twiddles));

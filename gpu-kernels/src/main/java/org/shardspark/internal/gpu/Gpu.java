@@ -18,7 +18,7 @@ record Gpu(Context context, Channel channel, Arena arena) {
   static final int THREADS = 256;
 
   Field field() {
-    return queue().field();
+    return channel.field();
   }
 
   Queue queue() {
@@ -26,7 +26,7 @@ record Gpu(Context context, Channel channel, Arena arena) {
   }
 
   void launch(Kernel kernel, Grid grid, Struct parameters) {
-    queue().launch(kernel, grid, parameters);
+    channel.launch(kernel, grid, parameters);
   }
 
   /** For threads that stride over the items: no more blocks than the card holds at once. */

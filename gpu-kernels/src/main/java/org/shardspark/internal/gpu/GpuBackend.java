@@ -4,6 +4,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,8 +17,11 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Field;
+import org.shardspark.internal.gpu.curve.GpuEngine;
+import org.shardspark.internal.grumpkin.Engine;
 
 /** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */
 public final class GpuBackend implements Backend {
@@ -100,7 +104,17 @@ public final class GpuBackend implements Backend {
     return open(field, Footprint.of(bytes), true);
   }
 
-  /** Its workspaces and host buffers must be closed first. */
+  /** Grumpkin's operations, with memory that is admitted as a proof's is. */
+  public Engine openEngine() {
+    return new GpuEngine(context, new Queue(context, listener), slabs);
+  }
+
+  /** The same on the caller's stream, which belongs to the card's primary context. */
+  public Engine openEngine(long cudaStream) {
+    return new GpuEngine(context, new Queue(context, OptionalLong.of(cudaStream), listener), slabs);
+  }
+
+  /** Its workspaces, engines and host buffers must be closed first. */
   @Override
   public void close() {
     if (!closed.getAndSet(true)) {
@@ -153,8 +167,8 @@ public final class GpuBackend implements Backend {
   private Prepared prepare(Field field) {
     Channel first = new Channel(context, field, listener);
     try {
-      Poseidon2Constants.install(context, first.queue());
-      long twiddles = Dft.computeTwiddles(context, first.queue());
+      Poseidon2Constants.install(context, first);
+      long twiddles = Dft.computeTwiddles(context, first);
       first.queue().finish();
       return new Prepared(twiddles, new ConcurrentLinkedDeque<>(List.of(first)));
     } catch (RuntimeException e) {

@@ -1,8 +1,8 @@
 package org.shardspark.internal.gpu;
 
 import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Montgomery;
-import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Poseidon2;
@@ -12,11 +12,14 @@ import org.shardspark.internal.hash.Poseidon2;
  * is 2^32 in the full rounds. Over KoalaBear it gains 2^8 in each partial round.
  */
 record Poseidon2Constants(Field field) {
-  static void install(Context context, Queue queue) {
-    Struct constants = new Poseidon2Constants(queue.field()).layOut();
-    queue.write(
-        context.constant(queue.field(), "merkle", "poseidon2_constants", constants.bytes()),
-        constants);
+  static void install(Context context, Channel channel) {
+    Struct constants = new Poseidon2Constants(channel.field()).layOut();
+    channel
+        .queue()
+        .write(
+            context.constant(
+                new Kernel("merkle", "poseidon2_constants").in(channel.field()), constants.bytes()),
+            constants);
   }
 
   private Struct layOut() {

@@ -16,7 +16,7 @@ import org.shardspark.internal.field.Bits;
  * Admits work by its bytes of device memory. Each piece of work gets one slab, and slabs are kept
  * for later work, because the driver takes milliseconds to map and unmap them.
  */
-final class SlabPool implements Resource {
+public final class SlabPool implements Resource {
   /** Slabs grow in steps of up to 1/32 of their size, so that similar shards can share them. */
   private static final int LOG_STEPS = 5;
 
@@ -32,7 +32,7 @@ final class SlabPool implements Resource {
   /**
    * @param resident whether it is held for so long that no work should wait for it
    */
-  record Slab(long address, long bytes, boolean resident) {}
+  public record Slab(long address, long bytes, boolean resident) {}
 
   private final Source source;
   private final long capacity;
@@ -50,7 +50,7 @@ final class SlabPool implements Resource {
    * Waits, in order of arrival, for a slab of {@link Footprint#bytes}; or of {@link
    * Footprint#leanBytes} if the former would never fit, or if other processes have taken its room.
    */
-  synchronized Slab acquire(Footprint footprint, boolean resident) {
+  public synchronized Slab acquire(Footprint footprint, boolean resident) {
     long deadline = System.nanoTime() + DEADLINE.toNanos();
     waiting.add(Thread.currentThread());
     try {
@@ -68,7 +68,12 @@ final class SlabPool implements Resource {
     }
   }
 
-  synchronized void release(Slab slab) {
+  /** The most that one piece of work can get, once the others have ended. */
+  public synchronized long room() {
+    return capacity - residentBytes;
+  }
+
+  public synchronized void release(Slab slab) {
     lentBytes -= slab.bytes();
     if (slab.resident()) {
       residentBytes -= slab.bytes();
@@ -91,7 +96,7 @@ final class SlabPool implements Resource {
   }
 
   private long need(Footprint footprint) {
-    long room = capacity - residentBytes;
+    long room = room();
     if (footprint.leanBytes() > room) {
       throw new DeviceException(
           "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or make smaller shards."

@@ -61,7 +61,7 @@ abstract class ArithmeticLaws {
   @BeforeAll
   void open() {
     context = new Context(new Card(0));
-    queue = new Queue(context, field, null);
+    queue = new Queue(context, null);
   }
 
   @AfterAll
@@ -167,7 +167,7 @@ abstract class ArithmeticLaws {
     try {
       queue.write(memory, operands);
       queue.launch(
-          new Kernel("arithmetic", "test_" + primitive),
+          new Kernel("arithmetic", "test_" + primitive).in(field),
           Grid.covering(cases.size(), Gpu.THREADS),
           new Struct().pointer(memory).u32(cases.size()).pointer(results));
       return queue.read(results, RESULT_WORDS * cases.size());

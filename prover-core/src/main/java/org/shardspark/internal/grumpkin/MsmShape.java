@@ -62,7 +62,7 @@ public record MsmShape(int window, int scalarBits, int precomputed, Form scalars
         bits -> {
           long windows = ceilingOf(digitBits, bits);
           return terms * windows
-              + (BUCKET_COST * Math.min(windows, windowsPerBlock(bits)) << (bits - 1));
+              + ((BUCKET_COST * Math.min(windows, windowsPerBlock(bits))) << (bits - 1));
         };
     return IntStream.rangeClosed(1, MAX_WINDOW)
         .boxed()
