@@ -30,6 +30,8 @@ public final class SlabPool implements Resource {
   }
 
   /**
+   * A run of the card's memory.
+   *
    * @param resident whether it is held for so long that no work should wait for it
    */
   public record Slab(long address, long bytes, boolean resident) {}
