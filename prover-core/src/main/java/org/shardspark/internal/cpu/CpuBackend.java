@@ -13,7 +13,6 @@ import org.shardspark.internal.field.Field;
 public final class CpuBackend implements Backend {
   private static final String VECTOR_MODULE = "jdk.incubator.vector";
 
-  private final int threads;
   private final Workers workers;
   private final HeapBudget budget;
   private final Programs code = new Programs();
@@ -25,14 +24,13 @@ public final class CpuBackend implements Backend {
           "Proving on the CPU needs Java's Vector API. Start the JVM with --add-modules=%s."
               .formatted(VECTOR_MODULE));
     }
-    this.threads = threads;
     this.workers = new Workers(threads);
     this.budget = new HeapBudget(Runtime.getRuntime().maxMemory());
   }
 
   @Override
   public String describe() {
-    return "CPU, %d thread%s".formatted(threads, threads == 1 ? "" : "s");
+    return workers.describe();
   }
 
   @Override

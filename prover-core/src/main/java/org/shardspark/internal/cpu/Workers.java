@@ -22,7 +22,7 @@ import org.shardspark.internal.field.Field;
  * The threads of a back end. Each thread that joins in a loop asks the supplier for a worker of its
  * own, which may therefore hold scratch space, and takes tasks until none is left.
  */
-final class Workers implements AutoCloseable {
+public final class Workers implements AutoCloseable {
   /** A task over a vector covers this many entries: whole tiles, and worth handing out. */
   private static final int LOG_RANGE = Tile.LOG_SIZE + 5;
 
@@ -34,13 +34,17 @@ final class Workers implements AutoCloseable {
   private final int threads;
   private final ExecutorService pool;
 
-  Workers(int threads) {
+  public Workers(int threads) {
     this.threads = threads;
     this.pool = Executors.newFixedThreadPool(threads, new DaemonThreads("shardspark-cpu"));
   }
 
+  public String describe() {
+    return "CPU, %d thread%s".formatted(threads, threads == 1 ? "" : "s");
+  }
+
   /** Throws {@link CancellationException} if the calling thread is interrupted. */
-  void forEach(int tasks, Supplier<IntConsumer> workers) {
+  public void forEach(int tasks, Supplier<IntConsumer> workers) {
     AtomicInteger next = new AtomicInteger();
     Callable<Void> drain =
         () -> {
@@ -122,7 +126,7 @@ final class Workers implements AutoCloseable {
   /** For a thread that was interrupted while it waited. It stays interrupted. */
   static CancellationException cancelled() {
     Thread.currentThread().interrupt();
-    return new CancellationException("The proof was interrupted");
+    return new CancellationException("The work was interrupted");
   }
 
   @Override
