@@ -15,6 +15,10 @@ public sealed interface Memory {
     return bytes() / element.bytes();
   }
 
+  default Memory elements(Element element, long first, long count) {
+    return slice(first * element.bytes(), count * element.bytes());
+  }
+
   /** All of a buffer, whatever its position and limit. */
   record Host(ByteBuffer buffer) implements Memory {
     @Override

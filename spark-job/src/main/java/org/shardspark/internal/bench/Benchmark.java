@@ -1,5 +1,6 @@
 package org.shardspark.internal.bench;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -18,6 +19,8 @@ import org.shardspark.internal.split.Reducer;
 public final class Benchmark {
   static final String OURS = "shardspark";
 
+  private static final Duration WARM_UP = Duration.ofSeconds(3);
+
   /** The case whose zerocheck has a row too. */
   private static final String CORE_CASE = "shard-core";
 
@@ -29,7 +32,7 @@ public final class Benchmark {
   public Benchmark(Supplier<Backend> backends, PeerReports peers, int runs, Runnable afterWarmUp) {
     this.backends = backends;
     this.peers = peers;
-    this.repetition = new Repetition(runs, afterWarmUp);
+    this.repetition = new Repetition(runs, WARM_UP, afterWarmUp);
   }
 
   public List<Row> shard(String name, Batch batch, int shard) {

@@ -6,14 +6,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Runs something until the JIT compiler has seen it, and then as often as it is to be timed. */
-record Repetition(int runs, Runnable afterWarmUp) {
-  private static final Duration WARM_UP = Duration.ofSeconds(3);
-
+record Repetition(int runs, Duration warmUp, Runnable afterWarmUp) {
   <T> List<T> of(Supplier<T> run) {
     long start = System.nanoTime();
     do {
       T unused = run.get();
-    } while (System.nanoTime() - start < WARM_UP.toNanos());
+    } while (System.nanoTime() - start < warmUp.toNanos());
     afterWarmUp.run();
     return Stream.generate(run).limit(runs).toList();
   }

@@ -12,11 +12,21 @@ import org.shardspark.internal.report.Words;
  * One line of the benchmark.
  *
  * @param cells the main cells of the shard, or the cells that a kernel is given
+ * @param note what else a reader needs to know of the case, or nothing
  */
 public record Row(
-    String name, String card, long cells, Measurement ours, Optional<Measurement> peer) {
+    String name,
+    String card,
+    long cells,
+    Measurement ours,
+    Optional<Measurement> peer,
+    String note) {
   public static final String HEADER =
       "%-22s %12s %10s %10s %7s".formatted("Case", "Cells", "Ours (ms)", "Peer (ms)", "Ratio");
+
+  Row(String name, String card, long cells, Measurement ours, Optional<Measurement> peer) {
+    this(name, card, cells, ours, peer, "");
+  }
 
   /** A line under {@link #HEADER}, and for a shard one more for each prover's stages. */
   public String text() {
@@ -24,6 +34,7 @@ public record Row(
         peer.map(other -> format("%10.2f %6.2fx", other.millis(), other.millis() / ours.millis()))
             .orElse("");
     return format("%-22s %12d %10.2f %s", name, cells, ours.millis(), comparison).stripTrailing()
+        + (note.isEmpty() ? "" : format("%n  %s", note))
         + details(ours)
         + peer.map(Row::details).orElse("");
   }
@@ -37,6 +48,9 @@ public record Row(
     members.put("peer", peer.map(Measurement::prover).orElse(null));
     members.put("peer_ms", peer.map(Measurement::millis).orElse(null));
     members.put("cells", cells);
+    if (!note.isEmpty()) {
+      members.put("note", note);
+    }
     addDetails(members, "ours", ours);
     peer.ifPresent(other -> addDetails(members, "peer", other));
     return members;

@@ -9,10 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.bench.Benchmark;
+import org.shardspark.internal.bench.CurveBenchmark;
+import org.shardspark.internal.bench.CurveCase;
 import org.shardspark.internal.bench.KernelProfile;
 import org.shardspark.internal.bench.PeerReports;
 import org.shardspark.internal.bench.Row;
@@ -24,6 +28,7 @@ import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.gpu.GpuInfo;
+import org.shardspark.internal.grumpkin.Engine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -65,6 +70,7 @@ final class BenchCommand implements Callable<Integer> {
   @Option(names = "--plot", paramLabel = "FILE", description = "Write time by stage as SVG.")
   private @Nullable Path plot;
 
+  @Mixin private CurveBenchOptions curve;
   @Mixin private DeviceOptions device;
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
@@ -82,17 +88,14 @@ final class BenchCommand implements Callable<Integer> {
     Settings settings = Settings.of(device.addTo(conf.spark()));
     DeviceChoice choice = ExecutorState.choose(settings, 0);
     boolean onGpu = choice.gpu().isPresent();
+    List<CurveCase> curveCases = curve.cases(onGpu);
+    boolean nothingNamed = shards.isEmpty() && curveCases.isEmpty();
     List<Case> cases =
-        (shards.isEmpty() ? List.of(example(onGpu)) : shards).stream().map(this::parse).toList();
+        (nothingNamed ? List.of(example(onGpu)) : shards).stream().map(this::parse).toList();
     cases.forEach(each -> settings.requireFit(each.batch().program()));
-    Benchmark benchmark =
-        new Benchmark(
-            () ->
-                Backends.open(
-                    choice.gpu().map(GpuInfo::ordinal), settings, profile ? kernels : null),
-            PeerReports.read(peers),
-            runs,
-            kernels::clear);
+    Supplier<Backend> backends =
+        () -> Backends.open(choice.gpu().map(GpuInfo::ordinal), settings, profile ? kernels : null);
+    Benchmark benchmark = new Benchmark(backends, PeerReports.read(peers), runs, kernels::clear);
     spec.commandLine().getErr().println(choice.sentence("This machine"));
     spec.commandLine().getOut().println(Row.HEADER);
     for (Case each : cases) {
@@ -108,8 +111,15 @@ final class BenchCommand implements Callable<Integer> {
         spec.commandLine().getOut().println(traffic);
       }
     }
-    if (commit || (shards.isEmpty() && onGpu)) {
+    if (commit || (nothingNamed && onGpu)) {
       report(benchmark.commitment());
+    }
+    if (!curveCases.isEmpty()) {
+      try (Backend backend = backends.get();
+          Engine engine = Backends.openEngine(backend, settings)) {
+        CurveBenchmark curves = new CurveBenchmark(engine, onGpu, runs, kernels::clear);
+        curveCases.forEach(each -> report(List.of(curves.measure(each))));
+      }
     }
     if (json != null) {
       new ObjectMapper()

@@ -7,8 +7,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.cpu.CpuBackend;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.gpu.GpuBackend;
 import org.shardspark.internal.gpu.GpuOptions;
+import org.shardspark.internal.grumpkin.Engine;
 
 /** Opens the back end that a job's settings describe. */
 public final class Backends {
@@ -18,14 +20,25 @@ public final class Backends {
   public static Backend open(
       Optional<Integer> ordinal, Settings settings, @Nullable KernelListener listener) {
     if (ordinal.isEmpty()) {
-      return new CpuBackend(
-          settings.cpuThreads() > 0
-              ? settings.cpuThreads()
-              : Runtime.getRuntime().availableProcessors());
+      return new CpuBackend(threads(settings));
     }
     long bytes = settings.gpuMemoryBytes();
     OptionalLong budget = bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty();
     return GpuBackend.open(new GpuOptions(ordinal.get(), budget, kernelCache(settings), listener));
+  }
+
+  /** Grumpkin's operations on the device of a back end that {@link #open} gave. */
+  public static Engine openEngine(Backend backend, Settings settings) {
+    if (backend instanceof GpuBackend gpu) {
+      return gpu.openEngine();
+    }
+    throw new BadInputException("Grumpkin's operations need a GPU.");
+  }
+
+  private static int threads(Settings settings) {
+    return settings.cpuThreads() > 0
+        ? settings.cpuThreads()
+        : Runtime.getRuntime().availableProcessors();
   }
 
   private static Path kernelCache(Settings settings) {
