@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.gpu.GpuBackend;
 import org.shardspark.internal.gpu.GpuOptions;
 import org.shardspark.internal.grumpkin.Engine;
+import org.shardspark.internal.grumpkin.cpu.CpuEngine;
 
 /** Opens the back end that a job's settings describe. */
 public final class Backends {
@@ -29,10 +29,7 @@ public final class Backends {
 
   /** Grumpkin's operations on the device of a back end that {@link #open} gave. */
   public static Engine openEngine(Backend backend, Settings settings) {
-    if (backend instanceof GpuBackend gpu) {
-      return gpu.openEngine();
-    }
-    throw new BadInputException("Grumpkin's operations need a GPU.");
+    return backend instanceof GpuBackend gpu ? gpu.openEngine() : new CpuEngine(threads(settings));
   }
 
   private static int threads(Settings settings) {
