@@ -3,12 +3,19 @@ package org.shardspark.internal.report;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.check.CheckReport;
+import org.shardspark.internal.check.InvalidTraceException;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
 
-/** What a user is told of an exception. */
-public record Failure(Kind kind, String message) {
+/**
+ * What a user is told of an exception.
+ *
+ * @param report what the check found, if the failure is an invalid trace
+ */
+public record Failure(Kind kind, String message, @Nullable CheckReport report) {
   /** Whose fault it is. */
   public enum Kind {
     INVALID(1),
@@ -26,7 +33,14 @@ public record Failure(Kind kind, String message) {
     }
   }
 
+  public Failure(Kind kind, String message) {
+    this(kind, message, null);
+  }
+
   public static Failure of(Throwable thrown) {
+    if (thrown instanceof InvalidTraceException invalid) {
+      return new Failure(Kind.INVALID, String.valueOf(invalid.getMessage()), invalid.report());
+    }
     if (thrown instanceof InvalidException) {
       return new Failure(Kind.INVALID, sentence(thrown));
     }
@@ -60,12 +74,15 @@ public record Failure(Kind kind, String message) {
   }
 
   public Failure in(String subject) {
-    return new Failure(kind, subject + ": " + message);
+    return new Failure(kind, subject + ": " + message, report);
   }
 
   public RuntimeException toException() {
     return switch (kind) {
-      case INVALID -> new InvalidException(message);
+      case INVALID ->
+          report == null
+              ? new InvalidException(message)
+              : new InvalidTraceException(message, report);
       case BAD_INPUT -> new BadInputException(message);
       case SYSTEM -> new SystemException(message, null);
     };
