@@ -9,8 +9,22 @@ import java.util.stream.Stream;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 
-/** A DAG, the nodes of it that must be zero on every row, and the lookups that each row makes. */
-public record Air(Field field, List<Node> nodes, List<Integer> constraints, List<Lookup> lookups) {
+/**
+ * A DAG, the nodes of it that must be zero on every row, and the lookups that each row makes. A
+ * list of names is empty or has one for each item, and an item without a name has the empty one.
+ */
+public record Air(
+    Field field,
+    List<Node> nodes,
+    List<Integer> constraints,
+    List<Lookup> lookups,
+    List<String> constraintNames,
+    List<String> publicValueNames) {
+  /** With no names. */
+  public Air(Field field, List<Node> nodes, List<Integer> constraints, List<Lookup> lookups) {
+    this(field, nodes, constraints, lookups, List.of(), List.of());
+  }
+
   /** The value of every node on one row. For AIRs that read neither the next row nor selectors. */
   public int[] evaluate(
       IntUnaryOperator preprocessed, IntUnaryOperator main, List<Integer> publicValues) {

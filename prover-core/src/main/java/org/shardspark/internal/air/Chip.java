@@ -1,5 +1,7 @@
 package org.shardspark.internal.air;
 
+import java.util.List;
+
 /**
  * A table's columns and rules. Where one number names a column of either kind, the main columns
  * come first. Chips are compared by identity, so they are cheap keys for compiled code.
@@ -9,12 +11,23 @@ public final class Chip {
   private final int preprocessedWidth;
   private final int mainWidth;
   private final Air air;
+  private final ColumnNames columnNames;
+
+  /** Each list is empty or has a name for each column, which may be the empty one. */
+  public record ColumnNames(List<String> preprocessed, List<String> main) {
+    public static final ColumnNames NONE = new ColumnNames(List.of(), List.of());
+  }
 
   public Chip(String name, int preprocessedWidth, int mainWidth, Air air) {
+    this(name, preprocessedWidth, mainWidth, air, ColumnNames.NONE);
+  }
+
+  public Chip(String name, int preprocessedWidth, int mainWidth, Air air, ColumnNames columnNames) {
     this.name = name;
     this.preprocessedWidth = preprocessedWidth;
     this.mainWidth = mainWidth;
     this.air = air;
+    this.columnNames = columnNames;
   }
 
   public String name() {
@@ -40,6 +53,10 @@ public final class Chip {
 
   public Air air() {
     return air;
+  }
+
+  public ColumnNames columnNames() {
+    return columnNames;
   }
 
   @Override

@@ -2,5 +2,15 @@ package org.shardspark.internal.air;
 
 import java.util.List;
 
-/** A tuple that each row sends to or receives from a bus. Multiplicity and values are nodes. */
-public record Lookup(int bus, boolean send, int multiplicity, List<Integer> values) {}
+/**
+ * A tuple that each row sends to or receives from a bus. Multiplicity and values are nodes.
+ *
+ * @param busName for people, or empty. Buses that share a number, and differ by a tag in their
+ *     tuples, may each have their own
+ */
+public record Lookup(
+    int bus, boolean send, int multiplicity, List<Integer> values, String busName) {
+  public Lookup(int bus, boolean send, int multiplicity, List<Integer> values) {
+    this(bus, send, multiplicity, values, "");
+  }
+}

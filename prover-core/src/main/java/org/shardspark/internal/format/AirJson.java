@@ -2,12 +2,15 @@ package org.shardspark.internal.format;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.shardspark.internal.air.Air;
+import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
@@ -25,8 +28,29 @@ public final class AirJson {
     var nodes = object.list("nodes", AirJson::readNode);
     var constraints = object.list("constraints", JsonReader::integer);
     var lookups = object.list("lookups", AirJson::readLookup);
+    var constraintNames = names(object, "constraintNames");
+    var publicValueNames = names(object, "publicValueNames");
     object.read(json);
-    return new Air(field, nodes.get(), constraints.get(), lookups.get());
+    return new Air(
+        field,
+        nodes.get(),
+        constraints.get(),
+        lookups.get(),
+        constraintNames.get(),
+        publicValueNames.get());
+  }
+
+  /** Asks a chip's object for the names of its columns. */
+  public static Supplier<Chip.ColumnNames> columnNamesOf(JsonObject chip) {
+    var preprocessed = names(chip, "preprocessedColumns");
+    var main = names(chip, "columns");
+    return () -> new Chip.ColumnNames(preprocessed.get(), main.get());
+  }
+
+  /** Writes the members of a chip that name its columns. */
+  public static void write(JsonGenerator json, Chip.ColumnNames names) throws IOException {
+    writeNames(json, "preprocessedColumns", names.preprocessed());
+    writeNames(json, "columns", names.main());
   }
 
   /** Writes the member {@code air}. */
@@ -43,6 +67,8 @@ public final class AirJson {
       writeLookup(json, lookup);
     }
     json.writeEndArray();
+    writeNames(json, "constraintNames", air.constraintNames());
+    writeNames(json, "publicValueNames", air.publicValueNames());
     json.writeEndObject();
   }
 
@@ -84,8 +110,29 @@ public final class AirJson {
     var send = object.required("send", JsonReader::bool);
     var multiplicity = object.required("multiplicity", JsonReader::integer);
     var values = object.list("values", JsonReader::integer);
+    var busName = object.optional("busName", AirJson::readName, "");
     object.read(json);
-    return new Lookup(bus.get(), send.get(), multiplicity.get(), values.get());
+    return new Lookup(bus.get(), send.get(), multiplicity.get(), values.get(), busName.get());
+  }
+
+  private static JsonObject.Member<List<String>> names(JsonObject object, String member) {
+    return object.optional(member, json -> json.list(AirJson::readName), List.of());
+  }
+
+  private static String readName(JsonReader json) throws IOException {
+    String name = json.text();
+    json.expect(
+        name.getBytes(StandardCharsets.UTF_8).length <= Limits.MAX_NAME_BYTES,
+        "a name of at most " + Limits.MAX_NAME_BYTES + " bytes");
+    return name;
+  }
+
+  private static void writeNames(JsonGenerator json, String member, List<String> names)
+      throws IOException {
+    if (!names.isEmpty()) {
+      json.writeFieldName(member);
+      JsonWriter.strings(json, names);
+    }
   }
 
   private static void writeNode(JsonGenerator json, Node node) throws IOException {
@@ -100,6 +147,9 @@ public final class AirJson {
   private static void writeLookup(JsonGenerator json, Lookup lookup) throws IOException {
     json.writeStartObject();
     json.writeNumberField("bus", lookup.bus());
+    if (!lookup.busName().isEmpty()) {
+      json.writeStringField("busName", lookup.busName());
+    }
     json.writeBooleanField("send", lookup.send());
     json.writeNumberField("multiplicity", lookup.multiplicity());
     writeIndices(json, "values", lookup.values());

@@ -29,6 +29,10 @@ public final class AirRules {
     AirRules rules = new AirRules("chip " + chip.name(), chip.air(), maxDegree);
     rules.checkNodes(chip.preprocessedWidth(), chip.mainWidth(), publicValues);
     rules.checkConstraints();
+    rules.checkNames(publicValues);
+    rules.checkNames("columns", chip.columnNames().main(), chip.mainWidth());
+    rules.checkNames(
+        "preprocessedColumns", chip.columnNames().preprocessed(), chip.preprocessedWidth());
     return rules;
   }
 
@@ -37,6 +41,7 @@ public final class AirRules {
     AirRules rules = new AirRules("the public values", air, maxDegree);
     rules.checkNodes(0, 0, publicValues);
     rules.checkConstraints();
+    rules.checkNames(publicValues);
     return rules;
   }
 
@@ -103,6 +108,17 @@ public final class AirRules {
             ? Math.min(maxDegree + 1, degrees[a] + degrees[b])
             : Math.max(degrees[a], degrees[b]);
     readsPublic[node] = readsPublic[a] || readsPublic[b];
+  }
+
+  private void checkNames(int publicValues) {
+    checkNames("constraintNames", air.constraintNames(), air.constraints().size());
+    checkNames("publicValueNames", air.publicValueNames(), publicValues);
+  }
+
+  private void checkNames(String member, List<String> names, int count) {
+    MalformedException.require(
+        names.isEmpty() || names.size() == count,
+        "%s of %s has %d names in place of %d".formatted(member, owner, names.size(), count));
   }
 
   private void checkConstraints() {

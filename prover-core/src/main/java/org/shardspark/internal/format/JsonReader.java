@@ -32,7 +32,7 @@ public final class JsonReader {
   private static final int MAX_MEMBERS = 1 << 10;
   private static final int MAX_NAME_LENGTH = 1 << 8;
   private static final int MAX_STRING_LENGTH = 1 << 16;
-  private static final int MAX_STRINGS = 1 << 19;
+  private static final int MAX_STRINGS = 1 << 20;
   private static final int MAX_CHARACTERS = 1 << 25;
 
   private static final Pattern DIGEST = Pattern.compile("[0-9a-f]{64}");

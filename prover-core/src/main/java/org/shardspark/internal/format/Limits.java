@@ -15,7 +15,7 @@ public final class Limits {
   public static final int MAX_QUERIES = 1 << 10;
   public static final int MAX_GRINDING_BITS = 24;
 
-  private static final int MAX_NAME_BYTES = 255;
+  public static final int MAX_NAME_BYTES = 255;
   private static final int MAX_LOOKUPS = 1 << 17;
 
   private Limits() {}

@@ -95,7 +95,7 @@ class SmallHeapTest {
 
   private static void refuseLargeMachines() throws IOException {
     String longName = "\"" + "x".repeat(60_000) + "\",";
-    refuseMachine("\"clusters\": [[", 1_000_000, i -> "\"a\",");
+    refuseMachine("\"clusters\": [[", 1_100_000, i -> "\"a\",");
     refuseMachine("\"clusters\": [[", 600, i -> longName);
     refuseMachine("\"chips\": [{\"air\": {\"nodes\": [", 5_000_000, i -> "[\"neg\",1],");
     refuseMachine("", 10_000, i -> "\"" + i + "\":0,");

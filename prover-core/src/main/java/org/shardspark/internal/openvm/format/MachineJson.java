@@ -101,8 +101,10 @@ public record MachineJson(Machine machine, LookupBounds lookupBounds) {
     var required = object.required("required", JsonReader::bool);
     var readsNext = object.required("readsNext", JsonReader::bool);
     var air = object.required("air", dag -> AirJson.read(BABY_BEAR, dag));
+    var columns = AirJson.columnNamesOf(object);
     object.read(json);
-    Chip chip = new Chip(name.get(), preprocessedWidth.get(), mainWidth.get(), air.get());
+    Chip chip =
+        new Chip(name.get(), preprocessedWidth.get(), mainWidth.get(), air.get(), columns.get());
     return id ->
         new Component(
             id, chip, cachedWidths.get(), publicValues.get(), required.get(), readsNext.get());

@@ -85,8 +85,9 @@ public final class MachineJson {
     var preprocessedWidth = object.required("preprocessedWidth", JsonReader::integer);
     var mainWidth = object.required("mainWidth", JsonReader::integer);
     var air = object.required("air", dag -> AirJson.read(KOALA_BEAR, dag));
+    var columns = AirJson.columnNamesOf(object);
     object.read(json);
-    return new Chip(name.get(), preprocessedWidth.get(), mainWidth.get(), air.get());
+    return new Chip(name.get(), preprocessedWidth.get(), mainWidth.get(), air.get(), columns.get());
   }
 
   private static void writeMachine(JsonGenerator json, Machine machine) throws IOException {
@@ -135,6 +136,7 @@ public final class MachineJson {
     json.writeStringField("name", chip.name());
     json.writeNumberField("preprocessedWidth", chip.preprocessedWidth());
     json.writeNumberField("mainWidth", chip.mainWidth());
+    AirJson.write(json, chip.columnNames());
     AirJson.write(json, chip.air());
     json.writeEndObject();
   }
