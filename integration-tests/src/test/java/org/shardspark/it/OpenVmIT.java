@@ -153,8 +153,9 @@ class OpenVmIT {
     try (OutputStream shard = Files.newOutputStream(batch.resolve(FileNames.trace(0)));
         OutputStream index = Files.newOutputStream(batch.resolve(FileNames.BATCH_INDEX))) {
       String digest = TraceFile.write(Channels.newChannel(shard), trace);
-      new BatchIndex(BatchIndex.read(new LocalFolder(MIXTURE)).setup(), List.of(digest))
-          .write(index);
+      index.write(
+          new BatchIndex(BatchIndex.read(new LocalFolder(MIXTURE)).setup(), List.of(digest))
+              .bytes());
     }
     return batch;
   }

@@ -3,6 +3,7 @@ package org.shardspark.internal.folder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardspark.internal.format.FileNames;
@@ -11,7 +12,9 @@ import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.openvm.OpenVm;
+import org.shardspark.internal.own.OwnMachine;
 import org.shardspark.internal.sp1.Sp1;
+import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.Program;
 import org.shardspark.internal.system.ProofSystem;
 
@@ -40,6 +43,24 @@ final class ProofSystems {
     ProofSystem.Unkeyed machine =
         files.parse(FileNames.MACHINE, input -> system.readMachine(input, machineDigest));
     return files.attempt(FileNames.KEY, () -> machine.withKey(key));
+  }
+
+  /**
+   * In the system that it asks for. Else in SP1's, which takes any height, if that can prove it.
+   */
+  static Lowering lower(OwnMachine machine) {
+    if (!machine.system().isEmpty()) {
+      ProofSystem asked = BY_LABEL.get(machine.system());
+      if (asked == null) {
+        throw new MalformedException("its system is none of " + new TreeSet<>(BY_LABEL.keySet()));
+      }
+      return asked.lower(machine);
+    }
+    try {
+      return Sp1.SYSTEM.lower(machine);
+    } catch (MalformedException e) {
+      return OpenVm.SYSTEM.lower(machine);
+    }
   }
 
   /** All of a key's file, or enough of a longer one for it to be refused. */

@@ -1,5 +1,7 @@
 package org.shardspark.internal.format;
 
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -55,16 +57,22 @@ public final class AirJson {
 
   /** Writes the member {@code air}. */
   public static void write(JsonGenerator json, Air air) throws IOException {
+    write(json, air, lookup -> {});
+  }
+
+  /** The same, with more members in each lookup. */
+  public static void write(JsonGenerator json, Air air, JsonWriter.Members ofLookup)
+      throws IOException {
     json.writeObjectFieldStart("air");
     json.writeArrayFieldStart("nodes");
     for (Node node : air.nodes()) {
       writeNode(json, node);
     }
     json.writeEndArray();
-    writeIndices(json, "constraints", air.constraints());
+    JsonWriter.integers(json, "constraints", air.constraints());
     json.writeArrayFieldStart("lookups");
     for (Lookup lookup : air.lookups()) {
-      writeLookup(json, lookup);
+      writeLookup(json, lookup, ofLookup);
     }
     json.writeEndArray();
     writeNames(json, "constraintNames", air.constraintNames());
@@ -144,7 +152,8 @@ public final class AirJson {
     json.writeEndArray();
   }
 
-  private static void writeLookup(JsonGenerator json, Lookup lookup) throws IOException {
+  private static void writeLookup(JsonGenerator json, Lookup lookup, JsonWriter.Members more)
+      throws IOException {
     json.writeStartObject();
     json.writeNumberField("bus", lookup.bus());
     if (!lookup.busName().isEmpty()) {
@@ -152,13 +161,8 @@ public final class AirJson {
     }
     json.writeBooleanField("send", lookup.send());
     json.writeNumberField("multiplicity", lookup.multiplicity());
-    writeIndices(json, "values", lookup.values());
+    JsonWriter.integers(json, "values", lookup.values());
+    more.write(json);
     json.writeEndObject();
-  }
-
-  private static void writeIndices(JsonGenerator json, String name, List<Integer> indices)
-      throws IOException {
-    json.writeFieldName(name);
-    json.writeArray(indices.stream().mapToInt(Integer::intValue).toArray(), 0, indices.size());
   }
 }

@@ -1,7 +1,6 @@
 package org.shardspark.internal.format;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Supplier;
@@ -30,9 +29,8 @@ public record BatchIndex(SetupDigests setup, List<String> shards) {
     return Sha256.of(digests.getBytes(StandardCharsets.US_ASCII));
   }
 
-  public void write(OutputStream output) throws IOException {
-    JsonWriter.write(
-        output,
+  public byte[] bytes() {
+    return JsonWriter.bytes(
         FORMAT,
         json -> {
           json.writeStringField("machine", setup.machine());

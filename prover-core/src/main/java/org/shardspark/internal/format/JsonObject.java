@@ -30,6 +30,7 @@ public final class JsonObject {
   }
 
   private final Map<String, Member<?>> members = new LinkedHashMap<>();
+  private boolean closed;
 
   /** A file's top object, which states its format and version. */
   public static JsonObject ofFormat(String format) {
@@ -37,6 +38,12 @@ public final class JsonObject {
     object.required("format", json -> json.oneOf(Map.of(format, format)));
     object.required("version", json -> Version.check(json.integer()));
     return object;
+  }
+
+  /** Refuses other members, in place of skipping them. */
+  public JsonObject closed() {
+    closed = true;
+    return this;
   }
 
   public <T> Member<T> required(String name, JsonReader.Value<T> reader) {
@@ -66,6 +73,9 @@ public final class JsonObject {
     for (String name = json.nextMember(); name != null; name = json.nextMember()) {
       Member<?> member = members.get(name);
       if (member == null) {
+        if (closed) {
+          throw json.expected("left out, or spelt as one of " + members.keySet());
+        }
         json.skip();
       } else {
         member.read(json);

@@ -128,6 +128,11 @@ public final class JsonReader {
     return parser.getText();
   }
 
+  /** A string, or the spelling of a whole number. */
+  public String textOrDigits() throws IOException {
+    return parser.hasToken(JsonToken.VALUE_NUMBER_INT) ? parser.getText() : text();
+  }
+
   public String digest() throws IOException {
     String text = text();
     expect(DIGEST.matcher(text).matches(), "64 lower-case hexadecimal digits");

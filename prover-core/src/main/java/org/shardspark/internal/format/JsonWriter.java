@@ -5,9 +5,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Collection;
+import java.util.List;
 
 /** Writes a file's top object, which states its format and version. The stream stays open. */
 public final class JsonWriter {
@@ -18,7 +21,22 @@ public final class JsonWriter {
     void write(JsonGenerator json) throws IOException;
   }
 
+  /** Writes the members of one item. */
+  public interface Item<T> {
+    void write(T item) throws IOException;
+  }
+
   private JsonWriter() {}
+
+  public static byte[] bytes(String format, Members members) {
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+    try {
+      write(output, format, members);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return output.toByteArray();
+  }
 
   static void write(OutputStream output, String format, Members members) throws IOException {
     try (JsonGenerator json = FACTORY.createGenerator(output)) {
@@ -31,6 +49,24 @@ public final class JsonWriter {
       json.writeEndObject();
       json.writeRaw('\n');
     }
+  }
+
+  /** Writes a member that is a list of objects. */
+  public static <T> void objects(
+      JsonGenerator json, String member, Collection<T> items, Item<T> members) throws IOException {
+    json.writeArrayFieldStart(member);
+    for (T item : items) {
+      json.writeStartObject();
+      members.write(item);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  public static void integers(JsonGenerator json, String member, List<Integer> values)
+      throws IOException {
+    json.writeFieldName(member);
+    json.writeArray(values.stream().mapToInt(Integer::intValue).toArray(), 0, values.size());
   }
 
   public static void strings(JsonGenerator json, Collection<String> values) throws IOException {

@@ -1,10 +1,11 @@
 package org.shardspark.internal.format;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.security.DigestInputStream;
-import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Locale;
@@ -17,6 +18,10 @@ import java.util.zip.GZIPOutputStream;
 public final class MachineFile {
   private static final String FORMAT = "shardspark-machine";
   private static final int BUFFER_BYTES = 1 << 16;
+
+  /** A file's contents, and the machine's digest. */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Written(byte[] gzip, String digest) {}
 
   private MachineFile() {}
 
@@ -36,12 +41,26 @@ public final class MachineFile {
     return machine;
   }
 
-  /** Closes {@code output} and returns the machine's digest. */
-  public static String write(OutputStream output, JsonWriter.Members members) throws IOException {
-    MessageDigest digest = Sha256.start();
-    try (OutputStream text = new DigestOutputStream(new GZIPOutputStream(output), digest)) {
-      JsonWriter.write(text, FORMAT, members);
+  public static Written write(JsonWriter.Members members) {
+    byte[] text = JsonWriter.bytes(FORMAT, members);
+    ByteArrayOutputStream gzip = new ByteArrayOutputStream();
+    try (OutputStream output = new GZIPOutputStream(gzip)) {
+      output.write(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
+    return new Written(gzip.toByteArray(), Sha256.of(text));
+  }
+
+  /** Of a machine of any system. */
+  public static String digest(InputStream input) throws IOException {
+    MessageDigest digest = Sha256.start();
+    JsonReader.read(
+        new DigestInputStream(new GZIPInputStream(input, BUFFER_BYTES), digest),
+        json -> {
+          JsonObject.ofFormat(FORMAT).read(json);
+          return FORMAT;
+        });
     return Sha256.hex(digest.digest());
   }
 

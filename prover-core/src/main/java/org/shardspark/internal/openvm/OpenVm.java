@@ -5,6 +5,8 @@ import java.io.InputStream;
 import org.shardspark.internal.openvm.format.KeyJson;
 import org.shardspark.internal.openvm.format.MachineJson;
 import org.shardspark.internal.openvm.machine.VerifyingKey;
+import org.shardspark.internal.own.OwnMachine;
+import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
 
 /** OpenVM's SWIRL. Its segments are the shards. */
@@ -24,6 +26,11 @@ public enum OpenVm implements ProofSystem {
       KeyJson.check(key, file.machine());
       return new OpenVmProgram(file.machine(), file.lookupBounds(), key);
     };
+  }
+
+  @Override
+  public Lowering lower(OwnMachine machine) {
+    return new OpenVmLowering(machine);
   }
 
   @Override

@@ -2,10 +2,12 @@ package org.shardspark.internal.sp1;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.shardspark.internal.own.OwnMachine;
 import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.format.MachineJson;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
 
 /** SP1's Hypercube. */
@@ -21,6 +23,11 @@ public enum Sp1 implements ProofSystem {
   public Unkeyed readMachine(InputStream input, String listedDigest) throws IOException {
     Machine machine = MachineJson.read(input, listedDigest);
     return key -> new Sp1Program(machine, decodeKey(key));
+  }
+
+  @Override
+  public Lowering lower(OwnMachine machine) {
+    return new Sp1Lowering(machine);
   }
 
   @Override

@@ -2,7 +2,7 @@ package org.shardspark.internal.system;
 
 import java.io.IOException;
 import java.io.InputStream;
-import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.own.OwnMachine;
 
 /**
  * How the machine and the key of one proof system are read. Bad contents are a {@link
@@ -22,6 +22,9 @@ public interface ProofSystem {
   String label();
 
   Unkeyed readMachine(InputStream input, String listedDigest) throws IOException;
+
+  /** The exception names the first constraint or lookup that the system cannot prove. */
+  Lowering lower(OwnMachine machine);
 
   /** Two results are equal if they fix the same program. */
   Object decodeKey(byte[] bytes) throws IOException;

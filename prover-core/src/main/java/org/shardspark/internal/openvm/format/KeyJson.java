@@ -4,6 +4,7 @@ import static org.shardspark.internal.field.Field.BABY_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 import static org.shardspark.internal.format.MalformedException.requireRange;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Collections;
@@ -11,10 +12,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.format.JsonObject;
 import org.shardspark.internal.format.JsonReader;
+import org.shardspark.internal.format.JsonWriter;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.openvm.machine.Component;
 import org.shardspark.internal.openvm.machine.Machine;
@@ -36,6 +39,21 @@ public final class KeyJson {
         bytes.length <= ProofSystem.MAX_KEY_BYTES,
         "it is longer than " + ProofSystem.MAX_KEY_BYTES + " bytes");
     return JsonReader.read(new ByteArrayInputStream(bytes), KeyJson::readKey);
+  }
+
+  /** The key of a machine that has no chain. */
+  public static byte[] encode(Digest preHash, Map<String, VerifyingKey.Fixed> fixed) {
+    return JsonWriter.bytes(
+        FORMAT,
+        json -> {
+          json.writeFieldName("preHash");
+          writeDigest(json, preHash);
+          JsonWriter.objects(
+              json,
+              "commitments",
+              fixed.entrySet(),
+              each -> writeCommitment(json, each.getKey(), each.getValue()));
+        });
   }
 
   /** Whether the key fits the machine. */
@@ -124,5 +142,21 @@ public final class KeyJson {
     int value = json.integer();
     json.expect(BABY_BEAR.isCanonical(value), "below " + BABY_BEAR.p());
     return value;
+  }
+
+  private static void writeCommitment(JsonGenerator json, String chip, VerifyingKey.Fixed fixed)
+      throws IOException {
+    json.writeStringField("chip", chip);
+    json.writeNumberField("logHeight", fixed.logHeight());
+    json.writeArrayFieldStart("roots");
+    for (Digest root : fixed.roots()) {
+      writeDigest(json, root);
+    }
+    json.writeEndArray();
+  }
+
+  private static void writeDigest(JsonGenerator json, Digest digest) throws IOException {
+    json.writeArray(
+        IntStream.range(0, Digest.LENGTH).map(digest::word).toArray(), 0, Digest.LENGTH);
   }
 }

@@ -25,7 +25,6 @@ final class MachineRules {
   static final int MAX_LOG_FOLDING = 5;
 
   private static final int MAX_LOG_SKIP = 5;
-  private static final int MAX_DEGREE = 8;
   private static final int BUSES = 1 << 16;
 
   private MachineRules() {}
@@ -64,7 +63,7 @@ final class MachineRules {
     requireRange(
         "logStackingHeight", parameters.logStackingHeight(), logSkip, logDomain - logBlowup);
     requireRange("maxStackedWidth", parameters.maxStackedWidth(), 1, Integer.MAX_VALUE);
-    requireRange("maxDegree", parameters.maxDegree(), 2, MAX_DEGREE);
+    requireRange("maxDegree", parameters.maxDegree(), 2, Parameters.MAX_DEGREE);
     checkWhir(parameters);
     Parameters.GrindingBits grinding = parameters.grinding();
     requireRange("lookupGrindingBits", grinding.lookup(), 0, Limits.MAX_GRINDING_BITS);

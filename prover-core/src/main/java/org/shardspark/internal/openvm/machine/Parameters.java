@@ -18,6 +18,8 @@ public record Parameters(
     List<Integer> queries,
     List<Integer> listSizes,
     GrindingBits grinding) {
+  public static final int MAX_DEGREE = 8;
+
   /** How many bits each kind of witness must make zero. */
   public record GrindingBits(int lookup, int batch, int fold, int query) {}
 

@@ -42,16 +42,24 @@ public final class MemoryEstimate {
     for (Component component : machine.components()) {
       VerifyingKey.Fixed fixed = key.fixed().get(component.chip().name());
       if (fixed != null) {
-        int logRows = Math.max(fixed.logHeight(), parameters.logSkip());
         for (int width : component.fixedWidths()) {
-          Stack stack = new Stack(parameters, List.of(new Stack.Part(0, 0, width, logRows)));
-          // The packed columns, and then the message, are as large as the stacked ones.
-
-          bytes += 2 * stacked(stack) + codeword(stack) + tree(parameters, 0);
+          bytes += ofFixedPart(parameters, width, fixed.logHeight());
         }
       }
     }
     return bytes;
+  }
+
+  /** What it takes to commit to one fixed part alone. */
+  static long ofCommitting(Parameters parameters, int width, int logHeight) {
+    return SMALL_BUFFERS + ofFixedPart(parameters, width, logHeight);
+  }
+
+  /** The packed columns, and then the message, are as large as the stacked ones. */
+  private static long ofFixedPart(Parameters parameters, int width, int logHeight) {
+    int logRows = Math.max(logHeight, parameters.logSkip());
+    Stack stack = new Stack(parameters, List.of(new Stack.Part(0, 0, width, logRows)));
+    return 2 * stacked(stack) + codeword(stack) + tree(parameters, 0);
   }
 
   /** What one proof needs beside its key. */

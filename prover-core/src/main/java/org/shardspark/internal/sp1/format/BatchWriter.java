@@ -10,6 +10,7 @@ import java.util.List;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.format.TraceFile;
 import org.shardspark.internal.sp1.machine.Machine;
@@ -30,18 +31,15 @@ public final class BatchWriter {
       throws IOException {
     Files.createDirectories(folder);
     Files.write(folder.resolve(FileNames.KEY), KeyCodec.encode(key));
-    String machineDigest =
-        MachineJson.write(Files.newOutputStream(folder.resolve(FileNames.MACHINE)), machine);
+    MachineFile.Written file = MachineJson.write(machine);
+    Files.write(folder.resolve(FileNames.MACHINE), file.gzip());
     String preprocessedDigest = writeTrace(folder.resolve(FileNames.PREPROCESSED), preprocessed);
     List<String> shardDigests = new ArrayList<>();
     for (PackedTrace shard : shards) {
       shardDigests.add(writeTrace(folder.resolve(FileNames.trace(shardDigests.size())), shard));
     }
-    try (OutputStream output = Files.newOutputStream(folder.resolve(FileNames.BATCH_INDEX))) {
-      SetupDigests setup =
-          new SetupDigests(machineDigest, KeyCodec.digest(key), preprocessedDigest);
-      new BatchIndex(setup, shardDigests).write(output);
-    }
+    SetupDigests setup = new SetupDigests(file.digest(), KeyCodec.digest(key), preprocessedDigest);
+    Files.write(folder.resolve(FileNames.BATCH_INDEX), new BatchIndex(setup, shardDigests).bytes());
   }
 
   private static String writeTrace(Path file, PackedTrace trace) throws IOException {

@@ -11,8 +11,8 @@ import org.shardspark.internal.sp1.machine.VerifyingKey;
 
 /** A {@link VerifyingKey} as SP1 encodes it. */
 public final class KeyCodec {
-  private static final int PC_LIMBS = 3;
-  private static final int POINT_ELEMENTS = 14;
+  public static final int PC_LIMBS = 3;
+  public static final int POINT_ELEMENTS = 14;
   private static final int BYTES = (PC_LIMBS + POINT_ELEMENTS + Digest.LENGTH + 1) * Integer.BYTES;
 
   private KeyCodec() {}

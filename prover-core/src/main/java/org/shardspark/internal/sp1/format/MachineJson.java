@@ -5,7 +5,7 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
 import org.shardspark.internal.air.Chip;
@@ -31,9 +31,8 @@ public final class MachineJson {
     return machine;
   }
 
-  /** Closes {@code output} and returns the machine's digest. */
-  static String write(OutputStream output, Machine machine) throws IOException {
-    return MachineFile.write(output, json -> writeMachine(json, machine));
+  public static MachineFile.Written write(Machine machine) {
+    return MachineFile.write(json -> writeMachine(json, machine));
   }
 
   private static Machine readMachine(JsonReader json) throws IOException {
@@ -42,11 +41,18 @@ public final class MachineJson {
     var chain = object.required("chain", MachineFile.oneOf(Machine.Chain.values()));
     var parameters = object.required("parameters", MachineJson::readParameters);
     var publicValues = object.required("publicValues", MachineJson::readPublicValues);
-    var chips = object.list("chips", MachineJson::readChip);
+    Set<String> required = new HashSet<>();
+    var chips = object.list("chips", chip -> readChip(chip, required));
     var clusters = object.list("clusters", names -> Set.copyOf(names.list(JsonReader::text)));
     object.read(json);
     return new Machine(
-        name.get(), chain.get(), parameters.get(), publicValues.get(), chips.get(), clusters.get());
+        name.get(),
+        chain.get(),
+        parameters.get(),
+        publicValues.get(),
+        chips.get(),
+        clusters.get(),
+        Set.copyOf(required));
   }
 
   private static Parameters readParameters(JsonReader json) throws IOException {
@@ -79,14 +85,19 @@ public final class MachineJson {
     return new PublicValueRules(count.get(), used.get(), longestTuple.get(), air.get());
   }
 
-  private static Chip readChip(JsonReader json) throws IOException {
+  /** Adds its name to {@code required} if it is. */
+  private static Chip readChip(JsonReader json, Set<String> required) throws IOException {
     JsonObject object = new JsonObject();
     var name = object.required("name", JsonReader::text);
     var preprocessedWidth = object.required("preprocessedWidth", JsonReader::integer);
     var mainWidth = object.required("mainWidth", JsonReader::integer);
     var air = object.required("air", dag -> AirJson.read(KOALA_BEAR, dag));
     var columns = AirJson.columnNamesOf(object);
+    var isRequired = object.optional("required", JsonReader::bool, false);
     object.read(json);
+    if (isRequired.get()) {
+      required.add(name.get());
+    }
     return new Chip(name.get(), preprocessedWidth.get(), mainWidth.get(), air.get(), columns.get());
   }
 
@@ -98,7 +109,7 @@ public final class MachineJson {
     writePublicValues(json, machine.publicValues());
     json.writeArrayFieldStart("chips");
     for (Chip chip : machine.chips()) {
-      writeChip(json, chip);
+      writeChip(json, chip, machine.required().contains(chip.name()));
     }
     json.writeEndArray();
     json.writeArrayFieldStart("clusters");
@@ -131,11 +142,15 @@ public final class MachineJson {
     json.writeEndObject();
   }
 
-  private static void writeChip(JsonGenerator json, Chip chip) throws IOException {
+  private static void writeChip(JsonGenerator json, Chip chip, boolean required)
+      throws IOException {
     json.writeStartObject();
     json.writeStringField("name", chip.name());
     json.writeNumberField("preprocessedWidth", chip.preprocessedWidth());
     json.writeNumberField("mainWidth", chip.mainWidth());
+    if (required) {
+      json.writeBooleanField("required", true);
+    }
     AirJson.write(json, chip.columnNames());
     AirJson.write(json, chip.air());
     json.writeEndObject();

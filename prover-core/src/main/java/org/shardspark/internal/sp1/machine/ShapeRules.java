@@ -35,6 +35,11 @@ public record ShapeRules(Machine machine, Function<String, RuntimeException> fai
       checkHeight(chips.get(i), heights.get(i));
       tables.add(new ShardShape.Table(chips.get(i), heights.get(i)));
     }
+    for (String name : machine.required()) {
+      require(
+          names.contains(name) && heights.get(names.indexOf(name)) > 0,
+          "it has no rows of chip " + name + ", which is required");
+    }
     ShardShape shape = new ShardShape(machine.parameters(), List.copyOf(tables));
     require(shape.lookupCount() > 0, "none of its chips has a lookup");
     checkPreprocessed(shape.preprocessed());

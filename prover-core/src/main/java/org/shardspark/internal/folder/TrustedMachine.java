@@ -1,0 +1,54 @@
+package org.shardspark.internal.folder;
+
+import static org.shardspark.internal.format.MalformedException.require;
+
+import java.util.function.Consumer;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Folder;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.MachineFile;
+import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.own.OwnJson;
+import org.shardspark.internal.own.OwnMachine;
+import org.shardspark.internal.system.Program;
+
+/** The machine that the user expects: a user's own AIR, or the machine file of a batch. */
+public final class TrustedMachine {
+  private final String description;
+
+  /** Throws {@link MalformedException} with a clause about the folder's machine. */
+  private final Consumer<ProofFolder> comparison;
+
+  /** A name that ends in {@code .gz} is that of a batch's machine file. */
+  public TrustedMachine(Folder folder, String name) {
+    this.description = folder.describe(name);
+    if (name.endsWith(".gz")) {
+      String digest =
+          new FolderReader(folder, "Name the " + FileNames.MACHINE + " of a batch.")
+              .parse(name, MachineFile::digest);
+      this.comparison = proofs -> require(proofs.machineDigest().equals(digest), "it is another");
+    } else {
+      OwnMachine own = OwnJson.read(folder, name);
+      this.comparison = proofs -> compare(own, proofs.program());
+    }
+  }
+
+  /** Throws {@link InvalidException} unless the proofs are for this machine. */
+  public void check(ProofFolder proofs) {
+    try {
+      comparison.accept(proofs);
+    } catch (MalformedException e) {
+      throw new InvalidException(
+          "The proofs' machine is not that of %s: %s. Name the machine that was proved."
+              .formatted(description, e.getMessage()),
+          e);
+    }
+  }
+
+  private static void compare(OwnMachine own, Program program) {
+    String system = program.system().label();
+    require(own.system().isEmpty() || own.system().equals(system), "it is of the system " + system);
+    program.system().lower(own).requireSame(program);
+  }
+}

@@ -1,0 +1,236 @@
+package org.shardspark.internal.sp1;
+
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+import static org.shardspark.internal.format.MalformedException.require;
+import static org.shardspark.internal.format.MalformedException.requireRange;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.shardspark.internal.air.Air;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Lookup;
+import org.shardspark.internal.air.Node;
+import org.shardspark.internal.air.Op;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.format.MachineFile;
+import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.own.ChipCompiler;
+import org.shardspark.internal.own.CompiledChip;
+import org.shardspark.internal.own.NodePool;
+import org.shardspark.internal.own.OwnMachine;
+import org.shardspark.internal.own.OwnRules;
+import org.shardspark.internal.own.SameChips;
+import org.shardspark.internal.own.ShardWriter;
+import org.shardspark.internal.sp1.format.KeyCodec;
+import org.shardspark.internal.sp1.format.MachineJson;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.PublicValueRules;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.system.Lowering;
+import org.shardspark.internal.system.Program;
+import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.trace.PackedTrace;
+
+/** A user's own AIR as a machine of SP1, at the strength of its core proofs. */
+final class Sp1Lowering implements Lowering {
+  /** SP1's verifier takes no other number. */
+  private static final int PUBLIC_VALUES = 187;
+
+  private static final int MIN_LOG_HEIGHT = 8;
+  private static final int MAX_LOG_ROWS = 22;
+  private static final int MAX_LOG_STACKING_HEIGHT = 21;
+
+  /**
+   * SP1's interaction kinds. Buses beyond the last but one share the last, and tag their tuples.
+   */
+  private static final List<Integer> KINDS =
+      List.of(1, 2, 5, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21);
+
+  private final OwnMachine own;
+  private final List<Chip> chips = new ArrayList<>();
+  private final List<ShardWriter.Slot> slots = new ArrayList<>();
+
+  /** Throws {@link MalformedException} for what SP1 cannot prove. */
+  Sp1Lowering(OwnMachine own) {
+    this.own = own;
+    requireRange(
+        "for SP1, the number of public values", own.publicValues().size(), 0, PUBLIC_VALUES);
+    for (CompiledChip chip : ChipCompiler.compile(own, KOALA_BEAR)) {
+      chip.demands().forEach(Sp1Lowering::admit);
+      chips.add(chip.lower(pool -> lookups(chip.air(), pool), List.of()));
+      slots.add(chip.slot());
+    }
+    if (lookupCount() < 2 || chips.stream().allMatch(chip -> chip.preprocessedWidth() == 0)) {
+      chips.add(anchor());
+      slots.add(new ShardWriter.Slot(OwnRules.ANCHOR, 1, 1, true));
+    }
+    chips.sort(Comparator.comparing(Chip::name, Sp1Lowering::compareBytewise));
+    slots.sort(Comparator.comparing(ShardWriter.Slot::chip, Sp1Lowering::compareBytewise));
+  }
+
+  @Override
+  public ProofSystem system() {
+    return Sp1.SYSTEM;
+  }
+
+  @Override
+  public Field field() {
+    return KOALA_BEAR;
+  }
+
+  /** A shard makes fewer than p lookups, so that their count cannot wrap around. */
+  @Override
+  public int maxLogRows() {
+    return Math.min(MAX_LOG_ROWS, Bits.logCeiling(KOALA_BEAR.p() / lookupCount() + 1L) - 1);
+  }
+
+  @Override
+  public boolean needsPowersOfTwo() {
+    return false;
+  }
+
+  @Override
+  public ShardWriter shardWriter() {
+    int count = own.publicValues().size();
+    return new ShardWriter(
+        List.copyOf(slots), false, new ShardWriter.PublicValues(count, 1, PUBLIC_VALUES - count));
+  }
+
+  @Override
+  public Keyed setUp(Size size, PackedTrace preprocessed, Backend backend) {
+    int logStacked =
+        Math.max(MIN_LOG_HEIGHT, Math.min(size.logStackingHeight(), MAX_LOG_STACKING_HEIGHT));
+    int logRows = Math.min(maxLogRows(), Math.max(size.logRows(), logStacked));
+    Machine machine = machine(parameters(logRows, logStacked));
+    MachineFile.Written file = MachineJson.write(machine);
+    try (Prover prover =
+        Prover.setUp(backend, machine, root -> key(file.digest(), root), preprocessed)) {
+      return new Keyed(file, KeyCodec.encode(prover.key()));
+    }
+  }
+
+  @Override
+  public void requireSame(Program program) {
+    Machine found = ((Sp1Program) program).machine();
+    Parameters parameters = found.parameters();
+    Machine expected =
+        machine(
+            parameters(
+                Math.min(parameters.maxLogRows(), maxLogRows()),
+                Math.min(parameters.logStackingHeight(), MAX_LOG_STACKING_HEIGHT)));
+    SameChips.check(expected.chips(), found.chips());
+    require(parameters.equals(expected.parameters()), "its parameters are not SP1's");
+    PublicValueRules rules = found.publicValues();
+    require(
+        rules.count() == PUBLIC_VALUES
+            && rules.used() == own.publicValues().size()
+            && rules.longestTuple() == 0
+            && rules.air().nodes().isEmpty(),
+        "it has other public values");
+    require(
+        found.chain() == expected.chain()
+            && found.clusters().equals(expected.clusters())
+            && found.required().equals(expected.required()),
+        "it admits other shards");
+  }
+
+  private static void admit(CompiledChip.Demand demand) {
+    demand.refuseIf(demand.readsNextRow(), "reads the next row, which SP1 cannot");
+    demand.refuseIf(
+        Stream.of(Op.FIRST_ROW, Op.LAST_ROW, Op.TRANSITION).anyMatch(demand::reads),
+        "has a selector, which SP1 lacks");
+    demand.refuseIf(
+        demand.isLookup() && demand.reads(Op.PUBLIC),
+        "reads a public value, which a lookup of SP1 cannot");
+    demand.requireDegree(demand.isLookup() ? 1 : Parameters.MAX_CONSTRAINT_DEGREE, "SP1");
+  }
+
+  private static List<Lookup> lookups(Air air, NodePool pool) {
+    return air.lookups().stream()
+        .sorted(Comparator.comparing(lookup -> !lookup.send()))
+        .map(lookup -> onKind(lookup, pool))
+        .toList();
+  }
+
+  private static Lookup onKind(Lookup lookup, NodePool pool) {
+    int last = KINDS.size() - 1;
+    List<Integer> values = new ArrayList<>(lookup.values());
+    if (lookup.bus() >= last) {
+      values.add(0, pool.add(Op.CONST, lookup.bus()));
+    }
+    int kind = KINDS.get(Math.min(lookup.bus(), last));
+    return new Lookup(kind, lookup.send(), lookup.multiplicity(), values, lookup.busName());
+  }
+
+  /** SP1 needs a preprocessed cell and lookups. These two count for nothing. */
+  private static Chip anchor() {
+    List<Lookup> lookups =
+        Stream.of(true, false).map(send -> new Lookup(KINDS.get(0), send, 0, List.of(0))).toList();
+    List<Node> zero = List.of(new Node(Op.CONST, 0, 0));
+    return new Chip(OwnRules.ANCHOR, 1, 1, new Air(KOALA_BEAR, zero, List.of(), lookups));
+  }
+
+  private static Parameters parameters(int maxLogRows, int logStackingHeight) {
+    return new Parameters(
+        maxLogRows,
+        logStackingHeight,
+        /* logBlowup= */ 2,
+        /* queries= */ 124,
+        /* lookupGrindingBits= */ 12,
+        /* batchGrindingBits= */ 5,
+        /* queryGrindingBits= */ 16);
+  }
+
+  private Machine machine(Parameters parameters) {
+    List<String> names = new ArrayList<>(own.publicValues());
+    names.addAll(Collections.nCopies(PUBLIC_VALUES - names.size(), ""));
+    Air named = new Air(KOALA_BEAR, List.of(), List.of(), List.of(), List.of(), names);
+    return new Machine(
+        own.name(),
+        Machine.Chain.NONE,
+        parameters,
+        new PublicValueRules(PUBLIC_VALUES, own.publicValues().size(), 0, named),
+        List.copyOf(chips),
+        List.of(chipsThat(slot -> true)),
+        chipsThat(ShardWriter.Slot::required));
+  }
+
+  /** With no chain, the initial sum only enters the transcript. There it binds the machine. */
+  private static VerifyingKey key(String machineDigest, Digest commitment) {
+    int[] sum = new int[KeyCodec.POINT_ELEMENTS];
+    Poseidon2.of(KOALA_BEAR).hash(machineDigest.chars().toArray()).write(sum, 0);
+    return new VerifyingKey(
+        Collections.nCopies(KeyCodec.PC_LIMBS, 0),
+        IntStream.of(sum).boxed().toList(),
+        commitment,
+        0);
+  }
+
+  private Set<String> chipsThat(Predicate<ShardWriter.Slot> chosen) {
+    return slots.stream().filter(chosen).map(ShardWriter.Slot::chip).collect(Collectors.toSet());
+  }
+
+  private int lookupCount() {
+    return chips.stream().mapToInt(chip -> chip.air().lookups().size()).sum();
+  }
+
+  private static int compareBytewise(String a, String b) {
+    return Arrays.compareUnsigned(
+        a.getBytes(StandardCharsets.UTF_8), b.getBytes(StandardCharsets.UTF_8));
+  }
+}
