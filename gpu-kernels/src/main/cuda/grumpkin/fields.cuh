@@ -13,19 +13,28 @@ struct ScalarModulus {
                                    0xb85045b6, 0xe131a029, 0x30644e72}};
 };
 
-constexpr Limbs power_of_two(int exponent, Limbs modulus) {
-  Limbs power = {{1}};
+// The quotient wraps around.
+struct Division {
+  Limbs quotient, remainder;
+};
+
+constexpr Limbs shifted_in(Limbs x, u32 bit) {
+  for (int i = LIMBS - 1; i >= 0; i--) x[i] = x[i] << 1 | (i > 0 ? x[i - 1] >> 31 : bit);
+  return x;
+}
+
+constexpr Division divide_power_of_two(int exponent, Limbs modulus) {
+  Division result = {{}, {{1}}};
   for (; exponent > 0; exponent--) {
-    Limbs twice = {}, less = {};
-    u64 borrow = 0;
+    Limbs twice = shifted_in(result.remainder, 0), less = {};
+    u32 borrow = 0;
     for (int i = 0; i < LIMBS; i++) {
-      twice[i] = power[i] << 1 | (i > 0 ? power[i - 1] >> 31 : 0);
       u64 difference = u64(twice[i]) - modulus[i] - borrow;
       less[i] = u32(difference), borrow = difference >> 63;
     }
-    power = borrow ? twice : less;
+    result = {shifted_in(result.quotient, 1 - borrow), borrow ? twice : less};
   }
-  return power;
+  return result;
 }
 
 // -1 / odd mod 2^32. Each of Newton's steps doubles the bits that are right.
@@ -38,8 +47,9 @@ constexpr u32 negated_inverse(u32 odd) {
 // The representative is always below the modulus.
 template <class Modulus>
 struct Residue {
-  static constexpr Limbs R = power_of_two(256, Modulus::VALUE);
-  static constexpr Limbs R_SQUARED = power_of_two(512, Modulus::VALUE);
+  static constexpr Limbs R = divide_power_of_two(256, Modulus::VALUE).remainder;
+  static constexpr Limbs R_SQUARED = divide_power_of_two(512, Modulus::VALUE).remainder;
+  static constexpr Limbs RECIPROCAL = divide_power_of_two(509, Modulus::VALUE).quotient;
   static constexpr u32 NEGATED_INVERSE = negated_inverse(Modulus::VALUE[0]);
 
   Limbs bits;
@@ -124,6 +134,21 @@ struct Residue {
       sum.add_row(i, a.bits, b.bits[i], i + LIMBS);
       sum.add_row(i, c.bits, d.bits[i], i + LIMBS);
     });
+  }
+
+  // Of canonical values, by Barrett's reduction: half the work of going through Montgomery's form.
+  // Before it is rounded down, the quotient is short by less than 0.34 for the product's 252 low
+  // bits, 0.3 for RECIPROCAL's fraction and 2^-30 for the places below 6. So one trim suffices.
+  static DEVICE Limbs canonical_product(const Limbs& a, const Limbs& b) {
+    constexpr Limbs reciprocal = RECIPROCAL;
+    Halves<Limbs> whole = product(a, b);
+    Limbs leading;
+#pragma unroll
+    for (int i = 0; i < LIMBS; i++)
+      leading[i] =
+          __funnelshift_l(i > 0 ? whole.high[i - 1] : whole.low[LIMBS - 1], whole.high[i], 4);
+    Limbs quotient = product(leading, reciprocal, 6).high >> 1;
+    return trim(whole.low - product(quotient, modulus()).low).bits;
   }
 
   __device__ __noinline__ Residue power(Limbs exponent) const {

@@ -108,3 +108,15 @@ struct Products {
     return even + odd;
   }
 };
+
+// Without the products of two limbs whose place is below `least`.
+DEVICE Halves<Limbs> product(const Limbs& a, const Limbs& b, int least = 0) {
+  Products rows;
+#pragma unroll
+  for (int i = 0; i < LIMBS; i++) rows.add_row(i, a, b[i], i + LIMBS, max(0, least - i));
+  Halves<Limbs> whole = {rows.from(0)};
+#pragma unroll
+  for (int i = 0; i < LIMBS; i++)
+    whole.high[i] = add<THROUGH>(rows.sums[0][LIMBS + i], rows.sums[1][LIMBS + i]);
+  return whole;
+}

@@ -27,11 +27,9 @@ KERNEL subtract_scalars(const Scalar* a, const Scalar* b, u64 count, Scalar* res
   if (i < count) result[i] = Scalar(a[i]) - Scalar(b[i]);
 }
 
-KERNEL multiply_scalars(const Scalar* a, const Scalar* b, u64 count, Scalar* result) {
+KERNEL multiply_scalars(const Limbs* a, const Limbs* b, u64 count, Limbs* result) {
   u64 i = thread_index();
-  if (i >= count) return;
-  Scalar left = a[i], right = b[i];
-  result[i] = Scalar::from_canonical(left.bits) * right;
+  if (i < count) result[i] = Scalar::canonical_product(Limbs(a[i]), Limbs(b[i]));
 }
 
 // An element fills a sector of memory, so scattered ones waste no bandwidth.

@@ -31,6 +31,7 @@ class CurveFieldsTest extends CurveKernelFixture {
     SUBTRACT(2),
     NEGATE(1),
     MULTIPLY(2),
+    CANONICAL_PRODUCT(2),
     SQUARE(1),
     DOT(4),
     INVERSE(1),
@@ -53,6 +54,7 @@ class CurveFieldsTest extends CurveKernelFixture {
         case SUBTRACT -> a.subtract(x.get(1));
         case NEGATE -> a.negate();
         case MULTIPLY -> a.multiply(x.get(1)).multiply(overR);
+        case CANONICAL_PRODUCT -> a.multiply(x.get(1));
         case SQUARE -> a.pow(2).multiply(overR);
         case DOT -> a.multiply(x.get(1)).add(x.get(2).multiply(x.get(3))).multiply(overR);
         case INVERSE -> a.signum() == 0 ? ZERO : a.modInverse(modulus).multiply(R.pow(2));
