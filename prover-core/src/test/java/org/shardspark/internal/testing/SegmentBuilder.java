@@ -56,14 +56,15 @@ public final class SegmentBuilder {
   }
 
   /**
-   * Each column after the second is a product of the machine's degree. No next rows, no lookups.
+   * Each column after the second has the machine's degree in the two before it. No next rows, no
+   * lookups.
    */
   public SegmentBuilder products(String name, int logHeight, int width) {
     TableBuilder table = table(name, logHeight);
     Expression previous = table.column(row -> samples.cell());
     Expression current = table.column(row -> samples.cell());
     for (int column = 2; column < width; column++) {
-      Expression next = table.store(ofFullDegree(previous, current).plus(table.constant(column)));
+      Expression next = table.store(ofFullDegree(previous, current).plus(previous).minus(current));
       previous = current;
       current = next;
     }

@@ -74,7 +74,7 @@ final class BlockRounds {
     if (active == end) {
       return;
     }
-    List<List<Ext>> rows = sums.retire(active, end);
+    List<List<Ext>> rows = run.at("round " + round, () -> sums.retire(active, end));
     for (int t = active; t < end; t++) {
       Ext constant = constant(summands.get(t));
       constants = constants.minus(constant);

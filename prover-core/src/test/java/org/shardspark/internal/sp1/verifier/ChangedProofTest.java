@@ -7,8 +7,7 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +18,8 @@ import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.testing.Changes;
+import org.shardspark.internal.testing.Rejections;
 import org.shardspark.internal.testing.TestMachines;
 import org.shardspark.internal.testing.TestShard;
 
@@ -35,14 +36,9 @@ class ChangedProofTest {
   /** Listing the causes shows that no check is hidden behind another. */
   @Test
   void everyChangedFieldIsRejected() {
-    Set<String> causes = new TreeSet<>();
+    List<String> messages = rejections(verifier).ofEachChange(KOALA_BEAR, Cubes.proof(1));
 
-    Changes.of(Cubes.proof(1))
-        .forEach(change -> causes.add(rejection(verifier, change).replaceAll("\\d+", "N")));
-
-    assertThat(causes)
-        .filteredOn(cause -> cause.startsWith("The proof fails at stage "))
-        .map(cause -> cause.substring("The proof fails at stage ".length()))
+    assertThat(Rejections.failedChecks(messages))
         .contains(
             "logup-gkr: a grinding witness is wrong.",
             "logup-gkr: the lookups do not balance.",
@@ -79,21 +75,13 @@ class ChangedProofTest {
     ShardProof proof = shard.proveOnCpu();
 
     assertThat(ofTiny.verify(proof)).isEqualTo(shard.shape());
-    assertThat(Changes.of(proof).map(change -> rejection(ofTiny, change)))
+    assertThat(rejections(ofTiny).ofEachChange(KOALA_BEAR, proof))
         .hasSizeGreaterThan(ShardProofs.CODEC.encode(proof).length / (2 * Integer.BYTES));
   }
 
-  /** This also reaches the fields that the encoding repeats. */
   @Test
   void everyChangedByteIsRejected() {
-    byte[] stored = Cubes.bytes(FileNames.proof(1));
-
-    for (int offset = 0; offset < stored.length; offset++) {
-      byte[] bytes = stored.clone();
-      bytes[offset] ^= 1;
-      assertThatThrownBy(() -> verifier.verify(ShardProofs.CODEC.decode(bytes)), "byte %d", offset)
-          .isInstanceOf(InvalidException.class);
-    }
+    rejections(verifier).checkEachChangedByte(Cubes.bytes(FileNames.proof(1)));
   }
 
   @Test
@@ -125,7 +113,7 @@ class ChangedProofTest {
   void everyOtherKeyRejectsTheProof() {
     ShardProof proof = Cubes.proof(0);
 
-    assertThat(Changes.of(Cubes.BATCH.key()))
+    assertThat(new Changes(KOALA_BEAR).of(Cubes.BATCH.key()))
         .isNotEmpty()
         .allSatisfy(
             change ->
@@ -135,11 +123,7 @@ class ChangedProofTest {
                     .isInstanceOf(InvalidException.class));
   }
 
-  private static String rejection(ShardVerifier verifier, Changes.Change change) {
-    return assertThatThrownBy(
-            () -> verifier.verify((ShardProof) change.value()), "proof%s", change.place())
-        .isInstanceOf(InvalidException.class)
-        .message()
-        .actual();
+  private static Rejections<ShardProof> rejections(ShardVerifier verifier) {
+    return new Rejections<>(ShardProof.class, ShardProofs.CODEC, verifier::verify);
   }
 }

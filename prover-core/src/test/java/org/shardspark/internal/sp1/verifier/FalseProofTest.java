@@ -16,6 +16,7 @@ import org.shardspark.internal.sp1.proof.GkrProof;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sumcheck.Univariate;
+import org.shardspark.internal.testing.Changes;
 import org.shardspark.internal.transcript.Challenger;
 
 /** Proofs that are consistent further than one changed field leaves them. */

@@ -1,33 +1,62 @@
-package org.shardspark.internal.sp1.verifier;
-
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
+package org.shardspark.internal.testing;
 
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.platform.commons.support.ReflectionSupport;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
 
 /**
  * Every way to change one field of a tree of records, found by reflection so that none is missed.
  */
-final class Changes {
-  record Change(String place, Object value) {
+public final class Changes {
+  public record Change(String place, Object value) {
     Change within(String prefix, Function<Object, Object> parent) {
       return new Change(prefix + place, parent.apply(value));
     }
   }
 
-  private Changes() {}
+  private final Field field;
 
-  static Stream<Change> of(Object value) {
+  /** Numbers stay elements of {@code field}. */
+  public Changes(Field field) {
+    this.field = field;
+  }
+
+  public Stream<Change> of(Object value) {
+    if (value instanceof Field) {
+      return Stream.empty();
+    }
+    if (value instanceof Optional<?> optional) {
+      return optional.stream()
+          .flatMap(
+              present ->
+                  Stream.concat(
+                      Stream.of(new Change(" removed", Optional.empty())),
+                      of(present).map(change -> change.within("", Optional::of))));
+    }
+    if (value instanceof Map<?, ?> map) {
+      return map.entrySet().stream()
+          .flatMap(
+              entry ->
+                  of(entry.getValue())
+                      .map(
+                          change ->
+                              change.within(
+                                  "[" + entry.getKey() + "]",
+                                  item -> with(map, entry.getKey(), item))));
+    }
     if (value instanceof Integer number) {
-      return Stream.of(new Change(" + 1", KOALA_BEAR.add(number, 1)));
+      return Stream.of(new Change(" + 1", field.add(number, 1)));
     }
     if (value instanceof String text) {
       return Stream.of(new Change(" renamed", text + "2"));
@@ -49,7 +78,7 @@ final class Changes {
   }
 
   /** A copy of {@code root} in which the part that is {@code old} itself is replaced. */
-  static Object replace(Object root, Object old, Object replacement) {
+  public static Object replace(Object root, Object old, Object replacement) {
     if (root == old) {
       return replacement;
     }
@@ -74,11 +103,11 @@ final class Changes {
         new Change(" lengthened", longer));
   }
 
-  private static Stream<Change> ofItems(List<?> list) {
+  private Stream<Change> ofItems(List<?> list) {
     return ofItems(list, i -> "[" + i + "]");
   }
 
-  private static Stream<Change> ofItems(List<?> list, IntFunction<String> name) {
+  private Stream<Change> ofItems(List<?> list, IntFunction<String> name) {
     return IntStream.range(0, list.size())
         .boxed()
         .flatMap(
@@ -87,9 +116,9 @@ final class Changes {
                     .map(change -> change.within(name.apply(i), item -> with(list, i, item))));
   }
 
-  private static Stream<Change> ofRecord(Record record) {
-    RecordComponent[] fields = record.getClass().getRecordComponents();
-    return ofItems(components(record), i -> "." + fields[i].getName())
+  private Stream<Change> ofRecord(Record record) {
+    RecordComponent[] parts = record.getClass().getRecordComponents();
+    return ofItems(components(record), i -> "." + parts[i].getName())
         .map(change -> change.within("", components -> rebuild(record, components)));
   }
 
@@ -99,13 +128,19 @@ final class Changes {
     return copy;
   }
 
+  private static Map<Object, Object> with(Map<?, ?> map, Object key, Object item) {
+    Map<Object, Object> copy = new LinkedHashMap<>(map);
+    copy.put(key, item);
+    return copy;
+  }
+
   private static int[] words(Object list) {
     return ((List<?>) list).stream().mapToInt(Integer.class::cast).toArray();
   }
 
   private static List<Object> components(Record record) {
     return Arrays.stream(record.getClass().getRecordComponents())
-        .map(field -> ReflectionSupport.invokeMethod(field.getAccessor(), record))
+        .map(component -> ReflectionSupport.invokeMethod(component.getAccessor(), record))
         .toList();
   }
 
