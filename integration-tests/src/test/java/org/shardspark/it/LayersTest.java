@@ -101,14 +101,14 @@ class LayersTest {
         .check(PRODUCT);
   }
 
-  /** The exceptions list the systems, make the doctor's small proof, and lay out SP1's tables. */
+  /** The exceptions list the systems and make the doctor's small proof. */
   @Test
   void allElseSeesAProofSystemThroughItsProgram() {
     noClasses()
         .that()
         .resideOutsideOfPackages(internal("sp1", "openvm"))
         .and()
-        .haveNameNotMatching(".*\\.(ProofSystems|SelfTest|Squares|Tables|JaggedColumns)")
+        .haveNameNotMatching(".*\\.(ProofSystems|SelfTest|Squares)")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("sp1", "openvm"))

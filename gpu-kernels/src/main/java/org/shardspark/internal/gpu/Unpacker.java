@@ -59,7 +59,7 @@ final class Unpacker {
   }
 
   private static long cells(PackedTable table, int logLanes) {
-    return (long) table.height() * table.width() << logStride(table, logLanes);
+    return ((long) table.height() * table.width()) << logStride(table, logLanes);
   }
 
   private static Grid gridOf(PackedTable table) {

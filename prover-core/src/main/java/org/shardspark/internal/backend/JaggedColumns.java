@@ -4,8 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
-import org.shardspark.internal.sp1.machine.Parameters;
-import org.shardspark.internal.sp1.machine.Stacking;
 
 /**
  * The dense vector q, which is the cells of the matrices end to end, and its jagged weights:
@@ -26,16 +24,6 @@ public record JaggedColumns(
     Point rowPoint,
     int logLanes) {
   public static final int MAX_LOG_LANES = 5;
-
-  /** The most lanes that the heights allow. SP1 pads its tables to multiples of 16 or 32. */
-  public static int logLanes(Parameters parameters, List<Stacking.Block> blocks) {
-    int heights =
-        1 << MAX_LOG_LANES | 1 << parameters.maxLogRows() | 1 << parameters.logStackingHeight();
-    for (Stacking.Block block : blocks) {
-      heights |= block.rows();
-    }
-    return Integer.numberOfTrailingZeros(heights);
-  }
 
   /** The cells of q in a share of the stacked columns. */
   public Span cellsOf(Share share) {

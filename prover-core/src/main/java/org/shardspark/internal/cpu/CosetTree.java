@@ -72,7 +72,8 @@ final class CosetTree implements OpenableTree {
           cells,
           i ->
               codeword.get(
-                  Bits.reverse(leaf + (i / width << logLeaves), codeword.logHeight()), i % width));
+                  Bits.reverse(leaf + ((i / width) << logLeaves), codeword.logHeight()),
+                  i % width));
       int[] path = new int[logLeaves * Digest.LENGTH];
       levels.writePath(leaf, path, 0);
       values.add(cells);

@@ -12,7 +12,7 @@ import org.shardspark.internal.multilinear.Point;
 
 /** Constraints on rows that are stored, in the base field. */
 record RowConstraints(Field field, Workers workers, Programs code, List<Integer> publicValues) {
-  private record Task(int table, Column[] columns, Chunk chunk, int range) {}
+  private record Task(int table, Chunk chunk, int range) {}
 
   /** As {@link BlockOperations#evaluateConstraints}. */
   CpuMatrix evaluate(ViewedTable table) {
@@ -41,30 +41,34 @@ record RowConstraints(Field field, Workers workers, Programs code, List<Integer>
     List<Task> tasks = new ArrayList<>();
     for (int t = 0; t < weights.size(); t++) {
       Tables.Table table = tables.tables().get(t);
-      Column[] columns = Column.ofTable(tables, table);
       for (int range = 0; range < Workers.ranges(table.height() >> logLanes); range++) {
         for (Chunk chunk : code.of(table.chip())) {
-          tasks.add(new Task(t, columns, chunk, range));
+          tasks.add(new Task(t, chunk, range));
         }
       }
     }
+    List<Column[]> columns =
+        tables.tables().stream().map(table -> Column.ofTable(tables, table)).toList();
     EqWeights eq = new EqWeights(point);
-    return workers.sum(field, tasks.size(), 1 << logLanes, () -> adder(tasks, weights, eq));
+    return workers.sum(
+        field, tasks.size(), 1 << logLanes, () -> adder(tasks, columns, weights, eq));
   }
 
-  private Workers.Adder adder(List<Task> tasks, List<Ext[]> weights, EqWeights eq) {
+  private Workers.Adder adder(
+      List<Task> tasks, List<Column[]> columns, List<Ext[]> weights, EqWeights eq) {
     Interpreter interpreter = new Interpreter(field, publicValues, 1);
     Tile part = new Tile(field);
     return (index, sums) -> {
       Task task = tasks.get(index);
-      int blocks = task.columns()[0].length() / sums.length;
+      Column[] own = columns.get(task.table());
+      int blocks = own[0].length() / sums.length;
       Workers.forEachTileOf(
           task.range(),
           blocks,
           first -> {
             int count = Tile.length(first, blocks);
             for (int lane = 0; lane < sums.length; lane++) {
-              interpreter.runOnRows(task.chunk(), task.columns(), lane * blocks + first, count);
+              interpreter.runOnRows(task.chunk(), own, lane * blocks + first, count);
               interpreter.addAssertions(
                   task.chunk(), weights.get(task.table()), 0, part.fill(field.zero(), count));
               sums[lane] = sums[lane].plus(eq.weigh(part, first));

@@ -2,18 +2,13 @@ package org.shardspark.internal.openvm;
 
 import static org.shardspark.internal.field.Field.BABY_BEAR;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
 import org.shardspark.internal.check.Buses;
 import org.shardspark.internal.check.Table;
-import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.TraceHeader;
@@ -90,11 +85,7 @@ public record OpenVmProgram(Machine machine, LookupBounds lookupBounds, Verifyin
   public Footprint memory(Shape shape) {
     List<SegmentShape.Table> tables =
         shape.tables().stream()
-            .map(
-                table ->
-                    new SegmentShape.Table(
-                        machine.component(table.chip().name()).orElseThrow(),
-                        Bits.logCeiling(table.height())))
+            .map(table -> SegmentShape.Table.of(machine, table.chip().name(), table.height()))
             .toList();
     Footprint proof = MemoryEstimate.ofSegment(new SegmentShape(parameters(), tables));
     long resident = MemoryEstimate.ofKey(machine, key);
@@ -104,19 +95,14 @@ public record OpenVmProgram(Machine machine, LookupBounds lookupBounds, Verifyin
   @Override
   public List<Table> tables(PackedTrace preprocessed, PackedTrace shard) {
     SegmentShape shape = SegmentShape.of(machine, shard.tables());
-    Map<Chip, List<Integer>> publicValues = new HashMap<>();
-    int start = 0;
-    for (SegmentShape.Table table : shape.byId()) {
-      int end = start + table.component().publicValues();
-      publicValues.put(table.chip(), shard.publicValues().subList(start, end));
-      start = end;
-    }
     return Table.ofChips(
         outline(shape).chips(),
         BUSES,
         preprocessed,
         shard,
-        chip -> Objects.requireNonNull(publicValues.get(chip)));
+        chip ->
+            shape.publicValuesOf(
+                machine.component(chip.name()).orElseThrow(), shard.publicValues()));
   }
 
   @Override

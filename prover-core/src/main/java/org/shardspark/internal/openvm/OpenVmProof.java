@@ -5,7 +5,6 @@ import java.util.function.Function;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.openvm.format.SegmentProofs;
 import org.shardspark.internal.openvm.machine.Machine;
-import org.shardspark.internal.openvm.machine.SegmentShape;
 import org.shardspark.internal.openvm.machine.ShapeRules;
 import org.shardspark.internal.openvm.machine.VerifyingKey;
 import org.shardspark.internal.openvm.proof.SegmentProof;
@@ -32,23 +31,7 @@ record OpenVmProof(Machine machine, VerifyingKey key, SegmentProof proof) implem
 
   @Override
   public Shape shape(Function<String, RuntimeException> failure) {
-    if (proof.chips().size() != machine.components().size()) {
-      throw failure.apply("its chips are not those of the machine");
-    }
-    List<SegmentShape.Table> tables =
-        machine.components().stream()
-            .flatMap(
-                component ->
-                    proof
-                        .chips()
-                        .get(component.id())
-                        .logHeight()
-                        .map(logHeight -> new SegmentShape.Table(component, logHeight))
-                        .stream())
-            .toList();
-    SegmentShape shape = new SegmentShape(machine.parameters(), tables);
-    new ShapeRules(machine, key, failure).check(shape);
-    return OpenVmProgram.outline(shape);
+    return OpenVmProgram.outline(new ShapeRules(machine, key, failure).shape(proof.logHeights()));
   }
 
   @Override

@@ -1,7 +1,9 @@
 package org.shardspark.internal.verifier;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
@@ -13,12 +15,23 @@ public final class MerklePaths {
   private final Poseidon2 hasher;
   private final Map<Children, Digest> parents = new HashMap<>();
 
-  public MerklePaths(Field field) {
+  private MerklePaths(Field field) {
     this.hasher = Poseidon2.of(field);
   }
 
-  /** A path is the words of its digests, from the leaf's sibling up. */
-  public Digest root(Digest leaf, int index, int[] path) {
+  /**
+   * Whether each query's path takes its leaf to the root. A path is the words of its digests, from
+   * the leaf's sibling up.
+   */
+  public static boolean leadTo(
+      Field field, Digest root, int[] indices, List<Digest> leaves, List<int[]> paths) {
+    MerklePaths tree = new MerklePaths(field);
+    return IntStream.range(0, indices.length)
+        .allMatch(
+            query -> tree.root(leaves.get(query), indices[query], paths.get(query)).equals(root));
+  }
+
+  private Digest root(Digest leaf, int index, int[] path) {
     Digest node = leaf;
     for (int level = 0; level < path.length / Digest.LENGTH; level++) {
       Digest sibling = Digest.read(path, level * Digest.LENGTH);

@@ -9,6 +9,7 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.sp1.prover.DeviceLayout;
 
 /** A shard's stacked matrices on the host. */
 public record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix main) {
@@ -21,7 +22,8 @@ public record PlainShard(TestShard source, PlainMatrix preprocessed, PlainMatrix
   }
 
   public Tables upload(Workspace workspace) {
-    return Tables.of(source.shape(), preprocessed.upload(workspace), main.upload(workspace));
+    return DeviceLayout.tables(
+        source.shape(), preprocessed.upload(workspace), main.upload(workspace));
   }
 
   public int logRows() {

@@ -34,6 +34,7 @@ import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.sp1.machine.Parameters;
 import org.shardspark.internal.sp1.machine.ShardShape;
 import org.shardspark.internal.sp1.protocol.JaggedLayout;
+import org.shardspark.internal.sp1.prover.DeviceLayout;
 
 /** The part of {@link BackendConformance} on sumchecks. */
 abstract class SumsConformance extends MatrixConformance {
@@ -218,7 +219,7 @@ abstract class SumsConformance extends MatrixConformance {
         samples.exts(layout.starts().length - 1),
         new Ext[0],
         samples.point(shard.logRows()),
-        JaggedColumns.logLanes(shape.parameters(), layout.blocks()));
+        DeviceLayout.logLanes(layout));
   }
 
   private void checkJagged(JaggedColumns columns, List<PlainMatrix> matrices) {

@@ -21,6 +21,11 @@ public record SegmentShape(Parameters parameters, List<Table> tables) {
 
   /** A chip that is present. */
   public record Table(Component component, int logHeight) {
+    /** The machine has the chip, and the height is a power of two. */
+    public static Table of(Machine machine, String chip, int height) {
+      return new Table(machine.component(chip).orElseThrow(), Bits.logCeiling(height));
+    }
+
     public Chip chip() {
       return component.chip();
     }
@@ -30,18 +35,18 @@ public record SegmentShape(Parameters parameters, List<Table> tables) {
   public static SegmentShape of(Machine machine, List<PackedTable> packed) {
     return new SegmentShape(
         machine.parameters(),
-        packed.stream()
-            .map(
-                table ->
-                    new Table(
-                        machine.component(table.chip()).orElseThrow(),
-                        Bits.logCeiling(table.height())))
-            .toList());
+        packed.stream().map(table -> Table.of(machine, table.chip(), table.height())).toList());
   }
 
-  /** The same tables, in the machine's order. */
-  public List<Table> byId() {
-    return tables.stream().sorted(Comparator.comparingInt(t -> t.component().id())).toList();
+  /** A trace file has the public values of its chips end to end, in the machine's order. */
+  public List<Integer> publicValuesOf(Component component, List<Integer> all) {
+    int start =
+        tables.stream()
+            .map(Table::component)
+            .filter(other -> other.id() < component.id())
+            .mapToInt(Component::publicValues)
+            .sum();
+    return List.copyOf(all.subList(start, start + component.publicValues()));
   }
 
   /** A table that is shorter than a block counts as one block. */

@@ -1,14 +1,38 @@
 package org.shardspark.internal.openvm.machine;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
-/** The shapes that a machine and its key allow, for traces and proofs alike. */
+/**
+ * The shapes that a machine and its key allow, for traces and proofs alike.
+ *
+ * @param failure gets a cause, with no capital and no full stop
+ */
 public record ShapeRules(
     Machine machine, VerifyingKey key, Function<String, RuntimeException> failure) {
   /** All commitments of a segment, padded, hold at most 2^30 cells. */
   public static final int MAX_LOG_AREA = 30;
 
-  /** The failure gets a cause, with no capital and no full stop. No chip is there twice. */
+  /** The checked shape of a proof that states these heights, one for each chip of the machine. */
+  public SegmentShape shape(List<Optional<Integer>> logHeights) {
+    List<Component> components = machine.components();
+    require(
+        logHeights.size() == components.size(),
+        "it has " + logHeights.size() + " chips in place of " + components.size());
+    List<SegmentShape.Table> tables = new ArrayList<>();
+    for (Component component : components) {
+      logHeights
+          .get(component.id())
+          .ifPresent(logHeight -> tables.add(new SegmentShape.Table(component, logHeight)));
+    }
+    SegmentShape shape = new SegmentShape(machine.parameters(), tables);
+    check(shape);
+    return shape;
+  }
+
+  /** No chip may be there twice. */
   public void check(SegmentShape shape) {
     require(!shape.tables().isEmpty(), "it has no chip");
     shape.tables().forEach(this::checkHeight);

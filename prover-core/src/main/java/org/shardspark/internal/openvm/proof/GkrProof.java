@@ -14,5 +14,14 @@ public record GkrProof(int witness, Ext rootDenominator, List<Layer> layers) {
       Ext evenNumerator,
       Ext oddNumerator,
       Ext evenDenominator,
-      Ext oddDenominator) {}
+      Ext oddDenominator) {
+    /** That of the two fractions' sum. */
+    public Ext numerator() {
+      return evenNumerator.times(oddDenominator).plus(oddNumerator.times(evenDenominator));
+    }
+
+    public Ext denominator() {
+      return evenDenominator.times(oddDenominator);
+    }
+  }
 }

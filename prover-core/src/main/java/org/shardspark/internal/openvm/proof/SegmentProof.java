@@ -23,6 +23,10 @@ public record SegmentProof(
     public static final ChipHeader ABSENT = new ChipHeader(Optional.empty(), List.of(), List.of());
   }
 
+  public List<Optional<Integer>> logHeights() {
+    return chips.stream().map(ChipHeader::logHeight).toList();
+  }
+
   /** Those of all chips, end to end, as a trace file has them. */
   public List<Integer> publicValues() {
     return chips.stream().flatMap(chip -> chip.publicValues().stream()).toList();

@@ -19,8 +19,14 @@ import org.shardspark.internal.openvm.machine.Stack;
  * @param next zeros for a chip that does not read its next row
  */
 public record ColumnValues(List<Ext> own, List<Ext> next) {
-  /** From a table's openings, part by part. */
-  public static ColumnValues of(Component component, List<List<Ext>> parts) {
+  /** One for each table, from its openings, part by part. */
+  public static List<ColumnValues> of(SegmentShape shape, List<List<List<Ext>>> openings) {
+    return IntStream.range(0, openings.size())
+        .mapToObj(t -> ofParts(shape.tables().get(t).component(), openings.get(t)))
+        .toList();
+  }
+
+  private static ColumnValues ofParts(Component component, List<List<Ext>> parts) {
     List<Ext> all = parts.stream().flatMap(List::stream).toList();
     if (!component.readsNext()) {
       return new ColumnValues(all, Collections.nCopies(all.size(), BABY_BEAR.zero()));
@@ -30,7 +36,7 @@ public record ColumnValues(List<Ext> own, List<Ext> next) {
     return new ColumnValues(side.apply(0), side.apply(1));
   }
 
-  /** The inverse of {@link #of}. */
+  /** As a proof has them. */
   public List<List<Ext>> parts(Component component) {
     List<List<Ext>> parts = new ArrayList<>();
     int column = 0;

@@ -94,7 +94,7 @@ public final class SkipDomain {
     for (int entry = 0; entry < weights.length; entry++) {
       int weight = BABY_BEAR.inversePowerOfTwo(logLanes);
       for (int bit = 0; bit < logLanes; bit++) {
-        if ((entry / lanes >> bit & 1) != 0) {
+        if (((entry / lanes) >> bit & 1) != 0) {
           weight = BABY_BEAR.multiply(weight, inverses[(entry << bit) % lanes] + 1);
         }
       }

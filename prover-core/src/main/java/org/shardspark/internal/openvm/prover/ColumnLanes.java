@@ -37,8 +37,9 @@ record ColumnLanes(LaneWeights weights, Ext rescaling, List<Ext> own, List<Ext> 
     List<ColumnLanes> tables = new ArrayList<>();
     int start = 0;
     for (Segment.Table table : segment.tables()) {
-      int middle = start + table.committed().size() * lagrange.length;
-      int end = table.shape().component().readsNext() ? 2 * middle - start : middle;
+      int count = table.committed().size() * lagrange.length;
+      int middle = start + count;
+      int end = table.shape().component().readsNext() ? middle + count : middle;
       tables.add(
           new ColumnLanes(
               LaneWeights.of(lagrange, table.shape().logHeight()),

@@ -71,39 +71,37 @@ final class GkrProver {
 
   /** A layer's sumcheck, up to the variables that choose a subtree. */
   private record Started(
-      SumcheckProver sumcheck, Ext lambda, Point subtrees, Ext[] weights, Fractions fractions) {}
+      SumcheckProver sumcheck, Ext scaledLambda, Point subtrees, Fractions fractions) {}
 
   /** Proves the layers down to that of these 2^logPairs pairs. Returns the root's denominator. */
   private Ext proveAbove(Fractions fractions, int logPairs) {
     if (logPairs == 0) {
       GkrProof.Layer top = layer(List.of(), fractions);
-      Ext denominator = top.evenDenominator().times(top.oddDenominator());
-      run.challenger.observe(denominator);
+      run.challenger.observe(top.denominator());
       descend(top, claim.point());
-      return denominator;
+      return top.denominator();
     }
     Ext denominator = proveAbove(fractions.added(), logPairs - 1);
     Ext lambda = run.challenger.sample();
-    Point point = claim.point();
-    finishLayer(new Started(start(lambda), scaled(lambda), point, Eq.table(point), fractions));
+    finishLayer(new Started(start(lambda), scaled(lambda), claim.point(), fractions));
     return denominator;
   }
 
   private Started sumRows(LookupCircuit circuit, Ext lambda, int logSubtrees) {
     Point subtrees = claim.point().first(logSubtrees);
     Point rows = claim.point().last(claim.point().dimension() - logSubtrees);
-    Ext[] weights = Eq.table(subtrees);
     SumcheckProver sumcheck = start(lambda);
     Ext scaled = scaled(lambda);
-    try (LookupCircuit.LayerSums sums = circuit.nextLayer(scaled, weights, rows)) {
+    try (LookupCircuit.LayerSums sums = circuit.nextLayer(scaled, Eq.table(subtrees), rows)) {
       // The back end sums one less than the summand, and the weights of all pairs add up to one.
       sumcheck.runWeighted(run.summand(sums, BABY_BEAR.one()::plus), rows);
-      return new Started(sumcheck, scaled, subtrees, weights, sums.remaining());
+      return new Started(sumcheck, scaled, subtrees, sums.remaining());
     }
   }
 
   private void finishLayer(Started started) {
-    LookupRounds rest = new LookupRounds(started.fractions(), started.lambda(), started.weights());
+    LookupRounds rest =
+        new LookupRounds(started.fractions(), started.scaledLambda(), Eq.table(started.subtrees()));
     started.sumcheck().runWeighted(rest, started.subtrees());
     descend(
         layer(Rounds.messages(started.sumcheck()), rest.remaining()), started.sumcheck().point());

@@ -23,6 +23,10 @@ final class LookupSums {
   @SuppressWarnings("ArrayRecordComponent")
   record Form(Ext[] columns, Ext constant) {}
 
+  /** A table's part of the leaves' numerator, and of their denominator less α. */
+  record Share(Ext numerator, Ext denominator) {}
+
+  /** The columns that any lookup reads. */
   private final int[] read;
 
   /** Those of the columns that are read, to be multiplied by {@code rescaling}. */
@@ -71,8 +75,7 @@ final class LookupSums {
     return sums;
   }
 
-  /** The table's shares of the leaves' numerator and denominator. */
-  List<Ext> shares(Ext[] laneWeights) {
+  Share share(Ext[] laneWeights) {
     List<Ext> weights = List.of(laneWeights);
     Ext numerator = BABY_BEAR.zero();
     Ext denominator = BABY_BEAR.zero();
@@ -81,7 +84,7 @@ final class LookupSums {
       numerator = numerator.plus(value.times(numerators.columns()[read[i]]));
       denominator = denominator.plus(value.times(denominators.columns()[read[i]]));
     }
-    return List.of(
+    return new Share(
         numerator.times(rescaling).plus(numerators.constant()),
         denominator.times(rescaling).plus(denominators.constant()));
   }

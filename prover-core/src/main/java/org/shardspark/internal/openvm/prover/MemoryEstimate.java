@@ -1,5 +1,11 @@
 package org.shardspark.internal.openvm.prover;
 
+import static org.shardspark.internal.prover.Sizes.CELL;
+import static org.shardspark.internal.prover.Sizes.EXT;
+import static org.shardspark.internal.prover.Sizes.FRACTION;
+import static org.shardspark.internal.prover.Sizes.SMALL_BUFFERS;
+import static org.shardspark.internal.prover.Sizes.TREE_PER_LEAF;
+
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -18,16 +24,6 @@ import org.shardspark.internal.openvm.machine.VerifyingKey;
 
 /** Bounds on the device memory of a proof, from the sizes of each stage's buffers. */
 public final class MemoryEstimate {
-  private static final long CELL = Integer.BYTES;
-  private static final long EXT = Ext.DEGREE * CELL;
-  private static final long FRACTION = 2 * EXT;
-
-  /** A tree has twice as many digests as leaves. */
-  private static final long TREE_PER_LEAF = 2 * Digest.LENGTH * CELL;
-
-  /** Dispatch tables and alignment. */
-  private static final long SMALL_BUFFERS = 32L << 20;
-
   /** Code, weights and lane sums, for each column and each node of a chip's DAG. */
   private static final long PER_COLUMN = 4096;
 
@@ -59,7 +55,7 @@ public final class MemoryEstimate {
   private static long ofFixedPart(Parameters parameters, int width, int logHeight) {
     int logRows = Math.max(logHeight, parameters.logSkip());
     Stack stack = new Stack(parameters, List.of(new Stack.Part(0, 0, width, logRows)));
-    return 2 * stacked(stack) + codeword(stack) + tree(parameters, 0);
+    return 2 * stacked(stack) + codeword(stack) + tree(parameters);
   }
 
   /** What one proof needs beside its key. */
@@ -70,7 +66,7 @@ public final class MemoryEstimate {
   static Footprint ofSegment(SegmentShape shape, Function<Chip, LoweredChip> lowering) {
     Parameters parameters = shape.parameters();
     Stack main = shape.commitments().get(0);
-    long resident = SMALL_BUFFERS + descriptors(shape) + stacked(main) + tree(parameters, 0);
+    long resident = SMALL_BUFFERS + descriptors(shape) + stacked(main) + tree(parameters);
     long encoding = stacked(main) + codeword(main);
     long derivedCells =
         sum(shape, t -> (long) lowering.apply(t.chip()).derivedColumns() << shape.logRows(t));
@@ -105,14 +101,14 @@ public final class MemoryEstimate {
 
   /** The lowered columns on one coset, or else after the lane is bound and after one more fold. */
   private static long zerocheck(SegmentShape shape, long cells) {
-    return Math.max(CELL * cells, 3 * EXT * cells / 2 >> shape.parameters().logSkip())
-        + (2 * EXT << shape.logBlocks());
+    return Math.max(CELL * cells, (3 * EXT * cells / 2) >> shape.parameters().logSkip())
+        + ((2 * EXT) << shape.logBlocks());
   }
 
   /** Cells and weights by block, both after one fold, and the eq table. */
   private static long reduction(SegmentShape shape) {
     long cells = shape.commitments().stream().mapToLong(Stack::paddedCells).sum();
-    return (3 * EXT * cells >> shape.parameters().logSkip())
+    return ((3 * EXT * cells) >> shape.parameters().logSkip())
         + (EXT << shape.parameters().logStackedBlocks());
   }
 
@@ -122,9 +118,9 @@ public final class MemoryEstimate {
     long width = shape.commitments().stream().mapToLong(Stack::width).sum() + Ext.DEGREE;
     long queries = parameters.queries().stream().mapToLong(Integer::longValue).sum();
     long opening = (width << parameters.logFolding()) + Digest.LENGTH * Integer.SIZE;
-    return (3 * EXT << parameters.logStackingHeight())
+    return ((3 * EXT) << parameters.logStackingHeight())
         + (EXT << parameters.logCodewordHeight(0))
-        + tree(parameters, 0)
+        + tree(parameters)
         + CELL * queries * opening;
   }
 
@@ -140,7 +136,7 @@ public final class MemoryEstimate {
     return stacked(stack) << stack.parameters().logBlowup();
   }
 
-  private static long tree(Parameters parameters, int round) {
-    return TREE_PER_LEAF << (parameters.logCodewordHeight(round) - parameters.logFolding());
+  private static long tree(Parameters parameters) {
+    return TREE_PER_LEAF << (parameters.logCodewordHeight(0) - parameters.logFolding());
   }
 }

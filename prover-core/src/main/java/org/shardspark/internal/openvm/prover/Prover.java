@@ -64,8 +64,7 @@ public final class Prover implements AutoCloseable {
   /** The trace's header must have been checked against the machine and the key. */
   public ProvedShard<SegmentProof> prove(PackedTrace trace, ProofOptions options) {
     SegmentShape shape = SegmentShape.of(machine, trace.tables());
-    try (Workspace workspace =
-        backend.open(BABY_BEAR, MemoryEstimate.ofSegment(shape, this::lower))) {
+    try (Workspace workspace = workspaceFor(shape)) {
       ProofRun<Parameters> run =
           new ProofRun<>(BABY_BEAR, workspace, machine.parameters(), options);
       return new ProvedShard<>(prove(run, shape, trace), run.times());
@@ -75,8 +74,7 @@ public final class Prover implements AutoCloseable {
   /** The main commitment that the segment's proof has, for a fraction of the proof's work. */
   public Digest commit(PackedTrace trace) {
     SegmentShape shape = SegmentShape.of(machine, trace.tables());
-    try (Workspace workspace =
-        backend.open(BABY_BEAR, MemoryEstimate.ofSegment(shape, this::lower))) {
+    try (Workspace workspace = workspaceFor(shape)) {
       return new Committed(workspace, code, code.stack(workspace, trace)).root();
     }
   }
@@ -84,6 +82,10 @@ public final class Prover implements AutoCloseable {
   @Override
   public void close() {
     keyWorkspace.close();
+  }
+
+  private Workspace workspaceFor(SegmentShape shape) {
+    return backend.open(BABY_BEAR, MemoryEstimate.ofSegment(shape, this::lower));
   }
 
   private SegmentProof prove(ProofRun<Parameters> run, SegmentShape shape, PackedTrace trace) {
@@ -117,16 +119,14 @@ public final class Prover implements AutoCloseable {
     List<SegmentProof.ChipHeader> headers =
         new ArrayList<>(
             Collections.nCopies(machine.components().size(), SegmentProof.ChipHeader.ABSENT));
-    int next = 0;
-    for (SegmentShape.Table table : shape.byId()) {
+    for (SegmentShape.Table table : shape.tables()) {
       Component component = table.component();
       headers.set(
           component.id(),
           new SegmentProof.ChipHeader(
               Optional.of(table.logHeight()),
               key.cachedRoots(component),
-              List.copyOf(publicValues.subList(next, next + component.publicValues()))));
-      next += component.publicValues();
+              shape.publicValuesOf(component, publicValues)));
     }
     return headers;
   }

@@ -36,9 +36,9 @@ final class ZerocheckProver {
     List<LookupSums> lookups = LookupSums.of(run.workspace, segment, gkr, zerocheck.blocks());
     gkr.leaves().close();
     Ext[] lookupLanes = zerocheck.lookupLanes();
-    List<List<Ext>> shares = lookups.stream().map(sums -> sums.shares(lookupLanes)).toList();
-    List<Ext> numerators = shares.stream().map(pair -> pair.get(0)).toList();
-    List<Ext> denominators = shares.stream().map(pair -> pair.get(1)).toList();
+    List<LookupSums.Share> shares = lookups.stream().map(sums -> sums.share(lookupLanes)).toList();
+    List<Ext> numerators = shares.stream().map(LookupSums.Share::numerator).toList();
+    List<Ext> denominators = shares.stream().map(LookupSums.Share::denominator).toList();
     List<TableSummand> summands =
         summands(zerocheck, lookups, Zerocheck.weigh(run.challenger, numerators, denominators));
 

@@ -16,30 +16,28 @@ final class GkrVerifier {
   private final Checks checks;
   private final Challenger challenger;
   private final GkrProof proof;
-  private final Gkr.Challenges challenges;
 
-  GkrVerifier(Checks checks, SegmentShape shape, GkrProof proof) {
+  GkrVerifier(Checks checks, GkrProof proof) {
     this.checks = checks;
     this.challenger = checks.challenger();
     this.proof = proof;
+  }
+
+  Gkr.Challenges sampleChallenges(SegmentShape shape) {
     checks.checkWitness(shape.parameters().grinding().lookup(), proof.witness());
-    this.challenges = Gkr.Challenges.sample(challenger, shape);
+    return Gkr.Challenges.sample(challenger, shape);
   }
 
-  Gkr.Challenges challenges() {
-    return challenges;
-  }
-
-  Gkr.Claim verify() {
+  Gkr.Claim verify(Gkr.Challenges challenges) {
     if (proof.layers().isEmpty()) {
       checks.require(
           proof.rootDenominator().equals(BABY_BEAR.one()), "an empty sum's denominator is not one");
       return challenges.emptyClaim();
     }
     GkrProof.Layer top = proof.layers().get(0);
-    checks.require(numerator(top).isZero(), "the lookups do not balance");
+    checks.require(top.numerator().isZero(), "the lookups do not balance");
     checks.require(
-        denominator(top).equals(proof.rootDenominator()), "the root is not its children's sum");
+        top.denominator().equals(proof.rootDenominator()), "the root is not its children's sum");
     challenger.observe(proof.rootDenominator());
     Gkr.Claim claim = Gkr.claimBelow(challenger, top, new Point(BABY_BEAR, List.of()));
     for (GkrProof.Layer layer : proof.layers().subList(1, proof.layers().size())) {
@@ -52,21 +50,10 @@ final class GkrVerifier {
     Ext lambda = challenger.sample();
     Checks.Remainder rest =
         checks.sumcheck(claim.numerator().plus(lambda.times(claim.denominator())), layer.rounds());
-    Ext summand = numerator(layer).plus(lambda.times(denominator(layer)));
+    Ext summand = layer.numerator().plus(lambda.times(layer.denominator()));
     checks.require(
         rest.value().equals(summand.times(Eq.of(claim.point(), rest.point()))),
         "layer " + layer.rounds().size() + " is not the sum of the one below");
     return Gkr.claimBelow(challenger, layer, rest.point());
-  }
-
-  private static Ext numerator(GkrProof.Layer layer) {
-    return layer
-        .evenNumerator()
-        .times(layer.oddDenominator())
-        .plus(layer.oddNumerator().times(layer.evenDenominator()));
-  }
-
-  private static Ext denominator(GkrProof.Layer layer) {
-    return layer.evenDenominator().times(layer.oddDenominator());
   }
 }

@@ -4,7 +4,6 @@ import static org.shardspark.internal.field.Field.BABY_BEAR;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.openvm.machine.Machine;
@@ -12,6 +11,7 @@ import org.shardspark.internal.openvm.machine.SegmentShape;
 import org.shardspark.internal.openvm.machine.VerifyingKey;
 import org.shardspark.internal.openvm.proof.SegmentProof;
 import org.shardspark.internal.openvm.protocol.ColumnValues;
+import org.shardspark.internal.openvm.protocol.Gkr;
 import org.shardspark.internal.openvm.protocol.Preamble;
 import org.shardspark.internal.openvm.protocol.Prism;
 import org.shardspark.internal.prover.Stage;
@@ -42,17 +42,13 @@ public final class SegmentVerifier {
   public SegmentShape verify(SegmentProof proof, Challenger challenger) {
     SegmentShape shape = ProofShape.check(machine, key, proof);
     Preamble.observe(challenger, machine, key, proof.mainRoot(), proof.chips());
-    GkrVerifier gkr = new GkrVerifier(new Checks(Stage.LOGUP_GKR, challenger), shape, proof.gkr());
-    List<ColumnValues> columns =
-        IntStream.range(0, shape.tables().size())
-            .mapToObj(
-                t ->
-                    ColumnValues.of(
-                        shape.tables().get(t).component(), proof.zerocheck().openings().get(t)))
-            .toList();
+    GkrVerifier gkr = new GkrVerifier(new Checks(Stage.LOGUP_GKR, challenger), proof.gkr());
+    Gkr.Challenges challenges = gkr.sampleChallenges(shape);
+    Gkr.Claim leaves = gkr.verify(challenges);
+    List<ColumnValues> columns = ColumnValues.of(shape, proof.zerocheck().openings());
     Prism rows =
         new ZerocheckVerifier(new Checks(Stage.ZEROCHECK, challenger), shape, proof, columns)
-            .verify(gkr.challenges(), gkr.verify());
+            .verify(challenges, leaves);
     Prism stacked =
         new ReductionVerifier(new Checks(Stage.REDUCTION, challenger), shape, rows)
             .verify(proof.reduction(), columns);

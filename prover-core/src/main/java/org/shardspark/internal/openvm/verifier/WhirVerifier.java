@@ -79,16 +79,24 @@ final class WhirVerifier {
           leadsToRoot(round.openings().get(i), queries, roots.get(i)),
           "a Merkle path of round " + index + " does not lead to its root");
     }
-    int logHeight = parameters.logCodewordHeight(index);
-    int leafRoot = BABY_BEAR.rootOfUnity(logHeight - parameters.logFolding());
+    int leafRoot =
+        BABY_BEAR.rootOfUnity(parameters.logCodewordHeight(index) - parameters.logFolding());
     for (int query = 0; query < queries.length; query++) {
-      Coset coset = Coset.at(combine(round, query, columnWeights), queries[query], logHeight);
-      for (Ext alpha : alphas.subList(index * parameters.logFolding(), alphas.size())) {
-        coset = coset.fold(alpha);
-      }
       Ext z = BABY_BEAR.ext(BABY_BEAR.power(leafRoot, queries[query]));
-      addClaim(weights[1 + query], z, coset.values()[0]);
+      addClaim(
+          weights[1 + query],
+          z,
+          foldLeaf(index, queries[query], combine(round, query, columnWeights)));
     }
+  }
+
+  /** The value that a leaf's rows give the polynomial that the round has folded. */
+  private Ext foldLeaf(int round, int leaf, Ext[] rows) {
+    Coset coset = Coset.at(rows, leaf, parameters.logCodewordHeight(round));
+    for (Ext alpha : alphas.subList(round * parameters.logFolding(), alphas.size())) {
+      coset = coset.fold(alpha);
+    }
+    return coset.values()[0];
   }
 
   private void verifyFold(List<Ext> message, int witness) {
@@ -112,18 +120,15 @@ final class WhirVerifier {
     claim = claim.plus(weight.times(value));
   }
 
-  private boolean leadsToRoot(WhirProof.Opening opening, int[] queries, Digest root) {
-    MerklePaths paths = new MerklePaths(BABY_BEAR);
-    for (int query = 0; query < queries.length; query++) {
-      int[] cells = opening.leaves().get(query);
-      Digest leaf = hashRows(cells, 0, cells.length, opening.width());
-      if (!paths.root(leaf, queries[query], opening.paths().get(query)).equals(root)) {
-        return false;
-      }
-    }
-    return true;
+  private static boolean leadsToRoot(WhirProof.Opening opening, int[] queries, Digest root) {
+    List<Digest> leaves =
+        opening.leaves().stream()
+            .map(cells -> hashRows(cells, 0, cells.length, opening.width()))
+            .toList();
+    return MerklePaths.leadTo(BABY_BEAR, root, queries, leaves, opening.paths());
   }
 
+  /** A leaf's digest is the root of a tree over the hashes of its rows. */
   private static Digest hashRows(int[] cells, int from, int to, int width) {
     if (to - from == width) {
       return HASHER.hash(Arrays.copyOfRange(cells, from, to));
@@ -148,6 +153,7 @@ final class WhirVerifier {
     return rows;
   }
 
+  /** What the final polynomial makes of the claim at the point and of all later ones. */
   private Ext finalSum(Point point) {
     Ext sum =
         new Mle(BABY_BEAR, proof.finalCoefficients()).evaluate(point.withoutLast(alphas.size()));

@@ -119,6 +119,6 @@ final class JaggedProver {
         Arrays.copyOf(Eq.table(columnPoint), starts.length - 1),
         new Ext[0],
         rowPoint,
-        JaggedColumns.logLanes(run.parameters, layout.blocks()));
+        DeviceLayout.logLanes(layout));
   }
 }

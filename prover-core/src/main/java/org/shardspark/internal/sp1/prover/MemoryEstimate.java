@@ -1,30 +1,22 @@
 package org.shardspark.internal.sp1.prover;
 
-import java.util.ArrayList;
-import java.util.List;
+import static org.shardspark.internal.prover.Sizes.CELL;
+import static org.shardspark.internal.prover.Sizes.EXT;
+import static org.shardspark.internal.prover.Sizes.FRACTION;
+import static org.shardspark.internal.prover.Sizes.SMALL_BUFFERS;
+import static org.shardspark.internal.prover.Sizes.TREE_PER_LEAF;
+
 import java.util.stream.LongStream;
 import org.shardspark.internal.backend.Footprint;
-import org.shardspark.internal.backend.JaggedColumns;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.sp1.machine.Parameters;
 import org.shardspark.internal.sp1.machine.ShardShape;
 import org.shardspark.internal.sp1.machine.Stacking;
+import org.shardspark.internal.sp1.protocol.JaggedLayout;
 import org.shardspark.internal.split.Stripes;
 
 /** Bounds on the device memory of a proof, from the sizes of each stage's buffers. */
 public final class MemoryEstimate {
-  private static final long CELL = Integer.BYTES;
-  private static final long EXT = Ext.DEGREE * CELL;
-  private static final long FRACTION = 2 * EXT;
-
-  /** A tree has twice as many digests as leaves. */
-  private static final long TREE_PER_LEAF = 2 * Digest.LENGTH * CELL;
-
-  /** Dispatch tables, openings and alignment. */
-  private static final long SMALL_BUFFERS = 32L << 20;
-
   /** Code, weights and sums, for each column and each node of a chip's DAG. */
   private static final long PER_COLUMN_OR_NODE = 256;
 
@@ -124,12 +116,11 @@ public final class MemoryEstimate {
 
   /** Both vectors by group, and both after one fold. */
   private static long jagged(ShardShape shape, int members) {
-    List<Stacking.Block> blocks = new ArrayList<>(shape.preprocessed().blocks());
-    blocks.addAll(shape.main().blocks());
+    JaggedLayout layout = new JaggedLayout(shape.preprocessed(), shape.main());
     int columns = shape.preprocessed().stackedColumns() + shape.main().stackedColumns();
     long cells =
         (Bits.roundUp(columns, members) / members) << shape.parameters().logStackingHeight();
-    return 3 * EXT * (cells >> JaggedColumns.logLanes(shape.parameters(), blocks));
+    return 3 * EXT * (cells >> DeviceLayout.logLanes(layout));
   }
 
   /** The batched vector, its codeword and that codeword's tree, with all their halvings. */

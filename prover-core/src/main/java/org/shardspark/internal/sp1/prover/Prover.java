@@ -121,7 +121,7 @@ public final class Prover implements AutoCloseable {
         run.stage(Stage.COMMIT, () -> new Committed(run.workspace, shape.main(), stacked));
     Preamble.observe(run.challenger, key, publicValues, main.commitment(), shape);
 
-    Tables tables = Tables.of(shape, preprocessed.stacked(), stacked);
+    Tables tables = DeviceLayout.tables(shape, preprocessed.stacked(), stacked);
     int logTupleSlots = shape.logTupleSlots(machine.publicValues());
     GkrProof gkr =
         run.stage(

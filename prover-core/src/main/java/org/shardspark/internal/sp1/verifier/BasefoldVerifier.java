@@ -4,7 +4,6 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
@@ -119,18 +118,9 @@ final class BasefoldVerifier {
         Commitments.tensor(opening.root(), opening.logLeaves(), opening.leafWidth())
             .equals(commitment),
         "an opening's root is not the one committed to");
-    transcript.require(leadToRoot(opening, indices), "a Merkle path does not lead to its root");
-  }
-
-  private static boolean leadToRoot(MerkleOpening opening, int[] indices) {
-    MerklePaths paths = new MerklePaths(KOALA_BEAR);
-    return IntStream.range(0, indices.length)
-        .allMatch(
-            query -> {
-              Digest leaf = Poseidon2.of(KOALA_BEAR).hash(opening.leaves().get(query));
-              return paths
-                  .root(leaf, indices[query], opening.paths().get(query))
-                  .equals(opening.root());
-            });
+    List<Digest> leaves = opening.leaves().stream().map(Poseidon2.of(KOALA_BEAR)::hash).toList();
+    transcript.require(
+        MerklePaths.leadTo(KOALA_BEAR, opening.root(), indices, leaves, opening.paths()),
+        "a Merkle path does not lead to its root");
   }
 }

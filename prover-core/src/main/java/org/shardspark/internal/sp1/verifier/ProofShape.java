@@ -1,9 +1,10 @@
 package org.shardspark.internal.sp1.verifier;
 
+import static org.shardspark.internal.verifier.WrongShape.expect;
+
 import java.util.List;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.commit.MerkleOpening;
-import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.sp1.machine.Machine;
@@ -20,6 +21,7 @@ import org.shardspark.internal.sp1.proof.ZerocheckProof;
 import org.shardspark.internal.sp1.protocol.Basefold;
 import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sumcheck.Univariate;
+import org.shardspark.internal.verifier.WrongShape;
 
 /**
  * Checks every length and size in a proof against those that its chips and heights imply, so that
@@ -41,7 +43,7 @@ final class ProofShape {
   }
 
   static ShardShape check(Machine machine, ShardProof proof) {
-    ShapeRules rules = new ShapeRules(machine, ProofShape::failure);
+    ShapeRules rules = new ShapeRules(machine, WrongShape::because);
     rules.checkPublicValues(proof.publicValues());
     List<String> names = proof.zerocheck().values().stream().map(ChipValues::chip).toList();
     ProofShape expected = new ProofShape(rules.shape(names, proof.heights()));
@@ -71,7 +73,7 @@ final class ProofShape {
 
   private void checkJagged(JaggedProof jagged) {
     if (!jagged.blocks().equals(stackings.stream().map(Stacking::blocks).toList())) {
-      throw failure("its row and column counts are not those of its chips");
+      throw WrongShape.because("its row and column counts are not those of its chips");
     }
     int logArea = Bits.logCeiling(stackings.stream().mapToLong(Stacking::paddedCells).sum());
     expect("bits of a row", jagged.maxLogRows(), parameters.maxLogRows());
@@ -106,7 +108,7 @@ final class ProofShape {
       Chip chip = shape.tables().get(i).chip();
       ChipValues opened = values.get(i);
       if (!opened.chip().equals(chip.name())) {
-        throw failure("it lacks the values of chip " + chip);
+        throw WrongShape.because("it lacks the values of chip " + chip);
       }
       expect("main values of chip " + chip, opened.main().size(), chip.mainWidth());
       expect(
@@ -133,15 +135,5 @@ final class ProofShape {
     for (Univariate round : sumcheck.rounds()) {
       expect("coefficients in a round", round.coefficients().size(), degree + 1);
     }
-  }
-
-  private static void expect(String what, int count, int expected) {
-    if (count != expected) {
-      throw failure("it has " + count + " " + what + " in place of " + expected);
-    }
-  }
-
-  private static InvalidException failure(String cause) {
-    return new InvalidException("The proof has the wrong shape: " + cause + ".");
   }
 }
