@@ -1,7 +1,5 @@
 package org.shardspark.internal.folder;
 
-import static org.junit.jupiter.params.provider.Arguments.arguments;
-
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
