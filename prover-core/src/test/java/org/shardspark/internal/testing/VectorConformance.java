@@ -144,7 +144,7 @@ abstract class VectorConformance extends EngineFixture {
             count,
             i ->
                 values.get(
-                    (int) (Integer.toUnsignedLong(Integer.reverse(i)) * count >> Integer.SIZE)));
+                    (int) ((Integer.toUnsignedLong(Integer.reverse(i)) * count) >> Integer.SIZE)));
     for (Place place : Place.values()) {
       Memory result = output(place, SCALAR, count);
       engine().reverseBits(input(place, values), result);

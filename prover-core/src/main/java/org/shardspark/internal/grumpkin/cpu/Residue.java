@@ -105,6 +105,7 @@ final class Residue {
     return load(d0, d1, d2, d3).addMasked(modulus.value, negative);
   }
 
+  /** m − x is ~x + 1 + m, modulo 2^256. */
   Residue negate() {
     return isZero()
         ? this
