@@ -35,6 +35,31 @@
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The API's DataFrames need no more to compile, and no command needs Spark SQL at all. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-api_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- The next two at the versions that Spark SQL ships. -->
+    <dependency>
+      <groupId>com.univocity</groupId>
+      <artifactId>univocity-parsers</artifactId>
+      <version>2.9.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.15.2</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -50,7 +75,7 @@
       </resource>
     </resources>
     <plugins>
-      <!-- target/shardspark.jar: the job with everything that Spark does not ship. -->
+      <!-- target/shardspark.jar: the job with everything that Spark's core does not ship, but Parquet. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.0</version>
@@ -67,6 +92,7 @@
                   <include>org.shardspark:*</include>
                   <include>org.jcuda:*</include>
                   <include>info.picocli:picocli</include>
+                  <include>com.univocity:univocity-parsers</include>
                 </includes>
               </artifactSet>
               <filters>
@@ -117,7 +143,8 @@
             <configuration>
               <outputDirectory>${project.build.directory}/spark/jars</outputDirectory>
               <includeScope>compile</includeScope>
-              <excludeGroupIds>org.shardspark,org.jcuda,info.picocli</excludeGroupIds>
+              <excludeGroupIds>org.shardspark,org.jcuda,info.picocli,com.univocity</excludeGroupIds>
+              <excludeArtifactIds>spark-sql-api_2.13</excludeArtifactIds>
               <silent>true</silent>
             </configuration>
           </execution>

@@ -1,28 +1,72 @@
 package org.shardspark;
 
+import static org.shardspark.internal.report.Failure.translating;
+
+import java.util.List;
+import org.shardspark.internal.explore.Summary;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.storage.HadoopFolder;
+
 /** A folder of verified proofs. Digests are SHA-256, in lower-case hexadecimal. */
 public final class Proofs {
-  private final int shardCount;
-  private final String keyDigest;
-  private final String machineDigest;
+  private final HadoopFolder folder;
+  private final Manifest verified;
 
-  Proofs(int shardCount, String keyDigest, String machineDigest) {
-    this.shardCount = shardCount;
-    this.keyDigest = keyDigest;
-    this.machineDigest = machineDigest;
+  Proofs(HadoopFolder folder, Manifest verified) {
+    this.folder = folder;
+    this.verified = verified;
+  }
+
+  /** A whole URI. */
+  public String location() {
+    return folder.location();
   }
 
   public int shardCount() {
-    return shardCount;
+    return verified.shards().size();
   }
 
   /** Names the program that was proved. */
   public String keyDigest() {
-    return keyDigest;
+    return verified.keyDigest();
   }
 
   /** Names the constraints and the protocol's parameters. */
   public String machineDigest() {
-    return machineDigest;
+    return verified.machineDigest();
+  }
+
+  /** Those that a shard's proof shows. An own AIR's come first, in the order of its machine. */
+  public List<Integer> publicValues(int shard) {
+    return translating(
+        () -> {
+          if (shard < 0 || shard >= shardCount()) {
+            throw new BadInputException(
+                "%s has no shard %d. Name one from 0 to %d."
+                    .formatted(folder, shard, shardCount() - 1));
+          }
+          return List.copyOf(reopen().readProof(shard).publicValues());
+        });
+  }
+
+  /** With the timings of the job that finished the folder. */
+  public Inspection inspect() {
+    return translating(() -> new Inspection(Summary.of(reopen())));
+  }
+
+  @Override
+  public String toString() {
+    return "Proofs " + folder;
+  }
+
+  private ProofFolder reopen() {
+    ProofFolder proofs = ProofFolder.open(folder);
+    if (!proofs.manifest().listsTheSameFilesAs(verified)) {
+      throw new InvalidException(folder + " has changed since it was verified. Verify it again.");
+    }
+    return proofs;
   }
 }

@@ -1,67 +1,163 @@
 package org.shardspark;
 
+import static org.shardspark.internal.report.Failure.translating;
+
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.air.Machine;
 import org.shardspark.internal.audit.ProofAudit;
-import org.shardspark.internal.driver.ProveJob;
 import org.shardspark.internal.executor.Settings;
-import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.explore.Summary;
+import org.shardspark.internal.folder.TrustedMachine;
+import org.shardspark.internal.own.OwnJson;
+import org.shardspark.internal.sql.Sessions;
 import org.shardspark.internal.storage.HadoopFolder;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Proves batches of zkVM shards on Spark, and verifies the proofs. A folder is a Hadoop URI or a
- * path on the default file system. Every failure is a {@link ShardsparkException}.
+ * Shardspark on a Spark that its caller has started, and will stop. It is immutable, and threads
+ * may share it.
+ *
+ * <pre>{@code
+ * Shardspark shardspark = Shardspark.on(spark).withSetting("spark.shardspark.device", "gpu");
+ * Proofs proofs = shardspark.batch("hdfs:///batch").prove("hdfs:///proofs");
+ * System.out.println(proofs.inspect());
+ * }</pre>
  */
 public final class Shardspark {
-  private static final Logger LOG = LoggerFactory.getLogger(Shardspark.class);
+  private final JavaSparkContext context;
+  private final @Nullable SparkSession session;
+  private final Map<String, String> settings;
 
-  private Shardspark() {}
+  private Shardspark(
+      JavaSparkContext context, @Nullable SparkSession session, Map<String, String> settings) {
+    this.context = context;
+    this.session = session;
+    this.settings = settings;
+  }
 
   /**
-   * Proves every shard of a batch on the context's executors, which need Shardspark's jar and
-   * access to both folders. Progress goes to this class's logger and to Spark's UI.
-   *
-   * @param out a new or empty folder, or that of an earlier run on this batch, which is resumed
-   * @param settings {@code spark.shardspark.*} properties for this call, over those of the context
+   * Each call takes its {@code spark.shardspark.*} settings from the session's configuration as it
+   * is then. A session of Spark Connect is refused, as it cannot run tasks of ours.
+   */
+  public static Shardspark on(SparkSession spark) {
+    return translating(() -> new Shardspark(Sessions.contextOf(spark), spark, Map.of()));
+  }
+
+  /** For a Spark without a session. Only the methods with a DataFrame need Spark SQL's jars. */
+  public static Shardspark onContext(JavaSparkContext spark) {
+    return new Shardspark(spark, null, Map.of());
+  }
+
+  /**
+   * Short for {@link #onContext}, {@link #withSetting} for each setting, {@link #batch} and {@link
+   * Batch#prove}.
    */
   public static Proofs prove(
       JavaSparkContext spark, String batch, String out, Map<String, String> settings) {
-    return translating(
-        () -> {
-          settings.keySet().forEach(Settings::requireKnown);
-          SparkConf conf = spark.getConf();
-          settings.forEach(conf::set);
-          Settings chosen = Settings.of(conf);
-          Configuration hadoop = spark.hadoopConfiguration();
-          return new ProveJob(HadoopFolder.at(batch, hadoop), HadoopFolder.at(out, hadoop), chosen)
-              .run(spark, LOG::info);
-        });
+    return new Shardspark(spark, null, Map.copyOf(settings)).batch(batch).prove(out);
+  }
+
+  /** As {@link #verify(String)}, with no Spark at all. */
+  public static Proofs verify(String proofs, Configuration hadoop) {
+    return translating(() -> verify(HadoopFolder.at(proofs, hadoop), Optional.empty()));
+  }
+
+  /** A copy with a {@code spark.shardspark.*} setting that overrides Spark's. */
+  public Shardspark withSetting(String key, String value) {
+    Map<String, String> more = new HashMap<>(settings);
+    more.put(key, value);
+    Shardspark changed = new Shardspark(context, session, more);
+    Settings unused = translating(changed::settings);
+    return changed;
+  }
+
+  /** Opens a batch that a bridge has exported, or that was imported. */
+  public Batch batch(String location) {
+    return translating(() -> new Batch(this, folder(location)));
+  }
+
+  /** Starts a batch of an own AIR, which has no tables yet. */
+  public Importer importer(Machine machine) {
+    return translating(() -> new Importer(this, OwnJson.parse(machine.toJson())));
+  }
+
+  /** Of a batch or a folder of proofs. It verifies nothing. */
+  public Inspection inspect(String location) {
+    return translating(() -> new Inspection(Summary.of(folder(location))));
   }
 
   /**
-   * Verifies every proof of a folder and the rules across shards, with no SparkContext and no GPU.
-   * It trusts the key and the machine in the folder: compare their digests with those you expect.
+   * Verifies every proof of a folder and the rules across shards, on the driver and with no GPU. It
+   * trusts the key and the machine in the folder: compare their digests with those you expect.
    */
-  public static Proofs verify(String proofs, Configuration hadoop) {
-    return translating(
-        () -> ProofAudit.verify(HadoopFolder.at(proofs, hadoop), Optional.empty()).manifest());
+  public Proofs verify(String proofs) {
+    return verify(proofs, context.hadoopConfiguration());
   }
 
-  private static Proofs translating(Supplier<Manifest> work) {
-    try {
-      Manifest manifest = work.get();
-      return new Proofs(manifest.shards().size(), manifest.keyDigest(), manifest.machineDigest());
-    } catch (RuntimeException e) {
-      Failure failure = Failure.of(e);
-      throw new ShardsparkException(
-          ShardsparkException.Kind.valueOf(failure.kind().name()), failure.message(), e);
+  /**
+   * The same, and that they are proofs of this own AIR. The cells of its preprocessed columns are
+   * in the key, so compare that digest if it has any.
+   */
+  public Proofs verify(String proofs, Machine machine) {
+    return translating(
+        () ->
+            verify(
+                folder(proofs), Optional.of(new TrustedMachine(OwnJson.parse(machine.toJson())))));
+  }
+
+  /**
+   * Takes each column as the coefficients of a polynomial, lowest first, and evaluates it on a
+   * coset of 2^logBlowup times as many points. One executor does it, on the device that would
+   * prove. The columns' height is a power of two, and the result has at most 2^24 cells.
+   *
+   * <pre>{@code
+   * Columns line = new Columns().add("f", new int[] {1, 2});       // 1 + 2x
+   * shardspark.cosetDft("sp1", line, 0, 3).column(0);               // f(3), f(−3)
+   * }</pre>
+   *
+   * @param system {@code "sp1"} or {@code "openvm"}, for its field
+   * @param shift the coset's first point. Row i is at shift·ω^i, where ω is a power of the field's
+   *     least generator, 3 or 31
+   */
+  public Evaluations cosetDft(String system, Columns columns, int logBlowup, int shift) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * The eight elements of a Poseidon2 Merkle root. Its leaves are the rows of {@link #cosetDft}
+   * with shift 1, in bit-reversed order, as in the commitments of SP1's proofs.
+   */
+  public java.util.List<Integer> commit(String system, Columns columns, int logBlowup) {
+    throw new UnsupportedOperationException();
+  }
+
+  JavaSparkContext context() {
+    return context;
+  }
+
+  SparkSession session() {
+    return session == null ? SparkSession.builder().getOrCreate() : session;
+  }
+
+  HadoopFolder folder(String location) {
+    return HadoopFolder.at(location, context.hadoopConfiguration());
+  }
+
+  Settings settings() {
+    SparkConf conf = context.getConf();
+    if (session != null) {
+      Sessions.addSettings(session, conf);
     }
+    return Settings.of(conf, settings);
+  }
+
+  private static Proofs verify(HadoopFolder folder, Optional<TrustedMachine> machine) {
+    return new Proofs(folder, ProofAudit.verify(folder, Optional.empty(), machine).manifest());
   }
 }

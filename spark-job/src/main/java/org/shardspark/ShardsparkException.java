@@ -1,5 +1,9 @@
 package org.shardspark;
 
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.check.InvalidTraceException;
+
 /** A failure, whose message gives the file or shard, the cause and the remedy. */
 public final class ShardsparkException extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -16,12 +20,19 @@ public final class ShardsparkException extends RuntimeException {
 
   private final Kind kind;
 
-  ShardsparkException(Kind kind, String message, Throwable cause) {
+  public ShardsparkException(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
   }
 
   public Kind kind() {
     return kind;
+  }
+
+  /** What the check has found in the shard that could not be proved, if its trace is invalid. */
+  public Optional<Report> report() {
+    return getCause() instanceof InvalidTraceException invalid
+        ? Optional.of(new Report(invalid.report()))
+        : Optional.empty();
   }
 }

@@ -34,6 +34,11 @@ public final class TrustedMachine {
     }
   }
 
+  public TrustedMachine(OwnMachine own) {
+    this.description = "\"" + own.name() + "\"";
+    this.comparison = proofs -> compare(own, proofs.program());
+  }
+
   /** Throws {@link InvalidException} unless the proofs are for this machine. */
   public void check(ProofFolder proofs) {
     try {

@@ -39,12 +39,13 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
   /**
    * What the proof took, apart from time.
    *
+   * @param executor Spark's id of the executor that made the proof
    * @param retries the attempts before the one that made the proof
    * @param deviceBytes what was taken on the card, by all processes, once the proof was made
    * @param hostBytes the peak resident memory of the executor up to then
    */
-  public record Usage(int retries, long deviceBytes, long hostBytes) {
-    public static final Usage NONE = new Usage(0, 0, 0);
+  public record Usage(String executor, int retries, long deviceBytes, long hostBytes) {
+    public static final Usage NONE = new Usage("", 0, 0, 0);
   }
 
   public static Manifest read(Folder folder) {
@@ -99,11 +100,12 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     var timeline =
         object.<Map<String, Double>>optional(
             "timeline", times -> times.map(JsonReader::number), Map.of());
+    var executor = object.optional("executor", JsonReader::text, "");
     var retries = object.optional("retries", JsonReader::integer, 0);
     var deviceBytes = object.optional("deviceBytes", JsonReader::longInteger, 0L);
     var hostBytes = object.optional("hostBytes", JsonReader::longInteger, 0L);
     object.read(json);
-    Usage usage = new Usage(retries.get(), deviceBytes.get(), hostBytes.get());
+    Usage usage = new Usage(executor.get(), retries.get(), deviceBytes.get(), hostBytes.get());
     return new Shard(proof.get(), cells.get(), device.get(), millis.get(), timeline.get(), usage);
   }
 
@@ -112,6 +114,7 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     json.writeStringField("proof", shard.proofDigest());
     json.writeNumberField("cells", shard.cells());
     json.writeStringField("device", shard.device());
+    json.writeStringField("executor", shard.usage().executor());
     json.writeNumberField("retries", shard.usage().retries());
     json.writeNumberField("deviceBytes", shard.usage().deviceBytes());
     json.writeNumberField("hostBytes", shard.usage().hostBytes());

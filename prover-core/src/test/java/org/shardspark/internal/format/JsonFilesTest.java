@@ -90,7 +90,7 @@ class JsonFilesTest {
             "d".repeat(100),
             times(13),
             times(8),
-            new Manifest.Usage(3, 1L << 36, 1L << 35));
+            new Manifest.Usage("7", 3, 1L << 36, 1L << 35));
     List<Manifest.Shard> shards = Collections.nCopies(Manifest.MAX_SHARDS, shard);
     ByteArrayOutputStream file = new ByteArrayOutputStream();
 

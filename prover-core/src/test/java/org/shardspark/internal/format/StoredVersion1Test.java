@@ -91,7 +91,7 @@ class StoredVersion1Test {
                 "CPU",
                 Map.of("upload", 0.25, "commit", 1.5),
                 Map.of("start", 2.0, "end", 4.5),
-                new Manifest.Usage(2, 5_000_000_000L, 6_000_000_000L)),
+                new Manifest.Usage("", 2, 5_000_000_000L, 6_000_000_000L)),
             Manifest.Shard.of(second));
   }
 

@@ -7,6 +7,7 @@ import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedKey;
+import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.Proof;
@@ -19,7 +20,14 @@ public final class ProofAudit {
    * Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards.
    */
   public static ProofFolder verify(HadoopFolder folder, Optional<TrustedKey> trustedKey) {
+    return verify(folder, trustedKey, Optional.empty());
+  }
+
+  /** The same, and for proofs of another machine than the trusted one. */
+  public static ProofFolder verify(
+      HadoopFolder folder, Optional<TrustedKey> trustedKey, Optional<TrustedMachine> machine) {
     ProofFolder proofs = ProofFolder.open(folder);
+    machine.ifPresent(trusted -> trusted.check(proofs));
     if (trustedKey.isPresent() && !trustedKey.get().isOf(proofs.program())) {
       throw new InvalidException(
           "%s holds proofs of another program: its key is %s, and the trusted one is %s."

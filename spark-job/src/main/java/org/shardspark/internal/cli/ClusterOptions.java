@@ -37,7 +37,10 @@ final class ClusterOptions {
   SparkConf complete(SparkConf conf) {
     requireDeployMode(conf.get(ConfOptions.DEPLOY_MODE, "client"));
     Optional.ofNullable(master).ifPresent(conf::setMaster);
-    device.addTo(conf);
+    return withDefaults(device.addTo(conf));
+  }
+
+  static SparkConf withDefaults(SparkConf conf) {
     conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "shardspark");
     BuiltInConf.properties("defaults.conf").forEach(conf::setIfMissing);
     LocalMaster.parse(conf.get("spark.master")).ifPresent(local -> fit(conf, local));

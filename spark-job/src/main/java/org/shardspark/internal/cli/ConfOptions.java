@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.deploy.SparkHadoopUtil;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,14 @@ final class ConfOptions {
     return conf;
   }
 
-  /** Hadoop is configured as Spark does it for the executors, AWS's variables included. */
+  /** As Spark configures it for the executors, AWS's variables included. */
+  Configuration hadoop() {
+    return SparkHadoopUtil.get().newConfiguration(spark());
+  }
+
   HadoopFolder folder(String location) {
-    SparkConf conf = spark();
-    HadoopFolder folder = HadoopFolder.at(location, SparkHadoopUtil.get().newConfiguration(conf));
-    if (driverIsOnCluster(conf) && isInWorkingDirectory(location, folder)) {
+    HadoopFolder folder = HadoopFolder.at(location, hadoop());
+    if (driverIsOnCluster(spark()) && isInWorkingDirectory(location, folder)) {
       throw new BadInputException(
           "'%s' is relative to the driver's scratch folder on the cluster. Give an absolute path or a URI."
               .formatted(location));

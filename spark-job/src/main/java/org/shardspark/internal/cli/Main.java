@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
       VerifyCommand.class,
       CheckCommand.class,
       InspectCommand.class,
+      ImportCommand.class,
       DoctorCommand.class,
       BenchCommand.class
     },

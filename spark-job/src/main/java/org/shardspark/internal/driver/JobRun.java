@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.SerializableConfiguration;
 import org.shardspark.internal.executor.ExecutorState;
@@ -38,11 +37,7 @@ final class JobRun implements AutoCloseable {
 
   /** {@code lines} takes whole lines, from more than one thread. */
   JobRun(
-      JavaSparkContext spark,
-      Source source,
-      OutputFolder out,
-      Settings settings,
-      Consumer<String> lines) {
+      JavaSparkContext spark, Source source, OutputFolder out, Settings settings, Watcher lines) {
     Gangs.requireRoom(spark.getConf(), settings);
     out.claim();
     this.spark = spark;

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.Utils;
@@ -66,7 +65,7 @@ public final class ProgramJob {
   }
 
   /** {@code progress} takes whole lines, from more than one thread. */
-  public Result run(JavaSparkContext spark, Consumer<String> progress) {
+  public Result run(JavaSparkContext spark, Watcher progress) {
     Bridge shipped = ship(spark);
     try (JobRun run =
         new JobRun(spark, new Source.OfPlan(work.uri(), shipped), out, settings, progress)) {

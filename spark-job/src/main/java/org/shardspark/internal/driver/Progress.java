@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.report.Words;
 
@@ -14,11 +13,11 @@ final class Progress {
   /** The steps of a task that the manifest times. */
   static final List<String> STEPS = List.of("expand", "read", "prove", "verify", "write");
 
-  private final Consumer<String> lines;
+  private final Watcher lines;
   private final Set<String> choices = new HashSet<>();
   private int done;
 
-  Progress(Consumer<String> lines) {
+  Progress(Watcher lines) {
     this.lines = lines;
   }
 
@@ -49,5 +48,6 @@ final class Progress {
             shard,
             outcome.entry().cells(),
             how));
+    lines.shardDone();
   }
 }

@@ -4,7 +4,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.executor.Source;
@@ -36,7 +35,7 @@ public final class ProveJob {
   }
 
   /** {@code progress} takes whole lines, from more than one thread. */
-  public Manifest run(JavaSparkContext spark, Consumer<String> progress) {
+  public Manifest run(JavaSparkContext spark, Watcher progress) {
     Map<String, HadoopFolder.Entry> files = folder.list();
     Map<Integer, Long> sizes = new HashMap<>();
     for (int shard = 0; shard < batch.shardCount(); shard++) {

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
@@ -112,6 +113,13 @@ public record Settings(
         number(conf, MAX_SHARDS, DEFAULT_MAX_SHARDS, 1, Manifest.MAX_SHARDS),
         conf.get(BRIDGE, null),
         conf.get(BACKEND_WRAPPER, null));
+  }
+
+  /** With a caller's settings, which it adds to {@code conf}. */
+  public static Settings of(SparkConf conf, Map<String, String> overrides) {
+    overrides.keySet().forEach(Settings::requireKnown);
+    overrides.forEach(conf::set);
+    return of(conf);
   }
 
   /** Throws {@link BadInputException} if the program cannot be proved with these settings. */

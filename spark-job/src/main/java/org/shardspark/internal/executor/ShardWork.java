@@ -107,7 +107,9 @@ final class ShardWork {
     }
     String digest = steps.timed("write", () -> write(verified.bytes()));
     int retries = steps.earlierAttempts() + waitsForMemory;
-    Manifest.Usage usage = new Manifest.Usage(retries, made.deviceBytes(), HostMemory.peakBytes());
+    Manifest.Usage usage =
+        new Manifest.Usage(
+            ExecutorState.executorId(), retries, made.deviceBytes(), HostMemory.peakBytes());
     return new ShardOutcome.Proved(
         steps.timeline().finish(digest, verified.shape().cells(), made.device(), usage),
         made.proof().publicValues(),

@@ -3,7 +3,9 @@ package org.shardspark.internal.report;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.ShardsparkException;
 import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.InvalidTraceException;
 import org.shardspark.internal.failure.BadInputException;
@@ -64,6 +66,19 @@ public record Failure(Kind kind, String message, @Nullable CheckReport report) {
             ? sentence(thrown)
             : "%s: %s Run with --verbose to see where."
                 .formatted(thrown.getClass().getName(), sentence(thrown)));
+  }
+
+  /** For the public API, whose every failure is a {@link ShardsparkException}. */
+  public static <T> T translating(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (ShardsparkException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      Failure failure = of(e);
+      throw new ShardsparkException(
+          ShardsparkException.Kind.valueOf(failure.kind.name()), failure.message, e);
+    }
   }
 
   /** The first line of the message, with a full stop. Spark puts stack traces after it. */

@@ -97,6 +97,11 @@ public final class HadoopFolder implements Folder {
     return path.toUri();
   }
 
+  /** The whole address, as {@link #at(String, Configuration)} reads it. */
+  public String location() {
+    return uri().getScheme().equals("file") ? uri().toString() : path.toString();
+  }
+
   public HadoopFolder parent() {
     return new HadoopFolder(files, path.isRoot() ? path : path.getParent());
   }

@@ -19,7 +19,7 @@ class WireTest {
             "Card",
             Map.of("prove", 0.25),
             Map.of("end", 7.0),
-            new Manifest.Usage(2, 1L << 34, 1L << 32));
+            new Manifest.Usage("7", 2, 1L << 34, 1L << 32));
     List<ShardOutcome> outcomes =
         List.of(
             new ShardOutcome.Proved(entry, List.of(0, KOALA_BEAR.p() - 1), "It proves."),

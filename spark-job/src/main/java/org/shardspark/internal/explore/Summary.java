@@ -1,22 +1,26 @@
-package org.shardspark.internal.cli;
+package org.shardspark.internal.explore;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.Program;
 import org.shardspark.internal.system.Security;
 import org.shardspark.internal.system.Shape;
 
 /** What {@code inspect} reports of a batch or a proof folder. Its members are those of the JSON. */
-record Inspection(
+public record Summary(
     String kind,
     String system,
     String machine,
@@ -28,7 +32,7 @@ record Inspection(
     long cells,
     List<Shard> shards) {
   /** Memory is for the key and one proof. The last four members come from a manifest. */
-  record Shard(
+  public record Shard(
       int shard,
       long cells,
       long memoryBytes,
@@ -53,7 +57,7 @@ record Inspection(
     }
   }
 
-  record Table(String name, int height, int width, int preprocessedWidth, long cells) {
+  public record Table(String name, int height, int width, int preprocessedWidth, long cells) {
     static Table of(Shape.Table table) {
       Chip chip = table.chip();
 
@@ -62,7 +66,32 @@ record Inspection(
     }
   }
 
-  static Inspection of(Batch batch) {
+  /** Of whichever of the two the folder is. */
+  public static Summary of(HadoopFolder folder) {
+    if (folder.has(FileNames.BATCH_INDEX)) {
+      return of(Batch.open(folder));
+    }
+    if (folder.has(FileNames.MANIFEST)) {
+      return of(ProofFolder.open(folder));
+    }
+    throw new BadInputException(
+        "%s has neither %s nor %s. Name a finished batch or proof folder."
+            .formatted(folder, FileNames.BATCH_INDEX, FileNames.MANIFEST));
+  }
+
+  public String json() {
+    try {
+      return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(this);
+    } catch (JsonProcessingException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public String text() {
+    return SummaryText.of(this);
+  }
+
+  private static Summary of(Batch batch) {
     return of(
         "batch",
         batch.program(),
@@ -73,7 +102,7 @@ record Inspection(
             .toList());
   }
 
-  static Inspection of(ProofFolder proofs) {
+  public static Summary of(ProofFolder proofs) {
     return of(
         "proofs",
         proofs.program(),
@@ -87,10 +116,10 @@ record Inspection(
             .toList());
   }
 
-  private static Inspection of(
+  private static Summary of(
       String kind, Program program, String machineDigest, String keyDigest, List<Shard> shards) {
     Security security = program.security();
-    return new Inspection(
+    return new Summary(
         kind,
         program.system().label(),
         program.machineName(),

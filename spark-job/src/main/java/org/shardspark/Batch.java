@@ -1,0 +1,146 @@
+package org.shardspark;
+
+import static org.shardspark.internal.report.Failure.translating;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.shardspark.internal.driver.ProveJob;
+import org.shardspark.internal.driver.Watcher;
+import org.shardspark.internal.explore.Summary;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.BatchIndex;
+import org.shardspark.internal.sql.TraceFrame;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A folder with a machine, a key and the traces of some shards. Each call reads the folder anew.
+ *
+ * <pre>{@code
+ * Batch batch = shardspark.batch("examples/fibonacci");
+ * batch.trace("Add").show();
+ * Report report = batch.check();
+ * Proofs proofs = batch.prove("proofs");
+ * }</pre>
+ */
+public final class Batch {
+  private static final Logger LOG = LoggerFactory.getLogger(Shardspark.class);
+
+  private final Shardspark owner;
+  private final HadoopFolder folder;
+  private final BatchIndex index;
+
+  Batch(Shardspark owner, HadoopFolder folder) {
+    this.owner = owner;
+    this.folder = folder;
+    this.index = BatchIndex.read(folder);
+  }
+
+  /** A whole URI. */
+  public String location() {
+    return folder.location();
+  }
+
+  public int shardCount() {
+    return index.shards().size();
+  }
+
+  /** As {@link Proofs#keyDigest}. */
+  public String keyDigest() {
+    return index.setup().key();
+  }
+
+  /** As {@link Proofs#machineDigest}. */
+  public String machineDigest() {
+    return index.setup().machine();
+  }
+
+  /** From the headers of its files. */
+  public Inspection inspect() {
+    return translating(() -> new Inspection(Summary.of(folder)));
+  }
+
+  /** Checks every constraint and lookup on the executors. An invalid trace is no exception. */
+  public Report check() {
+    return translating(() -> check(LOG::info));
+  }
+
+  /** As {@link #check}, in the background. */
+  public Job<Report> startChecking() {
+    return new Job<>(owner.context(), shardCount(), this::check);
+  }
+
+  /**
+   * Proves and verifies every shard on the executors. Progress goes to the logger of {@link
+   * Shardspark} and to Spark's UI. The exception of an invalid trace has a {@linkplain
+   * ShardsparkException#report report}.
+   *
+   * @param out a new or empty folder, or that of an earlier run on this batch, which is resumed
+   */
+  public Proofs prove(String out) {
+    return translating(() -> prove(out, LOG::info));
+  }
+
+  /** As {@link #prove}, in the background. */
+  public Job<Proofs> startProving(String out) {
+    return new Job<>(owner.context(), shardCount(), watcher -> prove(out, watcher));
+  }
+
+  /**
+   * A chip's rows in all shards, which the executors read when they are used. The columns are
+   * {@code _shard}, {@code _row}, the main ones and the preprocessed ones, all of type long. One
+   * that has no name of its own is called {@code main[i]} or {@code preprocessed[i]}.
+   */
+  public Dataset<Row> trace(String chip) {
+    return translating(() -> trace(chip, IntStream.range(0, shardCount()).boxed().toList()));
+  }
+
+  /** The same in one shard, without reading the others. */
+  public Dataset<Row> trace(String chip, int shard) {
+    return translating(() -> trace(chip, List.of(existing(shard))));
+  }
+
+  /** The eight elements of the commitment to a shard's main columns, which its proof will have. */
+  public List<Integer> commit(int shard) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * The first round of a zerocheck on one chip, summed apart for each chunk of its rows.
+   *
+   * @param chunkRows a power of two from 2 on, which makes at most 4,096 chunks
+   */
+  public Zerocheck zerocheck(String chip, int shard, int chunkRows) {
+    throw new UnsupportedOperationException();
+  }
+
+  @Override
+  public String toString() {
+    return "Batch " + folder;
+  }
+
+  private Report check(Watcher watcher) {
+    throw new UnsupportedOperationException();
+  }
+
+  private Proofs prove(String out, Watcher watcher) {
+    HadoopFolder proofs = owner.folder(out);
+    return new Proofs(
+        proofs, new ProveJob(folder, proofs, owner.settings()).run(owner.context(), watcher));
+  }
+
+  private Dataset<Row> trace(String chip, List<Integer> shards) {
+    return TraceFrame.of(owner.session(), folder, chip, shards);
+  }
+
+  private int existing(int shard) {
+    if (shard < 0 || shard >= shardCount()) {
+      throw new BadInputException(
+          "%s has no shard %d. Name one from 0 to %d.".formatted(folder, shard, shardCount() - 1));
+    }
+    return shard;
+  }
+}

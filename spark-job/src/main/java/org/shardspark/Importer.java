@@ -1,0 +1,78 @@
+package org.shardspark;
+
+import static org.shardspark.internal.report.Failure.translating;
+
+import org.apache.hadoop.conf.Configuration;
+import org.shardspark.internal.importer.ImportJob;
+import org.shardspark.internal.importer.Inputs;
+import org.shardspark.internal.own.OwnMachine;
+import org.shardspark.internal.storage.HadoopFolder;
+
+/**
+ * Collects the tables of an own AIR, and writes them as a batch. It is for one thread. Nothing is
+ * read before {@link #write}.
+ *
+ * <pre>{@code
+ * Batch batch = shardspark.importer(machine)
+ *     .trace("cubes", Table.ofDataFrame(cubes).orderedBy("id").shardedBy("part"))
+ *     .trace("bytes", Table.read("uses.csv").shardedBy("part"))
+ *     .preprocessed("bytes", Table.read("values.csv"))
+ *     .publicValues(Table.of(new Columns().add("offset", new long[] {7})))
+ *     .write("batch");
+ * }</pre>
+ */
+public final class Importer {
+  private final Shardspark owner;
+  private final Inputs inputs;
+
+  Importer(Shardspark owner, OwnMachine machine) {
+    this.owner = owner;
+    this.inputs = new Inputs(machine);
+  }
+
+  /** A chip's rows. A chip that gets none is empty. Either all traces are sharded, or none is. */
+  public Importer trace(String chip, Table table) {
+    return changed(() -> inputs.trace(chip, table.given(hadoop())));
+  }
+
+  /**
+   * A chip's preprocessed columns, which are those of every shard. Without this, they are read from
+   * its trace, which must then repeat them in each shard.
+   */
+  public Importer preprocessed(String chip, Table table) {
+    return changed(() -> inputs.preprocessed(chip, table.given(hadoop())));
+  }
+
+  /** A column for each public value. It has one row, or one for each shard if it is sharded. */
+  public Importer publicValues(Table table) {
+    return changed(() -> inputs.publicValues(table.given(hadoop())));
+  }
+
+  /**
+   * If a table is a DataFrame or has over 64 MiB of files, the executors convert it and write the
+   * shards, and only preprocessed columns and public values reach the driver. Otherwise no Spark
+   * job runs. A failure leaves no batch.
+   *
+   * @param out a new or empty folder
+   */
+  public Batch write(String out) {
+    return translating(
+        () -> {
+          HadoopFolder folder = owner.folder(out);
+          new ImportJob(inputs, folder, hadoop()).run(owner::context);
+          return new Batch(owner, folder);
+        });
+  }
+
+  private Configuration hadoop() {
+    return owner.context().hadoopConfiguration();
+  }
+
+  private Importer changed(Runnable change) {
+    return translating(
+        () -> {
+          change.run();
+          return this;
+        });
+  }
+}

@@ -1,0 +1,116 @@
+package org.shardspark;
+
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.internal.backend.DaemonThreads;
+import org.shardspark.internal.driver.Watcher;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.SystemException;
+import org.shardspark.internal.report.Waits;
+
+/**
+ * Work on a batch that runs in the background. Any thread may watch it or cancel it. Its Spark jobs
+ * have the job group and the tags of the thread that started it.
+ *
+ * <pre>{@code
+ * Job<Proofs> job = batch.startProving("proofs");
+ * while (!job.waitFor(500)) {
+ *   System.out.printf("%d of %d%n", job.shardsDone(), job.shardCount());
+ * }
+ * Proofs proofs = job.result();
+ * }</pre>
+ *
+ * @param <T> its result
+ */
+public final class Job<T> {
+  private static final int CANCEL_AGAIN_MILLIS = 100;
+
+  private final JavaSparkContext spark;
+  private final int shardCount;
+  private final String tag = "shardspark-" + UUID.randomUUID();
+  private final ConcurrentLinkedQueue<String> messages = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger shardsDone = new AtomicInteger();
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private final FutureTask<T> outcome;
+  private volatile boolean cancelled;
+
+  Job(JavaSparkContext spark, int shardCount, Function<Watcher, T> work) {
+    this.spark = spark;
+    this.shardCount = shardCount;
+    this.outcome = new FutureTask<>(() -> run(work));
+    // A new thread inherits a copy of its parent's Spark properties.
+    new DaemonThreads("shardspark-job").newThread(outcome).start();
+  }
+
+  public int shardCount() {
+    return shardCount;
+  }
+
+  public int shardsDone() {
+    return shardsDone.get();
+  }
+
+  /** The lines that the command would have printed so far: devices, shards and failed attempts. */
+  public List<String> messages() {
+    return List.copyOf(messages);
+  }
+
+  /** Waits up to so many milliseconds, and returns whether it has ended, in whatever way. */
+  public boolean waitFor(long millis) {
+    try {
+      return ended.await(millis, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new ShardsparkException(
+          ShardsparkException.Kind.SYSTEM, "The wait was interrupted. The job goes on.", e);
+    }
+  }
+
+  /** Waits for its end, and throws its failure if it has one. */
+  public T result() {
+    return Failure.translating(() -> Waits.result(outcome));
+  }
+
+  /**
+   * Returns once it has ended. Its tasks stop at their next step and close the devices that nothing
+   * else uses. The proofs so far are kept for a later run.
+   */
+  public void cancel() {
+    cancelled = true;
+    // Spark cancels only what has been submitted.
+    while (!waitFor(0)) {
+      spark.cancelJobsWithTag(tag);
+      boolean unused = waitFor(CANCEL_AGAIN_MILLIS);
+    }
+  }
+
+  private T run(Function<Watcher, T> work) {
+    try {
+      spark.addJobTag(tag);
+      return work.apply(new Log());
+    } catch (SystemException e) {
+      throw cancelled ? new SystemException("The job was cancelled.", e) : e;
+    } finally {
+      ended.countDown();
+    }
+  }
+
+  private final class Log implements Watcher {
+    @Override
+    public void accept(String line) {
+      messages.add(line);
+    }
+
+    @Override
+    public void shardDone() {
+      shardsDone.incrementAndGet();
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package org.shardspark.internal.sql;
+
+import java.net.URI;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.util.SerializableConfiguration;
+import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.explore.ChipRows;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.trace.PackedColumn;
+
+/** A chip's rows as a DataFrame, with a partition for each shard. The driver reads only headers. */
+public final class TraceFrame {
+  private static final List<String> PLACE = List.of("_shard", "_row");
+
+  private TraceFrame() {}
+
+  public static Dataset<Row> of(
+      SparkSession session, HadoopFolder folder, String chip, List<Integer> shards) {
+    Batch batch = Batch.open(folder);
+    StructType schema = schema(ChipRows.find(batch, chip));
+    JavaSparkContext spark = Sessions.contextOf(session);
+    SerializableConfiguration hadoop = new SerializableConfiguration(spark.hadoopConfiguration());
+    URI uri = folder.uri();
+    String digest = batch.digest();
+    JavaRDD<Row> rows =
+        spark
+            .parallelize(shards, shards.size())
+            .flatMap(
+                shard -> read(reopen(HadoopFolder.at(uri, hadoop.value()), digest), chip, shard));
+    return session.createDataFrame(rows, schema);
+  }
+
+  private static StructType schema(Chip chip) {
+    return DataTypes.createStructType(
+        Stream.concat(PLACE.stream(), ChipRows.columnNames(chip, PLACE).stream())
+            .map(name -> DataTypes.createStructField(name, DataTypes.LongType, false))
+            .toList());
+  }
+
+  private static Batch reopen(HadoopFolder folder, String digest) {
+    Batch batch = Batch.open(folder);
+    if (!batch.digest().equals(digest)) {
+      throw new BadInputException(folder + " has become another batch. Open it again.");
+    }
+    return batch;
+  }
+
+  private static Iterator<Row> read(Batch batch, String chip, int shard) {
+    List<PackedColumn> columns = ChipRows.read(batch, chip, shard);
+    int[] cell = new int[1];
+    return IntStream.range(0, columns.isEmpty() ? 0 : columns.get(0).height())
+        .mapToObj(
+            row -> {
+              Object[] values = new Object[PLACE.size() + columns.size()];
+              values[0] = (long) shard;
+              values[1] = (long) row;
+              for (int column = 0; column < columns.size(); column++) {
+                columns.get(column).read(row, 1, cell);
+                values[PLACE.size() + column] = (long) cell[0];
+              }
+              return RowFactory.create(values);
+            })
+        .iterator();
+  }
+}
