@@ -132,5 +132,5 @@ KERNEL __launch_bounds__(THREADS) hash_to_curve(Poseidon poseidon, Limbs domain,
              {square_root(right_side(x, Base::one()), Base::from_canonical(unit)).canonical()}};
   }
   if (point.y.bits[0] & 1) point.y = -point.y;
-  points[thread_index()] = point;
+  points[thread_index()] = point.is_infinity() ? Affine{} : point;
 }
