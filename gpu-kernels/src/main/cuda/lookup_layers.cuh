@@ -119,6 +119,11 @@ struct BottomLayer {
     LookupForm form = forms[layout.lookup_of(place)];
     u32 row = 4 * place.quad;
     if (row >= form.height) return Quad<Fp>::padding();
+    return load(form, row);
+  }
+
+  // From a row of the table that is a multiple of four.
+  static DEVICE Quad<Fp> load(const LookupForm& form, u32 row) {
     if (form.aligned) {
       return evaluate(form, [=](const Fp* column) { return Run<Fp, 4>::load(column + row); });
     }

@@ -14,6 +14,7 @@ import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.PathSums;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.Scans;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.backend.Tables;
@@ -59,6 +60,11 @@ final class GpuWorkspace implements Workspace {
   @Override
   public BlockOperations blocks() {
     return new GpuBlocks(gpu, programs, compiler);
+  }
+
+  @Override
+  public Scans scans() {
+    return new GpuScans(gpu, programs);
   }
 
   @Override

@@ -11,11 +11,12 @@ import org.shardspark.internal.cuda.Struct;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.ptx.Reading;
 
-/** Launches the zerocheck's interpreter: once for each register tier, over all chips' chunks. */
+/** Launches the interpreter of constraints: once for each register tier, over all chips' chunks. */
 record Interpreter(Gpu gpu, ChunkTable chunks) {
   static final List<Integer> TIERS = List.of(32, 64, 128, 256, 512, 1024);
 
-  private static final int DERIVING_THREADS = 128;
+  private static final String ZEROCHECK = "zerocheck_interpreter";
+  private static final int ROW_THREADS = 128;
   private static final int TASK_BYTES = 3 * Integer.BYTES;
 
   /** Enough tasks to balance the card; with more, each gets more items instead. */
@@ -23,7 +24,8 @@ record Interpreter(Gpu gpu, ChunkTable chunks) {
 
   void sum(List<ChunkTable.Family> families, ZerocheckRound round, int points) {
     launch(
-        round.reading() == Reading.EXT_PAIRS ? "interpret_ext_" : "interpret_base_",
+        new Kernel(
+            ZEROCHECK, round.reading() == Reading.EXT_PAIRS ? "interpret_ext_" : "interpret_base_"),
         families,
         round.logRows(),
         tasks -> round.grid(tasks, points),
@@ -33,15 +35,28 @@ record Interpreter(Gpu gpu, ChunkTable chunks) {
   /** Stores the constraints of every row. {@code tables} has a {@code Derivation} for each chip. */
   void derive(Buffer tables, Buffer publicValues) {
     launch(
-        "derive_",
+        new Kernel(ZEROCHECK, "derive_"),
         chunks.families(),
         0,
-        tasks -> Grid.of(tasks, DERIVING_THREADS),
+        tasks -> Grid.of(tasks, ROW_THREADS),
         () -> new Struct().pointer(chunks.address()).pointer(tables).pointer(publicValues));
   }
 
+  /**
+   * Notes the constraints that are not zero. {@code tables} has a {@code ScannedTable} for each.
+   */
+  void findFailures(Buffer tables, GpuFindings failures) {
+    launch(
+        new Kernel("check_constraints", "find_failures_"),
+        chunks.families(),
+        0,
+        tasks -> Grid.of(tasks, ROW_THREADS),
+        () -> new Struct().pointer(chunks.address()).pointer(tables).member(failures.parameter()));
+  }
+
+  /** The name of {@code kernel} lacks its tier. */
   private void launch(
-      String kernel,
+      Kernel kernel,
       List<ChunkTable.Family> families,
       int logRows,
       IntFunction<Grid> grid,
@@ -53,7 +68,7 @@ record Interpreter(Gpu gpu, ChunkTable chunks) {
               Struct dispatch = dispatch(members, logRows);
               try (Buffer tasks = gpu.upload(dispatch)) {
                 gpu.launch(
-                    new Kernel("zerocheck_interpreter", kernel + tier),
+                    new Kernel(kernel.module(), kernel.name() + tier),
                     grid.apply(dispatch.bytes() / TASK_BYTES),
                     parameters.get().pointer(tasks));
               }

@@ -7,6 +7,7 @@ import org.shardspark.internal.air.Affine;
 import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.backend.LookupFraction;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.backend.ScannedTable;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Struct;
@@ -31,6 +32,13 @@ record LookupForms(String kind, Buffer forms, Struct more, List<Buffer> held) im
   static LookupForms ofTables(Gpu gpu, Tables tables, List<LookupFraction> fractions) {
     Buffer terms = allocateTerms(gpu, fractions);
     Buffer forms = upload(gpu, fractions, terms, t -> source(tables, tables.tables().get(t)));
+    return new LookupForms("bottom", forms, new Struct(), List.of(terms));
+  }
+
+  static LookupForms ofScan(Gpu gpu, List<ScannedTable> tables, List<LookupFraction> fractions) {
+    List<Source> sources = tables.stream().map(LookupForms::source).toList();
+    Buffer terms = allocateTerms(gpu, fractions);
+    Buffer forms = upload(gpu, fractions, terms, sources::get);
     return new LookupForms("bottom", forms, new Struct(), List.of(terms));
   }
 
@@ -75,6 +83,14 @@ record LookupForms(String kind, Buffer forms, Struct more, List<Buffer> held) im
   private static Source source(List<ColumnView> columns) {
     return new Source(
         columns.get(0).height(), true, column -> GpuMatrix.address(columns.get(column)));
+  }
+
+  private static Source source(ScannedTable table) {
+    List<ColumnView> columns = table.columns();
+    return new Source(
+        table.height(),
+        table.height() % QUAD == 0 && columns.stream().allMatch(view -> view.start() % QUAD == 0),
+        column -> GpuMatrix.address(columns.get(column)));
   }
 
   private static Buffer allocateTerms(Gpu gpu, List<LookupFraction> fractions) {

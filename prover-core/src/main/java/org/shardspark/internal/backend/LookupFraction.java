@@ -1,5 +1,6 @@
 package org.shardspark.internal.backend;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -35,5 +36,17 @@ public record LookupFraction(
     int[] columns = terms.keySet().stream().mapToInt(Integer::intValue).toArray();
     return new LookupFraction(
         table, numerator, constant, columns, terms.values().toArray(Ext[]::new));
+  }
+
+  /** The indices of each table's fractions, which are sorted by table. */
+  public static List<Span> byTable(List<LookupFraction> fractions) {
+    List<Span> spans = new ArrayList<>();
+    for (int start = 0, end = 1; end <= fractions.size(); end++) {
+      if (end == fractions.size() || fractions.get(end).table != fractions.get(start).table) {
+        spans.add(new Span(start, end - start));
+        start = end;
+      }
+    }
+    return spans;
   }
 }

@@ -1,7 +1,6 @@
 package org.shardspark.internal.backend;
 
 import java.util.List;
-import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.multilinear.Point;
@@ -21,6 +20,8 @@ public interface Workspace extends Resource {
   void finish();
 
   BlockOperations blocks();
+
+  Scans scans();
 
   /** A matrix from canonical cells, column after column. */
   Matrix upload(int[] cells, int logHeight);

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /**
  * What is wrong with some shards: the first {@link #SHOWN} findings of each kind in full, and
- * counts of all. It depends on the traces alone. Findings are ordered by shard, by the shard's own
+ * counts of all. It depends on the traces alone. Findings are ordered by shard, by the machine's
  * order of chips, by row and by index. The chip of SP1's rules on public values has the empty name.
  *
  * @param shards how many were checked

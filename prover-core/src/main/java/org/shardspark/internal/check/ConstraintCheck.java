@@ -1,50 +1,86 @@
 package org.shardspark.internal.check;
 
-import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.shardspark.internal.air.Air;
+import org.shardspark.internal.air.Node;
+import org.shardspark.internal.air.Op;
+import org.shardspark.internal.backend.Findings;
+import org.shardspark.internal.backend.Location;
+import org.shardspark.internal.backend.ScannedTable;
+import org.shardspark.internal.backend.Scans;
 
-/** Finds the first constraint that is not zero, by table, then row, then constraint. */
+/** Has the device find the constraints that fail, and explains the first of them on the host. */
 final class ConstraintCheck {
-  private ConstraintCheck() {}
+  private final int shard;
+  private final List<Table> tables;
+  private final int[] firstItems;
+  private final Findings found;
 
-  static Optional<String> firstFailure(List<Rows> shard) {
-    return shard.parallelStream()
-        .map(ConstraintCheck::firstFailureIn)
-        .flatMap(Optional::stream)
-        .findFirst();
+  ConstraintCheck(int shard, List<Table> tables, Scans scans, List<ScannedTable> scanned) {
+    this.shard = shard;
+    this.tables = tables;
+    this.firstItems = new int[tables.size()];
+    for (int t = 1; t < firstItems.length; t++) {
+      firstItems[t] = firstItems[t - 1] + tables.get(t - 1).air().constraints().size();
+    }
+    this.found = scans.failedConstraints(scanned, CheckReport.SHOWN);
   }
 
-  private static Optional<String> firstFailureIn(Rows rows) {
-    int[] constraints =
-        rows.table().air().constraints().stream().mapToInt(Integer::intValue).toArray();
-    Strip strip = new Strip(rows, Arrays.stream(constraints));
-    while (strip.advance()) {
-      int offset = strip.length();
-      int failed = -1;
-      for (int j = 0; j < constraints.length; j++) {
-        int first = firstNonZero(strip.values(constraints[j]), offset);
-        if (first < offset) {
-          offset = first;
-          failed = j;
-        }
-      }
-      if (failed >= 0) {
-        String place = rows.table().describe(strip.firstRow() + offset);
-        int value = strip.values(constraints[failed])[offset];
-        return Optional.of(
-            "Constraint " + failed + " fails on " + place + ": it is " + value + ", not 0.");
-      }
-    }
-    return Optional.empty();
+  List<FailedConstraint> failures() {
+    return found.first().stream().map(this::explain).toList();
   }
 
-  /** {@code end} if there is none before it. */
-  private static int firstNonZero(int[] values, int end) {
-    int index = 0;
-    while (index < end && values[index] == 0) {
-      index++;
+  List<CheckReport.ConstraintCount> counts() {
+    return found.counts().stream()
+        .map(this::count)
+        .sorted(CheckReport.ConstraintCount.ORDER)
+        .toList();
+  }
+
+  private CheckReport.ConstraintCount count(Findings.Count rows) {
+    Location first = rows.first();
+    String chip = tables.get(first.table()).chip().name();
+    return new CheckReport.ConstraintCount(
+        chip, index(first), name(first), rows.count(), shard, first.row());
+  }
+
+  private FailedConstraint explain(Location at) {
+    Table table = tables.get(at.table());
+    Air air = table.air();
+    int root = air.constraints().get(index(at));
+    int[] values = table.evaluate(at.row(), IntStream.of(root));
+    if (values[root] == 0) {
+      throw table.unconfirmed("constraint " + index(at), at.row());
     }
-    return index;
+    Expressions expressions = new Expressions(table.member());
+    Map<Node, FailedConstraint.Read> reads = new LinkedHashMap<>();
+    for (int i : air.withOperands(IntStream.of(root)).stream().toArray()) {
+      Node node = air.nodes().get(i);
+      if (node.op().operands() == 0 && node.op() != Op.CONST) {
+        reads.put(node, new FailedConstraint.Read(expressions.ofLeaf(node), values[i]));
+      }
+    }
+    return new FailedConstraint(
+        shard,
+        table.chip().name(),
+        at.row(),
+        index(at),
+        name(at),
+        expressions.of(root),
+        air.field().signed(values[root]),
+        reads.values().stream().limit(FailedConstraint.SHOWN_READS).toList(),
+        reads.size());
+  }
+
+  private int index(Location at) {
+    return at.item() - firstItems[at.table()];
+  }
+
+  private String name(Location at) {
+    List<String> names = tables.get(at.table()).air().constraintNames();
+    return names.isEmpty() ? "" : names.get(index(at));
   }
 }

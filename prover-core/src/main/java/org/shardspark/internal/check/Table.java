@@ -1,59 +1,66 @@
 package org.shardspark.internal.check;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Node;
+import org.shardspark.internal.backend.LoweredChip;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedColumn;
-import org.shardspark.internal.trace.PackedTrace;
 
-/** An AIR with all that it reads. The public values' AIR has no chip, no columns and one row. */
-public record Table(
-    Optional<String> chip,
-    Air air,
-    Buses buses,
-    int height,
-    List<PackedColumn> preprocessed,
-    List<PackedColumn> main,
-    List<Integer> publicValues) {
-
-  public static Table ofPublicValues(Air air, Buses buses, List<Integer> publicValues) {
-    return new Table(Optional.empty(), air, buses, 1, List.of(), List.of(), publicValues);
+/** A chip's rows on the host. Columns are numbered as in {@link Chip}. */
+record Table(Member member, LoweredChip lowered, int height, List<PackedColumn> columns) {
+  Chip chip() {
+    return member.chip();
   }
 
-  /** {@code chips} are those of the shard's tables. Their fixed columns are found by name. */
-  public static List<Table> ofChips(
-      List<Chip> chips,
-      Buses buses,
-      PackedTrace preprocessed,
-      PackedTrace shard,
-      Function<Chip, List<Integer>> publicValues) {
-    Map<String, List<PackedColumn>> fixed = new HashMap<>();
-    Iterator<List<PackedColumn>> fixedColumns = preprocessed.columns().iterator();
-    preprocessed.tables().forEach(table -> fixed.put(table.chip(), fixedColumns.next()));
-    List<List<PackedColumn>> main = shard.columns();
-    List<Table> tables = new ArrayList<>();
-    for (int i = 0; i < chips.size(); i++) {
-      Chip chip = chips.get(i);
-      tables.add(
-          new Table(
-              Optional.of(chip.name()),
-              chip.air(),
-              buses,
-              shard.tables().get(i).height(),
-              fixed.getOrDefault(chip.name(), List.of()),
-              main.get(i),
-              publicValues.apply(chip)));
+  Air air() {
+    return chip().air();
+  }
+
+  /** Whether it reads the next row or a selector. */
+  boolean readsBeyondRow() {
+    return lowered.constraints().width() > chip().width();
+  }
+
+  /** By node, the values on one row of {@code roots} and of all that they depend on. */
+  int[] evaluate(int row, IntStream roots) {
+    Field field = air().field();
+    int[] values = new int[air().nodes().size()];
+    for (int i : air().withOperands(roots).stream().toArray()) {
+      Node node = air().nodes().get(i);
+      values[i] =
+          switch (node.op()) {
+            case CONST -> node.a();
+            case PUBLIC -> member.publicValues().get(node.a());
+            case MAIN, PREPROCESSED -> cell(node, row);
+            case MAIN_NEXT, PREPROCESSED_NEXT -> cell(node, (row + 1) % height);
+            case FIRST_ROW -> row == 0 ? 1 : 0;
+            case LAST_ROW -> row == height - 1 ? 1 : 0;
+            case TRANSITION -> row == height - 1 ? 0 : 1;
+            case ADD -> field.add(values[node.a()], values[node.b()]);
+            case SUB -> field.subtract(values[node.a()], values[node.b()]);
+            case MUL -> field.multiply(values[node.a()], values[node.b()]);
+            case NEG -> field.negate(values[node.a()]);
+          };
     }
-    return tables;
+    return values;
   }
 
-  String describe(int row) {
-    return chip.map(name -> "row " + row + " of chip " + name).orElse("the public values");
+  /** For a finding of the device that the host does not see. */
+  DeviceException unconfirmed(String item, int row) {
+    return new DeviceException(
+        "The check's finding for %s on row %d of chip %s is wrong, so the device is at fault."
+            .formatted(item, row, chip()),
+        false,
+        null);
+  }
+
+  private int cell(Node leaf, int row) {
+    int[] cell = new int[1];
+    columns.get(chip().columnOf(leaf)).read(row, 1, cell);
+    return cell[0];
   }
 }

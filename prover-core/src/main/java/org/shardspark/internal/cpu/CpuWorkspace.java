@@ -14,6 +14,7 @@ import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.PathSums;
+import org.shardspark.internal.backend.Scans;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.backend.Tables;
@@ -52,6 +53,11 @@ final class CpuWorkspace implements Workspace {
   @Override
   public BlockOperations blocks() {
     return new CpuBlocks(field, workers, code);
+  }
+
+  @Override
+  public Scans scans() {
+    return new CpuScans(field, workers, code);
   }
 
   @Override

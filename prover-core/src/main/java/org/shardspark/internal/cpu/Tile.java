@@ -52,6 +52,23 @@ final class Tile {
     return length;
   }
 
+  /** A canonical coefficient of an entry. No residue is as large as p. */
+  int get(int index, int k) {
+    int residue = (int) coefficient(k)[index];
+    return residue + ((residue >> 31) & field().p());
+  }
+
+  /** For a tile over the base field: the first such entry from {@code index} on, or −1. */
+  int nextNonZero(int index) {
+    double[] entries = coefficients[0];
+    for (int i = index; i < length; i++) {
+      if (entries[i] != 0) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
   /** Entries first, first + step, … of a column. */
   Tile load(Column column, int first, int step, int count) {
     resize(column.degree(), count);

@@ -96,6 +96,11 @@ public enum Field {
     return value >= 0 && value < p;
   }
 
+  /** The representative between −p/2 and p/2. */
+  public int signed(int value) {
+    return value > p / 2 ? value - p : value;
+  }
+
   public int add(int a, int b) {
     return subtract(a, p - b);
   }

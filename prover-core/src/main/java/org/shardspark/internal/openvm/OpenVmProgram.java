@@ -2,13 +2,14 @@ package org.shardspark.internal.openvm;
 
 import static org.shardspark.internal.field.Field.BABY_BEAR;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
-import org.shardspark.internal.check.Buses;
-import org.shardspark.internal.check.Table;
+import org.shardspark.internal.check.Member;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.TraceHeader;
@@ -36,8 +37,6 @@ import org.shardspark.internal.trace.PackedTrace;
 /** One of OpenVM's machines with a key. */
 public record OpenVmProgram(Machine machine, LookupBounds lookupBounds, VerifyingKey key)
     implements Program {
-  private static final Buses BUSES = new Buses(/* signedSends= */ true, /* exactLengths= */ true);
-
   @Override
   public ProofSystem system() {
     return OpenVm.SYSTEM;
@@ -93,16 +92,8 @@ public record OpenVmProgram(Machine machine, LookupBounds lookupBounds, Verifyin
   }
 
   @Override
-  public List<Table> tables(PackedTrace preprocessed, PackedTrace shard) {
-    SegmentShape shape = SegmentShape.of(machine, shard.tables());
-    return Table.ofChips(
-        outline(shape).chips(),
-        BUSES,
-        preprocessed,
-        shard,
-        chip ->
-            shape.publicValuesOf(
-                machine.component(chip.name()).orElseThrow(), shard.publicValues()));
+  public ShardChecker checker(PackedTrace preprocessed) {
+    return new ShardChecker(BABY_BEAR, /* exactLengths= */ true, preprocessed, this::members);
   }
 
   @Override
@@ -140,6 +131,19 @@ public record OpenVmProgram(Machine machine, LookupBounds lookupBounds, Verifyin
         shape.tables().stream()
             .map(table -> new Shape.Table(table.chip(), 1 << table.logHeight()))
             .toList());
+  }
+
+  private List<Member> members(PackedTrace shard) {
+    SegmentShape shape = SegmentShape.of(machine, shard.tables());
+    return shape.tables().stream()
+        .sorted(Comparator.comparingInt(table -> table.component().id()))
+        .map(
+            table ->
+                new Member(
+                    table.chip(),
+                    shape.publicValuesOf(table.component(), shard.publicValues()),
+                    table.chip().air().publicValueNames()))
+        .toList();
   }
 
   private Proof bind(SegmentProof proof) {

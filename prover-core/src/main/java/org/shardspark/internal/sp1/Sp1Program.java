@@ -2,14 +2,15 @@ package org.shardspark.internal.sp1;
 
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
-import org.shardspark.internal.check.Buses;
-import org.shardspark.internal.check.Table;
+import org.shardspark.internal.check.Member;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.format.TraceHeader;
@@ -35,8 +36,6 @@ import org.shardspark.internal.trace.PackedTrace;
 
 /** One of SP1's machines with a key. */
 public record Sp1Program(Machine machine, VerifyingKey key) implements Program {
-  private static final Buses BUSES = new Buses(/* signedSends= */ false, /* exactLengths= */ false);
-
   @Override
   public ProofSystem system() {
     return Sp1.SYSTEM;
@@ -99,17 +98,16 @@ public record Sp1Program(Machine machine, VerifyingKey key) implements Program {
   }
 
   @Override
-  public List<Table> tables(PackedTrace preprocessed, PackedTrace shard) {
-    List<Table> tables = new ArrayList<>();
-    tables.add(Table.ofPublicValues(machine.publicValues().air(), BUSES, shard.publicValues()));
-    tables.addAll(
-        Table.ofChips(
-            shape(shard.tables()).chips(),
-            BUSES,
-            preprocessed,
-            shard,
-            chip -> shard.publicValues()));
-    return tables;
+  public ShardChecker checker(PackedTrace preprocessed) {
+    Chip rules = new Chip("", 0, 0, machine.publicValues().air());
+    return new ShardChecker(
+        KOALA_BEAR,
+        /* exactLengths= */ false,
+        preprocessed,
+        shard ->
+            Stream.concat(Stream.of(rules), shape(shard.tables()).chips().stream())
+                .map(chip -> new Member(chip, shard.publicValues(), publicValueNames(chip)))
+                .toList());
   }
 
   @Override
@@ -148,6 +146,11 @@ public record Sp1Program(Machine machine, VerifyingKey key) implements Program {
         shape.tables().stream()
             .map(table -> new Shape.Table(table.chip(), table.height()))
             .toList());
+  }
+
+  private List<String> publicValueNames(Chip chip) {
+    List<String> own = chip.air().publicValueNames();
+    return own.isEmpty() ? machine.publicValues().air().publicValueNames() : own;
   }
 
   private Proof bind(ShardProof proof) {

@@ -14,6 +14,7 @@ import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.MerkleTree;
 import org.shardspark.internal.backend.Order;
 import org.shardspark.internal.backend.PathSums;
+import org.shardspark.internal.backend.Scans;
 import org.shardspark.internal.backend.Share;
 import org.shardspark.internal.backend.Span;
 import org.shardspark.internal.backend.Tables;
@@ -121,6 +122,11 @@ public final class SplitWorkspace implements Workspace {
   @Override
   public BlockOperations blocks() {
     return own.blocks();
+  }
+
+  @Override
+  public Scans scans() {
+    return own.scans();
   }
 
   @Override

@@ -5,8 +5,7 @@ import java.util.Optional;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
-import org.shardspark.internal.check.Table;
-import org.shardspark.internal.check.TraceChecker;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.MalformedException;
@@ -46,8 +45,8 @@ public interface Program {
   /** What the key and one proof take of a device. */
   Footprint memory(Shape shape);
 
-  /** A shard as {@link TraceChecker} takes it. Both headers have passed. */
-  List<Table> tables(PackedTrace preprocessed, PackedTrace shard);
+  /** It reads the columns, whose header has passed, for as long as it is used. */
+  ShardChecker checker(PackedTrace preprocessed);
 
   /** Whether several executors can prove one shard together. */
   boolean splits();

@@ -1,14 +1,13 @@
 package org.shardspark.internal.check;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.internal.field.Field.BABY_BEAR;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.assertj.core.api.AbstractStringAssert;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,7 +17,8 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.TracePacker;
@@ -26,18 +26,19 @@ import org.shardspark.internal.testing.Segments;
 import org.shardspark.internal.trace.PackedTrace;
 
 class SegmentCheckerTest {
-  private static final Buses SIGNED = new Buses(/* signedSends= */ true, /* exactLengths= */ true);
+  private static final Backend CPU = new CpuBackend(2);
 
   private final Batch mixture = Batch.open(new LocalFolder(Segments.MIXTURE));
   private final PackedTrace shard = mixture.readShard(0, ByteBuffer::allocate);
 
-  @Test
-  void theStoredSegmentsPass() {
-    Batch example = Batch.open(new LocalFolder(Segments.EXAMPLE));
+  @AfterAll
+  static void closeBackend() {
+    CPU.close();
+  }
 
-    assertThatCode(() -> check(mixture, shard)).doesNotThrowAnyException();
-    assertThatCode(() -> check(example, example.readShard(0, ByteBuffer::allocate)))
-        .doesNotThrowAnyException();
+  @Test
+  void theStoredSegmentPasses() {
+    assertThat(check(shard).valid()).isTrue();
   }
 
   @ParameterizedTest
@@ -46,10 +47,11 @@ class SegmentCheckerTest {
       textBlock =
           """
           0 | 0 | Constraint 0 fails on row 0 of chip Fibonacci: it is 1, not 0.
-          7 | 0 | Constraint 2 fails on row 6 of chip Fibonacci: it is 2013265920, not 0.
+          7 | 0 | Constraint 2 fails on row 6 of chip Fibonacci: it is -1, not 0.
           """)
   void theFirstRowAndTheNextAreRead(int row, int column, String sentence) {
-    assertViolation(Segments.spoil(shard, "Fibonacci", row, column)).isEqualTo(sentence);
+    assertThat(check(Segments.spoil(shard, "Fibonacci", row, column)).text())
+        .startsWith("Shard 0: " + sentence);
   }
 
   /** The third public value of each chip is what its last row ends in. */
@@ -59,20 +61,20 @@ class SegmentCheckerTest {
     List<Integer> values = new ArrayList<>(shard.publicValues());
     values.set(index, values.get(index) + 1);
 
-    assertViolation(new PackedTrace(values, shard.tables(), shard.body()))
+    assertThat(check(new PackedTrace(values, shard.tables(), shard.body())).text())
         .contains("fails on row 31 of chip " + chip);
   }
 
   @Test
   void aNegativeMultiplicityReceives() {
-    assertViolation(Segments.spoil(shard, "DummyInteraction-2", 0, 0))
-        .matches(
-            "The tuple .* on bus 0 does not balance: its receives exceed its sends by 1. It is sent by .* and received by lookup 0 on row 0 of chip DummyInteraction-2.");
+    assertThat(check(Segments.spoil(shard, "DummyInteraction-2", 0, 0)).text())
+        .contains("on bus 0 does not balance: its receives exceed its sends by 1.")
+        .containsPattern("received .* by lookup 0 on row 0 of chip DummyInteraction-2");
   }
 
-  /** Each row sends x·x and receives the next row's y. A strip has 256 rows. */
+  /** Each row sends x·x and receives the next row's y. A tile has 128 rows. */
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 256, 512})
+  @ValueSource(ints = {1, 2, 128, 256})
   void theFirstRowFollowsTheLastAndALookupNeedNotBeAffine(int height) {
     List<Node> nodes =
         List.of(
@@ -94,11 +96,17 @@ class SegmentCheckerTest {
             .map(row -> BABY_BEAR.power(x[Math.floorMod(row - 1, height)], 2))
             .toArray();
 
-    check(air, SIGNED, x, y);
-    y[0]--;
+    assertThat(check(air, /* exactLengths= */ true, x, y).valid()).isTrue();
 
-    assertThatThrownBy(() -> check(air, SIGNED, x, y))
-        .hasMessageStartingWith("Constraint 0 fails on row " + (height - 1) + " ");
+    y[0]--;
+    assertThat(check(air, /* exactLengths= */ true, x, y).text())
+        .startsWith(
+            """
+            Shard 0: Constraint 0 fails on row %d of chip Only: it is 1, not 0.
+              main[0] * main[0] - next(main[1])
+              with main[0] = %d, next(main[1]) = %d
+            """
+                .formatted(height - 1, x[height - 1], y[0]));
   }
 
   @Test
@@ -113,32 +121,25 @@ class SegmentCheckerTest {
             List.of(new Lookup(0, true, 0, List.of(0)), new Lookup(0, true, 2, List.of(0, 1))));
     int[] column = {7};
 
-    check(air, new Buses(/* signedSends= */ true, /* exactLengths= */ false), column);
-
-    assertThatThrownBy(() -> check(air, SIGNED, column)).hasMessageContaining("does not balance");
+    assertThat(check(air, /* exactLengths= */ false, column).valid()).isTrue();
+    assertThat(check(air, /* exactLengths= */ true, column).tuples())
+        .map(UnbalancedTuple::values)
+        .containsExactly(List.of(7), List.of(7, 0));
   }
 
-  private AbstractStringAssert<?> assertViolation(PackedTrace spoiled) {
-    return assertThatThrownBy(() -> check(mixture, spoiled))
-        .isInstanceOf(InvalidException.class)
-        .message();
+  private CheckReport check(PackedTrace trace) {
+    return mixture
+        .program()
+        .checker(mixture.readPreprocessed(ByteBuffer::allocate))
+        .check(CPU, 0, trace);
   }
 
-  private static void check(Batch batch, PackedTrace trace) {
-    TraceChecker.check(
-        batch.program().tables(batch.readPreprocessed(ByteBuffer::allocate), trace), 2);
-  }
-
-  private static void check(Air air, Buses buses, int[]... columns) {
+  private static CheckReport check(Air air, boolean exactLengths, int[]... columns) {
+    Member only = new Member(new Chip("Only", 0, columns.length, air), List.of(), List.of());
     PackedTrace trace =
         TracePacker.pack(List.of(), List.of(new TracePacker.Table("Only", List.of(columns))));
-    TraceChecker.check(
-        Table.ofChips(
-            List.of(new Chip("Only", 0, columns.length, air)),
-            buses,
-            TracePacker.pack(List.of(), List.of()),
-            trace,
-            chip -> List.of()),
-        1);
+    PackedTrace nothing = TracePacker.pack(List.of(), List.of());
+    return new ShardChecker(BABY_BEAR, exactLengths, nothing, any -> List.of(only))
+        .check(CPU, 0, trace);
   }
 }

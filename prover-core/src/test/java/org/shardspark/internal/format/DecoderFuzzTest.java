@@ -19,7 +19,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
-import org.shardspark.internal.check.TraceChecker;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.check.CheckReport;
+import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Batch;
@@ -38,6 +40,8 @@ class DecoderFuzzTest {
 
   /** They take in all of a small machine, and the parameters and first chips of a larger one. */
   private static final int MOST_NUMBERS = 120;
+
+  private static final Backend CPU = new CpuBackend(1);
 
   EditedFolder folder() throws IOException {
     return EditedFolder.cubes();
@@ -110,9 +114,11 @@ class DecoderFuzzTest {
               folder.read();
               Batch batch = Batch.open(folder);
               PackedTrace preprocessed = batch.readPreprocessed(ByteBuffer::allocate);
-              TraceChecker.check(
-                  batch.program().tables(preprocessed, batch.readShard(0, ByteBuffer::allocate)),
-                  1);
+              CheckReport unused =
+                  batch
+                      .program()
+                      .checker(preprocessed)
+                      .check(CPU, 0, batch.readShard(0, ByteBuffer::allocate));
               ProofFolder.open(folder).readProof(0).verify();
             });
 

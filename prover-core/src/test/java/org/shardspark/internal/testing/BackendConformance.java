@@ -33,9 +33,9 @@ import org.shardspark.internal.split.Reducer;
 /**
  * What every {@link Backend} must do. A back end's test extends this class and implements {@code
  * openBackend}. Most superclasses hold each operation to its definition, so a failure there names
- * the kernel; this one and its parent hold whole proofs to the CPU's.
+ * the kernel; this one and {@link SegmentConformance} hold whole proofs to the CPU's.
  */
-public abstract class BackendConformance extends SegmentConformance {
+public abstract class BackendConformance extends CheckConformance {
   static List<TestShard> shards() {
     return TestMachines.all();
   }

@@ -1,36 +1,63 @@
 package org.shardspark.internal.cli;
 
-import java.io.PrintWriter;
-import org.shardspark.internal.audit.TraceAudit;
-import org.shardspark.internal.folder.Batch;
-import org.shardspark.internal.report.Words;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.concurrent.Callable;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.internal.check.CheckReport;
+import org.shardspark.internal.driver.CheckJob;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.failure.InvalidException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
     name = "check",
-    description = "Name the constraint that fails in a batch, or the lookup that does not balance.")
-final class CheckCommand implements Runnable {
+    description = "Find the constraints that fail in a batch, and the lookups that do not balance.")
+final class CheckCommand implements Callable<Integer> {
+  private static final String FORMAT = "shardspark-check";
+  private static final int VERSION = 1;
+
   @Parameters(paramLabel = "BATCH", description = "The batch's folder or URI.")
   private String location;
 
+  @Option(names = "--json", description = "Print the report as JSON.")
+  private boolean json;
+
+  @Mixin private ClusterOptions cluster;
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
 
   @Override
-  public void run() {
-    Batch batch = Batch.open(conf.folder(location));
-    PrintWriter err = spec.commandLine().getErr();
-    TraceAudit.checkAll(
-        batch,
-        shard -> err.printf("[%d/%d] shard %d is valid%n", shard + 1, batch.shardCount(), shard));
-    spec.commandLine()
-        .getOut()
-        .printf(
-            "Checked %s: every constraint holds and every lookup balances.%n",
-            Words.count(batch.shardCount(), "shard"));
+  public Integer call() throws JsonProcessingException {
+    SparkConf properties = cluster.complete(conf.spark());
+    CheckJob job = new CheckJob(conf.folder(location), Settings.of(properties));
+    CheckReport report;
+    try (JavaSparkContext spark = ClusterOptions.start(properties)) {
+      report = job.run(spark, spec.commandLine().getErr()::println);
+    }
+    spec.commandLine().getOut().println(json ? asJson(report) : report.text());
+    if (!report.valid()) {
+      throw new InvalidException(report.text().lines().findFirst().orElseThrow());
+    }
+    return 0;
+  }
+
+  private static String asJson(CheckReport report) throws JsonProcessingException {
+    ObjectMapper mapper = new ObjectMapper();
+    ObjectNode members = mapper.valueToTree(report);
+    ObjectNode document =
+        mapper
+            .createObjectNode()
+            .put("format", FORMAT)
+            .put("version", VERSION)
+            .put("valid", report.valid());
+    return mapper.writerWithDefaultPrettyPrinter().writeValueAsString(document.setAll(members));
   }
 }

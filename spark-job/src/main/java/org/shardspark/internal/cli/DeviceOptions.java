@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.executor.Settings;
 import picocli.CommandLine.Option;
 
-/** The options of the commands that prove. */
+/** The options of the commands that use a device. */
 final class DeviceOptions {
   @Option(
       names = "--device",
       paramLabel = "auto|gpu|cpu",
-      description = "Where to prove. The default, auto, takes a GPU if there is one.")
+      description = "Where to work. The default, auto, takes a GPU if there is one.")
   private @Nullable String device;
 
   @Option(

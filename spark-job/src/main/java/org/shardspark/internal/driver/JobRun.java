@@ -1,14 +1,11 @@
 package org.shardspark.internal.driver;
 
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.BiConsumer;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.apache.spark.util.SerializableConfiguration;
 import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.executor.JobSpec;
 import org.shardspark.internal.executor.Settings;
@@ -43,14 +40,7 @@ final class JobRun implements AutoCloseable {
     this.spark = spark;
     this.out = out;
     this.progress = new Progress(lines);
-    this.spec =
-        new JobSpec(
-            UUID.randomUUID(),
-            source,
-            out.folder().uri(),
-            settings,
-            Instant.now(),
-            spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration())));
+    this.spec = JobSpec.start(spark, source, out.folder().uri(), settings);
     this.splitStage = new SplitStage(spark, spec, progress);
   }
 
@@ -109,10 +99,7 @@ final class JobRun implements AutoCloseable {
 
   @Override
   public void close() {
-    if (!spark.sc().isStopped()) {
-      spec.hadoop().unpersist();
-    }
-    ExecutorState.closeIdle();
+    spec.end(spark);
   }
 
   /**

@@ -32,6 +32,14 @@ final class Progress {
     }
   }
 
+  void checked(int shard, int shards, ShardOutcome.Checked outcome) {
+    chose(outcome.choice());
+    String verdict = outcome.report().valid() ? "valid" : "invalid";
+    lines.accept(
+        String.format(Locale.ROOT, "[%d/%d] shard %d is %s", ++done, shards, shard, verdict));
+    lines.shardDone();
+  }
+
   void done(int shard, int shards, ShardOutcome.Done outcome) {
     String how = "kept from an earlier run";
     if (outcome instanceof ShardOutcome.Proved proved) {

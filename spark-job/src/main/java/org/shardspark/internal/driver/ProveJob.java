@@ -36,16 +36,22 @@ public final class ProveJob {
 
   /** {@code progress} takes whole lines, from more than one thread. */
   public Manifest run(JavaSparkContext spark, Watcher progress) {
+    Map<Integer, Long> sizes = shardBytes(folder, batch);
+    Source source =
+        new Source.OfBatch(folder.uri(), batch.digest(), Collections.max(sizes.values()));
+    try (JobRun run = new JobRun(spark, source, out, settings, progress)) {
+      return run.prove(folder.toString(), folder, batch.setup(), List.of(sizes));
+    }
+  }
+
+  /** A file that is missing counts as empty, and its task reports it. */
+  static Map<Integer, Long> shardBytes(HadoopFolder folder, Batch batch) {
     Map<String, HadoopFolder.Entry> files = folder.list();
     Map<Integer, Long> sizes = new HashMap<>();
     for (int shard = 0; shard < batch.shardCount(); shard++) {
       HadoopFolder.Entry file = files.get(FileNames.trace(shard));
       sizes.put(shard, file == null ? 0 : file.bytes());
     }
-    Source source =
-        new Source.OfBatch(folder.uri(), batch.digest(), Collections.max(sizes.values()));
-    try (JobRun run = new JobRun(spark, source, out, settings, progress)) {
-      return run.prove(folder.toString(), folder, batch.setup(), List.of(sizes));
-    }
+    return sizes;
   }
 }

@@ -36,7 +36,8 @@ public record Sweep(HadoopFolder inbox, HadoopFolder out, Duration settle, Setti
         verdicts.accept(new Verdict(batch.name(), take(batch, prover), null));
       } catch (RuntimeException e) {
         Failure failure = Failure.of(e);
-        verdicts.accept(new Verdict(batch.name(), "failed. " + failure.message(), failure));
+        String line = failure.message().lines().findFirst().orElse("");
+        verdicts.accept(new Verdict(batch.name(), "failed. " + line, failure));
       }
     }
   }

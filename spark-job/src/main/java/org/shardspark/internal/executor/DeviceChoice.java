@@ -90,8 +90,19 @@ public record DeviceChoice(Optional<GpuInfo> gpu, String reason) {
 
   /** Such as "Executor 3 proves on GPU 0 (NVIDIA H200), because it was found." */
   public String sentence(String who) {
+    return sentence(who, "proves");
+  }
+
+  String sentence(String who, String verb) {
     String device =
         gpu.map(card -> "GPU %d (%s)".formatted(card.ordinal(), card.name())).orElse("the CPU");
-    return who + " proves on " + device + ", because " + reason + (reason.endsWith(".") ? "" : ".");
+    return who
+        + " "
+        + verb
+        + " on "
+        + device
+        + ", because "
+        + reason
+        + (reason.endsWith(".") ? "" : ".");
   }
 }

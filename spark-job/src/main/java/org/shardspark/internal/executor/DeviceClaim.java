@@ -12,9 +12,9 @@ import org.shardspark.internal.backend.Resource;
 record DeviceClaim(Device.Key key) implements Resource {
   private static final Set<Device.Key> TAKEN = ConcurrentHashMap.newKeySet();
 
-  static DeviceClaim of(DeviceChoice choice, Settings settings) {
+  static DeviceClaim of(DeviceChoice choice, Settings settings, int members) {
     Device.Key key = Device.Key.of(choice, settings);
-    while (settings.split() > 1 && !TAKEN.add(key)) {
+    while (members > 1 && !TAKEN.add(key)) {
       key = key.nextCopy();
     }
     return new DeviceClaim(key);

@@ -1,5 +1,6 @@
 package org.shardspark.internal.executor;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.UUID;
@@ -11,11 +12,12 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.resource.ResourceInformation;
 import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
 
-/** What the tasks of one JVM share: open sources, devices and provers. */
+/** What the tasks of one JVM share: open sources, devices, provers and checkers. */
 public final class ExecutorState {
   /** Long enough to bridge a retry or the next job of a series. */
   private static final Executor WHEN_IDLE = CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS);
@@ -24,6 +26,7 @@ public final class ExecutorState {
   private static final Shared<Device.Key, Device> DEVICES = new Shared<>(Device::close, WHEN_IDLE);
   private static final Shared<ProverKey, OpenProver> PROVERS =
       new Shared<>(OpenProver::close, WHEN_IDLE);
+  private static final Shared<UUID, ShardChecker> CHECKERS = new Shared<>(checker -> {}, WHEN_IDLE);
 
   /** Each job has its own prover, so that each reads and checks the preprocessed columns. */
   private record ProverKey(Device.Key device, UUID job) {}
@@ -43,6 +46,7 @@ public final class ExecutorState {
   /** Closes what no task is using, without waiting. */
   public static void closeIdle() {
     PROVERS.closeIdle();
+    CHECKERS.closeIdle();
     DEVICES.closeIdle();
     SOURCES.closeIdle();
   }
@@ -95,6 +99,17 @@ public final class ExecutorState {
 
   static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<Source.Shards> source) {
     return PROVERS.lease(new ProverKey(key, job.id()), () -> openProver(key, source));
+  }
+
+  /** An idle prover would hold memory on the card that the check may need. */
+  static Lease<ShardChecker> checker(JobSpec job, Lease<Source.Shards> source) {
+    PROVERS.closeIdle();
+    return CHECKERS.lease(
+        job.id(),
+        () -> {
+          Setup setup = source.get().setup();
+          return setup.program().checker(setup.preprocessed().read(ByteBuffer::allocate));
+        });
   }
 
   private static OpenProver openProver(Device.Key key, Lease<Source.Shards> source) {

@@ -3,29 +3,52 @@ package org.shardspark.internal.executor;
 import java.io.Serializable;
 import java.net.URI;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.UUID;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /**
  * What every task of a job is told. It holds no bulk data.
  *
+ * @param out null for a job that writes nothing
  * @param start the instant that the manifest's timelines count from
  */
 public record JobSpec(
     UUID id,
     Source source,
-    URI out,
+    @Nullable URI out,
     Settings settings,
     Instant start,
     Broadcast<SerializableConfiguration> hadoop)
     implements Serializable {
+  /** On the driver, which calls {@link #end} after the job. */
+  public static JobSpec start(
+      JavaSparkContext spark, Source source, @Nullable URI out, Settings settings) {
+    return new JobSpec(
+        UUID.randomUUID(),
+        source,
+        out,
+        settings,
+        Instant.now(),
+        spark.broadcast(new SerializableConfiguration(spark.hadoopConfiguration())));
+  }
+
+  public void end(JavaSparkContext spark) {
+    if (!spark.sc().isStopped()) {
+      hadoop.unpersist();
+    }
+    ExecutorState.closeIdle();
+  }
+
   Source.Shards openSource() {
     return source.open(hadoop.value().value());
   }
 
   HadoopFolder outFolder() {
-    return HadoopFolder.at(out, hadoop.value().value());
+    return HadoopFolder.at(Objects.requireNonNull(out), hadoop.value().value());
   }
 }

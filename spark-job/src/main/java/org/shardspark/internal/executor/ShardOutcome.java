@@ -3,15 +3,17 @@ package org.shardspark.internal.executor;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
+import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Failure;
 
-/** What a task returns to the driver: about 2 KB, whatever the shard's size. */
+/** What a task returns to the driver: about 2 KB, and a check's report if there is one. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
   @JsonSubTypes.Type(ShardOutcome.Proved.class),
   @JsonSubTypes.Type(ShardOutcome.Kept.class),
   @JsonSubTypes.Type(ShardOutcome.Helped.class),
+  @JsonSubTypes.Type(ShardOutcome.Checked.class),
   @JsonSubTypes.Type(ShardOutcome.Executed.class),
   @JsonSubTypes.Type(ShardOutcome.Failed.class)
 })
@@ -40,6 +42,10 @@ public sealed interface ShardOutcome {
 
   /** A member of a split has done its part. The first member reports the shard. */
   record Helped() implements ShardOutcome {}
+
+  /** {@code choice} is as in {@link Proved}. */
+  record Checked(CheckReport report, List<Integer> publicValues, String choice)
+      implements ShardOutcome {}
 
   /** A program's plan is in the work folder. */
   record Executed() implements ShardOutcome {}

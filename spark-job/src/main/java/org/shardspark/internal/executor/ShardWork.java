@@ -2,9 +2,9 @@ package org.shardspark.internal.executor;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.audit.TraceAudit;
 import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.backend.Resource;
+import org.shardspark.internal.check.CheckReport;
+import org.shardspark.internal.check.InvalidTraceException;
 import org.shardspark.internal.exchange.Link;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
@@ -17,8 +17,6 @@ import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.program.Scratch;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
-import org.shardspark.internal.report.Failure;
-import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.storage.Publisher;
 import org.shardspark.internal.system.Program;
@@ -26,33 +24,23 @@ import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.system.Shape;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
-import org.slf4j.LoggerFactory;
 
 /**
  * Reads, proves, verifies and writes one shard, unless an earlier run has done so. Of the members
  * of a split, all read and prove, and the first does the rest.
  */
 final class ShardWork {
-  /** About two minutes for each attempt. */
-  private static final int MAX_WAITS_FOR_MEMORY = 9;
-
   /** That of {@link #firstSays}. */
-  private static final int EXCHANGES_BEFORE_PROVING = 1;
+  static final int EXCHANGES_BEFORE_PROVING = 1;
 
   private final JobSpec job;
   private final int shard;
   private final Lease<Source.Shards> source;
-  private final DeviceChoice choice;
+  private final DeviceAccess device;
   private final Scratch scratch;
   private final Steps steps;
   private final Reducer members;
   private @Nullable StoredTrace trace;
-  private int waitsForMemory;
-
-  /** Something done with the shard's trace on the device. */
-  private interface DeviceWork<T> {
-    T run(ShardProver prover, PackedTrace trace, Backend backend);
-  }
 
   private record Unverified(Proof proof, String device, long deviceBytes) {}
 
@@ -70,7 +58,7 @@ final class ShardWork {
     this.job = job;
     this.shard = shard;
     this.source = source;
-    this.choice = choice;
+    this.device = new DeviceAccess(job, shard, source, choice, steps, members);
     this.scratch = scratch;
     this.steps = steps;
     this.members = members;
@@ -79,12 +67,19 @@ final class ShardWork {
   ShardOutcome run() {
     if (members.share().index() > 0) {
       if (!firstSays(false)) {
-        Unverified unused = onDevice(this::proveTrace);
+        Unverified unused = device.withProver(this::trace, this::proveTrace);
       }
       return new ShardOutcome.Helped();
     }
     Optional<ShardOutcome> kept = steps.untimed("resume", this::earlierProof).flatMap(this::keep);
     return firstSays(kept.isPresent()) ? kept.orElseThrow() : prove();
+  }
+
+  /** Only checks the shard, and touches no folder of proofs. */
+  ShardOutcome check() {
+    CheckReport report = device.check(this::trace);
+    return new ShardOutcome.Checked(
+        report, steps.untimed("read", trace()::publicValues), device.choice("checks"));
   }
 
   private Optional<byte[]> earlierProof() {
@@ -100,64 +95,20 @@ final class ShardWork {
     Unverified made;
     Verified verified;
     try {
-      made = onDevice(this::proveTrace);
+      made = device.withProver(this::trace, this::proveTrace);
       verified = steps.timed("verify", () -> encodeAndVerify(made.proof()));
     } catch (InvalidException rejection) {
-      throw steps.untimed("check", () -> blame(rejection));
+      throw blame(rejection);
     }
     String digest = steps.timed("write", () -> write(verified.bytes()));
-    int retries = steps.earlierAttempts() + waitsForMemory;
+    int retries = steps.earlierAttempts() + device.waitsForMemory();
     Manifest.Usage usage =
         new Manifest.Usage(
             ExecutorState.executorId(), retries, made.deviceBytes(), HostMemory.peakBytes());
     return new ShardOutcome.Proved(
         steps.timeline().finish(digest, verified.shape().cells(), made.device(), usage),
         made.proof().publicValues(),
-        choice.sentence(ExecutorState.describe()));
-  }
-
-  /** While the card is full, this task waits with nothing held, so that others can go on. */
-  private <T> T onDevice(DeviceWork<T> work) {
-    while (true) {
-      try {
-        return onDeviceOnce(work);
-      } catch (DeviceException e) {
-        // A member cannot start again once the others have heard from its proof.
-        if (!e.isOutOfMemory()
-            || (members instanceof Link link && link.exchanges() > EXCHANGES_BEFORE_PROVING)) {
-          throw e;
-        }
-        if (waitsForMemory == MAX_WAITS_FOR_MEMORY) {
-          String remedy = " End what else uses the card, or make smaller shards.";
-          throw new DeviceException(Failure.sentence(e) + remedy, false, e);
-        }
-        LoggerFactory.getLogger(ShardWork.class).warn("Shard {} waits: {}", shard, e.getMessage());
-        Waits.backOff(waitsForMemory++);
-      }
-    }
-  }
-
-  /**
-   * The device opens while the machine is parsed, and the key is committed while the shard is read.
-   * All but proving is outside the turn, and so overlaps with other tasks' proving.
-   */
-  @SuppressWarnings("try")
-  private <T> T onDeviceOnce(DeviceWork<T> work) {
-
-    long reserved = choice.gpu().isPresent() ? job.source().largestShardBytes() : 0;
-    // In this order, an idle prover of another job lets go of its device before ours opens.
-    try (DeviceClaim claim = DeviceClaim.of(choice, job.settings());
-        Lease<ExecutorState.OpenProver> prover = ExecutorState.prover(claim.key(), job, source);
-        Lease<Device> device = ExecutorState.device(claim.key());
-        Resource admission = steps.untimed("open", device::get).admitShard();
-        HostTrace memory = new HostTrace(device.get().backend(), reserved)) {
-      StoredTrace stored = trace();
-      PackedTrace cells = steps.timed("read", () -> stored.read(memory::allocate));
-      ShardProver opened = steps.untimed("open", prover::get).prover();
-      try (Resource turn = device.get().takeTurn()) {
-        return work.run(opened, cells, device.get().backend());
-      }
-    }
+        device.choice("proves"));
   }
 
   private StoredTrace trace() {
@@ -191,9 +142,12 @@ final class ShardWork {
     return Sha256.of(bytes);
   }
 
-  /** Throws {@link InvalidException} if the trace is at fault. Otherwise the device is. */
-  private DeviceException blame(InvalidException rejection) {
-    new TraceAudit(source.get().setup()).checkShard(trace());
+  /** Finds out whether the trace is at fault, or the device. */
+  private RuntimeException blame(InvalidException rejection) {
+    CheckReport report = device.check(this::trace);
+    if (!report.valid()) {
+      return new InvalidTraceException(report.text(), report);
+    }
     return new DeviceException(
         "The trace is valid, but its proof was rejected, so the device is at fault: "
             + rejection.getMessage(),
@@ -231,7 +185,8 @@ final class ShardWork {
   private boolean commitsTo(Digest commitment) {
     try {
       return commitment.equals(
-          onDevice(
+          device.withProver(
+              this::trace,
               (prover, cells, backend) -> steps.untimed("resume", () -> prover.commit(cells))));
     } catch (DeviceException e) {
       if (job.settings().split() == 1 || e.deviceLost()) {

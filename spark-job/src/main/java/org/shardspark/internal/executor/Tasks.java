@@ -32,6 +32,19 @@ public final class Tasks {
 
   /** With a gang, the task is one member of the shard's split. */
   public static ShardOutcome prove(JobSpec job, int shard, Optional<Gang> gang, TaskContext task) {
+    return onShard(job, shard, gang, task, ShardWork::run);
+  }
+
+  public static ShardOutcome check(JobSpec job, int shard, TaskContext task) {
+    return onShard(job, shard, Optional.empty(), task, ShardWork::check);
+  }
+
+  private static ShardOutcome onShard(
+      JobSpec job,
+      int shard,
+      Optional<Gang> gang,
+      TaskContext task,
+      Function<ShardWork, ShardOutcome> work) {
     int earlierAttempts = gang.map(Gang::attempt).orElse(task.attemptNumber());
     String subject = "Shard " + shard;
     Timeline timeline = new Timeline(job.start());
@@ -57,7 +70,7 @@ public final class Tasks {
             Reducer members =
                 gang.<Reducer>map(others -> others.join(job.settings(), task))
                     .orElse(Reducer.ALONE);
-            return new ShardWork(job, shard, source, choice, scratch, steps, members).run();
+            return work.apply(new ShardWork(job, shard, source, choice, scratch, steps, members));
           }
         });
   }
@@ -109,7 +122,9 @@ public final class Tasks {
 
   private static ShardOutcome failed(String subject, RuntimeException cause) {
     LoggerFactory.getLogger(Tasks.class).info("{} failed for good", subject, cause);
-    return new ShardOutcome.Failed(Failure.of(cause).in(subject));
+    Failure failure = Failure.of(cause);
+    // A report names its shard itself.
+    return new ShardOutcome.Failed(failure.report() == null ? failure.in(subject) : failure);
   }
 
   /** Without the cause of a lack of memory, on seeing which Spark would end the JVM. */

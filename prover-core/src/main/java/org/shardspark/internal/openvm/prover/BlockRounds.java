@@ -7,6 +7,7 @@ import java.util.List;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Op;
 import org.shardspark.internal.backend.ConstraintWeights;
+import org.shardspark.internal.backend.LoweredChip;
 import org.shardspark.internal.backend.RetiringSums;
 import org.shardspark.internal.backend.ViewedTable;
 import org.shardspark.internal.field.Ext;

@@ -10,6 +10,7 @@ import org.shardspark.internal.air.Affine;
 import org.shardspark.internal.backend.ColumnView;
 import org.shardspark.internal.backend.LookupCircuit;
 import org.shardspark.internal.backend.LookupFraction;
+import org.shardspark.internal.backend.LoweredChip;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.backend.ViewedTable;

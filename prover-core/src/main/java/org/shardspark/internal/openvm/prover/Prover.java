@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.LoweredChip;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.failure.BadInputException;

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.ColumnView;
+import org.shardspark.internal.backend.LoweredChip;
 import org.shardspark.internal.backend.ViewedTable;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.field.Ext;

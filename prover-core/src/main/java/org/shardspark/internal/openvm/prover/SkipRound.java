@@ -9,6 +9,7 @@ import java.util.function.Function;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.BlockMap;
 import org.shardspark.internal.backend.ColumnView;
+import org.shardspark.internal.backend.LoweredChip;
 import org.shardspark.internal.backend.Matrix;
 import org.shardspark.internal.backend.Tables;
 import org.shardspark.internal.backend.ViewedTable;

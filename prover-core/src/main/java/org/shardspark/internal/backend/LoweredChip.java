@@ -1,6 +1,4 @@
-package org.shardspark.internal.openvm.prover;
-
-import static org.shardspark.internal.field.Field.BABY_BEAR;
+package org.shardspark.internal.backend;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,16 +16,15 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
-import org.shardspark.internal.backend.ColumnView;
 
 /**
  * A chip as back ends take it: as DAGs over one row. Each next-row leaf and selector that it reads
  * becomes a further column, after the chip's own. Its lookups become affine: whatever is not affine
  * in the chip's own columns is computed into a <em>derived</em> column.
  */
-final class LoweredChip {
+public final class LoweredChip {
   /** Over the chip's own columns and then the derived ones. */
-  record AffineLookup(Lookup lookup, Affine multiplicity, List<Affine> values) {}
+  public record AffineLookup(Lookup lookup, Affine multiplicity, List<Affine> values) {}
 
   private final Chip chip;
   private final List<Node> nodes = new ArrayList<>();
@@ -39,7 +36,7 @@ final class LoweredChip {
   private final Chip both;
 
   /** The chip's public values are those from {@code firstPublicValue} on of the whole machine's. */
-  LoweredChip(Chip chip, int firstPublicValue) {
+  public LoweredChip(Chip chip, int firstPublicValue) {
     this.chip = chip;
     int[] moved = lowerNodes(firstPublicValue);
     Map<Integer, Affine> forms = new HashMap<>(AffineForms.ofLookups(chip));
@@ -72,35 +69,35 @@ final class LoweredChip {
     this.both = asserting(Stream.concat(constraintNodes.stream(), derivedNodes.stream()).toList());
   }
 
-  Chip constraints() {
+  public Chip constraints() {
     return constraints;
   }
 
   /** Its constraints are the derived columns. */
-  Chip derived() {
+  public Chip derived() {
     return derived;
   }
 
-  int derivedColumns() {
+  public int derivedColumns() {
     return derived.air().constraints().size();
   }
 
   /** The constraints, and then the derived columns. */
-  Chip both() {
+  public Chip both() {
     return both;
   }
 
-  List<AffineLookup> lookups() {
+  public List<AffineLookup> lookups() {
     return lookups;
   }
 
   /** Those that any lookup reads. */
-  int[] lookupColumns() {
+  public int[] lookupColumns() {
     return lookupColumns;
   }
 
   /** All columns, from the chip's own and one that is 1 in the first row and 0 in the others. */
-  List<ColumnView> columns(List<ColumnView> own, ColumnView firstRow) {
+  public List<ColumnView> columns(List<ColumnView> own, ColumnView firstRow) {
     List<ColumnView> columns = new ArrayList<>(own);
     for (Node leaf : furtherColumns.keySet()) {
       columns.add(
@@ -145,6 +142,6 @@ final class LoweredChip {
 
   private Chip asserting(List<Integer> roots) {
     int width = chip.width() + furtherColumns.size();
-    return new Chip(chip.name(), 0, width, new Air(BABY_BEAR, nodes, roots, List.of()));
+    return new Chip(chip.name(), 0, width, new Air(chip.air().field(), nodes, roots, List.of()));
   }
 }
