@@ -1,16 +1,22 @@
 package org.shardspark.internal.bench;
 
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.prover.Stage;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.split.Reducer;
+import org.shardspark.internal.trace.PackedTable;
+import org.shardspark.internal.trace.PackedTrace;
 
 /**
  * Measures cases beside a peer's reports. Each case gets a back end of its own, so that its peak
@@ -88,6 +94,29 @@ public final class Benchmark {
     }
     return "Split in %d, it has %d exchanges, in which a member sends and receives up to %s."
         .formatted(members, recording.answers().size(), Words.bytes(recording.mostBytes()));
+  }
+
+  /**
+   * Gives {@code rows} a row for each kind of wrong cell that the shard has, with the time of
+   * {@code proof} as its peer.
+   */
+  public void check(Row proof, Batch batch, int shard, Consumer<Row> rows) {
+    Optional<Measurement> peer = Optional.of(Measurement.of("proof", proof.ours().millis()));
+    ShardChecker checker = batch.program().checker(batch.readPreprocessed(ByteBuffer::allocate));
+    int bytes =
+        (int) batch.shard(shard).tables().stream().mapToLong(PackedTable::words).sum()
+            * Integer.BYTES;
+    try (Backend backend = backends.get();
+        HostBuffer memory = backend.allocateHost(bytes)) {
+      PackedTrace trace = batch.readShard(shard, wanted -> memory.bytes());
+      CheckCase check = new CheckCase(checker, backend, trace, batch.shape(shard));
+      for (CheckCase.Fault fault : CheckCase.Fault.values()) {
+        String name = proof.name() + "-check-" + fault.name().toLowerCase(Locale.ROOT);
+        check
+            .measure(fault, repetition)
+            .ifPresent(ours -> rows.accept(new Row(name, proof.card(), proof.cells(), ours, peer)));
+      }
+    }
   }
 
   public List<Row> commitment() {

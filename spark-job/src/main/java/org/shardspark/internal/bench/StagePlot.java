@@ -39,7 +39,7 @@ public final class StagePlot {
     StagePlot plot = new StagePlot();
     List<Row> compared =
         rows.stream()
-            .filter(row -> !row.ours().stages().isEmpty() && row.peer().isPresent())
+            .filter(row -> row.peer().filter(peer -> !peer.stages().isEmpty()).isPresent())
             .toList();
     plot.legend(
         compared.stream()

@@ -49,6 +49,9 @@ final class BenchCommand implements Callable<Integer> {
   @Option(names = "--commit", description = "With --shard, time the DFT and the Merkle tree too.")
   private boolean commit;
 
+  @Option(names = "--check", description = "Time the check of each shard with a wrong cell too.")
+  private boolean check;
+
   @Option(
       names = "--peer",
       paramLabel = "FILE",
@@ -99,7 +102,11 @@ final class BenchCommand implements Callable<Integer> {
     spec.commandLine().getErr().println(choice.sentence("This machine"));
     spec.commandLine().getOut().println(Row.HEADER);
     for (Case each : cases) {
-      report(benchmark.shard(each.name(), each.batch(), each.shard()));
+      List<Row> proof = benchmark.shard(each.name(), each.batch(), each.shard());
+      report(proof);
+      if (check) {
+        benchmark.check(proof.get(0), each.batch(), each.shard(), row -> report(List.of(row)));
+      }
       if (settings.split() > 1) {
         String traffic =
             benchmark.split(
