@@ -87,6 +87,11 @@ public final class Shardspark {
     return translating(() -> new Importer(this, OwnJson.parse(machine.toJson())));
   }
 
+  /** Commitments to files on the Grumpkin curve. */
+  public SparkGrumpkin grumpkin() {
+    return new SparkGrumpkin(this);
+  }
+
   /** Of a batch or a folder of proofs. It verifies nothing. */
   public Inspection inspect(String location) {
     return translating(() -> new Inspection(Summary.of(folder(location))));

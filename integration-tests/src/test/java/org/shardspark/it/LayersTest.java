@@ -127,9 +127,35 @@ class LayersTest {
   }
 
   @Test
+  void grumpkinNeedsNoSpark() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.shardspark..grumpkin..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("ranges", "driver", "executor", "storage"))
+        .orShould()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache..", "scala..")
+        .check(PRODUCT);
+  }
+
+  /** The verifier of inclusion proofs is among them. */
+  @Test
+  void treesKnowNoParticularEngine() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("grumpkin.tree"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(internal("gpu", "cpu", "grumpkin.cpu"))
+        .check(PRODUCT);
+  }
+
+  @Test
   void thePublicApiShowsNoInternalOrScalaType() {
     var hidden = resideInAnyPackage("org.shardspark.internal..", "scala..");
-    assertThat(PRODUCT.getPackage("org.shardspark").getClasses())
+    assertThat(PRODUCT.that(resideInAnyPackage("org.shardspark", "org.shardspark.grumpkin")))
         .flatMap(JavaClass::getCodeUnits)
         .filteredOn(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
         .flatMap(JavaCodeUnit::getAllInvolvedRawTypes)

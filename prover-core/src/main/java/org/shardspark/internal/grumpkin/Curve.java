@@ -21,4 +21,8 @@ public final class Curve {
       new BigInteger("17631683881184975370165255887551781615748388533673675138860");
 
   private Curve() {}
+
+  public static boolean isScalar(BigInteger value) {
+    return value.signum() >= 0 && value.compareTo(SCALAR_MODULUS) < 0;
+  }
 }

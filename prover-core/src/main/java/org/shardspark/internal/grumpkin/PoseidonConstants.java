@@ -46,7 +46,7 @@ public record PoseidonConstants(
           "Poseidon's constants for arity %s with %s full and %s partial rounds take %s bytes, not %s"
               .formatted(arity, 2 * halfFullRounds, partialRounds, expected, table.remaining()));
     }
-    if (!isScalar(tag)) {
+    if (!Curve.isScalar(tag)) {
       throw new BadInputException("Poseidon's tag is negative or not below the scalar modulus");
     }
     List<BigInteger> values = scalars(table.slice());
@@ -110,16 +110,12 @@ public record PoseidonConstants(
     List<BigInteger> values = new ArrayList<>();
     for (int i = 0; i < table.capacity() / Element.FIELD_BYTES; i++) {
       BigInteger value = FieldBytes.read(table, i);
-      if (!isScalar(value)) {
+      if (!Curve.isScalar(value)) {
         throw new BadInputException(
             "Poseidon's constant at index " + i + " is not below the scalar modulus");
       }
       values.add(value);
     }
     return List.copyOf(values);
-  }
-
-  private static boolean isScalar(BigInteger value) {
-    return value.signum() >= 0 && value.compareTo(Curve.SCALAR_MODULUS) < 0;
   }
 }

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       InspectCommand.class,
       ImportCommand.class,
+      GrumpkinCommand.class,
       DoctorCommand.class,
       BenchCommand.class
     },

@@ -18,6 +18,8 @@ import org.apache.spark.rdd.RDD;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
+import scala.Tuple2;
+import scala.collection.immutable.Seq;
 import scala.concurrent.ExecutionContext;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.reflect.ClassTag;
@@ -29,12 +31,12 @@ import scala.util.Try;
  * A running Spark job whose results are taken one at a time, as they arrive. Closing it cancels the
  * tasks that are left. Spark's Java API has neither, so this class holds our use of its Scala one.
  */
-final class TaskStream implements AutoCloseable {
+public final class TaskStream implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
   private static final ClassTag<String> STRINGS = ClassTag.apply(String.class);
 
   /** The work of one partition. */
-  interface Task extends Serializable {
+  public interface Task extends Serializable {
     String run(TaskContext context);
   }
 
@@ -43,13 +45,13 @@ final class TaskStream implements AutoCloseable {
    *
    * @param earlierAttempts the jobs that have failed at the same work
    */
-  record Names(String job, IntFunction<String> partition, int earlierAttempts) {
-    Names(String job, IntFunction<String> partition) {
+  public record Names(String job, IntFunction<String> partition, int earlierAttempts) {
+    public Names(String job, IntFunction<String> partition) {
       this(job, partition, 0);
     }
   }
 
-  record Result(int partition, String text) {}
+  public record Result(int partition, String text) {}
 
   private final SparkContext spark;
   private final FailedAttempts listener;
@@ -65,11 +67,7 @@ final class TaskStream implements AutoCloseable {
     spark.addSparkListener(listener);
     this.job =
         spark.submitJob(
-            results,
-            new OnlyElement(),
-            CollectionConverters.asScala(partitions).toSeq(),
-            this::arrived,
-            () -> BoxedUnit.UNIT);
+            results, new OnlyElement(), seq(partitions), this::arrived, () -> BoxedUnit.UNIT);
     job.onComplete(this::ended, ExecutionContext.fromExecutor(Runnable::run));
   }
 
@@ -77,6 +75,19 @@ final class TaskStream implements AutoCloseable {
   static TaskStream submit(
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
+    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures);
+  }
+
+  /** With the preferred locations of each partition. */
+  public static TaskStream submitNear(
+      JavaSparkContext spark,
+      Names names,
+      List<List<String>> places,
+      Task task,
+      Consumer<String> failures) {
+    List<Tuple2<String, Seq<String>>> partitions =
+        places.stream().map(near -> new Tuple2<>("", seq(near))).toList();
+    RDD<String> nothing = spark.sc().makeRDD(seq(partitions), STRINGS);
     return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures);
   }
 
@@ -111,7 +122,7 @@ final class TaskStream implements AutoCloseable {
   }
 
   /** Throws {@link SystemException} once Spark has given up. */
-  Result next() {
+  public Result next() {
     try {
       return arrivals.take().get();
     } catch (InterruptedException e) {
@@ -140,6 +151,10 @@ final class TaskStream implements AutoCloseable {
             () -> {
               throw gaveUp(outcome.failed().get());
             });
+  }
+
+  private static <T> Seq<T> seq(List<T> list) {
+    return CollectionConverters.asScala(list).toSeq();
   }
 
   private static SystemException gaveUp(Throwable abort) {

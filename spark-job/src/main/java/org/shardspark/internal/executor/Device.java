@@ -2,6 +2,8 @@ package org.shardspark.internal.executor;
 
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
@@ -31,30 +33,62 @@ final class Device implements Resource {
   private final Backend backend;
   private final Semaphore shards;
   private final Semaphore proofs;
+  private final Supplier<CurveDevice> curveOpener;
+  private final AtomicInteger heldShards = new AtomicInteger();
+  private @Nullable CurveDevice curve;
 
-  private Device(Backend backend, int shards, int proofs) {
-    this.backend = backend;
-    this.shards = new Semaphore(shards, true);
-    this.proofs = new Semaphore(proofs, true);
+  private Device(Key key) {
+    Settings settings = key.settings();
+    UnaryOperator<Backend> wrapper = wrapper(settings.backendWrapper());
+    Backend bare = Backends.open(key.ordinal(), settings, null);
+    this.backend = wrapper.apply(bare);
+    this.shards = new Semaphore(key.ordinal().isPresent() ? settings.tasksPerGpu() : 1, true);
+    this.proofs = new Semaphore(key.ordinal().isPresent() ? settings.proofsPerGpu() : 1, true);
+    this.curveOpener =
+        () ->
+            new CurveDevice(
+                Backends.openEngine(bare, settings),
+                settings.baseCachePercent(),
+                () -> heldShards.get() > 0);
   }
 
   static Device open(Key key) {
-    Settings settings = key.settings();
-    UnaryOperator<Backend> wrapper = wrapper(settings.backendWrapper());
-    Backend backend = wrapper.apply(Backends.open(key.ordinal(), settings, null));
-    return key.ordinal().isPresent()
-        ? new Device(backend, settings.tasksPerGpu(), settings.proofsPerGpu())
-        : new Device(backend, 1, 1);
+    return new Device(key);
   }
 
   Backend backend() {
     return backend;
   }
 
-  /** Waits until one more shard may be held in host memory, for as long as the result is open. */
-  Resource admitShard() {
+  synchronized CurveDevice curve() {
+    if (curve == null) {
+      curve = curveOpener.get();
+    }
+    return curve;
+  }
+
+  /** Waits until one more task may hold host memory, for as long as the result is open. */
+  Resource admitTask() {
     Waits.permit(shards);
     return shards::release;
+  }
+
+  /** The same for a shard, whose proof may need all the card. */
+  Resource admitShard() {
+    Resource task = admitTask();
+    heldShards.incrementAndGet();
+    Resource shard =
+        () -> {
+          heldShards.decrementAndGet();
+          task.close();
+        };
+    try {
+      openedCurve().ifPresent(CurveDevice::dropBases);
+      return shard;
+    } catch (RuntimeException e) {
+      shard.close();
+      throw e;
+    }
   }
 
   /**
@@ -68,7 +102,13 @@ final class Device implements Resource {
 
   @Override
   public void close() {
-    backend.close();
+    try (backend) {
+      openedCurve().ifPresent(CurveDevice::close);
+    }
+  }
+
+  private synchronized Optional<CurveDevice> openedCurve() {
+    return Optional.ofNullable(curve);
   }
 
   @SuppressWarnings("unchecked")

@@ -96,13 +96,7 @@ public record DeviceChoice(Optional<GpuInfo> gpu, String reason) {
   String sentence(String who, String verb) {
     String device =
         gpu.map(card -> "GPU %d (%s)".formatted(card.ordinal(), card.name())).orElse("the CPU");
-    return who
-        + " "
-        + verb
-        + " on "
-        + device
-        + ", because "
-        + reason
-        + (reason.endsWith(".") ? "" : ".");
+    return "%s %s on %s, because %s%s"
+        .formatted(who, verb, device, reason, reason.endsWith(".") ? "" : ".");
   }
 }

@@ -22,6 +22,10 @@ public final class ExecutorState {
   /** Long enough to bridge a retry or the next job of a series. */
   private static final Executor WHEN_IDLE = CompletableFuture.delayedExecutor(30, TimeUnit.SECONDS);
 
+  /** Long enough for bases to serve a caller who works by hand. */
+  private static final Executor WHEN_LONG_IDLE =
+      CompletableFuture.delayedExecutor(10, TimeUnit.MINUTES);
+
   private static final Shared<UUID, Source.Shards> SOURCES = new Shared<>(source -> {}, WHEN_IDLE);
   private static final Shared<Device.Key, Device> DEVICES = new Shared<>(Device::close, WHEN_IDLE);
   private static final Shared<ProverKey, OpenProver> PROVERS =
@@ -89,12 +93,24 @@ public final class ExecutorState {
             .formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
   }
 
+  /** This executor, as Spark names the preferred location of a task. */
+  public static String place() {
+    return "executor_%s_%s"
+        .formatted(SparkEnv.get().blockManager().blockManagerId().host(), executorId());
+  }
+
   static Lease<Source.Shards> source(JobSpec job) {
     return SOURCES.lease(job.id(), job::openSource);
   }
 
   static Lease<Device> device(Device.Key key) {
     return DEVICES.lease(key, () -> Device.open(key));
+  }
+
+  /** The key of an earlier job's prover would take room, and keep its device open. */
+  static Lease<Device> deviceForBases(Device.Key key) {
+    PROVERS.closeIdle();
+    return DEVICES.lease(key, () -> Device.open(key), WHEN_LONG_IDLE);
   }
 
   static Lease<OpenProver> prover(Device.Key key, JobSpec job, Lease<Source.Shards> source) {

@@ -26,6 +26,8 @@ import org.shardspark.internal.system.Program;
  * @param shardCells the size at which a program's shards are cut
  * @param maxShards the most core shards that a program may run for
  * @param bridge the path or URI of the bridge, or null for the one on the PATH
+ * @param partitions the ranges that a job on Grumpkin cuts its files into, or 0 to go by their size
+ * @param baseCachePercent how much of its device's room an executor may fill with an MSM's bases
  * @param backendWrapper a class of {@code UnaryOperator<Backend>} through which tests inject faults
  */
 public record Settings(
@@ -40,6 +42,8 @@ public record Settings(
     int shardCells,
     int maxShards,
     @Nullable String bridge,
+    int partitions,
+    int baseCachePercent,
     @Nullable String backendWrapper)
     implements Serializable {
   public static final String PREFIX = "spark.shardspark.";
@@ -54,6 +58,8 @@ public record Settings(
   public static final String SHARD_CELLS = PREFIX + "shardCells";
   public static final String MAX_SHARDS = PREFIX + "maxShards";
   public static final String BRIDGE = PREFIX + "bridge";
+  public static final String PARTITIONS = PREFIX + "partitions";
+  public static final String BASE_CACHE_PERCENT = PREFIX + "baseCachePercent";
   public static final String BACKEND_WRAPPER = PREFIX + "internal.backendWrapper";
 
   private static final List<String> PUBLIC_KEYS =
@@ -68,7 +74,9 @@ public record Settings(
           STEP_TIMEOUT,
           SHARD_CELLS,
           MAX_SHARDS,
-          BRIDGE);
+          BRIDGE,
+          PARTITIONS,
+          BASE_CACHE_PERCENT);
 
   /** Enough that the card has work while the other tasks read, verify and write. */
   private static final int DEFAULT_TASKS_PER_GPU = 6;
@@ -85,7 +93,10 @@ public record Settings(
   /** Over 10^11 cycles, and some 600 GB of checkpoints. */
   private static final int DEFAULT_MAX_SHARDS = 20_000;
 
-  private static final int MAX_COUNT = 4096;
+  /** The rest is for the work. */
+  private static final int MAX_BASE_CACHE_PERCENT = 50;
+
+  public static final int MAX_COUNT = 4096;
   private static final long MIN_GPU_MEMORY = 1L << 20;
 
   /** The kind of device that a job asks for. */
@@ -112,6 +123,8 @@ public record Settings(
         number(conf, SHARD_CELLS, MAX_SHARD_CELLS, MIN_SHARD_CELLS, MAX_SHARD_CELLS),
         number(conf, MAX_SHARDS, DEFAULT_MAX_SHARDS, 1, Manifest.MAX_SHARDS),
         conf.get(BRIDGE, null),
+        count(conf, PARTITIONS, 0),
+        number(conf, BASE_CACHE_PERCENT, MAX_BASE_CACHE_PERCENT, 0, MAX_BASE_CACHE_PERCENT),
         conf.get(BACKEND_WRAPPER, null));
   }
 
@@ -197,7 +210,7 @@ public record Settings(
     if (!conf.contains(key)) {
       return fallback;
     }
-    int number = NumberUtils.toInt(conf.get(key).strip());
+    int number = NumberUtils.toInt(conf.get(key).strip(), -1);
     if (number < least || number > most) {
       throw new BadInputException(
           "%s is '%s'. Set it to a number from %d to %d."

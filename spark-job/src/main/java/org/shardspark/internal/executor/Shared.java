@@ -25,7 +25,12 @@ final class Shared<K, V> {
   }
 
   /** Returns at once. A value that failed to open is opened again for the next caller. */
-  synchronized Lease<V> lease(K key, Supplier<V> opener) {
+  Lease<V> lease(K key, Supplier<V> opener) {
+    return lease(key, opener, afterAWhile);
+  }
+
+  /** With another while, if this is the last lease to end. */
+  synchronized Lease<V> lease(K key, Supplier<V> opener, Executor whenIdle) {
     Entry found = entries.get(key);
     if (found == null || found.value.isCompletedExceptionally()) {
       closeIdle();
@@ -34,7 +39,7 @@ final class Shared<K, V> {
     }
     Entry entry = found;
     entry.leased++;
-    return new Lease<>(entry.value, () -> release(entry));
+    return new Lease<>(entry.value, () -> release(entry, whenIdle));
   }
 
   synchronized void closeIdle() {
@@ -46,10 +51,10 @@ final class Shared<K, V> {
     entries.clear();
   }
 
-  private synchronized void release(Entry entry) {
+  private synchronized void release(Entry entry, Executor whenIdle) {
     long returned = ++entry.returned;
     if (returned == entry.leased) {
-      afterAWhile.execute(() -> closeIfIdleSince(entry, returned));
+      whenIdle.execute(() -> closeIfIdleSince(entry, returned));
     }
   }
 

@@ -1,6 +1,7 @@
 package org.shardspark.internal.executor;
 
 import java.io.UncheckedIOException;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -56,16 +57,7 @@ public final class Tasks {
           // The machine is parsed on another thread while this one wakes the CUDA driver.
           try (Lease<Source.Shards> source = ExecutorState.source(job);
               Scratch scratch = new Scratch()) {
-            DeviceChoice choice;
-            try {
-              choice = watchdog.step("open", () -> ExecutorState.choose(job.settings(), task));
-            } catch (DeviceException unusable) {
-              if (ExecutorState.isDriver()) {
-                return failed(subject, unusable);
-              }
-              // Another executor may have a card that works.
-              throw unusable;
-            }
+            DeviceChoice choice = choose(job.settings(), task, watchdog);
             Steps steps = new Steps(task, earlierAttempts, watchdog, timeline);
             Reducer members =
                 gang.<Reducer>map(others -> others.join(job.settings(), task))
@@ -88,18 +80,62 @@ public final class Tasks {
         });
   }
 
+  /** A task on Grumpkin. {@code failed} makes the result of a failure that no retry cures. */
+  public static <T> T compute(
+      String subject,
+      Settings settings,
+      TaskContext task,
+      Function<CurveTask, T> work,
+      Function<Failure, T> failed) {
+    return attempt(
+        subject,
+        settings,
+        task,
+        watchdog -> {
+          Steps steps =
+              new Steps(task, task.attemptNumber(), watchdog, new Timeline(Instant.now()));
+          return CurveTask.run(choose(settings, task, watchdog), settings, steps, work);
+        },
+        failed);
+  }
+
+  private static DeviceChoice choose(Settings settings, TaskContext task, Watchdog watchdog) {
+    try {
+      return watchdog.step("open", () -> ExecutorState.choose(settings, task));
+    } catch (DeviceException unusable) {
+      // Another executor may have a card that works.
+      throw ExecutorState.isDriver() ? new NoDevice(unusable) : unusable;
+    }
+  }
+
   private static ShardOutcome attempt(
       String subject, JobSpec job, TaskContext task, Function<Watchdog, ShardOutcome> work) {
-    Watchdog watchdog = new Watchdog(job.settings().stepTimeout());
+    return attempt(
+        subject,
+        job.settings(),
+        task,
+        work,
+        // A report names its shard itself.
+        failure ->
+            new ShardOutcome.Failed(failure.report() == null ? failure.in(subject) : failure));
+  }
+
+  private static <T> T attempt(
+      String subject,
+      Settings settings,
+      TaskContext task,
+      Function<Watchdog, T> work,
+      Function<Failure, T> failed) {
+    Watchdog watchdog = new Watchdog(settings.stepTimeout());
     try {
       return watchdog.run(task, () -> work.apply(watchdog));
-    } catch (BadInputException | InvalidException e) {
-      return failed(subject, e);
+    } catch (BadInputException | InvalidException | NoDevice e) {
+      return failed.apply(forGood(subject, e));
     } catch (DeviceException e) {
       if (!e.deviceLost()) {
         throw retry(subject, e);
       }
-      return giveUpJvm(subject, e);
+      return failed.apply(giveUpJvm(subject, e));
     } catch (UncheckedIOException e) {
       // Spark retries at once, so a short outage would use up every attempt.
       Waits.backOff(task.attemptNumber());
@@ -110,27 +146,34 @@ public final class Tasks {
   }
 
   /** An executor ends, so that Spark starts another. A driver's JVM is the user's, and stays. */
-  private static ShardOutcome giveUpJvm(String subject, DeviceException lost) {
+  private static Failure giveUpJvm(String subject, DeviceException lost) {
     if (ExecutorState.isDriver()) {
       ExecutorState.abandonDevices();
       String remedy = " The device is lost to this JVM; run again in a new one to resume.";
-      return failed(subject, new SystemException(Failure.sentence(lost) + remedy, lost));
+      return forGood(subject, new SystemException(Failure.sentence(lost) + remedy, lost));
     }
     WHEN_EXIT_HANGS.execute(() -> Runtime.getRuntime().halt(EXECUTOR_FAILED));
     throw new DeviceLostError(Failure.of(lost).in(subject).message(), lost);
   }
 
-  private static ShardOutcome failed(String subject, RuntimeException cause) {
+  private static Failure forGood(String subject, RuntimeException cause) {
     LoggerFactory.getLogger(Tasks.class).info("{} failed for good", subject, cause);
-    Failure failure = Failure.of(cause);
-    // A report names its shard itself.
-    return new ShardOutcome.Failed(failure.report() == null ? failure.in(subject) : failure);
+    return Failure.of(cause);
   }
 
   /** Without the cause of a lack of memory, on seeing which Spark would end the JVM. */
   private static SystemException retry(String subject, Throwable cause) {
     return new SystemException(
         Failure.of(cause).in(subject).message(), cause instanceof Error ? null : cause);
+  }
+
+  /** The driver is the only executor, and cannot use the device that was asked for. */
+  private static final class NoDevice extends DeviceException {
+    private static final long serialVersionUID = 1;
+
+    NoDevice(DeviceException cause) {
+      super(Failure.sentence(cause), false, cause);
+    }
   }
 
   /** Spark reports a task that throws such an error, then ends the executor and starts another. */

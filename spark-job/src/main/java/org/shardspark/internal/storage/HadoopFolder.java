@@ -223,6 +223,14 @@ public final class HadoopFolder implements Folder {
     return describe(path);
   }
 
+  FileSystem files() {
+    return files;
+  }
+
+  Path path() {
+    return path;
+  }
+
   private Path child(String name) {
     return new Path(path, new Path(null, null, name));
   }
@@ -232,7 +240,7 @@ public final class HadoopFolder implements Folder {
   }
 
   /** Hadoop's local file system wraps a full disk's exception in an {@code FSError}. */
-  private static UncheckedIOException failed(String file, String verb, Throwable thrown) {
+  static UncheckedIOException failed(String file, String verb, Throwable thrown) {
     IOException cause = thrown instanceof IOException io ? io : new IOException(thrown.getCause());
     return new UncheckedIOException(
         "%s cannot be %s: %s. Check that the storage is up, and its space and permissions, then run again."

@@ -25,7 +25,9 @@ class SettingsTest {
             .set(Settings.SHARD_CELLS, "5000000")
             .set(Settings.MAX_SHARDS, "9")
             .set(Settings.SPLIT, "16")
-            .set(Settings.BRIDGE, "/bridge");
+            .set(Settings.BRIDGE, "/bridge")
+            .set(Settings.PARTITIONS, "12")
+            .set(Settings.BASE_CACHE_PERCENT, "0");
 
     assertThat(Settings.of(conf))
         .isEqualTo(
@@ -41,6 +43,8 @@ class SettingsTest {
                 5_000_000,
                 9,
                 "/bridge",
+                12,
+                0,
                 null));
   }
 

@@ -1,6 +1,5 @@
 package org.shardspark.internal.grumpkin.tree;
 
-import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
 
 import java.math.BigInteger;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Engine;
 import org.shardspark.internal.grumpkin.FieldBytes;
 import org.shardspark.internal.grumpkin.Memory;
@@ -60,7 +60,7 @@ public record TreePath(long index, BigInteger leaf, List<BigInteger> siblings) {
     if (index < 0
         || index >= shape.inputs()
         || siblings.size() != shape.height() * others
-        || !Stream.concat(Stream.of(leaf), siblings.stream()).allMatch(TreePath::isScalar)) {
+        || !Stream.concat(Stream.of(leaf), siblings.stream()).allMatch(Curve::isScalar)) {
       return false;
     }
     BigInteger node = leaf;
@@ -75,10 +75,6 @@ public record TreePath(long index, BigInteger leaf, List<BigInteger> siblings) {
 
   private static int place(TreeShape shape, long index, int level) {
     return (int) (index / shape.span(level) % shape.arity());
-  }
-
-  private static boolean isScalar(BigInteger value) {
-    return value.signum() >= 0 && value.compareTo(SCALAR_MODULUS) < 0;
   }
 
   /** Picks a leaf's path out of the runs of trees that stand side by side. */

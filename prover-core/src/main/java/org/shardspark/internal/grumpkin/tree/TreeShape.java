@@ -11,6 +11,8 @@ import org.shardspark.internal.failure.BadInputException;
  */
 public record TreeShape(int arity, int height) implements Serializable {
   /**
+   * The tree over so many inputs.
+   *
    * @param holder names the inputs in a sentence
    * @throws BadInputException unless there are arity^k inputs, with k ≥ 1
    */
