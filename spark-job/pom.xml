@@ -152,4 +152,56 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Fails the build if the public API breaks that of an earlier shardspark.jar. -->
+    <profile>
+      <id>compare-api</id>
+      <activation>
+        <property>
+          <name>shardspark.earlierJar</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.23.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${shardspark.earlierJar}</path>
+                </file>
+              </oldVersion>
+              <newVersion>
+                <file>
+                  <path>${project.build.directory}/shardspark.jar</path>
+                </file>
+              </newVersion>
+              <parameter>
+                <includes>
+                  <include>org.shardspark</include>
+                </includes>
+                <excludes>
+                  <exclude>org.shardspark.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.shardspark.internal.driver.CheckJob;
 import org.shardspark.internal.driver.ProveJob;
 import org.shardspark.internal.driver.Watcher;
 import org.shardspark.internal.explore.Summary;
@@ -105,7 +106,7 @@ public final class Batch {
 
   /** The eight elements of the commitment to a shard's main columns, which its proof will have. */
   public List<Integer> commit(int shard) {
-    throw new UnsupportedOperationException();
+    return translating(() -> owner.steps().commit(folder, existing(shard)));
   }
 
   /**
@@ -114,7 +115,8 @@ public final class Batch {
    * @param chunkRows a power of two from 2 on, which makes at most 4,096 chunks
    */
   public Zerocheck zerocheck(String chip, int shard, int chunkRows) {
-    throw new UnsupportedOperationException();
+    return translating(
+        () -> new Zerocheck(owner.steps().zerocheck(folder, chip, existing(shard), chunkRows)));
   }
 
   @Override
@@ -123,7 +125,7 @@ public final class Batch {
   }
 
   private Report check(Watcher watcher) {
-    throw new UnsupportedOperationException();
+    return new Report(new CheckJob(folder, owner.settings()).run(owner.context(), watcher));
   }
 
   private Proofs prove(String out, Watcher watcher) {

@@ -3,6 +3,7 @@ package org.shardspark;
 import static org.shardspark.internal.report.Failure.translating;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -13,10 +14,14 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.air.Machine;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.explore.Coefficients;
+import org.shardspark.internal.explore.SingleSteps;
 import org.shardspark.internal.explore.Summary;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.own.OwnJson;
 import org.shardspark.internal.sql.Sessions;
+import org.shardspark.internal.step.Polynomials;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /**
@@ -119,7 +124,7 @@ public final class Shardspark {
   /**
    * Takes each column as the coefficients of a polynomial, lowest first, and evaluates it on a
    * coset of 2^logBlowup times as many points. One executor does it, on the device that would
-   * prove. The columns' height is a power of two, and the result has at most 2^24 cells.
+   * prove. The columns' height is a power of two, and the result has at most 2^22 cells.
    *
    * <pre>{@code
    * Columns line = new Columns().add("f", new int[] {1, 2});       // 1 + 2x
@@ -131,15 +136,20 @@ public final class Shardspark {
    *     least generator, 3 or 31
    */
   public Evaluations cosetDft(String system, Columns columns, int logBlowup, int shift) {
-    throw new UnsupportedOperationException();
+    return translating(
+        () -> {
+          Polynomials polynomials = polynomials(system, columns, logBlowup);
+          return new Evaluations(
+              steps().cosetDft(polynomials, shift), polynomials.columns().size());
+        });
   }
 
   /**
    * The eight elements of a Poseidon2 Merkle root. Its leaves are the rows of {@link #cosetDft}
    * with shift 1, in bit-reversed order, as in the commitments of SP1's proofs.
    */
-  public java.util.List<Integer> commit(String system, Columns columns, int logBlowup) {
-    throw new UnsupportedOperationException();
+  public List<Integer> commit(String system, Columns columns, int logBlowup) {
+    return translating(() -> steps().commit(polynomials(system, columns, logBlowup)));
   }
 
   JavaSparkContext context() {
@@ -160,6 +170,14 @@ public final class Shardspark {
       Sessions.addSettings(session, conf);
     }
     return Settings.of(conf, settings);
+  }
+
+  SingleSteps steps() {
+    return new SingleSteps(context, settings());
+  }
+
+  private static Polynomials polynomials(String system, Columns columns, int logBlowup) {
+    return Coefficients.of(ProofSystems.fieldOf(system), columns.source().columns(), logBlowup);
   }
 
   private static Proofs verify(HadoopFolder folder, Optional<TrustedMachine> machine) {

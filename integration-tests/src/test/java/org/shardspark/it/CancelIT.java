@@ -2,16 +2,23 @@ package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.shardspark.it.Running.patiently;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.Batch;
+import org.shardspark.Job;
 import org.shardspark.Proofs;
+import org.shardspark.Shardspark;
 import org.shardspark.ShardsparkException;
 import org.shardspark.internal.format.FileNames;
 
@@ -46,6 +53,34 @@ class CancelIT {
       clean.proveOn(spark, out);
     }
     clean.assertSameAs(out);
+  }
+
+  /** An idle device would stay open for half a minute. */
+  @Test
+  void aJobCancelledByItsGroupItsTagOrItselfClosesItsDevice() throws IOException {
+    Trap trap = new Trap(cues);
+    try (JavaSparkContext spark =
+        new JavaSparkContext("local[1]", "cancelled", trap.stallingConf())) {
+      spark.setJobGroup("group", "A caller's");
+      spark.addJobTag("tag");
+      Batch batch = Shardspark.onContext(spark).batch(clean.batch().toString());
+      for (Consumer<Job<Proofs>> cancel :
+          List.<Consumer<Job<Proofs>>>of(
+              job -> spark.cancelJobGroup("group"),
+              job -> spark.cancelJobsWithTag("tag"),
+              Job::cancel)) {
+        Job<Proofs> job = batch.startProving(out.toString());
+        patiently().until(trap::hasSprung);
+        assertThat(StallingDevice.OPEN).hasPositiveValue();
+
+        cancel.accept(job);
+
+        assertThatThrownBy(job::result).hasMessageContaining("cancelled");
+        trap.release();
+        await().atMost(Duration.ofSeconds(20)).until(() -> StallingDevice.OPEN.get() == 0);
+        trap.reset();
+      }
+    }
   }
 
   @Test

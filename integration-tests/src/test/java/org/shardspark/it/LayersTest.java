@@ -52,7 +52,7 @@ class LayersTest {
   void theDriverNeverTouchesADevice() {
     noClasses()
         .that()
-        .resideInAnyPackage(internal("driver", "storage", "audit"))
+        .resideInAnyPackage(internal("driver", "storage", "audit", "table", "sql"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("cuda", "gpu", "cpu", "backend"))
@@ -123,6 +123,27 @@ class LayersTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.apache.spark..", "scala..")
+        .check(PRODUCT);
+  }
+
+  /** So that every command runs on the jars of Spark's core, and all but one without Parquet's. */
+  @Test
+  void sparkSqlAndParquetStayInTheirCorners() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.shardspark.internal..")
+        .and()
+        .resideOutsideOfPackages(internal("sql"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark.sql..", "org.shardspark.internal.sql..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.table\\.Parquet.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.parquet..")
         .check(PRODUCT);
   }
 

@@ -96,6 +96,11 @@ public final class LoweredChip {
     return lookupColumns;
   }
 
+  /** What each column after the chip's own stands for. */
+  public List<Node> furtherLeaves() {
+    return List.copyOf(furtherColumns.keySet());
+  }
+
   /** All columns, from the chip's own and one that is 1 in the first row and 0 in the others. */
   public List<ColumnView> columns(List<ColumnView> own, ColumnView firstRow) {
     List<ColumnView> columns = new ArrayList<>(own);

@@ -57,6 +57,10 @@ public final class ShardChecker {
     this.members = members;
   }
 
+  public List<Member> members(PackedTrace trace) {
+    return members.apply(trace);
+  }
+
   /** The trace's header must have passed. {@code shard} is its number in the report. */
   public CheckReport check(Backend backend, int shard, PackedTrace trace) {
     return check(backend, shard, trace, step -> {});

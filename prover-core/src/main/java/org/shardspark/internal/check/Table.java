@@ -59,8 +59,6 @@ record Table(Member member, LoweredChip lowered, int height, List<PackedColumn> 
   }
 
   private int cell(Node leaf, int row) {
-    int[] cell = new int[1];
-    columns.get(chip().columnOf(leaf)).read(row, 1, cell);
-    return cell[0];
+    return columns.get(chip().columnOf(leaf)).get(row);
   }
 }

@@ -6,6 +6,8 @@ import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MachineFile;
@@ -19,12 +21,23 @@ import org.shardspark.internal.system.Program;
 import org.shardspark.internal.system.ProofSystem;
 
 /** The one place that names the proof systems. */
-final class ProofSystems {
+public final class ProofSystems {
   private static final Map<String, ProofSystem> BY_LABEL =
       Stream.<ProofSystem>of(Sp1.SYSTEM, OpenVm.SYSTEM)
           .collect(Collectors.toMap(ProofSystem::label, system -> system));
 
   private ProofSystems() {}
+
+  /** Throws {@link BadInputException} for an unknown label. */
+  public static Field fieldOf(String label) {
+    ProofSystem system = BY_LABEL.get(label);
+    if (system == null) {
+      throw new BadInputException(
+          "'%s' is no proof system. Use one of %s."
+              .formatted(label, new TreeSet<>(BY_LABEL.keySet())));
+    }
+    return system.field();
+  }
 
   /** Reads a folder's machine and key, in the system that the machine names. */
   static Program read(FolderReader files, String machineDigest, String keyDigest) {

@@ -2,6 +2,7 @@ package org.shardspark.internal.openvm;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.openvm.format.KeyJson;
 import org.shardspark.internal.openvm.format.MachineJson;
 import org.shardspark.internal.openvm.machine.VerifyingKey;
@@ -12,6 +13,11 @@ import org.shardspark.internal.system.ProofSystem;
 /** OpenVM's SWIRL. Its segments are the shards. */
 public enum OpenVm implements ProofSystem {
   SYSTEM;
+
+  @Override
+  public Field field() {
+    return Field.BABY_BEAR;
+  }
 
   @Override
   public String label() {

@@ -2,6 +2,7 @@ package org.shardspark.internal.sp1;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.own.OwnMachine;
 import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.format.MachineJson;
@@ -13,6 +14,11 @@ import org.shardspark.internal.system.ProofSystem;
 /** SP1's Hypercube. */
 public enum Sp1 implements ProofSystem {
   SYSTEM;
+
+  @Override
+  public Field field() {
+    return Field.KOALA_BEAR;
+  }
 
   @Override
   public String label() {

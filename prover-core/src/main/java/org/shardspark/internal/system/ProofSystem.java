@@ -2,6 +2,7 @@ package org.shardspark.internal.system;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.own.OwnMachine;
 
 /**
@@ -20,6 +21,8 @@ public interface ProofSystem {
 
   /** As a machine file has it. */
   String label();
+
+  Field field();
 
   Unkeyed readMachine(InputStream input, String listedDigest) throws IOException;
 

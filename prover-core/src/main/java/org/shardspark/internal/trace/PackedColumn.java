@@ -5,6 +5,12 @@ import java.util.Arrays;
 
 /** One column of a {@link PackedTrace}: {@code height} cells of {@code bits} bits each. */
 public record PackedColumn(IntBuffer words, int height, int bits) {
+  public int get(int row) {
+    int[] cell = new int[1];
+    read(row, 1, cell);
+    return cell[0];
+  }
+
   /** Unpacks {@code count} cells, from row {@code first} on, to the start of {@code target}. */
   public void read(int first, int count, int[] target) {
     if (bits == Integer.SIZE) {

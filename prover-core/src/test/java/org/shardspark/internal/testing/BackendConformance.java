@@ -35,7 +35,7 @@ import org.shardspark.internal.split.Reducer;
  * openBackend}. Most superclasses hold each operation to its definition, so a failure there names
  * the kernel; this one and {@link SegmentConformance} hold whole proofs to the CPU's.
  */
-public abstract class BackendConformance extends CheckConformance {
+public abstract class BackendConformance extends StepConformance {
   static List<TestShard> shards() {
     return TestMachines.all();
   }

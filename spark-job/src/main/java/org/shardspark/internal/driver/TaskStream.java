@@ -72,7 +72,7 @@ public final class TaskStream implements AutoCloseable {
   }
 
   /** {@code failures} is told of each attempt that fails. */
-  static TaskStream submit(
+  public static TaskStream submit(
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
     return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures);

@@ -6,6 +6,7 @@ import java.util.List;
 import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.step.PartialSums;
 
 /** What a task returns to the driver: about 2 KB, and a check's report if there is one. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
@@ -15,6 +16,8 @@ import org.shardspark.internal.report.Failure;
   @JsonSubTypes.Type(ShardOutcome.Helped.class),
   @JsonSubTypes.Type(ShardOutcome.Checked.class),
   @JsonSubTypes.Type(ShardOutcome.Executed.class),
+  @JsonSubTypes.Type(ShardOutcome.Cells.class),
+  @JsonSubTypes.Type(ShardOutcome.Summed.class),
   @JsonSubTypes.Type(ShardOutcome.Failed.class)
 })
 public sealed interface ShardOutcome {
@@ -49,6 +52,13 @@ public sealed interface ShardOutcome {
 
   /** A program's plan is in the work folder. */
   record Executed() implements ShardOutcome {}
+
+  /** The result of a single step, which may be larger. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Cells(int[] cells) implements ShardOutcome {}
+
+  /** That of a zerocheck on its own. */
+  record Summed(PartialSums sums) implements ShardOutcome {}
 
   /** Spark retries whatever a task throws, so a failure that no retry cures is returned. */
   record Failed(Failure failure) implements ShardOutcome {}

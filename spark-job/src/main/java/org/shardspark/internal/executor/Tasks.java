@@ -8,6 +8,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.spark.TaskContext;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Resource;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
@@ -99,6 +101,25 @@ public final class Tasks {
         failed);
   }
 
+  /** A single step of a proof, which takes a turn on the device as a whole one would. */
+  @SuppressWarnings("try")
+  public static ShardOutcome step(
+      String name, Settings settings, TaskContext task, Function<Backend, ShardOutcome> work) {
+    return attempt(
+        name,
+        settings,
+        task,
+        watchdog -> {
+          Device.Key key = Device.Key.of(choose(settings, task, watchdog), settings);
+          try (Lease<Device> device = ExecutorState.device(key);
+              Resource admission = watchdog.step("open", device::get).admitShard();
+              Resource turn = device.get().takeTurn()) {
+            return watchdog.step("compute", () -> work.apply(device.get().backend()));
+          }
+        },
+        failure -> new ShardOutcome.Failed(failure.in(name)));
+  }
+
   private static DeviceChoice choose(Settings settings, TaskContext task, Watchdog watchdog) {
     try {
       return watchdog.step("open", () -> ExecutorState.choose(settings, task));
@@ -142,6 +163,11 @@ public final class Tasks {
       throw retry(subject, e);
     } catch (RuntimeException | OutOfMemoryError e) {
       throw retry(subject, e);
+    } finally {
+      // Whoever cancels a job wants the card back now.
+      if (task.isInterrupted()) {
+        ExecutorState.closeIdle();
+      }
     }
   }
 

@@ -1,6 +1,5 @@
 package org.shardspark.internal.explore;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,9 +8,9 @@ import java.util.TreeSet;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
-import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTable;
+import org.shardspark.internal.trace.PackedTrace;
 
 /** One chip of a batch, by its name. Columns are numbered as in {@link Chip}. */
 public final class ChipRows {
@@ -32,11 +31,24 @@ public final class ChipRows {
         "No shard has a chip \"%s\". Name one of %s.".formatted(name, others));
   }
 
-  /** None if the shard has no rows of it. */
-  public static List<PackedColumn> read(Batch batch, String chip, int shard) {
-    List<PackedColumn> columns = new ArrayList<>(columns(batch.shard(shard), chip));
+  /** Throws {@link BadInputException} in place of 0. */
+  static int height(Batch batch, String name, int shard) {
+    Chip chip = find(batch, name);
+    return batch.shape(shard).tables().stream()
+        .filter(table -> table.chip().equals(chip) && table.height() > 0)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "Chip \"%s\" has no rows in shard %s. Name another.".formatted(name, shard)))
+        .height();
+  }
+
+  /** None if the shard leaves it out. */
+  public static List<PackedColumn> of(PackedTrace shard, PackedTrace preprocessed, String chip) {
+    List<PackedColumn> columns = new ArrayList<>(columns(shard, chip));
     if (!columns.isEmpty()) {
-      columns.addAll(columns(batch.setup().preprocessed(), chip));
+      columns.addAll(columns(preprocessed, chip));
     }
     return columns;
   }
@@ -58,11 +70,8 @@ public final class ChipRows {
     return names;
   }
 
-  private static List<PackedColumn> columns(StoredTrace trace, String chip) {
-    List<PackedTable> tables = trace.tables();
-    int index = tables.stream().map(PackedTable::chip).toList().indexOf(chip);
-    return index < 0 || tables.get(index).height() == 0
-        ? List.of()
-        : trace.read(ByteBuffer::allocate).columns().get(index);
+  private static List<PackedColumn> columns(PackedTrace trace, String chip) {
+    int index = trace.tables().stream().map(PackedTable::chip).toList().indexOf(chip);
+    return index < 0 ? List.of() : trace.columns().get(index);
   }
 }

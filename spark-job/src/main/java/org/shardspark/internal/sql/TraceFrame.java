@@ -1,6 +1,6 @@
 package org.shardspark.internal.sql;
 
-import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,10 +13,9 @@ import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.util.SerializableConfiguration;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.explore.ChipRows;
-import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.explore.RemoteBatch;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.trace.PackedColumn;
@@ -29,17 +28,11 @@ public final class TraceFrame {
 
   public static Dataset<Row> of(
       SparkSession session, HadoopFolder folder, String chip, List<Integer> shards) {
-    Batch batch = Batch.open(folder);
-    StructType schema = schema(ChipRows.find(batch, chip));
+    StructType schema = schema(ChipRows.find(Batch.open(folder), chip));
     JavaSparkContext spark = Sessions.contextOf(session);
-    SerializableConfiguration hadoop = new SerializableConfiguration(spark.hadoopConfiguration());
-    URI uri = folder.uri();
-    String digest = batch.digest();
+    RemoteBatch batch = RemoteBatch.of(spark, folder);
     JavaRDD<Row> rows =
-        spark
-            .parallelize(shards, shards.size())
-            .flatMap(
-                shard -> read(reopen(HadoopFolder.at(uri, hadoop.value()), digest), chip, shard));
+        spark.parallelize(shards, shards.size()).flatMap(shard -> read(batch.open(), chip, shard));
     return session.createDataFrame(rows, schema);
   }
 
@@ -50,17 +43,12 @@ public final class TraceFrame {
             .toList());
   }
 
-  private static Batch reopen(HadoopFolder folder, String digest) {
-    Batch batch = Batch.open(folder);
-    if (!batch.digest().equals(digest)) {
-      throw new BadInputException(folder + " has become another batch. Open it again.");
-    }
-    return batch;
-  }
-
   private static Iterator<Row> read(Batch batch, String chip, int shard) {
-    List<PackedColumn> columns = ChipRows.read(batch, chip, shard);
-    int[] cell = new int[1];
+    List<PackedColumn> columns =
+        ChipRows.of(
+            batch.readShard(shard, ByteBuffer::allocate),
+            batch.readPreprocessed(ByteBuffer::allocate),
+            chip);
     return IntStream.range(0, columns.isEmpty() ? 0 : columns.get(0).height())
         .mapToObj(
             row -> {
@@ -68,8 +56,7 @@ public final class TraceFrame {
               values[0] = (long) shard;
               values[1] = (long) row;
               for (int column = 0; column < columns.size(); column++) {
-                columns.get(column).read(row, 1, cell);
-                values[PLACE.size() + column] = (long) cell[0];
+                values[PLACE.size() + column] = (long) columns.get(column).get(row);
               }
               return RowFactory.create(values);
             })

@@ -1,4 +1,4 @@
-package org.shardspark.internal.explore;
+package org.shardspark.internal.step;
 
 import java.util.List;
 

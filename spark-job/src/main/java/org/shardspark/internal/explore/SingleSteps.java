@@ -1,0 +1,120 @@
+package org.shardspark.internal.explore;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.check.Member;
+import org.shardspark.internal.driver.TaskStream;
+import org.shardspark.internal.executor.ExecutorState;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.executor.ShardOutcome;
+import org.shardspark.internal.executor.Tasks;
+import org.shardspark.internal.executor.Wire;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.step.FirstRound;
+import org.shardspark.internal.step.PartialSums;
+import org.shardspark.internal.step.Polynomials;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.ShardProver;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.transcript.Challenger;
+import org.slf4j.LoggerFactory;
+
+/** Steps of a proof on their own. Each is one task, on the device that would prove. */
+public record SingleSteps(JavaSparkContext spark, Settings settings) {
+  private static final int MAX_CHUNKS = 4096;
+
+  private interface Step extends Serializable {
+    ShardOutcome on(Backend backend);
+  }
+
+  public int[] cosetDft(Polynomials columns, int shift) {
+    if (shift <= 0 || shift >= columns.field().p()) {
+      throw new BadInputException(
+          "%s is no shift. Give one from 1 to %s.".formatted(shift, columns.field().p() - 1));
+    }
+    return cells("The DFT", backend -> new ShardOutcome.Cells(columns.evaluate(backend, shift)));
+  }
+
+  public List<Integer> commit(Polynomials columns) {
+    return boxed(cells("The commitment", backend -> cellsOf(columns.commit(backend))));
+  }
+
+  public List<Integer> commit(HadoopFolder folder, int shard) {
+    RemoteBatch remote = RemoteBatch.of(spark, folder);
+    return boxed(cells("The commitment", backend -> commit(remote.open(), shard, backend)));
+  }
+
+  public PartialSums zerocheck(HadoopFolder folder, String chip, int shard, int chunkRows) {
+    int height = ChipRows.height(Batch.open(folder), chip, shard);
+    if (chunkRows < 2
+        || Integer.bitCount(chunkRows) > 1
+        || (height - 1) / chunkRows >= MAX_CHUNKS) {
+      throw new BadInputException(
+          "Chip \"%s\" has %s rows, and cannot be cut into chunks of %s. Give a power of two from %s on."
+              .formatted(
+                  chip,
+                  height,
+                  chunkRows,
+                  Math.max(2, (1 << Bits.logCeiling(height)) / MAX_CHUNKS)));
+    }
+    RemoteBatch remote = RemoteBatch.of(spark, folder);
+    Step step =
+        backend ->
+            new ShardOutcome.Summed(firstRound(remote.open(), chip, shard).sum(backend, chunkRows));
+    return ((ShardOutcome.Summed) run("The zerocheck", step)).sums();
+  }
+
+  private static ShardOutcome commit(Batch batch, int shard, Backend backend) {
+    try (ShardProver prover =
+        batch.program().openProver(backend, batch.readPreprocessed(ByteBuffer::allocate))) {
+      return cellsOf(prover.commit(batch.readShard(shard, ByteBuffer::allocate)));
+    }
+  }
+
+  private static FirstRound firstRound(Batch batch, String chip, int shard) {
+    PackedTrace fixed = batch.readPreprocessed(ByteBuffer::allocate);
+    PackedTrace trace = batch.readShard(shard, ByteBuffer::allocate);
+    Member member =
+        batch.program().checker(fixed).members(trace).stream()
+            .filter(each -> each.chip().name().equals(chip))
+            .findFirst()
+            .orElseThrow();
+    Challenger challenger = new Challenger(batch.program().field());
+    batch.digest().chars().forEach(challenger::observe);
+    return new FirstRound(member, ChipRows.of(trace, fixed, chip), challenger);
+  }
+
+  private int[] cells(String name, Step step) {
+    return ((ShardOutcome.Cells) run(name, step)).cells();
+  }
+
+  private ShardOutcome run(String name, Step step) {
+    Settings chosen = settings;
+    try (TaskStream tasks =
+        TaskStream.submit(
+            spark,
+            new TaskStream.Names(name, partition -> name),
+            1,
+            task -> Wire.encode(Tasks.step(name, chosen, task, step::on)),
+            LoggerFactory.getLogger(SingleSteps.class)::warn)) {
+      return ShardOutcome.decode(tasks.next().text());
+    } finally {
+      ExecutorState.closeIdle();
+    }
+  }
+
+  private static ShardOutcome cellsOf(Digest digest) {
+    return new ShardOutcome.Cells(IntStream.range(0, Digest.LENGTH).map(digest::word).toArray());
+  }
+
+  private static List<Integer> boxed(int[] cells) {
+    return IntStream.of(cells).boxed().toList();
+  }
+}
