@@ -49,7 +49,8 @@ class OpenVmIT {
         .isNotEmpty()
         .isEqualTo(inspect(example).at("/shards/0/chips"));
     assertThat(proved.at("/shards/0/memoryBytes").asLong())
-        .isGreaterThan(Integer.BYTES * proved.get("cells").asLong());
+        .isGreaterThan(Integer.BYTES * proved.get("cells").asLong())
+        .isGreaterThanOrEqualTo(proved.at("/shards/0/leanMemoryBytes").asLong());
     assertThat(proved.at("/shards/0/millis").fieldNames())
         .toIterable()
         .contains("upload", "commit", "logup-gkr", "zerocheck", "reduction", "whir")

@@ -99,14 +99,14 @@ public final class SlabPool implements Resource {
 
   private long need(Footprint footprint) {
     long room = room();
-    if (footprint.leanBytes() > room) {
+    if (footprint.least() > room) {
       throw new DeviceException(
           "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or make smaller shards."
-              .formatted(footprint.leanBytes() >> 20, Math.max(0, room) >> 20),
+              .formatted(footprint.least() >> 20, Math.max(0, room) >> 20),
           false,
           null);
     }
-    return footprint.bytes() <= room ? footprint.bytes() : footprint.leanBytes();
+    return footprint.bytes() <= room ? footprint.bytes() : footprint.least();
   }
 
   private Slab take(Footprint footprint, boolean resident) {
@@ -117,7 +117,7 @@ public final class SlabPool implements Resource {
         throw e;
       }
       freeIdle();
-      return fresh(footprint.leanBytes(), resident);
+      return fresh(footprint.least(), resident);
     }
   }
 

@@ -72,6 +72,13 @@ class SlabPoolTest {
   }
 
   @Test
+  void workThatFitsIsAdmittedThoughItWouldNotFitLean() {
+    Footprint footprint = new Footprint(96 * MIB, 110 * MIB);
+
+    assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.bytes());
+  }
+
+  @Test
   void workIsLeanWhileAnotherProcessHasItsRoom() {
     Footprint footprint = new Footprint(64 * MIB, 40 * MIB);
     List.of(acquire(10 * MIB), acquire(10 * MIB)).forEach(pool::release);

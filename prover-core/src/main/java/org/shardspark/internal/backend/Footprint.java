@@ -10,4 +10,9 @@ public record Footprint(long bytes, long leanBytes) {
   public static Footprint of(long bytes) {
     return new Footprint(bytes, bytes);
   }
+
+  /** Encoding a codeword again can take more than keeping it, where little else is large. */
+  public long least() {
+    return Math.min(bytes, leanBytes);
+  }
 }

@@ -48,7 +48,7 @@ public record Summary(
           shard,
           shape.cells(),
           memory.bytes(),
-          memory.leanBytes(),
+          memory.least(),
           shape.tables().stream().map(Table::of).toList(),
           entry.device(),
           entry.millis(),
