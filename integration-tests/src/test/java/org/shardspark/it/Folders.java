@@ -1,6 +1,9 @@
 package org.shardspark.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.Manifest;
@@ -67,6 +73,21 @@ final class Folders {
     try (OutputStream out = Files.newOutputStream(proofs.resolve(FileNames.MANIFEST))) {
       new Manifest(original.machineDigest(), original.keyDigest(), entries).write(out);
     }
+  }
+
+  /** Changes a batch's machine, and its digest in the index. */
+  static void editMachine(Path batch, UnaryOperator<String> edit) throws IOException {
+    Path machine = batch.resolve(FileNames.MACHINE);
+    byte[] before;
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(machine))) {
+      before = in.readAllBytes();
+    }
+    byte[] after = edit.apply(new String(before, UTF_8)).getBytes(UTF_8);
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(machine))) {
+      out.write(after);
+    }
+    Path index = batch.resolve(FileNames.BATCH_INDEX);
+    Files.writeString(index, Files.readString(index).replace(Sha256.of(before), Sha256.of(after)));
   }
 
   /** From such as "0 2 1". */

@@ -12,6 +12,7 @@ import java.nio.channels.Channels;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,6 +72,19 @@ class OpenVmIT {
     Folders.flipBit(work.resolve(PROOF), -Integer.BYTES);
     Folders.relist(Folders.manifest(MIXTURE), work, 1);
     shardspark("verify", work).expect(1, PROOF, "stage whir");
+  }
+
+  @Test
+  void aMachinesNameCannotOverwriteItsDigestOnATerminal() throws IOException {
+    Path batch = work.resolve("batch");
+    Path proofs = work.resolve("proofs");
+    FileUtils.copyDirectory(MIXTURE.toFile(), batch.toFile());
+    String escapes = Matcher.quoteReplacement("\\r\\u001b[2K\\n");
+    Folders.editMachine(batch, text -> text.replaceFirst("\"name\":\"", "$0" + escapes));
+    prove(batch, proofs).expect(0);
+
+    assertThat(shardspark("verify", proofs).expect(0).out()).hasLineCount(3).contains("(??[2K?");
+    assertThat(shardspark("inspect", proofs).expect(0).out()).contains("(??[2K?");
   }
 
   @Test

@@ -4,15 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.shardspark.internal.format.Printable;
 
 /** A {@link CheckReport} as people read it. */
 final class ReportText {
   private static final int SHOWN_COUNTS = 20;
-
-  /** In a name, these would break a line or drive a terminal. */
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
   private final List<String> lines = new ArrayList<>();
 
@@ -121,7 +118,7 @@ final class ReportText {
 
   @SuppressWarnings("AnnotateFormatMethod")
   private void line(String pattern, Object... values) {
-    lines.add(UNPRINTABLE.matcher(String.format(Locale.ROOT, pattern, values)).replaceAll("?"));
+    lines.add(Printable.of(String.format(Locale.ROOT, pattern, values)));
   }
 
   private static String named(int index, String name) {

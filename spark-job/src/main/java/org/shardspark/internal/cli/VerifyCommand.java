@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedKey;
+import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Words;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -40,6 +41,8 @@ final class VerifyCommand implements Runnable {
     PrintWriter out = spec.commandLine().getOut();
     out.printf("Verified %s, trusting%n", Words.count(proofs.shardCount(), "shard"));
     out.printf("  key      %s (%s)%n", proofs.keyDigest(), key == null ? "the folder's own" : key);
-    out.printf("  machine  %s (%s)%n", proofs.machineDigest(), proofs.program().machineName());
+    out.printf(
+        "  machine  %s (%s)%n",
+        proofs.machineDigest(), Printable.of(proofs.program().machineName()));
   }
 }

@@ -3,6 +3,7 @@ package org.shardspark.internal.explore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Locale;
+import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Words;
 
 /** A {@link Summary} for people. */
@@ -16,7 +17,7 @@ final class SummaryText {
   }
 
   private static void print(Summary summary, PrintWriter out) {
-    out.printf("Machine   %s (%s)%n", summary.machineDigest(), summary.machine());
+    out.printf("Machine   %s (%s)%n", summary.machineDigest(), Printable.of(summary.machine()));
     out.printf("Key       %s%n", summary.keyDigest());
     out.printf("Security  %d bits %s%n", summary.securityBits(), summary.securityBasis());
     out.printf(
@@ -36,8 +37,8 @@ final class SummaryText {
         Words.bytes(shard.memoryBytes()),
         Words.bytes(shard.leanMemoryBytes()));
     if (!shard.millis().isEmpty()) {
-      out.printf(
-          "  On %s: %s%n", shard.device(), Words.times(shard.millis(), shard.millis().keySet()));
+      String times = Words.times(shard.millis(), shard.millis().keySet());
+      out.println(Printable.of("  On " + shard.device() + ": " + times));
     }
     out.printf("  %-28s %10s %7s %13s%n", "Chip", "Height", "Width", "Cells");
     for (Summary.Table chip : shard.chips()) {
@@ -45,7 +46,7 @@ final class SummaryText {
         out.printf(
             Locale.ROOT,
             "  %-28s %,10d %,7d %,13d%n",
-            chip.name(),
+            Printable.of(chip.name()),
             chip.height(),
             chip.width(),
             chip.cells());

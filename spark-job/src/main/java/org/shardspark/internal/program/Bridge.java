@@ -50,7 +50,7 @@ public record Bridge(String fileName, int shardCells, int threads) implements Se
                 new BadInputException(
                     PROGRAM
                         + " is not on the PATH. Build bridges/sp1 and put it there, or name it in spark.shardspark.bridge."
-+ " For an OpenVM program, prove the batch that shardspark-openvm exports."))
+                        + " For an OpenVM program, prove the batch that shardspark-openvm exports."))
         .toString();
   }
 
