@@ -18,6 +18,7 @@ import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Queue;
+import org.shardspark.internal.cuda.SlabPool;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.gpu.curve.GpuEngine;

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Queue;
-import org.shardspark.internal.gpu.SlabPool;
+import org.shardspark.internal.cuda.SlabPool;
 
 /**
  * The memory of an engine's calls. They run in order, so each can have all of one slab while those

@@ -1,4 +1,4 @@
-package org.shardspark.internal.gpu;
+package org.shardspark.internal.cuda;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,7 +23,7 @@ public final class SlabPool implements Resource {
   private static final Duration DEADLINE = Duration.ofMinutes(30);
 
   /** Where slabs come from. */
-  interface Source {
+  public interface Source {
     long allocate(long bytes);
 
     void free(long address);
@@ -43,7 +43,7 @@ public final class SlabPool implements Resource {
   private long lentBytes;
   private long residentBytes;
 
-  SlabPool(Source source, long capacity) {
+  public SlabPool(Source source, long capacity) {
     this.source = source;
     this.capacity = capacity;
   }

@@ -1,4 +1,4 @@
-package org.shardspark.internal.gpu;
+package org.shardspark.internal.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
