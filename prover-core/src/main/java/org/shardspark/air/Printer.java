@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -25,8 +24,8 @@ final class Printer {
   }
 
   private final Set<String> taken;
-  private final Map<Expression, Integer> uses = new IdentityHashMap<>();
-  private final Map<Expression, Spelling> spellings = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Integer> uses = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Spelling> spellings = new IdentityHashMap<>();
   private final List<OwnChip.Formula> definitions = new ArrayList<>();
   private int lastDefinition;
 

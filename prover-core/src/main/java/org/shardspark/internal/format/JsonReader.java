@@ -130,7 +130,9 @@ public final class JsonReader {
 
   /** A string, or the spelling of a whole number. */
   public String textOrDigits() throws IOException {
-    return parser.hasToken(JsonToken.VALUE_NUMBER_INT) ? parser.getText() : text();
+    return parser.hasToken(JsonToken.VALUE_NUMBER_INT)
+        ? Long.toString(parser.getLongValue())
+        : text();
   }
 
   public String digest() throws IOException {

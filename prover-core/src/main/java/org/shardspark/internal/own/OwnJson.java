@@ -22,6 +22,7 @@ public final class OwnJson {
   private static final String REMEDY = "Correct the machine.";
   private static final String ONCE = "1";
 
+  @SuppressWarnings("ArrayRecordComponent")
   private record Text(byte[] bytes) implements Folder {
     @Override
     public String describe(String name) {

@@ -14,12 +14,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.air.Lookup;
-import org.shardspark.internal.air.Node;
-import org.shardspark.internal.air.Op;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
@@ -29,7 +25,6 @@ import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.own.ChipCompiler;
 import org.shardspark.internal.own.CompiledChip;
-import org.shardspark.internal.own.NodePool;
 import org.shardspark.internal.own.OwnMachine;
 import org.shardspark.internal.own.OwnRules;
 import org.shardspark.internal.own.SameChips;
@@ -55,12 +50,6 @@ final class Sp1Lowering implements Lowering {
   private static final int MAX_LOG_ROWS = 22;
   private static final int MAX_LOG_STACKING_HEIGHT = 21;
 
-  /**
-   * SP1's interaction kinds. Buses beyond the last but one share the last, and tag their tuples.
-   */
-  private static final List<Integer> KINDS =
-      List.of(1, 2, 5, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21);
-
   private final OwnMachine own;
   private final List<Chip> chips = new ArrayList<>();
   private final List<ShardWriter.Slot> slots = new ArrayList<>();
@@ -71,12 +60,11 @@ final class Sp1Lowering implements Lowering {
     requireRange(
         "for SP1, the number of public values", own.publicValues().size(), 0, PUBLIC_VALUES);
     for (CompiledChip chip : ChipCompiler.compile(own, KOALA_BEAR)) {
-      chip.demands().forEach(Sp1Lowering::admit);
-      chips.add(chip.lower(pool -> lookups(chip.air(), pool), List.of()));
+      chips.add(Sp1Chips.lower(chip));
       slots.add(chip.slot());
     }
     if (lookupCount() < 2 || chips.stream().allMatch(chip -> chip.preprocessedWidth() == 0)) {
-      chips.add(anchor());
+      chips.add(Sp1Chips.anchor());
       slots.add(new ShardWriter.Slot(OwnRules.ANCHOR, 1, 1, true));
     }
     chips.sort(Comparator.comparing(Chip::name, Sp1Lowering::compareBytewise));
@@ -147,42 +135,6 @@ final class Sp1Lowering implements Lowering {
             && found.clusters().equals(expected.clusters())
             && found.required().equals(expected.required()),
         "it admits other shards");
-  }
-
-  private static void admit(CompiledChip.Demand demand) {
-    demand.refuseIf(demand.readsNextRow(), "reads the next row, which SP1 cannot");
-    demand.refuseIf(
-        Stream.of(Op.FIRST_ROW, Op.LAST_ROW, Op.TRANSITION).anyMatch(demand::reads),
-        "has a selector, which SP1 lacks");
-    demand.refuseIf(
-        demand.isLookup() && demand.reads(Op.PUBLIC),
-        "reads a public value, which a lookup of SP1 cannot");
-    demand.requireDegree(demand.isLookup() ? 1 : Parameters.MAX_CONSTRAINT_DEGREE, "SP1");
-  }
-
-  private static List<Lookup> lookups(Air air, NodePool pool) {
-    return air.lookups().stream()
-        .sorted(Comparator.comparing(lookup -> !lookup.send()))
-        .map(lookup -> onKind(lookup, pool))
-        .toList();
-  }
-
-  private static Lookup onKind(Lookup lookup, NodePool pool) {
-    int last = KINDS.size() - 1;
-    List<Integer> values = new ArrayList<>(lookup.values());
-    if (lookup.bus() >= last) {
-      values.add(0, pool.add(Op.CONST, lookup.bus()));
-    }
-    int kind = KINDS.get(Math.min(lookup.bus(), last));
-    return new Lookup(kind, lookup.send(), lookup.multiplicity(), values, lookup.busName());
-  }
-
-  /** SP1 needs a preprocessed cell and lookups. These two count for nothing. */
-  private static Chip anchor() {
-    List<Lookup> lookups =
-        Stream.of(true, false).map(send -> new Lookup(KINDS.get(0), send, 0, List.of(0))).toList();
-    List<Node> zero = List.of(new Node(Op.CONST, 0, 0));
-    return new Chip(OwnRules.ANCHOR, 1, 1, new Air(KOALA_BEAR, zero, List.of(), lookups));
   }
 
   private static Parameters parameters(int maxLogRows, int logStackingHeight) {

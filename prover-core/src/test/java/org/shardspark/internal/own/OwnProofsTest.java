@@ -55,8 +55,7 @@ class OwnProofsTest {
       assertThat(proof.verify().tables())
           .filteredOn(table -> !table.chip().name().equals(OwnRules.ANCHOR) && table.height() > 0)
           .isNotEmpty()
-          .allMatch(
-              table -> table.height() == given.tables().get(table.chip().name()).get(0).length);
+          .allMatch(table -> table.height() == given.columns(table.chip().name()).get(0).length);
       assertThat(proof.publicValues().subList(0, given.publicValues().size()))
           .isEqualTo(given.publicValues());
     }
@@ -66,7 +65,7 @@ class OwnProofsTest {
   @CsvSource({"Würfel, 1", "range table, 0", "flags, 0"})
   void aWrongCellGivesNoProof(String chip, int column) throws IOException {
     OwnSample sample = OwnSample.cubes("sp1");
-    sample.shards().get(0).tables().get(chip).get(column)[1]++;
+    sample.shards().get(0).columns(chip).get(column)[1]++;
     Batch batch = write(sample);
     assertRejected(batch, read(batch, 0));
   }
@@ -76,7 +75,7 @@ class OwnProofsTest {
   @CsvSource({"0, 1", "16, 17", "18, 19"})
   void aTupleIsNotReceivedOnAnotherBus(int bus, int other) throws IOException {
     OwnSample sample = OwnSample.buses(20);
-    Collections.swap(sample.shards().get(0).tables().get("to"), bus, other);
+    Collections.swap(sample.shards().get(0).columns("to"), bus, other);
     Batch batch = write(sample);
     assertRejected(batch, read(batch, 0));
   }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,7 +36,11 @@ public record OwnSample(
   private static final int RANGE = 8;
 
   /** The main columns and the public values. */
-  public record Shard(Map<String, List<int[]>> tables, List<Integer> publicValues) {}
+  public record Shard(Map<String, List<int[]>> tables, List<Integer> publicValues) {
+    public List<int[]> columns(String chip) {
+      return Objects.requireNonNull(tables.get(chip));
+    }
+  }
 
   public static OwnMachine stored(String name) {
     return OwnJson.read(new LocalFolder(STORED), name + ".json");
