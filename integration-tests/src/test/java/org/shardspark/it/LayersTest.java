@@ -176,7 +176,9 @@ class LayersTest {
   @Test
   void thePublicApiShowsNoInternalOrScalaType() {
     var hidden = resideInAnyPackage("org.shardspark.internal..", "scala..");
-    assertThat(PRODUCT.that(resideInAnyPackage("org.shardspark", "org.shardspark.grumpkin")))
+    var api = resideInAnyPackage("org.shardspark", "org.shardspark.air", "org.shardspark.grumpkin");
+    assertThat(PRODUCT.that(api))
+        .filteredOn(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
         .flatMap(JavaClass::getCodeUnits)
         .filteredOn(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
         .flatMap(JavaCodeUnit::getAllInvolvedRawTypes)

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedKey;
+import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Words;
 import picocli.CommandLine.Command;
@@ -28,6 +29,14 @@ final class VerifyCommand implements Runnable {
       description = "The key of the program that you expect. The default is the folder's own.")
   private @Nullable String key;
 
+  @Option(
+      names = "--machine",
+      paramLabel = "FILE",
+      description =
+          "The machine that you expect: an own AIR's machine.json, or a batch's machine.json.gz."
+              + " The default is the folder's own.")
+  private @Nullable String machine;
+
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
 
@@ -37,12 +46,17 @@ final class VerifyCommand implements Runnable {
         Optional.ofNullable(key)
             .map(conf::folder)
             .map(file -> new TrustedKey(file.parent(), file.name()));
-    ProofFolder proofs = ProofAudit.verify(conf.folder(folder), trusted);
+    Optional<TrustedMachine> expected =
+        Optional.ofNullable(machine)
+            .map(conf::folder)
+            .map(file -> new TrustedMachine(file.parent(), file.name()));
+    ProofFolder proofs = ProofAudit.verify(conf.folder(folder), trusted, expected);
     PrintWriter out = spec.commandLine().getOut();
     out.printf("Verified %s, trusting%n", Words.count(proofs.shardCount(), "shard"));
     out.printf("  key      %s (%s)%n", proofs.keyDigest(), key == null ? "the folder's own" : key);
     out.printf(
         "  machine  %s (%s)%n",
-        proofs.machineDigest(), Printable.of(proofs.program().machineName()));
+        proofs.machineDigest(),
+        machine == null ? Printable.of(proofs.program().machineName()) : machine);
   }
 }
