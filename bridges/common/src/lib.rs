@@ -1,9 +1,11 @@
 //! The files of `docs/formats.md` and the exit codes, for every bridge.
 
+pub mod air;
 pub mod batch;
 pub mod failure;
 pub mod files;
 pub mod machine;
+pub mod own;
 pub mod proofs;
 pub mod table;
 pub mod timing;

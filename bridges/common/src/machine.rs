@@ -5,8 +5,9 @@ use std::{
     path::Path,
 };
 
+use anyhow::ensure;
 use flate2::{read::GzDecoder, write::GzEncoder, Compression};
-use serde::{de::DeserializeOwned, Serialize};
+use serde::{de::DeserializeOwned, Deserialize, Serialize};
 
 use crate::{
     failure::{Failure, Result},
@@ -45,6 +46,21 @@ impl MachineFile {
 
     pub fn parse<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
         files::parse_versioned(&self.json, FORMAT)
+    }
+
+    pub fn parse_for<T: DeserializeOwned>(&self, wanted: &str) -> anyhow::Result<T> {
+        // Another system has other members, so it is judged first.
+        #[derive(Deserialize)]
+        struct Heading {
+            system: String,
+        }
+        let Heading { system } = self.parse()?;
+        ensure!(system == wanted, "its system is {system:?}, not {wanted:?}");
+        self.parse()
+    }
+
+    pub(crate) fn json(&self) -> &[u8] {
+        &self.json
     }
 
     pub fn digest(&self) -> String {

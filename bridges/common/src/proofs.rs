@@ -30,6 +30,21 @@ impl Manifest {
     pub fn load(folder: &Path) -> Result<Self> {
         files::read_index(&folder.join(MANIFEST), FORMAT)
     }
+
+    /// That of a folder that has proofs, and has them for this machine.
+    pub fn load_for(folder: &Path, machine: &MachineFile) -> Result<Self> {
+        let manifest = Self::load(folder)?;
+        if manifest.machine != machine.digest() {
+            return Err(Failure::Invalid(format!(
+                "{} holds proofs for another machine. Name the machine that was proved.",
+                folder.display()
+            )));
+        }
+        if manifest.shards.is_empty() {
+            return Err(Failure::rejected(folder, "its manifest lists no shard"));
+        }
+        Ok(manifest)
+    }
 }
 
 pub fn shard_path(folder: &Path, shard: usize) -> PathBuf {

@@ -9,7 +9,12 @@ use openvm_stark_backend::{
     SystemParams,
 };
 use serde::{Deserialize, Serialize};
-use shardspark_bridge::{machine::MachineFile, table::Shape, trace::Rules};
+use shardspark_bridge::{
+    machine::MachineFile,
+    own::{trusted_machine, Trusted},
+    table::Shape,
+    trace::Rules,
+};
 
 use crate::{
     chip::{self, AirKey, Chip},
@@ -65,16 +70,16 @@ impl Machine {
         Self::parse(MachineFile::load(path)?).map_err(|cause| Failure::unreadable(path, cause))
     }
 
-    fn parse(file: MachineFile) -> anyhow::Result<Self> {
-        // Another system has other members, so it is judged first.
-        #[derive(Deserialize)]
-        struct Heading {
-            system: String,
-        }
-        let Heading { system } = file.parse()?;
-        ensure!(system == SYSTEM, "its system is {system:?}, not {SYSTEM:?}");
+    /// The machine that a folder of proofs must be for, if the user trusts `file`.
+    pub fn trusted(file: &Path, folder: &Path) -> Result<Self> {
+        let Trusted { machine, path } = trusted_machine(file, folder, |machine| {
+            machine.parse_for::<Description>(SYSTEM)?.parameters.are_preset()
+        })?;
+        Self::parse(machine).map_err(|cause| Failure::unreadable(&path, cause))
+    }
 
-        let Description { chain, parameters, height_limits, chips, .. } = file.parse()?;
+    fn parse(file: MachineFile) -> anyhow::Result<Self> {
+        let Description { chain, parameters, height_limits, chips, .. } = file.parse_for(SYSTEM)?;
         let params = parameters.to_upstream()?;
         let per_air = chips.iter().map(|chip| {
             (chip.to_upstream(params.max_constraint_degree))

@@ -5,12 +5,19 @@ use openvm_stark_backend::{
     interaction::LogUpSecurityParameters, p3_field::TwoAdicField, ProximityRegime, SystemParams,
     WhirConfig, WhirProximityStrategy, WhirRoundConfig,
 };
+use openvm_stark_sdk::config::{
+    app_params_with_100_bits_security, leaf_params_with_100_bits_security,
+    params_with_100_bits_security, APP_MAX_CONSTRAINT_DEGREE, MAX_APP_LOG_STACKED_HEIGHT,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::F;
 
 /// Stands for unique decoding in `listSizes`.
 const NO_LIST: usize = 0;
+
+/// The highest that an own AIR may have.
+const MAX_DEGREE: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -90,6 +97,32 @@ impl Parameters {
         })
     }
 
+    /// Whether these are OpenVM's for applications or, above their degree, for leaves.
+    pub fn are_preset(&self) -> anyhow::Result<bool> {
+        let params = self.to_upstream()?;
+        let (preset, degree) = if self.max_degree <= APP_MAX_CONSTRAINT_DEGREE {
+            (
+                app_params_with_100_bits_security(MAX_APP_LOG_STACKED_HEIGHT),
+                APP_MAX_CONSTRAINT_DEGREE,
+            )
+        } else {
+            (leaf_params_with_100_bits_security(), self.max_degree.min(MAX_DEGREE))
+        };
+        let fitted = params_with_100_bits_security(
+            preset.log_blowup,
+            preset.l_skip,
+            params.n_stack.min(preset.n_stack),
+            preset.w_stack,
+            preset.whir.folding_pow_bits,
+            preset.whir.mu_pow_bits,
+            preset.whir.proximity,
+            degree,
+            preset.whir.query_phase_pow_bits,
+            preset.whir.k,
+        );
+        Ok(params == fitted)
+    }
+
     /// OpenVM has one list size, from some round on. Only its soundness calculator reads it.
     fn proximity(&self) -> WhirProximityStrategy {
         match self.list_sizes.iter().enumerate().find(|(_, &size)| size != NO_LIST) {
@@ -98,6 +131,22 @@ impl Parameters {
             Some((list_start_round, &m)) => {
                 WhirProximityStrategy::SplitUniqueList { m, list_start_round }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_presets_are_presets() {
+        let app = app_params_with_100_bits_security(11);
+        for preset in [app, leaf_params_with_100_bits_security()] {
+            assert!(Parameters::new(&preset).are_preset().unwrap());
+            let mut weaker = Parameters::new(&preset);
+            weaker.queries[0] -= 1;
+            assert!(!weaker.are_preset().unwrap());
         }
     }
 }

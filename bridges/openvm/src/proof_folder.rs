@@ -21,16 +21,7 @@ pub struct ProofFolder {
 impl ProofFolder {
     /// The caller chooses the machine. The key is the folder's own.
     pub fn load(path: &Path, machine: &Machine) -> Result<Self> {
-        let manifest = Manifest::load(path)?;
-        if manifest.machine != machine.file.digest() {
-            return Err(Failure::Invalid(format!(
-                "{} holds proofs for another machine. Name the machine that was proved.",
-                path.display()
-            )));
-        }
-        if manifest.shards.is_empty() {
-            return Err(Failure::rejected(path, "its manifest lists no shard"));
-        }
+        let manifest = Manifest::load_for(path, &machine.file)?;
         let key_path = path.join(files::KEY);
         let key = Key::decode(&proofs::read_listed(&key_path, &manifest.key)?, machine)
             .map_err(|cause| Failure::rejected(&key_path, cause))?;

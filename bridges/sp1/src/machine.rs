@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, iter::once};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shardspark_bridge::machine::MachineFile;
 use slop_air::{Air as _, BaseAir};
 use slop_basefold::BATCH_GRINDING_BITS;
@@ -56,16 +56,16 @@ impl Description {
     }
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Parameters {
-    max_log_rows: usize,
-    log_stacking_height: u32,
-    log_blowup: usize,
-    queries: usize,
+pub struct Parameters {
+    pub max_log_rows: usize,
+    pub log_stacking_height: u32,
+    pub log_blowup: usize,
+    pub queries: usize,
     lookup_grinding_bits: usize,
     batch_grinding_bits: usize,
-    query_grinding_bits: usize,
+    pub query_grinding_bits: usize,
 }
 
 impl Parameters {
@@ -80,6 +80,21 @@ impl Parameters {
             batch_grinding_bits: BATCH_GRINDING_BITS,
             query_grinding_bits: fri.proof_of_work_bits(),
         }
+    }
+
+    /// Lower heights cost no security.
+    pub fn are_core_or_shorter(&self) -> bool {
+        *self
+            == Self {
+                max_log_rows: self.max_log_rows.min(CORE_MAX_LOG_ROW_COUNT),
+                log_stacking_height: self.log_stacking_height.min(CORE_LOG_STACKING_HEIGHT),
+                ..Self::core()
+            }
+    }
+
+    pub fn have_fixed_grinding(&self) -> bool {
+        (self.lookup_grinding_bits, self.batch_grinding_bits)
+            == (GKR_GRINDING_BITS, BATCH_GRINDING_BITS)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The bridge between SP1 and Shardspark.
 
+mod affine;
 mod dag;
+mod dag_air;
 mod expand;
 mod export;
 mod guest;
@@ -12,6 +14,7 @@ mod save;
 mod sp1;
 mod trace;
 mod verify;
+mod verify_machine;
 
 use std::{
     io,
@@ -21,7 +24,7 @@ use std::{
     thread,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{ArgGroup, Parser, Subcommand};
 use shardspark_bridge::failure::{conclude, Result};
 
 use guest::Guest;
@@ -56,11 +59,15 @@ enum Command {
         #[arg(long, value_name = "N")]
         jobs: Option<NonZeroUsize>,
     },
-    /// Check a proof folder with SP1's verifier, under the key derived from the program
+    /// Check a proof folder with SP1's verifier
+    #[command(group(ArgGroup::new("subject").required(true)))]
     Verify {
-        /// The program, a 64-bit RISC-V ELF file
-        #[arg(long, value_name = "FILE")]
-        elf: PathBuf,
+        /// The program, a 64-bit RISC-V ELF file, from which the key is derived
+        #[arg(long, value_name = "FILE", group = "subject")]
+        elf: Option<PathBuf>,
+        /// An own AIR's machine.json or a batch's machine.json.gz, for the folder's own key
+        #[arg(long, value_name = "FILE", group = "subject")]
+        machine: Option<PathBuf>,
         /// The proof folder
         dir: PathBuf,
     },
@@ -113,7 +120,10 @@ impl Command {
                 let jobs = jobs.map_or(default_jobs, NonZeroUsize::get);
                 export::run(&guest, &out, jobs)
             }
-            Self::Verify { elf, dir } => verify::run(&elf, &dir),
+            Self::Verify { elf: Some(elf), dir, .. } => verify::run(&elf, &dir),
+            Self::Verify { machine, dir, .. } => {
+                verify_machine::run(&machine.expect("the parser requires one of the two"), &dir)
+            }
             Self::Prove { batch, out } => prove::run(&batch, &out),
             Self::Save { elf, dir, out } => save::run(&elf, &dir, &out),
             Self::Plan { guest, out } => plan::run(&guest, &out),

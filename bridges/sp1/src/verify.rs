@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use serde::{de::DeserializeOwned, Serialize};
 use shardspark_bridge::{
     failure::{attempt, Failure, Result},
     files,
-    proofs::{self, read_listed, Manifest},
+    proofs::{self, Manifest},
 };
 use sp1_core_machine::riscv::RiscvAir;
 use sp1_prover::{
@@ -22,9 +23,13 @@ pub fn run(elf: &Path, folder: &Path) -> Result<()> {
     let (proofs, key) = load(elf, folder)?;
     let count = proofs.len();
     check(proofs, &key).map_err(|cause| Failure::rejected(folder, cause))?;
-    let plural = if count == 1 { "" } else { "s" };
-    println!("SP1 accepts {count} shard{plural} under key {}", files::digest(&sp1::encode(&key)));
+    report(count, &key);
     Ok(())
+}
+
+pub fn report(shards: usize, key: &Key) {
+    let plural = if shards == 1 { "" } else { "s" };
+    println!("SP1 accepts {shards} shard{plural} under key {}", files::digest(&sp1::encode(key)));
 }
 
 /// Returns the folder's proofs and the program's key, which the folder's must equal.
@@ -32,9 +37,9 @@ pub fn load(elf: &Path, folder: &Path) -> Result<(Vec<Proof>, Key)> {
     let program = load_program(elf)?;
     let manifest = Manifest::load(folder)?;
     let key_path = folder.join(files::KEY);
-    let claimed_key = read_listed(&key_path, &manifest.key)?;
+    let claimed_key = proofs::read_listed(&key_path, &manifest.key)?;
     let shard_proofs = (manifest.shards.iter().enumerate())
-        .map(|(shard, entry)| read_proof(&proofs::shard_path(folder, shard), &entry.proof))
+        .map(|(shard, entry)| read_listed(&proofs::shard_path(folder, shard), &entry.proof))
         .collect::<Result<Vec<_>>>()?;
 
     let (_, key) = sp1::setup(&RiscvAir::machine(), &program);
@@ -54,6 +59,6 @@ pub fn check(proofs: Vec<Proof>, key: &Key) -> std::result::Result<(), String> {
     attempt(|| verifier.verify(&SP1CoreProofData(proofs), &SP1VerifyingKey { vk: key.clone() }))
 }
 
-fn read_proof(path: &Path, digest: &str) -> Result<Proof> {
-    sp1::decode(&read_listed(path, digest)?).map_err(|cause| Failure::rejected(path, cause))
+pub fn read_listed<T: Serialize + DeserializeOwned>(path: &Path, digest: &str) -> Result<T> {
+    sp1::decode(&proofs::read_listed(path, digest)?).map_err(|cause| Failure::rejected(path, cause))
 }

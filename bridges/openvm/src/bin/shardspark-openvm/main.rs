@@ -34,7 +34,7 @@ enum Command {
         /// The program, a 32-bit RISC-V ELF file, from which the key is derived
         #[arg(long, value_name = "FILE", group = "subject")]
         elf: Option<PathBuf>,
-        /// The machine file, with which the folder's own key is used
+        /// An own AIR's machine.json or a batch's machine.json.gz, for the folder's own key
         #[arg(long, value_name = "FILE", group = "subject")]
         machine: Option<PathBuf>,
         /// The proof folder

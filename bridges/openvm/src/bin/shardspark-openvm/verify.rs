@@ -18,7 +18,7 @@ use shardspark_openvm::{CpuEngine, Failure, Key, Machine, Proof, ProofFolder, Re
 use crate::program::{Program, LOG_STACKING_HEIGHTS};
 
 pub fn with_machine(machine: &Path, path: &Path) -> Result<()> {
-    conclude(&ProofFolder::load(path, &Machine::load(machine)?)?, path)
+    conclude(&ProofFolder::load(path, &Machine::trusted(machine, path)?)?, path)
 }
 
 /// Takes only the stacking height on trust, and every height gives the same security.

@@ -1,0 +1,127 @@
+//! `verify --machine`: which machine to verify with, given the file that the user trusts.
+
+mod expression;
+mod folder;
+mod lowering;
+mod source;
+mod term;
+
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    failure::{Failure, Result},
+    files,
+    machine::MachineFile,
+};
+
+pub struct Trusted {
+    pub machine: MachineFile,
+    /// Where `machine` was read.
+    pub path: PathBuf,
+}
+
+/// A batch's machine file is taken as it is. For a user's own AIR this is the folder's machine,
+/// once that has proved to be the AIR's lowering, as `docs/own-airs.md` defines it, and
+/// `is_production` has accepted its parameters.
+pub fn trusted_machine(
+    file: &Path,
+    folder: &Path,
+    is_production: impl FnOnce(&MachineFile) -> anyhow::Result<bool>,
+) -> Result<Trusted> {
+    let given = MachineFile::load(file)?;
+    let own = source::Machine::parse(given.json());
+    let Some(own) = own.map_err(|cause| Failure::unreadable(file, cause))? else {
+        return Ok(Trusted { machine: given, path: file.to_owned() });
+    };
+    let path = folder.join(files::MACHINE);
+    let unreadable = |cause| Failure::unreadable(&path, cause);
+    let mismatch = |cause: &dyn Display| {
+        Failure::Invalid(format!(
+            "{} is not the machine of {}: {cause}. Name the machine that was proved.",
+            path.display(),
+            file.display()
+        ))
+    };
+    let machine = MachineFile::load(&path)?;
+    let found: folder::Machine = machine.parse().map_err(unreadable)?;
+    let chips = own.compile(found.system).map_err(|cause| Failure::unreadable(file, cause))?;
+    found.compare(&own, chips).map_err(|cause| mismatch(&cause))?;
+    if !is_production(&machine).map_err(unreadable)? {
+        return Err(mismatch(&"its parameters are not those of production"));
+    }
+    Ok(Trusted { machine, path })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{json, Value};
+
+    use super::*;
+
+    const SAMPLES: [&str; 2] = ["cubes", "fibonacci"];
+
+    /// A user's file, and the machine of the batch that Shardspark made of it.
+    fn stored(name: &str) -> (String, Value) {
+        let stored = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../../prover-core/src/test/resources/own-air-v1");
+        let own = std::fs::read_to_string(stored.join(name).with_extension("json")).unwrap();
+        let machine = MachineFile::load(&stored.join(name).join(files::MACHINE)).unwrap();
+        (own, machine.parse().unwrap())
+    }
+
+    fn compare(own: &str, machine: Value) -> anyhow::Result<()> {
+        let own = source::Machine::parse(own.as_bytes())?.unwrap();
+        let found: folder::Machine = serde_json::from_value(machine)?;
+        found.compare(&own, own.compile(found.system)?)
+    }
+
+    #[test]
+    fn accepts_the_stored_lowerings_whatever_the_spelling() {
+        for (own, machine) in SAMPLES.map(stored) {
+            compare(&own, machine.clone()).unwrap();
+            let respelt = own.replace("uses", "count").replace("square * x", "((x))^3");
+            compare(&format!("\u{feff}{}", respelt.replace('\n', "\r\n")), machine).unwrap();
+        }
+    }
+
+    #[test]
+    fn rejects_the_folder_of_another_file() {
+        for (name, from, to, cause) in [
+            ("cubes", "flag - 1", "flag - 2", "other constraints"),
+            ("cubes", "cube + offset", "cube + unread", "other constraints"),
+            ("cubes", r#""send": "echo""#, r#""send": "other""#, "other lookups"),
+            ("cubes", r#", "unread""#, "", "other public values"),
+            ("cubes", r#""Cubes","#, r#""Cubes", "system": "openvm","#, "another system"),
+            ("cubes", r#""constraints""#, r#""constrains""#, "unknown field"),
+            ("fibonacci", "next(a)", "a", "other constraints"),
+            ("fibonacci", r#""powers""#, r#""other""#, "other chips"),
+            ("fibonacci", r#"["x", "y"]"#, r#"["x", "y", "z"]"#, "other columns"),
+        ] {
+            let (own, machine) = stored(name);
+            let error = compare(&own.replace(from, to), machine).unwrap_err().to_string();
+            assert!(error.contains(cause), "{to}: {error}");
+        }
+    }
+
+    #[test]
+    fn rejects_a_machine_that_asks_for_less() {
+        for (name, pointer, value) in [
+            ("cubes", "/chips/0/air/constraints", json!([])),
+            ("cubes", "/chips/0/required", json!(false)),
+            ("cubes", "/clusters/0", json!(["range table"])),
+            ("cubes", "/parameters/maxLogRows", json!(30)),
+            ("fibonacci", "/chips/1/air/lookups", json!([])),
+            ("fibonacci", "/chips/1/required", json!(false)),
+            ("fibonacci", "/chips/2/cachedWidths", json!([1])),
+            ("fibonacci", "/heightLimits", json!([])),
+            ("fibonacci", "/chain", json!("openvm-segments")),
+        ] {
+            let (own, mut machine) = stored(name);
+            *machine.pointer_mut(pointer).unwrap() = value;
+            assert!(compare(&own, machine).is_err(), "{pointer}");
+        }
+    }
+}
