@@ -1,5 +1,6 @@
 package org.shardspark.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
@@ -11,12 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.folder.OwnBatch;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.own.OwnChip;
 import org.shardspark.internal.own.OwnJson;
 import org.shardspark.internal.own.OwnMachine;
@@ -71,6 +76,25 @@ class OwnAirIT {
     Folders.flipBit(proofs().resolve(FileNames.proof(0)), 1000);
     Folders.relist(Folders.manifest(proofs()), proofs(), sample.shards().size());
     upstream.apply(save(sample.machine())).expect(1, "shard-00000.proof is rejected");
+  }
+
+  /** SP1's own verifier has no such rule. The second shard has no flags. */
+  @Test
+  void sp1sBridgeRejectsAShardThatLacksARequiredChip() throws IOException {
+    Path bridge = Bridge.orSkip().program();
+    Commands.prove(OwnSample.STORED.resolve("cubes"), proofs()).expect(0);
+    Path machine = work.resolve("required.json");
+    try (var input =
+        new GZIPInputStream(Files.newInputStream(proofs().resolve(FileNames.MACHINE)))) {
+      String json = new String(input.readAllBytes(), UTF_8);
+      Files.writeString(machine, json.replace(": \"flags\",", ": \"flags\", \"required\": true,"));
+    }
+    Manifest listed = Folders.manifest(proofs());
+    String digest = Sha256.of(Files.readAllBytes(machine));
+    Folders.relist(new Manifest(digest, listed.keyDigest(), listed.shards()), proofs(), 2);
+
+    Commands.program(bridge, "verify", "--machine", machine, proofs())
+        .expect(1, "shard-00001.proof is rejected: it has no rows of the chip \"flags\"");
   }
 
   /** Its first chip has one more constraint. */
