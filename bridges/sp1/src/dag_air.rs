@@ -45,7 +45,7 @@ impl Description {
         let nodes = nodes.collect::<Result<Vec<_>>>()?;
         let constraints = self.air.constraints.clone();
         ensure!(constraints.iter().all(|&node| node < nodes.len()), "a constraint has no node");
-        let (sends, receives) = self.interactions(&nodes)?;
+        let [sends, receives] = self.interactions(&nodes)?;
         Ok(Chip {
             num_constraints: constraints.len(),
             sends: Arc::new(sends),
@@ -79,7 +79,7 @@ impl Description {
     }
 
     /// The sends, and the receives.
-    fn interactions(&self, nodes: &[Node]) -> Result<(Vec<Interaction<F>>, Vec<Interaction<F>>)> {
+    fn interactions(&self, nodes: &[Node]) -> Result<[Vec<Interaction<F>>; 2]> {
         let (mut sends, mut receives) = (Vec::new(), Vec::new());
         let (forms, kinds) = (AffineForms::new(nodes), InteractionKind::all_kinds());
         for lookup in &self.air.lookups {
@@ -90,7 +90,7 @@ impl Description {
             let side = if send { &mut sends } else { &mut receives };
             side.push(Interaction::new(values, multiplicity, kind, InteractionScope::Local));
         }
-        Ok((sends, receives))
+        Ok([sends, receives])
     }
 }
 
