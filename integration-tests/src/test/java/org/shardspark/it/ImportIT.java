@@ -128,6 +128,14 @@ class ImportIT {
   }
 
   @Test
+  void theMachinesOwnSystemIsNotOverruled() throws IOException {
+    Files.writeString(
+        work.resolve("machine.json"), OwnJson.print(OwnJson.parse(MACHINE).withSystem("sp1")));
+
+    run(OPTIONS + " --public k=1 --system openvm", "batch").expect(2, "asks for the system sp1");
+  }
+
+  @Test
   void aFolderThatHoldsAnythingIsLeftAlone() throws IOException {
     run(OPTIONS + " --public k=1", "batch").expect(0);
     Map<String, String> before = Folders.contents(work.resolve("batch"));

@@ -32,9 +32,6 @@ public final class FirstRound {
   /** That of SP1's rounds, whatever the chip. */
   private static final int LEAST_DEGREE = 3;
 
-  /** The cells that go to the device at once. */
-  private static final int PIECE_CELLS = 1 << 22;
-
   /** Packed, unpacked and twice folded, with the eq tables of a table of one column. */
   private static final long PER_CELL = 48;
 
@@ -67,12 +64,17 @@ public final class FirstRound {
     lowering.furtherLeaves().forEach(leaf -> columns.add(further(leaf, own)));
   }
 
-  /** {@code chunkRows} is a power of two from 2 on. */
-  public PartialSums sum(Backend backend, int chunkRows) {
+  /**
+   * Sums each chunk.
+   *
+   * @param chunkRows a power of two from 2 on
+   * @param pieceCells how many go to the device at once
+   */
+  public PartialSums sum(Backend backend, int chunkRows, int pieceCells) {
     int pieceRows =
         Math.min(
             Math.min(chunkRows, 2 << point.dimension()),
-            Integer.highestOneBit(Math.max(2, PIECE_CELLS / columns.size())));
+            Integer.highestOneBit(Math.max(2, pieceCells / columns.size())));
     long bytes =
         Sizes.SMALL_BUFFERS
             + PER_CELL * pieceRows * columns.size()

@@ -65,7 +65,7 @@ abstract class StepConformance extends CheckConformance {
 
     PartialSums sums =
         new FirstRound(member, packed.columns().get(0), new Challenger(field))
-            .sum(backend(), chunkRows);
+            .sum(backend(), chunkRows, 4 * columns.size());
 
     PlainRound plain = new PlainRound(member, columns, sums);
     assertThat(sums.chunks().stream().mapToInt(PartialSums.Chunk::rows).sum()).isEqualTo(height);

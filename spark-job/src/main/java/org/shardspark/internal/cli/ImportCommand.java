@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.importer.Given;
 import org.shardspark.internal.importer.ImportJob;
 import org.shardspark.internal.importer.Inputs;
@@ -77,7 +78,7 @@ final class ImportCommand implements Runnable {
   @Option(
       names = "--system",
       paramLabel = "sp1|openvm",
-      description = "The proof system, in place of the machine's own choice.")
+      description = "The proof system, if the machine names none.")
   private @Nullable String system;
 
   @Option(
@@ -122,6 +123,11 @@ final class ImportCommand implements Runnable {
   private OwnMachine machine() {
     HadoopFolder file = conf.folder(machineFile);
     OwnMachine machine = OwnJson.read(file.parent(), file.name());
+    if (system != null && !machine.system().isEmpty() && !machine.system().equals(system)) {
+      throw new BadInputException(
+          "%s asks for the system %s. Leave out --system, or change the file."
+              .formatted(file, machine.system()));
+    }
     return system == null ? machine : machine.withSystem(system);
   }
 

@@ -29,6 +29,7 @@ import org.slf4j.LoggerFactory;
 /** Steps of a proof on their own. Each is one task, on the device that would prove. */
 public record SingleSteps(JavaSparkContext spark, Settings settings) {
   private static final int MAX_CHUNKS = 4096;
+  private static final int PIECE_CELLS = 1 << 22;
 
   private interface Step extends Serializable {
     ShardOutcome on(Backend backend);
@@ -67,7 +68,8 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
     RemoteBatch remote = RemoteBatch.of(spark, folder);
     Step step =
         backend ->
-            new ShardOutcome.Summed(firstRound(remote.open(), chip, shard).sum(backend, chunkRows));
+            new ShardOutcome.Summed(
+                firstRound(remote.open(), chip, shard).sum(backend, chunkRows, PIECE_CELLS));
     return ((ShardOutcome.Summed) run("The zerocheck", step)).sums();
   }
 

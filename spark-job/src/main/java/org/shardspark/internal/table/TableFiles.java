@@ -89,13 +89,13 @@ public final class TableFiles {
     }
     TableFiles files = new TableFiles();
     if (place.isFile()) {
-      files.members.add(new Member(place.uri(), Map.of()));
-      files.bytes = new TableFile(place).size();
+      files.addFile(place, Map.of(), new TableFile(place).size());
     } else {
       files.addFolder(place, Map.of(), 0);
     }
     if (files.members.isEmpty()) {
-      throw new BadInputException(place + " has no files. Name a folder of CSV or Parquet files.");
+      throw new BadInputException(
+          place + " is empty, or is a pipe. Name a CSV or Parquet file, or a folder of them.");
     }
     return files.bytes <= maxLocalBytes
         ? new Few(files.members, hadoop)

@@ -107,7 +107,7 @@ class CellsTest {
         arguments(0.5, "fraction"),
         arguments(new BigDecimal("1.50"), "fraction"),
         arguments(0x1p53, "rounded"),
-        arguments((float) 16_777_217, "rounded"),
+        arguments(0x1p24f, "rounded"),
         arguments(Double.NEGATIVE_INFINITY, "too large"),
         arguments(BigInteger.ONE.shiftLeft(64), "past the modulus"),
         arguments(LocalDate.EPOCH, "LocalDate"));
