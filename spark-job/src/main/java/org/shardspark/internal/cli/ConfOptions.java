@@ -33,6 +33,8 @@ final class ConfOptions {
       description = "Spark properties, one a line. --conf overrides them.")
   private @Nullable Path file;
 
+  private @Nullable Configuration hadoop;
+
   SparkConf spark() {
     SparkConf conf = new SparkConf();
     // spark-submit has read the file already, on a machine that need not be this one.
@@ -45,7 +47,10 @@ final class ConfOptions {
 
   /** As Spark configures it for the executors, AWS's variables included. */
   Configuration hadoop() {
-    return SparkHadoopUtil.get().newConfiguration(spark());
+    if (hadoop == null) {
+      hadoop = SparkHadoopUtil.get().newConfiguration(spark());
+    }
+    return hadoop;
   }
 
   HadoopFolder folder(String location) {
