@@ -33,7 +33,6 @@
     <!-- The version that Spark ships. -->
     <jackson.version>2.18.2</jackson.version>
     <jcuda.version>12.6.0</jcuda.version>
-    <test.jvm.options>--add-modules=jdk.incubator.vector</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -102,7 +101,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>${test.jvm.options}</argLine>
+            <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options"</argLine>
             <systemPropertyVariables>
               <shardspark.root>${maven.multiModuleProjectDirectory}</shardspark.root>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
