@@ -10,8 +10,9 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
 /**
- * An affine point, with (0, 0) for infinity. Each sum takes an inversion, so it suits a few points;
- * an {@link Engine} takes many. In a buffer it is canonical, and an index counts points.
+ * An affine point, with (0, 0) for infinity. Each sum or multiple takes an inversion, so it suits a
+ * few points; an {@link Engine} takes many. In a buffer it is canonical, and an index counts
+ * points.
  */
 public record Point(BigInteger x, BigInteger y) implements Serializable {
   public static final Point INFINITY = new Point(ZERO, ZERO);
@@ -24,26 +25,16 @@ public record Point(BigInteger x, BigInteger y) implements Serializable {
 
   /** It may be off the curve. The coordinates are taken modulo the base field's modulus. */
   public static Point readProjective(ByteBuffer buffer, int index) {
-    BigInteger z = reduced(FieldBytes.read(buffer, 3 * index + 2));
-    if (z.signum() == 0) {
-      return INFINITY;
-    }
-    BigInteger inverse = z.modInverse(BASE_MODULUS);
-    return new Point(
-        reduced(FieldBytes.read(buffer, 3 * index).multiply(inverse)),
-        reduced(FieldBytes.read(buffer, 3 * index + 1).multiply(inverse)));
+    return new Projective(
+            FieldBytes.read(buffer, 3 * index),
+            FieldBytes.read(buffer, 3 * index + 1),
+            reduced(FieldBytes.read(buffer, 3 * index + 2)))
+        .affine();
   }
 
   public void writeAffine(ByteBuffer buffer, int index) {
     FieldBytes.write(buffer, 2 * index, x);
     FieldBytes.write(buffer, 2 * index + 1, y);
-  }
-
-  /** As (x, y, 1), or as (0, 1, 0). */
-  public void writeProjective(ByteBuffer buffer, int index) {
-    FieldBytes.write(buffer, 3 * index, x);
-    FieldBytes.write(buffer, 3 * index + 1, isInfinity() ? ONE : y);
-    FieldBytes.write(buffer, 3 * index + 2, isInfinity() ? ZERO : ONE);
   }
 
   public boolean isInfinity() {
@@ -63,38 +54,57 @@ public record Point(BigInteger x, BigInteger y) implements Serializable {
   }
 
   public Point plus(Point other) {
-    if (isInfinity() || other.isInfinity()) {
-      return isInfinity() ? other : this;
-    }
-    if (equals(other.negate())) {
-      return INFINITY;
-    }
-    BigInteger slope =
-        equals(other)
-            ? quotient(x.pow(2).multiply(BigInteger.valueOf(3)), y.shiftLeft(1))
-            : quotient(other.y.subtract(y), other.x.subtract(x));
-    BigInteger sumX = reduced(slope.pow(2).subtract(x).subtract(other.x));
-    return new Point(sumX, reduced(slope.multiply(x.subtract(sumX)).subtract(y)));
+    return projective().plus(other.projective()).affine();
   }
 
   /** By any integer, in a time that depends on it. */
   public Point times(BigInteger scalar) {
     BigInteger factor = scalar.mod(SCALAR_MODULUS);
-    Point product = INFINITY;
+    Projective product = INFINITY.projective();
     for (int bit = factor.bitLength() - 1; bit >= 0; bit--) {
       product = product.plus(product);
       if (factor.testBit(bit)) {
-        product = product.plus(this);
+        product = product.plus(projective());
       }
     }
-    return product;
+    return product.affine();
   }
 
-  private static BigInteger quotient(BigInteger dividend, BigInteger divisor) {
-    return reduced(dividend.multiply(divisor.modInverse(BASE_MODULUS)));
+  private Projective projective() {
+    return isInfinity() ? new Projective(ZERO, ONE, ZERO) : new Projective(x, y, ONE);
   }
 
   private static BigInteger reduced(BigInteger value) {
     return value.mod(BASE_MODULUS);
+  }
+
+  /** The point (x / z, y / z), with z below the modulus. */
+  private record Projective(BigInteger x, BigInteger y, BigInteger z) {
+    private static final BigInteger THREE = BigInteger.valueOf(3);
+    private static final BigInteger THREE_B = BigInteger.valueOf(3L * Curve.B);
+
+    /** Bosma and Lenstra's law, which holds for any two points of a curve of odd order. */
+    Projective plus(Projective other) {
+      BigInteger xx = x.multiply(other.x).multiply(THREE);
+      BigInteger yy = y.multiply(other.y);
+      BigInteger zz = z.multiply(other.z).multiply(THREE_B);
+      BigInteger xy = x.multiply(other.y).add(y.multiply(other.x));
+      BigInteger yz = y.multiply(other.z).add(z.multiply(other.y));
+      BigInteger xz = x.multiply(other.z).add(z.multiply(other.x)).multiply(THREE_B);
+      BigInteger sum = yy.add(zz);
+      BigInteger difference = yy.subtract(zz);
+      return new Projective(
+          reduced(xy.multiply(difference).subtract(yz.multiply(xz))),
+          reduced(sum.multiply(difference).add(xx.multiply(xz))),
+          reduced(yz.multiply(sum).add(xx.multiply(xy))));
+    }
+
+    Point affine() {
+      if (z.signum() == 0) {
+        return INFINITY;
+      }
+      BigInteger inverse = z.modInverse(BASE_MODULUS);
+      return new Point(reduced(x.multiply(inverse)), reduced(y.multiply(inverse)));
+    }
   }
 }
