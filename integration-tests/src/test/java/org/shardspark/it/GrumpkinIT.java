@@ -70,10 +70,13 @@ class GrumpkinIT {
     grumpkin("poseidon", "--arity=4", "--inputs", six, "--out", out)
         .expect(2, six + " has 6", "index 4");
     grumpkin("poseidon", "--arity=2", "--inputs", six, "--out", three).expect(2, three + " exists");
+    grumpkin("generate", "--count=1", "--bases", six.resolve("b")).expect(2, six + " is a file");
     grumpkin("generate", "--count=1").expect(2, "Name a file");
     grumpkin("generate", "--count=-1", "--scalars", out).expect(2, "not -1");
     grumpkin("generate", "--count=1", "--scalars", out, "--bases", out).expect(2, "named twice");
     grumpkin("generate", "--count=1", "--bases", out, "--split=2").expect(2, "for proofs");
+    grumpkin("generate", "--count=1", "--bases", out, "--seed=1").expect(2, "--seed is for");
+    grumpkin("generate", "--count=1", "--points", out, "--domain=1").expect(2, "--domain is for");
     shardspark("grumpkin").expect(2, "subcommand");
     byte[] points = new byte[3 * 64];
     points[64] = 1;

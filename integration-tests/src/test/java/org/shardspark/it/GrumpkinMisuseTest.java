@@ -133,6 +133,18 @@ class GrumpkinMisuseTest {
         .hasMessageContaining("does not fit");
   }
 
+  @Test
+  void aCallThatCannotFitTheCardLeavesItUsable() {
+    GpuIT.requireCard();
+    Buffer sum = Buffer.of(PROJECTIVE, ByteBuffer.allocate(PROJECTIVE.bytes()));
+    try (Grumpkin small = Grumpkin.open(Device.gpu(0).withMemory(2L << 30))) {
+      assertThatThrownBy(() -> small.msm(Msm.DEFAULT.withWindow(22), two, bases, sum))
+          .hasFieldOrPropertyWithValue("kind", ShardsparkException.Kind.SYSTEM)
+          .hasMessageContaining("narrower window");
+      assertThat(small.msm(two, bases)).isEqualTo(GENERATOR);
+    }
+  }
+
   static void refused(ThrowingCallable call, String... parts) {
     assertThatThrownBy(call)
         .hasMessageContainingAll(parts)

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,7 @@ final class GrumpkinCommand {
         names = "--domain",
         paramLabel = "SCALAR",
         description = "Tells sets of bases apart, in decimal. The default is 0.")
-    private BigInteger domain = BigInteger.ZERO;
+    private @Nullable BigInteger domain;
 
     @Option(names = "--scalars", paramLabel = "FILE", description = "Seeded scalars.")
     private @Nullable String scalars;
@@ -129,8 +130,11 @@ final class GrumpkinCommand {
         description = "Seeded points. Their logarithms are known, so they bind no commitment.")
     private @Nullable String points;
 
-    @Option(names = "--seed", paramLabel = "N", description = "The default is 0.")
-    private long seed;
+    @Option(
+        names = "--seed",
+        paramLabel = "N",
+        description = "For --scalars and --points. The default is 0.")
+    private @Nullable Long seed;
 
     @Mixin private CurveOptions curve;
 
@@ -139,6 +143,9 @@ final class GrumpkinCommand {
 
     @Override
     public void run() {
+      requireUseOfOptions();
+      BigInteger domain = Objects.requireNonNullElse(this.domain, BigInteger.ZERO);
+      long seed = Objects.requireNonNullElse(this.seed, 0L);
       plan(bases, out -> WriteJobs.bases(domain, count, out));
       plan(scalars, out -> WriteJobs.seeded(Element.SCALAR, seed, count, out));
       plan(points, out -> WriteJobs.seeded(Element.AFFINE, seed, count, out));
@@ -148,6 +155,18 @@ final class GrumpkinCommand {
       curve.onCluster(cluster -> jobs.forEach(job -> job.run(cluster)));
       if (scalars != null && points != null) {
         curve.print(text(KnownSum.of(i -> Seeded.scalar(seed, i), seed, count)));
+      }
+    }
+
+    /** Otherwise files that were meant to differ would be the same. */
+    private void requireUseOfOptions() {
+      if (seed != null && scalars == null && points == null) {
+        throw new BadInputException(
+            "--seed is for --scalars and --points. Tell sets of bases apart with --domain.");
+      }
+      if (domain != null && bases == null) {
+        throw new BadInputException(
+            "--domain is for --bases. Tell sets of test data apart with --seed.");
       }
     }
 

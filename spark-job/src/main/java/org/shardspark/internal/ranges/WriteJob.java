@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.shardspark.internal.executor.CurveTask;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.storage.HadoopFile;
@@ -82,8 +83,13 @@ public final class WriteJob {
   private final HadoopFolder out;
   private final Output output;
 
-  /** Checks that the file is absent, so that a mistake costs no cluster. Writes nothing. */
+  /** Checks the file's place, so that a mistake costs no cluster. Writes nothing. */
   WriteJob(HadoopFolder out, Output output) {
+    if (out.parent().isFile()) {
+      throw new BadInputException(
+          "%s cannot be written, because %s is a file. Name another place."
+              .formatted(out, out.parent()));
+    }
     new HadoopFile(out).requireAbsent();
     this.out = out;
     this.output = output;

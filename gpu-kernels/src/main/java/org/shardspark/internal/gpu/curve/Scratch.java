@@ -5,6 +5,7 @@ import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.SlabPool;
+import org.shardspark.internal.failure.DeviceException;
 
 /**
  * The memory of an engine's calls. They run in order, so each can have all of one slab while those
@@ -25,6 +26,7 @@ final class Scratch {
 
   Arena take(long bytes) {
     if (slab == null || slab.bytes() < bytes + MARGIN) {
+      requireRoom(bytes + MARGIN);
       giveBack();
       slab = slabs.acquire(Footprint.of(bytes + MARGIN), false);
     }
@@ -40,6 +42,18 @@ final class Scratch {
         slabs.release(slab);
         slab = null;
       }
+    }
+  }
+
+  /** The pool would refuse too, but with advice for a proof. */
+  private void requireRoom(long bytes) {
+    long room = slabs.room();
+    if (bytes > room) {
+      throw new DeviceException(
+          "A call needs %d MiB more of the card, and %d MiB is left. Raise the card's budget, close other buffers, or use smaller pieces or a narrower window."
+              .formatted(bytes >> 20, room >> 20),
+          false,
+          null);
     }
   }
 }
