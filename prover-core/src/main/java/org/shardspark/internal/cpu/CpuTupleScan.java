@@ -49,7 +49,8 @@ record CpuTupleScan(Field field, UseWalk walk, int lookups) implements TupleScan
             (location, multiplicity, low, high) -> {
               long hash = mix(high);
               if (buckets.get(bucket(hash))) {
-                int slot = claim(keys, (int) ((hash & 0xffffffffL) * slots >>> Integer.SIZE), low);
+                int slot =
+                    claim(keys, (int) (((hash & 0xffffffffL) * slots) >>> Integer.SIZE), low);
                 surpluses.addAndGet(slot, multiplicity);
                 FindingsLog.lower(firstUses, slot, location);
               }

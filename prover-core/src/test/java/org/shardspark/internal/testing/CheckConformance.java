@@ -95,8 +95,7 @@ abstract class CheckConformance extends SegmentConformance {
     Batch batch = Batch.open(new LocalFolder(Segments.EXAMPLE.resolveSibling(example)));
     ShardChecker checker = batch.program().checker(batch.readPreprocessed(ByteBuffer::allocate));
     PackedTrace valid = batch.readShard(0, ByteBuffer::allocate);
-    PackedTrace spoiled =
-        Traces.changed(valid, tables -> tables.get(chip).get(tables.get(chip).size() - 1)[0] += 3);
+    PackedTrace spoiled = Traces.changed(valid, chip, table -> table.get(table.size() - 1)[0] += 3);
 
     assertThat(checker.check(backend(), 0, valid).text()).startsWith("Checked 1 shard");
     assertThat(checker.check(backend(), 0, spoiled).tuples())

@@ -24,10 +24,6 @@ public final class Segments {
   /** A copy of a trace with one cell increased by one. */
   public static PackedTrace spoil(PackedTrace trace, String chip, int row, int column) {
     return Traces.changed(
-        trace,
-        tables -> {
-          int[] cells = tables.get(chip).get(column);
-          cells[row] = BABY_BEAR.add(cells[row], 1);
-        });
+        trace, chip, table -> table.get(column)[row] = BABY_BEAR.add(table.get(column)[row], 1));
   }
 }

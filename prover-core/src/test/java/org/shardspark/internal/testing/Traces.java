@@ -4,6 +4,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.shardspark.internal.format.TracePacker;
 import org.shardspark.internal.trace.PackedColumn;
@@ -33,6 +34,11 @@ public final class Traces {
         tables.entrySet().stream()
             .map(table -> new TracePacker.Table(table.getKey(), table.getValue()))
             .toList());
+  }
+
+  /** The same for one chip's columns. */
+  public static PackedTrace changed(PackedTrace trace, String chip, Consumer<List<int[]>> change) {
+    return changed(trace, tables -> change.accept(Objects.requireNonNull(tables.get(chip))));
   }
 
   private static int[] cells(PackedColumn column) {
