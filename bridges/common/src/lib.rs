@@ -5,6 +5,7 @@ pub mod batch;
 pub mod failure;
 pub mod files;
 pub mod machine;
+pub mod names;
 pub mod own;
 pub mod proofs;
 pub mod table;

@@ -10,11 +10,21 @@ use openvm_stark_backend::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use shardspark_bridge::names::readable;
 
 use crate::{
     node::{self, Node},
     Digest, F,
 };
+
+/// What reports call things. Whatever is missing here has no name.
+#[derive(Default)]
+pub struct Names {
+    /// By AIR, as OpenVM's `ColumnsAir` gives them: the cached columns, then the common ones.
+    pub columns: Vec<Option<Vec<String>>>,
+    /// By index.
+    pub buses: &'static [&'static str],
+}
 
 pub type AirKey = StarkVerifyingKey<F, Digest>;
 
@@ -30,6 +40,10 @@ pub struct Chip {
     public_values: usize,
     required: bool,
     reads_next: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    preprocessed_columns: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    columns: Vec<String>,
     air: Air,
 }
 
@@ -41,8 +55,11 @@ struct Air {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Lookup {
     bus: BusIndex,
+    #[serde(default, skip_serializing_if = "str::is_empty")]
+    bus_name: String,
     /// Always true: OpenVM receives with a negative multiplicity.
     send: bool,
     multiplicity: usize,
@@ -51,10 +68,14 @@ struct Lookup {
 }
 
 impl Chip {
-    pub fn new(name: String, key: &AirKey) -> Self {
+    pub fn new(name: String, key: &AirKey, id: usize, names: &Names) -> Self {
         let (width, dag) = (&key.params.width, &key.symbolic_constraints);
+        let reflected = names.columns.get(id).and_then(Option::as_deref).unwrap_or_default();
+        let (preprocessed_columns, columns) = split_names(width, reflected);
+        let bus_name = |bus: BusIndex| names.buses.get(usize::from(bus)).copied().unwrap_or("");
         let lookups = dag.interactions.iter().map(|interaction| Lookup {
             bus: interaction.bus_index,
+            bus_name: bus_name(interaction.bus_index).to_owned(),
             send: true,
             multiplicity: interaction.count,
             values: interaction.message.clone(),
@@ -68,6 +89,8 @@ impl Chip {
             public_values: key.params.num_public_values,
             required: key.is_required,
             reads_next: key.params.need_rot,
+            preprocessed_columns,
+            columns,
             air: Air {
                 nodes: dag.constraints.nodes.iter().map(|node| node::write(node, width)).collect(),
                 constraints: dag.constraints.constraint_idx.clone(),
@@ -141,6 +164,18 @@ impl Air {
 /// The parts of a chip's table in `preprocessed.trace`, each of which has its own root.
 pub fn fixed_widths(width: &TraceWidth) -> impl Iterator<Item = usize> + '_ {
     width.preprocessed.iter().chain(&width.cached_mains).copied()
+}
+
+/// Those of the fixed columns and those of the common ones, if there is one for each column.
+fn split_names(width: &TraceWidth, reflected: &[String]) -> (Vec<String>, Vec<String>) {
+    let cached: usize = width.cached_mains.iter().sum();
+    if reflected.len() != cached + width.common_main {
+        return (Vec::new(), Vec::new());
+    }
+    let mut fixed = vec![String::new(); width.preprocessed.unwrap_or(0)];
+    fixed.extend(readable(reflected));
+    let common = fixed.split_off(fixed.len() - width.common_main);
+    (fixed, common)
 }
 
 /// OpenVM names an AIR by its Rust type, such as `VmAirWrapper<AdapterAir, ShiftCoreAir<4, 8>`.

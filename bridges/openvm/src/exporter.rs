@@ -15,7 +15,8 @@ use openvm_stark_backend::{
 use shardspark_bridge::{batch, files, table::Table, trace::Trace};
 
 use crate::{
-    key::Commitment, Config, Context, Digest, Failure, Key, Machine, ProvingKey, Result, Start, F,
+    key::Commitment, Config, Context, Digest, Failure, Key, Machine, Names, ProvingKey, Result,
+    Start, F,
 };
 
 /// A matrix with a root of its own: a chip's preprocessed columns, or one of its cached parts.
@@ -40,8 +41,19 @@ impl Exporter {
     /// `out` is a new or empty folder. With a `start`, the shards are segments of the virtual
     /// machine; without one, they stand alone.
     pub fn create(out: &Path, name: &str, key: &ProvingKey, start: Option<Start>) -> Result<Self> {
+        Self::create_named(out, name, key, start, &Names::default())
+    }
+
+    /// The same, with names for columns and buses.
+    pub fn create_named(
+        out: &Path,
+        name: &str,
+        key: &ProvingKey,
+        start: Option<Start>,
+        labels: &Names,
+    ) -> Result<Self> {
         files::create_empty_folder(out)?;
-        let machine = Machine::new(name, key, start.is_some());
+        let machine = Machine::new(name, key, start.is_some(), labels);
         let parts = key.per_air.iter().map(|air| {
             let committed = air.vk.preprocessed_data.iter().zip(&air.preprocessed_data);
             let parts = committed.map(|(public, cells)| Part {

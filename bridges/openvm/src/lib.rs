@@ -19,6 +19,7 @@ use openvm_stark_backend::{
 use openvm_stark_sdk::config::baby_bear_poseidon2 as config;
 
 pub use batch::{Batch, Cached, Shard};
+pub use chip::Names;
 pub use exporter::Exporter;
 pub use key::{Key, Start};
 pub use machine::Machine;

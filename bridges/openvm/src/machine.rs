@@ -17,7 +17,7 @@ use shardspark_bridge::{
 };
 
 use crate::{
-    chip::{self, AirKey, Chip},
+    chip::{self, AirKey, Chip, Names},
     parameters::Parameters,
     Config, Failure, ProvingKey, Result, F,
 };
@@ -51,17 +51,18 @@ pub struct Machine {
 }
 
 impl Machine {
-    pub(crate) fn new(name: &str, key: &ProvingKey, chained: bool) -> Self {
+    pub(crate) fn new(name: &str, key: &ProvingKey, chained: bool, labels: &Names) -> Self {
         let type_names: Vec<_> = key.per_air.iter().map(|air| air.air_name.as_str()).collect();
         let names = chip::short_names(&type_names);
-        let chips = names.iter().zip(&key.per_air);
+        let chips = (names.iter().zip(&key.per_air).enumerate())
+            .map(|(id, (name, air))| Chip::new(name.clone(), &air.vk, id, labels));
         let file = MachineFile::new(&Description {
             name: name.to_owned(),
             system: SYSTEM.to_owned(),
             chain: if chained { Chain::OpenvmSegments } else { Chain::None },
             parameters: Parameters::new(&key.params),
             height_limits: key.trace_height_constraints.clone(),
-            chips: chips.map(|(name, air)| Chip::new(name.clone(), &air.vk)).collect(),
+            chips: chips.collect(),
         });
         Self { file, chained, names, upstream: key.get_vk().inner }
     }

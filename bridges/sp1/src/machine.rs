@@ -16,6 +16,7 @@ use sp1_prover::{CORE_LOG_STACKING_HEIGHT, CORE_MAX_LOG_ROW_COUNT};
 
 use crate::{
     dag::{Dag, Node},
+    names::{self, ColumnNames},
     recorder::Recorder,
     sp1::{Chip, Machine},
 };
@@ -116,6 +117,7 @@ impl PublicValues {
         let lookups = directed(&recorder.sends, &recorder.receives)
             .map(|(send, message)| Lookup {
                 bus: message.kind as usize,
+                bus_name: message.kind.to_string(),
                 send,
                 multiplicity: dag.expression(&message.multiplicity),
                 values: message.values.iter().map(|value| dag.expression(value)).collect(),
@@ -126,7 +128,10 @@ impl PublicValues {
             count: PROOF_MAX_NUM_PVS,
             used: SP1_PROOF_NUM_PV_ELTS,
             longest_tuple: buses.iter().map(InteractionKind::num_values).max().unwrap_or(0),
-            air: Air::new(dag, constraints, lookups),
+            air: Air {
+                public_value_names: names::public_values(),
+                ..Air::new(dag, constraints, lookups)
+            },
         }
     }
 }
@@ -137,6 +142,8 @@ struct ChipDescription {
     name: &'static str,
     preprocessed_width: usize,
     main_width: usize,
+    #[serde(flatten)]
+    names: ColumnNames,
     air: Air,
 }
 
@@ -150,6 +157,7 @@ impl ChipDescription {
         let lookups = directed(chip.sends(), chip.receives())
             .map(|(send, interaction)| Lookup {
                 bus: interaction.argument_index(),
+                bus_name: interaction.kind.to_string(),
                 send,
                 multiplicity: dag.affine(&interaction.multiplicity),
                 values: interaction.values.iter().map(|value| dag.affine(value)).collect(),
@@ -159,16 +167,20 @@ impl ChipDescription {
             name: chip.name(),
             preprocessed_width: chip.preprocessed_width(),
             main_width: chip.width(),
+            names: ColumnNames::of(chip),
             air: Air::new(dag, constraints, lookups),
         }
     }
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Air {
     nodes: Vec<Node>,
     constraints: Vec<usize>,
     lookups: Vec<Lookup>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    public_value_names: Vec<String>,
 }
 
 impl Air {
@@ -176,13 +188,15 @@ impl Air {
         let in_lookups = (lookups.iter_mut())
             .flat_map(|lookup| once(&mut lookup.multiplicity).chain(&mut lookup.values));
         let nodes = dag.finish(constraints.iter_mut().chain(in_lookups).collect());
-        Self { nodes, constraints, lookups }
+        Self { nodes, constraints, lookups, public_value_names: Vec::new() }
     }
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Lookup {
     bus: usize,
+    bus_name: String,
     send: bool,
     multiplicity: usize,
     values: Vec<usize>,

@@ -7,6 +7,7 @@ mod expand;
 mod export;
 mod guest;
 mod machine;
+mod names;
 mod plan;
 mod prove;
 mod recorder;

@@ -43,8 +43,9 @@ pub fn run(options: &Options) -> Result<()> {
     let mut config = Rv32ImConfig::default();
     config.rv32i.system.segmentation_max_memory = options.segment_memory << 20;
     let mut program = Program::load(&options.elf, options.log_stacking_height, config)?;
+    let (start, names) = (Some(program.start), program.names());
     let mut exporter =
-        Exporter::create(&options.out, MACHINE_NAME, &program.key, Some(program.start))?;
+        Exporter::create_named(&options.out, MACHINE_NAME, &program.key, start, &names)?;
 
     let failed = |cause: &dyn Display| {
         let elf = options.elf.display();

@@ -3,7 +3,10 @@
 use std::{fmt::Display, ops::RangeInclusive, path::Path};
 
 use openvm_circuit::{
-    arch::{hasher::poseidon2::vm_poseidon2_hasher, instructions::exe::VmExe, VirtualMachine},
+    arch::{
+        hasher::poseidon2::vm_poseidon2_hasher, instructions::exe::VmExe, VirtualMachine,
+        VmCircuitConfig,
+    },
     system::memory::{merkle::MerkleTree, CHUNK},
 };
 use openvm_rv32im_circuit::{Rv32ImConfig, Rv32ImCpuBuilder};
@@ -16,13 +19,25 @@ use openvm_transpiler::{
     elf::Elf, openvm_platform::memory::MEM_SIZE, transpiler::Transpiler, FromElf,
 };
 use shardspark_bridge::{failure::attempt, files};
-use shardspark_openvm::{CpuEngine, Digest, Failure, ProvingKey, Result, Start, F};
+use shardspark_openvm::{Config, CpuEngine, Digest, Failure, Names, ProvingKey, Result, Start, F};
 
 /// Names the release that `Cargo.toml` pins.
 pub const MACHINE_NAME: &str = "OpenVM 2.0.2 RV32IM";
 
 /// The range table of multiplication has 2^19 rows in every segment.
 pub const LOG_STACKING_HEIGHTS: RangeInclusive<usize> = 19..=MAX_APP_LOG_STACKED_HEIGHT;
+
+/// In the order in which the RV32IM configuration makes them.
+const BUSES: [&str; 8] = [
+    "Execution",
+    "Memory",
+    "Program",
+    "VariableRange",
+    "Merkle",
+    "Compression",
+    "Bitwise",
+    "RangeTuple",
+];
 
 pub struct Program {
     pub executable: VmExe<F>,
@@ -56,6 +71,12 @@ impl Program {
             MerkleTree::<F, CHUNK>::from_memory(&memory, &dimensions, &vm_poseidon2_hasher());
         let start = Start { pc: F::from_u32(executable.pc_start), memory_root: tree.root() };
         Ok(Self { executable, machine, key, root, start })
+    }
+
+    pub fn names(&self) -> Names {
+        let airs = VmCircuitConfig::<Config>::create_airs(self.machine.config())
+            .expect("the key was made from these AIRs");
+        Names { columns: airs.into_airs().map(|air| air.columns()).collect(), buses: &BUSES }
     }
 }
 

@@ -8,7 +8,9 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -23,6 +25,8 @@ import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.format.Cubes;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
+import org.shardspark.internal.testing.Example;
+import org.shardspark.internal.testing.Traces;
 import org.shardspark.internal.trace.PackedTrace;
 
 class ShardCheckerTest {
@@ -114,6 +118,22 @@ class ShardCheckerTest {
         check(0, new Cubes.Shard(sends.publicValues(), sends.cube(), receives.square()));
 
     assertThat(report.busCounts()).containsExactly(new CheckReport.BusCount(7, "", 6));
+  }
+
+  @Test
+  void theExampleIsReportedInSp1sNames() {
+    PackedTrace fixed = Example.batch().readPreprocessed(ByteBuffer::allocate);
+    ShardChecker checker = Example.batch().program().checker(fixed);
+    PackedTrace valid = Example.batch().readShard(0, ByteBuffer::allocate);
+    PackedTrace wrongCell = Traces.changed(valid, "Add", columns -> columns.get(28)[9]++);
+    List<Integer> publicValues = new ArrayList<>(valid.publicValues());
+    publicValues.set(88, 2);
+    PackedTrace wrongValue = new PackedTrace(publicValues, valid.tables(), valid.body());
+
+    assertThat(checker.check(CPU, 0, wrongCell).text())
+        .contains("add_operation.value[0] = 4", "Bus 1 (Memory): 2 tuples")
+        .contains("on row 65540 of chip Range, as [6, a, bits, 0]");
+    assertThat(checker.check(CPU, 0, wrongValue).text()).contains("is_execution_shard = 2");
   }
 
   @Test
