@@ -1,7 +1,10 @@
 package org.shardspark;
 
 import java.math.BigInteger;
+import java.util.List;
 import java.util.function.Function;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.shardspark.grumpkin.Grumpkin;
 import org.shardspark.grumpkin.Layout;
 import org.shardspark.grumpkin.MerkleProof;
@@ -16,6 +19,7 @@ import org.shardspark.internal.ranges.TreeJob;
 import org.shardspark.internal.ranges.WriteJob;
 import org.shardspark.internal.ranges.WriteJobs;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.sql.ScalarColumn;
 import org.shardspark.internal.storage.HadoopFile;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.slf4j.Logger;
@@ -43,6 +47,17 @@ public final class SparkGrumpkin {
 
   SparkGrumpkin(Shardspark shardspark) {
     this.shardspark = shardspark;
+  }
+
+  /**
+   * Writes a DataFrame's column as a file of scalars, and returns how many there are. Its cells are
+   * read as {@link Table} says, with the group's order for p.
+   *
+   * @param order columns of any type that Spark sorts the rows by. Two rows that tie are an error
+   */
+  public long scalars(Dataset<Row> rows, String column, List<String> order, String out) {
+    return call(
+        cluster -> new ScalarColumn(rows, column, order).write(cluster, shardspark.folder(out)));
   }
 
   /** Σ scalars[i]·points[i]. The executors keep points for later calls with the same settings. */

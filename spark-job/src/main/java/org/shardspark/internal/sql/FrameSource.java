@@ -36,21 +36,33 @@ public final class FrameSource implements Source.Spread {
     return false;
   }
 
-  /** Columns go by their places, so that Spark reads no dot, backtick or case into their names. */
   @Override
   public JavaRDD<Part> parts(JavaSparkContext spark, List<String> wanted) {
+    return compute(select(frame, wanted))
+        .mapPartitionsWithIndex(
+            (index, rows) -> List.of(new Part(index, () -> new Cursor(rows))).iterator(), false);
+  }
+
+  /**
+   * The wanted columns, each {@link #at} its place. They go by their places, so that Spark reads no
+   * dot, backtick or case into their names.
+   */
+  static Dataset<Row> select(Dataset<Row> frame, List<String> wanted) {
     if (frame.isStreaming()) {
       throw new BadInputException("The DataFrame is a stream. Import each of its batches.");
     }
     List<String> names = List.of(frame.columns());
     int[] positions = new Header(names, wanted).positions("The DataFrame");
-    String[] places =
-        IntStream.range(0, names.size()).mapToObj(i -> "c" + i).toArray(String[]::new);
-    Column[] chosen =
-        Arrays.stream(positions).mapToObj(i -> new Column(places[i])).toArray(Column[]::new);
-    return compute(frame.toDF(places).select(chosen))
-        .mapPartitionsWithIndex(
-            (index, rows) -> List.of(new Part(index, () -> new Cursor(rows))).iterator(), false);
+    Column[] chosen = Arrays.stream(positions).mapToObj(FrameSource::at).toArray(Column[]::new);
+    return frame.toDF(places(names.size())).select(chosen).toDF(places(chosen.length));
+  }
+
+  static Column at(int place) {
+    return new Column("c" + place);
+  }
+
+  private static String[] places(int count) {
+    return IntStream.range(0, count).mapToObj(i -> "c" + i).toArray(String[]::new);
   }
 
   /** An adaptive query runs its shuffles now, and throws what Scala does not declare. */

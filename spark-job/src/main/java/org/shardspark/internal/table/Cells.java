@@ -44,11 +44,25 @@ public final class Cells {
   /** A negative number counts back from the prime. */
   public static int element(Field field, long value) {
     if (value >= field.p() || value <= -field.p()) {
-      throw new BadCell(
-          "%s is past the modulus, %s. Reduce it if that is meant, or split it into limbs."
-              .formatted(value, field.p()));
+      throw pastModulus(value, field.p());
     }
     return (int) (value < 0 ? value + field.p() : value);
+  }
+
+  /** The same for a prime of any size, which text and decimals can reach. */
+  public static BigInteger element(BigInteger prime, @Nullable Object cell) {
+    BigDecimal number =
+        cell instanceof String text
+            ? TextCells.readSpelling(text)
+            : cell instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(of(cell));
+    if (number.stripTrailingZeros().scale() > 0) {
+      throw fraction(number);
+    }
+    BigInteger value = number.toBigInteger();
+    if (value.abs().compareTo(prime) >= 0) {
+      throw pastModulus(value, prime);
+    }
+    return value.mod(prime);
   }
 
   static long ofDouble(double number) {
@@ -95,6 +109,12 @@ public final class Cells {
       throw fraction(number);
     }
     return (long) number;
+  }
+
+  private static BadCell pastModulus(Number value, Number prime) {
+    return new BadCell(
+        "%s is past the modulus, %s. Reduce it if that is meant, or split it into limbs."
+            .formatted(value, prime));
   }
 
   private static BadCell fraction(Object number) {

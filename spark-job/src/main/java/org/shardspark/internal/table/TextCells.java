@@ -31,10 +31,10 @@ final class TextCells {
     for (int i = start; plain && i < text.length(); i++) {
       plain = text.charAt(i) >= '0' && text.charAt(i) <= '9';
     }
-    return plain ? Long.parseLong(text) : readSpelling(text);
+    return plain ? Long.parseLong(text) : Cells.ofDecimal(readSpelling(text));
   }
 
-  private static long readSpelling(String cell) {
+  static BigDecimal readSpelling(String cell) {
     String text = SPACE.matcher(cell).replaceAll(" ").strip().replace('−', '-');
     if (text.isEmpty()) {
       throw Cells.empty();
@@ -43,11 +43,11 @@ final class TextCells {
       throw noNumber(cell);
     }
     if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
-      return text.equalsIgnoreCase("true") ? 1 : 0;
+      return text.equalsIgnoreCase("true") ? BigDecimal.ONE : BigDecimal.ZERO;
     }
     Matcher hexadecimal = HEXADECIMAL.matcher(text);
     if (hexadecimal.matches()) {
-      return Cells.of(new BigInteger(hexadecimal.group(1) + hexadecimal.group(2), 16));
+      return new BigDecimal(new BigInteger(hexadecimal.group(1) + hexadecimal.group(2), 16));
     }
     if (AMBIGUOUS.matcher(text).matches()) {
       throw new BadCell(
@@ -59,7 +59,7 @@ final class TextCells {
   }
 
   /** A negative scale means that the exponent stands in for the last digits. */
-  private static long readDecimal(String text, String cell) {
+  private static BigDecimal readDecimal(String text, String cell) {
     if (!DECIMAL.matcher(text).matches()) {
       throw noNumber(cell);
     }
@@ -69,7 +69,7 @@ final class TextCells {
           "%s is in exponent form, and may have been rounded. Write it with all its digits."
               .formatted(Header.quote(cell)));
     }
-    return Cells.ofDecimal(number);
+    return number;
   }
 
   private static BadCell noNumber(String cell) {
