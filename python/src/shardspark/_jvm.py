@@ -1,0 +1,127 @@
+"""Calls to Shardspark's Java API, which can be interrupted and fail with a sentence."""
+
+import json
+import logging
+import os
+import re
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from py4j.protocol import Py4JJavaError
+from pyspark import InheritableThread, SparkContext
+from pyspark.errors.exceptions.captured import IllegalArgumentException
+from tqdm.auto import tqdm
+
+from shardspark._errors import BadInputError, ClusterError, InvalidError, ShardsparkError
+from shardspark._report import Report
+from shardspark._session import session
+
+Java: TypeAlias = Any
+Location: TypeAlias = str | os.PathLike[str]
+_T = TypeVar("_T")
+
+_POLL_MILLIS = 100
+_CANCEL_SECONDS = 10
+_log = logging.getLogger("shardspark")
+
+
+def call(work: Callable[[], _T]) -> _T:
+    """Runs `work` on a thread of its own. An interrupt cancels its Spark jobs, and no others."""
+    context = session().sparkContext
+    tag = f"shardspark-{uuid.uuid4()}"
+    outcome: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            context.addJobTag(tag)
+            outcome.set_result(_translating(work))
+        except BaseException as failure:  # noqa: BLE001 - The caller's thread raises it.
+            outcome.set_exception(failure)
+
+    def cancel() -> None:
+        # Spark cancels only the jobs that have been submitted, and `work` may have more.
+        while wait([outcome], _POLL_MILLIS / 1000).not_done:
+            context.cancelJobsWithTag(tag)
+
+    try:
+        InheritableThread(run, daemon=True).start()
+        failure = outcome.exception()
+    except KeyboardInterrupt:
+        threading.Thread(target=cancel, daemon=True).start()
+        wait([outcome], _CANCEL_SECONDS)
+        raise KeyboardInterrupt from None
+    if isinstance(failure, ShardsparkError):
+        raise failure.with_traceback(None)
+    return outcome.result()
+
+
+def follow(verb: str, shards: int, start: Callable[[], Java]) -> Java:
+    """Starts an `org.shardspark.Job`, shows its progress and returns its result."""
+
+    def watch() -> Java:
+        job, logged, ended = start(), 0, False
+        while not ended:
+            ended = job.waitFor(_POLL_MILLIS)
+            bar.update(job.shardsDone() - bar.n)
+            if _log.isEnabledFor(logging.INFO):
+                for line in job.messages()[logged:]:
+                    _log.info("%s", line)
+                    logged += 1
+        return job.result()
+
+    with tqdm(desc=verb, total=shards, unit="shard", disable=None, leave=False, miniters=0) as bar:
+        return call(watch)
+
+
+def api() -> Java:
+    return type_of("org.shardspark.Shardspark").on(session()._jsparkSession)
+
+
+def type_of(name: str) -> Java:
+    return getattr(SparkContext._jvm, name)
+
+
+def array(of_type: Java, items: Sequence[Java]) -> Java:
+    gateway: Java = SparkContext._gateway
+    made = gateway.new_array(of_type, len(items))
+    made[:] = items
+    return made
+
+
+def integers(nested_lists: Java) -> Any:
+    """In one round trip, where iterating would take one for each integer."""
+    return json.loads(nested_lists.toString())
+
+
+def resolve(location: Location) -> str:
+    """The JVM's working folder does not follow Python's."""
+    text = os.fspath(location)
+    if isinstance(location, str):
+        hadoop = session().sparkContext._jsc.hadoopConfiguration()
+        if not text or re.match(r"[\w+.-]+:/", text) or hadoop.get("fs.defaultFS")[:5] != "file:":
+            return text
+    return Path(text).expanduser().absolute().as_uri()
+
+
+def _translating(work: Callable[[], _T]) -> _T:
+    try:
+        return work()
+    except Py4JJavaError as error:
+        _log.debug("%s", error)
+        failure = _failure_of(error.java_exception)
+    except IllegalArgumentException as error:  # As org.shardspark.air refuses a machine.
+        failure = BadInputError(error._desc)
+    raise failure  # Out here, it has no Java exception as its context.
+
+
+def _failure_of(thrown: Java) -> ShardsparkError:
+    if thrown.getClass().getName() != "org.shardspark.ShardsparkException":
+        return ClusterError(thrown.toString().splitlines()[0])
+    message, kind, found = thrown.getMessage(), thrown.kind().name(), thrown.report()
+    if kind == "INVALID":
+        return InvalidError(message, Report(found.get()) if found.isPresent() else None)
+    return BadInputError(message) if kind == "BAD_INPUT" else ClusterError(message)
