@@ -16,10 +16,11 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter
 
 from shardspark._html import duration
+from shardspark._summary import BETWEEN_STEPS
 
 _BLUE, _PALE_BLUE, _GREY = "#2f6fb5", "#9cc2e8", "#d9dde2"
 _STEP_COLOURS = {
-    "waiting": _GREY,
+    BETWEEN_STEPS: _GREY,
     "expand": "#a678b8",
     "read": "#e69f00",
     "prove": _BLUE,
@@ -128,7 +129,7 @@ def _lanes(tasks: list[dict[str, Any]]) -> list[int]:
 
 def _spans(task: dict[str, Any]) -> Iterable[tuple[str, float, float]]:
     starts, millis = task["timeline"], task.get("millis", {})
-    yield "waiting", starts["start"], starts["end"]
+    yield BETWEEN_STEPS, starts["start"], starts["end"]
     for step in _STEP_COLOURS.keys() & starts.keys() & millis.keys():
         yield step, starts[step], starts[step] + millis[step]
 

@@ -8,6 +8,7 @@ import pandas as pd
 if TYPE_CHECKING:
     from shardspark._plots import Plot
 
+BETWEEN_STEPS = "setup and waits"
 _CHIP_COLUMNS = {
     "name": "chip",
     "height": "height",
@@ -27,7 +28,9 @@ class Summary:
 
     @property
     def timed_shards(self) -> list[dict[str, Any]]:
-        return [shard for shard in self.shards if "timeline" in shard]
+        return [
+            shard for shard in self.shards if {"start", "end"} <= set(shard.get("timeline", ()))
+        ]
 
     def chips(self) -> pd.DataFrame:
         rows = [
@@ -59,11 +62,12 @@ class Summary:
 
     def stage_totals(self) -> pd.DataFrame:
         """In the order of the work. A step has a start in the timeline; a stage is within one."""
-        rows = [
-            (name, name in shard["timeline"], millis)
-            for shard in self.timed_shards
-            for name, millis in shard.get("millis", {}).items()
-        ]
+        rows = []
+        for shard in self.timed_shards:
+            starts, millis = shard["timeline"], shard.get("millis", {})
+            in_steps = sum(time for name, time in millis.items() if name in starts)
+            rows.append((BETWEEN_STEPS, True, max(starts["end"] - starts["start"] - in_steps, 0)))
+            rows += [(name, name in starts, time) for name, time in millis.items()]
         times = pd.DataFrame(rows, columns=["name", "is_step", "millis"])
         return times.groupby(["name", "is_step"], as_index=False, sort=False).sum()
 
