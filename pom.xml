@@ -102,6 +102,9 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>"@${maven.multiModuleProjectDirectory}/conf/jvm.options"</argLine>
+            <environmentVariables>
+              <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+            </environmentVariables>
             <systemPropertyVariables>
               <shardspark.root>${maven.multiModuleProjectDirectory}</shardspark.root>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
