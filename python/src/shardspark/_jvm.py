@@ -6,7 +6,7 @@ import os
 import re
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -83,13 +83,6 @@ def api() -> Java:
 
 def type_of(name: str) -> Java:
     return getattr(SparkContext._jvm, name)
-
-
-def array(of_type: Java, items: Sequence[Java]) -> Java:
-    gateway: Java = SparkContext._gateway
-    made = gateway.new_array(of_type, len(items))
-    made[:] = items
-    return made
 
 
 def integers(nested_lists: Java) -> Any:

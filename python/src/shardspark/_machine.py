@@ -157,7 +157,7 @@ class Chip:
         for name, zero in self._constraints:
             chip.assertZero(name, made.of(zero))
         for lookup in self._lookups:
-            values = _jvm.array(made.type, [made.of(value) for value in lookup.values])
+            values = [made.of(value) for value in lookup.values]
             add = getattr(chip, lookup.method)
             add(lookup.name, lookup.bus, made.of(lookup.multiplicity), values)
 

@@ -55,13 +55,15 @@ public final class Chip {
    * shard, every tuple must be received on its bus as often as it is sent, modulo {@link
    * Machine#modulus}. All tuples of a bus have one length.
    */
-  public Chip send(String name, String bus, Expression multiplicity, Expression... values) {
-    return add(new Lookup(name, bus, true, multiplicity, List.of(values)));
+  public Chip send(
+      String name, String bus, Expression multiplicity, List<? extends Expression> values) {
+    return add(new Lookup(name, bus, true, multiplicity, List.copyOf(values)));
   }
 
   /** Adds a lookup that receives what others {@link #send}. */
-  public Chip receive(String name, String bus, Expression multiplicity, Expression... values) {
-    return add(new Lookup(name, bus, false, multiplicity, List.of(values)));
+  public Chip receive(
+      String name, String bus, Expression multiplicity, List<? extends Expression> values) {
+    return add(new Lookup(name, bus, false, multiplicity, List.copyOf(values)));
   }
 
   OwnChip describe(Machine.Builder builder, List<String> publicValues) {

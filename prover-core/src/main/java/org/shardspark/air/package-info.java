@@ -9,10 +9,10 @@
  * Column x = squares.column("x");
  * Column y = squares.column("y");
  * squares.assertZero("y is the square", y.minus(x.times(x)));
- * squares.send("x is a byte", "bytes", Expression.constant(1), x);
+ * squares.send("x is a byte", "bytes", Expression.constant(1), List.of(x));
  *
  * Chip bytes = builder.chip("bytes");
- * bytes.receive("table", "bytes", bytes.column("uses"), bytes.preprocessedColumn("value"));
+ * bytes.receive("table", "bytes", bytes.column("uses"), List.of(bytes.preprocessedColumn("value")));
  *
  * builder.build().save(Path.of("machine.json"));
  * }</pre>

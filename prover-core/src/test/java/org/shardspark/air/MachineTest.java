@@ -80,7 +80,8 @@ class MachineTest {
     Column n = chip.column("n");
     chip.assertZero("counts", Expression.transition().times(n.next().minus(n).minus(1)));
     chip.assertZero("ends", Expression.lastRow().times(n.minus(builder.publicValue("total"))));
-    chip.receive("table", "bus", Expression.firstRow(), chip.preprocessedColumn("p"), n.plus(-2));
+    chip.receive(
+        "table", "bus", Expression.firstRow(), List.of(chip.preprocessedColumn("p"), n.plus(-2)));
     builder.build().save(folder.resolve("machine.json"));
     Machine loaded = Machine.load(folder.resolve("machine.json"));
 

@@ -82,8 +82,8 @@ public record OwnSample(
     List<int[]> sent = new ArrayList<>();
     List<int[]> received = new ArrayList<>();
     for (int bus = 0; bus < count; bus++) {
-      from.send("out", "bus " + bus, Expression.constant(1), from.column("c" + bus));
-      to.receive("in", "bus " + bus, Expression.constant(1), to.column("c" + bus));
+      from.send("out", "bus " + bus, Expression.constant(1), List.of(from.column("c" + bus)));
+      to.receive("in", "bus " + bus, Expression.constant(1), List.of(to.column("c" + bus)));
       sent.add(new int[] {bus, 100});
       received.add(new int[] {100, bus});
     }
