@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A folder with a machine, a key and the traces of some shards. Each call reads the folder anew.
+ * A folder with a machine, a key and the traces of some shards.
  *
  * <pre>{@code
  * Batch batch = shardspark.batch("examples/fibonacci");

@@ -74,7 +74,7 @@ public record Failure(Kind kind, String message, @Nullable CheckReport report) {
       return work.get();
     } catch (ShardsparkException e) {
       throw e;
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
       Failure failure = of(e);
       throw new ShardsparkException(
           ShardsparkException.Kind.valueOf(failure.kind.name()), failure.message, e);
