@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.TaskContext;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Resource;
@@ -164,8 +165,9 @@ public final class Tasks {
     } catch (RuntimeException | OutOfMemoryError e) {
       throw retry(subject, e);
     } finally {
-      // Whoever cancels a job wants the card back now.
-      if (task.isInterrupted()) {
+      // Whoever cancels a job wants the card back now. But a split's members are also killed when
+      // one of them fails, and the next attempt needs their devices.
+      if (task.isInterrupted() && !(task instanceof BarrierTaskContext)) {
         ExecutorState.closeIdle();
       }
     }
