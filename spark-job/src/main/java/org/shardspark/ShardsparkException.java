@@ -14,7 +14,7 @@ public final class ShardsparkException extends RuntimeException {
     INVALID,
     /** A setting is wrong, or input cannot be read. */
     BAD_INPUT,
-    /** The cluster, the storage or a GPU failed. Another call may succeed. */
+    /** The cluster, the storage or a GPU failed, or the job was cancelled. A retry may succeed. */
     SYSTEM
   }
 

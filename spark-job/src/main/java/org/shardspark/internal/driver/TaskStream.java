@@ -160,8 +160,7 @@ public final class TaskStream implements AutoCloseable {
   private static SystemException gaveUp(Throwable abort) {
     Throwable reason = abort.getCause() instanceof SystemException ours ? ours : abort;
     return new SystemException(
-        Failure.sentence(reason) + " Spark has given up; once that is mended, run again to resume.",
-        abort);
+        Failure.sentence(reason) + " Spark has given up; once that is mended, run again.", abort);
   }
 
   private static final class Body

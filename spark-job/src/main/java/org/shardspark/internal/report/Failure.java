@@ -64,7 +64,7 @@ public record Failure(Kind kind, String message, @Nullable CheckReport report) {
         Kind.SYSTEM,
         foreseen
             ? sentence(thrown)
-            : "%s: %s Run with --verbose to see where."
+            : "%s: %s The stack trace says where, and the command line prints it with --verbose."
                 .formatted(thrown.getClass().getName(), sentence(thrown)));
   }
 
