@@ -1,8 +1,5 @@
 package org.shardspark.internal.cli;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -10,6 +7,7 @@ import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.driver.CheckJob;
 import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.report.JsonReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -21,9 +19,6 @@ import picocli.CommandLine.Spec;
     name = "check",
     description = "Find the constraints that fail in a batch, and the lookups that do not balance.")
 final class CheckCommand implements Callable<Integer> {
-  private static final String FORMAT = "shardspark-check";
-  private static final int VERSION = 1;
-
   @Parameters(paramLabel = "BATCH", description = "The batch's folder or URI.")
   private String location;
 
@@ -35,7 +30,7 @@ final class CheckCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
   @Override
-  public Integer call() throws JsonProcessingException {
+  public Integer call() {
     SparkConf properties = cluster.complete(conf.spark());
     CheckJob job = new CheckJob(conf.folder(location), Settings.of(properties));
     CheckReport report;
@@ -49,15 +44,7 @@ final class CheckCommand implements Callable<Integer> {
     return 0;
   }
 
-  private static String asJson(CheckReport report) throws JsonProcessingException {
-    ObjectMapper mapper = new ObjectMapper();
-    ObjectNode members = mapper.valueToTree(report);
-    ObjectNode document =
-        mapper
-            .createObjectNode()
-            .put("format", FORMAT)
-            .put("version", VERSION)
-            .put("valid", report.valid());
-    return mapper.writerWithDefaultPrettyPrinter().writeValueAsString(document.setAll(members));
+  private static String asJson(CheckReport report) {
+    return JsonReport.of("shardspark-check", report).put("valid", report.valid()).toPrettyString();
   }
 }

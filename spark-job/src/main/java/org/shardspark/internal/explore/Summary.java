@@ -1,8 +1,6 @@
 package org.shardspark.internal.explore;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -14,6 +12,7 @@ import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.report.JsonReport;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.Program;
 import org.shardspark.internal.system.Security;
@@ -60,7 +59,6 @@ public record Summary(
   public record Table(String name, int height, int width, int preprocessedWidth, long cells) {
     static Table of(Shape.Table table) {
       Chip chip = table.chip();
-
       return new Table(
           chip.name(), table.height(), chip.mainWidth(), chip.preprocessedWidth(), table.cells());
     }
@@ -80,11 +78,7 @@ public record Summary(
   }
 
   public String json() {
-    try {
-      return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(this);
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException(e);
-    }
+    return JsonReport.of("shardspark-inspection", this).toPrettyString();
   }
 
   public String text() {

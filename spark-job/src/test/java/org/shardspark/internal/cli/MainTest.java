@@ -86,6 +86,32 @@ class MainTest {
         .contains(String.format(Locale.ROOT, "1 shard, %,d cells", cells), "100 bits");
   }
 
+  /** The JSON is made from records, whose members a refactoring could rename. */
+  @Test
+  void inspectKeepsTheMembersOfItsFormat() throws IOException {
+    assertThat(run("inspect", EXAMPLE, "--json")).isZero();
+    JsonNode json = new ObjectMapper().readTree(out.toString());
+
+    assertThat(members(json))
+        .isEqualTo(
+            "format version kind system machine machineDigest keyDigest parameters securityBits"
+                + " securityBasis cells shards");
+    assertThat(members(json.at("/parameters")))
+        .isEqualTo(
+            "maxLogRows logStackingHeight logBlowup queries lookupGrindingBits batchGrindingBits"
+                + " queryGrindingBits");
+    assertThat(members(json.at("/shards/0")))
+        .isEqualTo("shard cells memoryBytes leanMemoryBytes chips usage");
+    assertThat(members(json.at("/shards/0/chips/0")))
+        .isEqualTo("name height width preprocessedWidth cells");
+    assertThat(members(json.at("/shards/0/usage")))
+        .isEqualTo("executor retries deviceBytes hostBytes");
+  }
+
+  private static String members(JsonNode object) {
+    return String.join(" ", object.properties().stream().map(Map.Entry::getKey).toList());
+  }
+
   private int run(String... arguments) {
     return Main.run(new PrintWriter(out), new PrintWriter(err), arguments);
   }
