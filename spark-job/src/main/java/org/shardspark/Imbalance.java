@@ -75,6 +75,11 @@ public final class Imbalance {
       return use.lookup();
     }
 
+    /** That of the lookup. Empty if it has none, or only its bus's. */
+    public String name() {
+      return use.name();
+    }
+
     /** Above zero. */
     public int multiplicity() {
       return use.multiplicity();

@@ -7,10 +7,16 @@ import java.util.List;
  *
  * @param busName for people, or empty. Buses that share a number, and differ by a tag in their
  *     tuples, may each have their own
+ * @param name for people, or empty
  */
 public record Lookup(
-    int bus, boolean send, int multiplicity, List<Integer> values, String busName) {
+    int bus, boolean send, int multiplicity, List<Integer> values, String busName, String name) {
   public Lookup(int bus, boolean send, int multiplicity, List<Integer> values) {
-    this(bus, send, multiplicity, values, "");
+    this(bus, send, multiplicity, values, "", "");
+  }
+
+  /** Another lookup under the same names. */
+  public Lookup as(int bus, boolean send, int multiplicity, List<Integer> values) {
+    return new Lookup(bus, send, multiplicity, values, busName, name);
   }
 }

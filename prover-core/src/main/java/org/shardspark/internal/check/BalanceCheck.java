@@ -143,6 +143,7 @@ final class BalanceCheck {
         item.table().chip().name(),
         at.row(),
         item.index(),
+        item.lookup().name(),
         Math.abs(field.signed(evaluate(at).multiplicity())),
         new Expressions(item.table().member()).ofTuple(item.lookup().values()));
   }

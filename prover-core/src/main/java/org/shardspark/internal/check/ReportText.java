@@ -67,10 +67,10 @@ final class ReportText {
     }
     for (UnbalancedTuple.Use use : side.first()) {
       line(
-          "  %s %s by lookup %d on %s, as %s",
+          "  %s %s by lookup %s on %s, as %s",
           verb,
           use.multiplicity() == 1 ? "once" : count(use.multiplicity(), "time"),
-          use.lookup(),
+          named(use.lookup(), use.name()),
           place(use.chip(), use.row()),
           use.expression());
     }

@@ -29,9 +29,11 @@ public record UnbalancedTuple(
    * One lookup on one row.
    *
    * @param lookup its index in the chip
+   * @param name that of the lookup, or empty
    * @param multiplicity above zero
    * @param expression the lookup's tuple
    */
-  public record Use(String chip, int row, int lookup, int multiplicity, String expression)
+  public record Use(
+      String chip, int row, int lookup, String name, int multiplicity, String expression)
       implements Serializable {}
 }

@@ -117,8 +117,10 @@ public final class AirJson {
     var multiplicity = object.required("multiplicity", JsonReader::integer);
     var values = object.list("values", JsonReader::integer);
     var busName = object.optional("busName", AirJson::readName, "");
+    var name = object.optional("name", AirJson::readName, "");
     object.read(json);
-    return new Lookup(bus.get(), send.get(), multiplicity.get(), values.get(), busName.get());
+    return new Lookup(
+        bus.get(), send.get(), multiplicity.get(), values.get(), busName.get(), name.get());
   }
 
   private static JsonObject.Member<List<String>> names(JsonObject object, String member) {
@@ -131,6 +133,12 @@ public final class AirJson {
         name.getBytes(StandardCharsets.UTF_8).length <= Limits.MAX_NAME_BYTES,
         "a name of at most " + Limits.MAX_NAME_BYTES + " bytes");
     return name;
+  }
+
+  private static void writeName(JsonGenerator json, String member, String name) throws IOException {
+    if (!name.isEmpty()) {
+      json.writeStringField(member, name);
+    }
   }
 
   private static void writeNames(JsonGenerator json, String member, List<String> names)
@@ -153,10 +161,9 @@ public final class AirJson {
   private static void writeLookup(JsonGenerator json, Lookup lookup, JsonWriter.Members more)
       throws IOException {
     json.writeStartObject();
+    writeName(json, "name", lookup.name());
     json.writeNumberField("bus", lookup.bus());
-    if (!lookup.busName().isEmpty()) {
-      json.writeStringField("busName", lookup.busName());
-    }
+    writeName(json, "busName", lookup.busName());
     json.writeBooleanField("send", lookup.send());
     json.writeNumberField("multiplicity", lookup.multiplicity());
     JsonWriter.integers(json, "values", lookup.values());

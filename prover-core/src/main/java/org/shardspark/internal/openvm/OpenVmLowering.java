@@ -145,7 +145,7 @@ final class OpenVmLowering implements Lowering {
     List<Lookup> lookups = new ArrayList<>();
     for (Lookup lookup : chip.air().lookups()) {
       int count = lookup.send() ? lookup.multiplicity() : pool.add(Op.NEG, lookup.multiplicity());
-      lookups.add(new Lookup(lookup.bus(), true, count, lookup.values(), lookup.busName()));
+      lookups.add(lookup.as(lookup.bus(), true, count, lookup.values()));
     }
     if (holders.size() > 1 && !chip.publicValues().isEmpty()) {
       lookups.addAll(
@@ -168,7 +168,7 @@ final class OpenVmLowering implements Lowering {
           IntStream.range(first, Math.min(all, first + OwnRules.MAX_TUPLE))
               .mapToObj(index -> pool.add(Op.PUBLIC, index))
               .toList();
-      ties.add(new Lookup(firstBus + ties.size(), true, multiplicity, values, "public values"));
+      ties.add(new Lookup(firstBus + ties.size(), true, multiplicity, values, "public values", ""));
     }
     return ties;
   }

@@ -86,7 +86,8 @@ public final class ChipCompiler {
         lookup.values().stream()
             .map(text -> parse("a value of lookup", lookup.name(), text))
             .toList(),
-        lookup.bus());
+        lookup.bus(),
+        lookup.name().equals(lookup.bus()) ? "" : lookup.name());
   }
 
   private int parse(String kind, String name, String text) {

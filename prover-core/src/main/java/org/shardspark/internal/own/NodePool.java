@@ -65,12 +65,8 @@ public final class NodePool {
   }
 
   private static Lookup moved(Lookup lookup, int[] places) {
-    return new Lookup(
-        lookup.bus(),
-        lookup.send(),
-        places[lookup.multiplicity()],
-        moved(lookup.values(), places),
-        lookup.busName());
+    return lookup.as(
+        lookup.bus(), lookup.send(), places[lookup.multiplicity()], moved(lookup.values(), places));
   }
 
   private static List<Integer> moved(List<Integer> roots, int[] places) {

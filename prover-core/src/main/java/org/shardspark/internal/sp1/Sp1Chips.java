@@ -66,6 +66,6 @@ final class Sp1Chips {
       values.add(0, pool.add(Op.CONST, lookup.bus()));
     }
     int kind = KINDS.get(Math.min(lookup.bus(), last));
-    return new Lookup(kind, lookup.send(), lookup.multiplicity(), values, lookup.busName());
+    return lookup.as(kind, lookup.send(), lookup.multiplicity(), values);
   }
 }

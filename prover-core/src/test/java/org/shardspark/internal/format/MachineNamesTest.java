@@ -24,7 +24,8 @@ class MachineNamesTest {
             .withMachine("\"Square\",", "\"Square\", \"preprocessedColumns\": [\"x\", \"x²\"],")
             .withMachine("[9, 3],", "[9, 3], \"constraintNames\": [\"cube\", \"\"],")
             .withMachine("[3],", "[3], \"publicValueNames\": [\"p\", \"q\", \"\"],")
-            .withMachine("\"send\": false", "\"send\": false, \"busName\": \"squares\"");
+            .withMachine("\"send\": false", "\"send\": false, \"busName\": \"squares\"")
+            .withMachine("\"send\": false", "\"send\": false, \"name\": \"the table\"");
     Sp1Program read = (Sp1Program) Batch.open(named).program();
 
     BatchWriter.write(
@@ -36,6 +37,7 @@ class MachineNamesTest {
     assertThat(square.columnNames())
         .isEqualTo(new Chip.ColumnNames(List.of("x", "x²"), List.of("uses")));
     assertThat(square.air().lookups().get(0).busName()).isEqualTo("squares");
+    assertThat(square.air().lookups().get(0).name()).isEqualTo("the table");
     assertThat(cube.columnNames()).isEqualTo(Chip.ColumnNames.NONE);
     assertThat(cube.air().constraintNames()).containsExactly("cube", "");
     assertThat(machine.publicValues().air().publicValueNames()).containsExactly("p", "q", "");

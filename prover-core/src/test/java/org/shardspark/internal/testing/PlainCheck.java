@@ -126,7 +126,7 @@ final class PlainCheck {
         Tuple tuple = tuples.computeIfAbsent(key(lookup, values), key -> new Tuple(lookup, values));
         tuple.surplus = field.add(tuple.surplus, Math.floorMod(count, field.p()));
         (count > 0 ? tuple.senders : tuple.receivers)
-            .add(new UnbalancedTuple.Use(chip.name(), row, j, Math.abs(count), ""));
+            .add(new UnbalancedTuple.Use(chip.name(), row, j, lookup.name(), Math.abs(count), ""));
       }
     }
   }
