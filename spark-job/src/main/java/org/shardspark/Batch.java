@@ -3,6 +3,7 @@ package org.shardspark;
 import static org.shardspark.internal.report.Failure.translating;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -130,8 +131,8 @@ public final class Batch {
 
   private Proofs prove(String out, Watcher watcher) {
     HadoopFolder proofs = owner.folder(out);
-    return new Proofs(
-        proofs, new ProveJob(folder, proofs, owner.settings()).run(owner.context(), watcher));
+    ProveJob job = new ProveJob(folder, proofs, owner.settings());
+    return new Proofs(proofs, job.run(owner.context(), watcher), Optional.empty());
   }
 
   private Dataset<Row> trace(String chip, List<Integer> shards) {

@@ -2,11 +2,14 @@ package org.shardspark;
 
 import static org.shardspark.internal.report.Failure.translating;
 
-import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.shardspark.internal.audit.PublicValues;
 import org.shardspark.internal.explore.Summary;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.storage.HadoopFolder;
 
@@ -14,10 +17,12 @@ import org.shardspark.internal.storage.HadoopFolder;
 public final class Proofs {
   private final HadoopFolder folder;
   private final Manifest verified;
+  private final Optional<TrustedMachine> trusted;
 
-  Proofs(HadoopFolder folder, Manifest verified) {
+  Proofs(HadoopFolder folder, Manifest verified, Optional<TrustedMachine> trusted) {
     this.folder = folder;
     this.verified = verified;
+    this.trusted = trusted;
   }
 
   /** A whole URI. */
@@ -39,8 +44,11 @@ public final class Proofs {
     return verified.machineDigest();
   }
 
-  /** Those that a shard's proof shows. An own AIR's come first, in the order of its machine. */
-  public List<Integer> publicValues(int shard) {
+  /**
+   * Those that a shard's proof shows, in its order, by the names of the machine that was trusted.
+   * One that has no name of its own is called {@code public[i]}.
+   */
+  public Map<String, Integer> publicValues(int shard) {
     return translating(
         () -> {
           if (shard < 0 || shard >= shardCount()) {
@@ -48,7 +56,7 @@ public final class Proofs {
                 "%s has no shard %d. Name one from 0 to %d."
                     .formatted(folder, shard, shardCount() - 1));
           }
-          return List.copyOf(reopen().readProof(shard).publicValues());
+          return PublicValues.of(reopen().readProof(shard), trusted);
         });
   }
 

@@ -18,6 +18,7 @@ import org.shardspark.internal.explore.Coefficients;
 import org.shardspark.internal.explore.SingleSteps;
 import org.shardspark.internal.explore.Summary;
 import org.shardspark.internal.folder.ProofSystems;
+import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.own.OwnJson;
 import org.shardspark.internal.sql.Sessions;
@@ -70,7 +71,8 @@ public final class Shardspark {
 
   /** As {@link #verify(String)}, with no Spark at all. */
   public static Proofs verify(String proofs, Configuration hadoop) {
-    return translating(() -> verify(HadoopFolder.at(proofs, hadoop), Optional.empty()));
+    return translating(
+        () -> verify(HadoopFolder.at(proofs, hadoop), Optional.empty(), Optional.empty()));
   }
 
   /** A copy with a {@code spark.shardspark.*} setting that overrides Spark's. */
@@ -112,13 +114,33 @@ public final class Shardspark {
 
   /**
    * The same, and that they are proofs of this own AIR. The cells of its preprocessed columns are
-   * in the key, so compare that digest if it has any.
+   * in the key, so name that too, or compare its digest, if it has any.
    */
   public Proofs verify(String proofs, Machine machine) {
+    return translating(() -> verify(folder(proofs), trust(machine), Optional.empty()));
+  }
+
+  /**
+   * The same, and that they have this key.
+   *
+   * @param key the location of a batch's {@code verifying.key}
+   */
+  public Proofs verify(String proofs, Machine machine, String key) {
+    return translating(() -> verify(folder(proofs), trust(machine), trustKey(key)));
+  }
+
+  /**
+   * The same for any machine, as {@code shardspark verify --machine --key} does it.
+   *
+   * @param machine the location of a batch's {@code machine.json.gz}, or of an own AIR's file
+   */
+  public Proofs verify(String proofs, String machine, String key) {
     return translating(
-        () ->
-            verify(
-                folder(proofs), Optional.of(new TrustedMachine(OwnJson.parse(machine.toJson())))));
+        () -> {
+          HadoopFolder file = folder(machine);
+          TrustedMachine trusted = new TrustedMachine(file.parent(), file.name());
+          return verify(folder(proofs), Optional.of(trusted), trustKey(key));
+        });
   }
 
   /**
@@ -146,7 +168,8 @@ public final class Shardspark {
 
   /**
    * The eight elements of a Poseidon2 Merkle root. Its leaves are the rows of {@link #cosetDft}
-   * with shift 1, in bit-reversed order, as in the commitments of SP1's proofs.
+   * with shift 1, in bit-reversed order, as in the commitments of SP1's proofs. The system chooses
+   * only the field and its hash: {@link Batch#commit} has OpenVM's own layout.
    */
   public List<Integer> commit(String system, Columns columns, int logBlowup) {
     return translating(() -> steps().commit(polynomials(system, columns, logBlowup)));
@@ -180,7 +203,17 @@ public final class Shardspark {
     return Coefficients.of(ProofSystems.fieldOf(system), columns.source().columns(), logBlowup);
   }
 
-  private static Proofs verify(HadoopFolder folder, Optional<TrustedMachine> machine) {
-    return new Proofs(folder, ProofAudit.verify(folder, Optional.empty(), machine).manifest());
+  private static Optional<TrustedMachine> trust(Machine machine) {
+    return Optional.of(new TrustedMachine(OwnJson.parse(machine.toJson())));
+  }
+
+  private Optional<TrustedKey> trustKey(String location) {
+    HadoopFolder file = folder(location);
+    return Optional.of(new TrustedKey(file.parent(), file.name()));
+  }
+
+  private static Proofs verify(
+      HadoopFolder folder, Optional<TrustedMachine> machine, Optional<TrustedKey> key) {
+    return new Proofs(folder, ProofAudit.verify(folder, key, machine).manifest(), machine);
   }
 }

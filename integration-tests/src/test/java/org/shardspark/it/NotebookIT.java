@@ -18,6 +18,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -55,7 +56,7 @@ class NotebookIT {
           {"format": "shardspark-air", "version": 1, "name": "Squares", "publicValues": ["k"], "chips": [
             {"name": "main", "columns": ["x", "x.Squared"],
              "constraints": [{"name": "square", "zero": "`x.Squared` - x * x - k"}],
-             "lookups": [{"send": "small", "values": ["x"]}]},
+             "lookups": [{"name": "x is small", "send": "small", "values": ["x"]}]},
             {"name": "range", "columns": ["uses"], "preprocessedColumns": ["value"],
              "lookups": [{"receive": "small", "values": ["value"], "multiplicity": "uses"}]}]}
           """);
@@ -96,7 +97,7 @@ class NotebookIT {
     assertThat(job.messages()).anyMatch(line -> line.startsWith("[2/2]"));
     assertThat(shardspark.verify(proofs.location(), MACHINE).keyDigest())
         .isEqualTo(valid.keyDigest());
-    assertThat(proofs.publicValues(1)).startsWith(7);
+    assertThat(proofs.publicValues(1)).containsExactly(entry("k", 7));
     Inspection.Shard shard = proofs.inspect().shards().get(1);
     assertThat(shard.executor()).isEqualTo("driver");
     assertThat(shard.timeline()).containsKeys("start", "prove", "end");
@@ -106,10 +107,24 @@ class NotebookIT {
     Digest proved = ProofFolder.open(new LocalFolder(work)).readProof(1).mainCommitment();
     assertThat(valid.commit(1))
         .isEqualTo(IntStream.range(0, Digest.LENGTH).mapToObj(proved::word).toList());
+  }
 
+  @Test
+  void theVerifierChoosesTheMachineTheKeyAndTheNames() {
+    String proofs = valid.prove(work.toString()).location();
+    String key = valid.location() + "/verifying.key";
+    String machine = valid.location() + "/machine.json.gz";
+    Path example = Commands.ROOT.resolve("examples/fibonacci");
     Machine other = Machine.fromJson(MACHINE.toJson().replace("- k", "+ k"));
-    assertThatThrownBy(() -> shardspark.verify(proofs.location(), other))
-        .hasFieldOrPropertyWithValue("kind", ShardsparkException.Kind.INVALID);
+    Machine renamed = Machine.fromJson(MACHINE.toJson().replaceAll("\\bk\\b", "offset"));
+
+    assertThat(shardspark.verify(proofs, machine, key).publicValues(0)).containsOnlyKeys("k");
+    assertThat(shardspark.verify(proofs, renamed, key).publicValues(0)).containsOnlyKeys("offset");
+    assertInvalid(() -> shardspark.verify(proofs, other), "other constraints");
+    assertInvalid(
+        () -> shardspark.verify(proofs, MACHINE, example + "/verifying.key"), "another program");
+    assertInvalid(
+        () -> shardspark.verify(proofs, example + "/machine.json.gz", key), "it is another");
   }
 
   @Test
@@ -130,6 +145,7 @@ class NotebookIT {
       assertThat(found.imbalances())
           .extracting(Imbalance::values, Imbalance::surplus)
           .containsExactlyInAnyOrder(tuple(List.of(99), 1), tuple(List.of(9), -1));
+      assertThat(found.toString()).contains("sent once by lookup 0 (x is small) on row 9");
     }
     assertThat(batch.zerocheck("main", 1, 8).chunks())
         .extracting(Zerocheck.Chunk::firstRow, Zerocheck.Chunk::holds)
@@ -246,6 +262,12 @@ class NotebookIT {
     Path out = Files.createTempDirectory(work, "batch");
     write(main, out);
     assertThat(Folders.contents(out)).isEqualTo(Folders.contents(shared.resolve("valid")));
+  }
+
+  private static void assertInvalid(ThrowingCallable verify, String cause) {
+    assertThatThrownBy(verify)
+        .hasFieldOrPropertyWithValue("kind", ShardsparkException.Kind.INVALID)
+        .hasMessageContaining(cause);
   }
 
   private void assertRefused(Table main, String cause) {

@@ -16,8 +16,8 @@ import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.folder.OwnBatch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
@@ -44,14 +44,17 @@ class OwnAirIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cubes", "fibonacci"})
-  void verifyHoldsAFolderToAMachine(String name) throws IOException {
+  @CsvSource(
+      delimiter = '|',
+      value = {"cubes | offset = 9, unread = 0", "fibonacci | start = 4, result = 5"})
+  void verifyHoldsAFolderToAMachine(String name, String shown) throws IOException {
     Path batch = OwnSample.STORED.resolve(name);
     Path other = OwnSample.STORED.resolve(name.equals("cubes") ? "fibonacci" : "cubes");
     Commands.prove(batch, proofs()).expect(0);
 
-    verify(Path.of(batch + ".json")).expect(0);
-    verify(batch.resolve(FileNames.MACHINE)).expect(0);
+    for (Path machine : List.of(Path.of(batch + ".json"), batch.resolve(FileNames.MACHINE))) {
+      assertThat(verify(machine).expect(0).out()).endsWith("Shard 1 shows " + shown + "\n");
+    }
     verify(Path.of(other + ".json")).expect(1, "Name the machine that was proved");
     verify(other.resolve(FileNames.MACHINE)).expect(1, "Name the machine that was proved");
     verify(save(stricter(OwnSample.stored(name)))).expect(1, "has other constraints");

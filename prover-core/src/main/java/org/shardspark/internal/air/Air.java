@@ -1,6 +1,7 @@
 package org.shardspark.internal.air;
 
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -92,6 +93,13 @@ public record Air(
       }
     }
     return used;
+  }
+
+  /** Those of the first {@code count} public values. */
+  public List<String> namesOfPublicValues(int count) {
+    return publicValueNames.isEmpty()
+        ? Collections.nCopies(count, "")
+        : publicValueNames.subList(0, count);
   }
 
   public int longestTuple() {

@@ -2,6 +2,8 @@ package org.shardspark.internal.folder;
 
 import static org.shardspark.internal.format.MalformedException.require;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
@@ -20,6 +22,8 @@ public final class TrustedMachine {
   /** Throws {@link MalformedException} with a clause about the folder's machine. */
   private final Consumer<ProofFolder> comparison;
 
+  private final Optional<List<String>> publicValueNames;
+
   /** A name that ends in {@code .gz} is that of a batch's machine file. */
   public TrustedMachine(Folder folder, String name) {
     this.description = folder.describe(name);
@@ -28,15 +32,23 @@ public final class TrustedMachine {
           new FolderReader(folder, "Name the " + FileNames.MACHINE + " of a batch.")
               .parse(name, MachineFile::digest);
       this.comparison = proofs -> require(proofs.machineDigest().equals(digest), "it is another");
+      this.publicValueNames = Optional.empty();
     } else {
       OwnMachine own = OwnJson.read(folder, name);
       this.comparison = proofs -> compare(own, proofs.program());
+      this.publicValueNames = Optional.of(own.publicValues());
     }
   }
 
   public TrustedMachine(OwnMachine own) {
     this.description = "\"" + own.name() + "\"";
     this.comparison = proofs -> compare(own, proofs.program());
+    this.publicValueNames = Optional.of(own.publicValues());
+  }
+
+  /** Those of an own AIR. The folder's machine may have others, which its prover has chosen. */
+  public Optional<List<String>> publicValueNames() {
+    return publicValueNames;
   }
 
   /** Throws {@link InvalidException} unless the proofs are for this machine. */

@@ -25,6 +25,16 @@ record OpenVmProof(Machine machine, VerifyingKey key, SegmentProof proof) implem
   }
 
   @Override
+  public List<String> publicValueNames() {
+    return machine.components().stream()
+        .filter(component -> proof.chips().get(component.id()).logHeight().isPresent())
+        .flatMap(
+            component ->
+                component.chip().air().namesOfPublicValues(component.publicValues()).stream())
+        .toList();
+  }
+
+  @Override
   public byte[] encode() {
     return SegmentProofs.CODEC.encode(proof);
   }

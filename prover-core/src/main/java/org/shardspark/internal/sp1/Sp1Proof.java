@@ -26,6 +26,11 @@ record Sp1Proof(Machine machine, VerifyingKey key, ShardProof proof) implements 
   }
 
   @Override
+  public List<String> publicValueNames() {
+    return machine.publicValues().air().namesOfPublicValues(machine.publicValues().used());
+  }
+
+  @Override
   public byte[] encode() {
     return ShardProofs.CODEC.encode(proof);
   }

@@ -13,6 +13,12 @@ public interface Proof {
   /** As the shard's trace file has them. */
   List<Integer> publicValues();
 
+  /**
+   * The machine's names for those, with the empty one where it has none. The zeros that pad the
+   * values are left out. For a proof that is verified.
+   */
+  List<String> publicValueNames();
+
   /** Throws {@link BadInputException} if it is too long to be decoded again. */
   byte[] encode();
 

@@ -17,13 +17,9 @@ public final class ProofAudit {
   private ProofAudit() {}
 
   /**
-   * Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards.
+   * Throws {@link InvalidException} for a proof that is rejected, a broken rule across shards, or
+   * another key or machine than the trusted ones.
    */
-  public static ProofFolder verify(HadoopFolder folder, Optional<TrustedKey> trustedKey) {
-    return verify(folder, trustedKey, Optional.empty());
-  }
-
-  /** The same, and for proofs of another machine than the trusted one. */
   public static ProofFolder verify(
       HadoopFolder folder, Optional<TrustedKey> trustedKey, Optional<TrustedMachine> machine) {
     ProofFolder proofs = ProofFolder.open(folder);

@@ -1,9 +1,12 @@
 package org.shardspark.internal.cli;
 
 import java.io.PrintWriter;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.audit.ProofAudit;
+import org.shardspark.internal.audit.PublicValues;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.folder.TrustedMachine;
@@ -58,5 +61,21 @@ final class VerifyCommand implements Runnable {
         "  machine  %s (%s)%n",
         proofs.machineDigest(),
         machine == null ? Printable.of(proofs.program().machineName()) : machine);
+    // Those of a program's shards are its inner state, which the rules across shards have checked.
+    if (proofs.program().chain().isEmpty()) {
+      for (int shard = 0; shard < proofs.shardCount(); shard++) {
+        show(shard, PublicValues.of(proofs.readProof(shard), expected), out);
+      }
+    }
+  }
+
+  private static void show(int shard, Map<String, Integer> publicValues, PrintWriter out) {
+    if (!publicValues.isEmpty()) {
+      String values =
+          publicValues.entrySet().stream()
+              .map(value -> value.getKey() + " = " + value.getValue())
+              .collect(Collectors.joining(", "));
+      out.println("Shard " + shard + " shows " + Printable.of(values));
+    }
   }
 }
