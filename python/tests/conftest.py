@@ -26,7 +26,7 @@ def squares(chip="main", column="y", constraint="y is the square", bus="bytes") 
     main = machine.chip(chip)
     x, y = main.columns("x", column)
     main.constrain(constraint, y == x**2)
-    main.send(bus, x)
+    main.send(bus, x, name="x is a byte")
     table = machine.chip("bytes")
     table.receive(bus, table.column("value", preprocessed=True), multiplicity=table.column("uses"))
     return machine

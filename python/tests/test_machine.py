@@ -31,18 +31,12 @@ def test_saves_the_file_of_javas_builder(spark, tmp_path):
     squares().save(tmp_path / "machine.json")
 
     air = spark._jvm.org.shardspark.air
-
-    def only(value):
-        array = spark.sparkContext._gateway.new_array(air.Expression, 1)
-        array[0] = value
-        return array
-
     builder = air.Machine.builder("Squares of bytes")
     main, table = builder.chip("main"), builder.chip("bytes")
     x, y = main.column("x"), main.column("y")
     main.assertZero("y is the square", y.minus(x.times(x)))
-    main.send("bytes", "bytes", air.Expression.constant(1), only(x))
-    table.receive("bytes", "bytes", table.column("uses"), only(table.preprocessedColumn("value")))
+    main.send("x is a byte", "bytes", air.Expression.constant(1), [x])
+    table.receive("bytes", "bytes", table.column("uses"), [table.preprocessedColumn("value")])
     assert (tmp_path / "machine.json").read_text() == builder.build().toJson()
 
 
@@ -119,6 +113,21 @@ def test_slips(x, slip, message):
 def test_a_constraint_is_an_equation(main, x, equation):
     with pytest.raises(TypeError, match="left == right"):
         main.constrain("it", equation(x))
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda machine, main, x: machine.chip("it"),
+        lambda machine, main, x: machine.public_value("it"),
+        lambda machine, main, x: main.column("it"),
+        lambda machine, main, x: main.constrain("it", x == 0),
+    ],
+)
+def test_a_cell_that_is_run_again_is_refused_on_its_line(machine, main, x, add):
+    add(machine, main, x)
+    with pytest.raises(ValueError, match='"it" already'):
+        add(machine, main, x)
 
 
 def test_a_chip_reads_only_its_own(machine, main, x):

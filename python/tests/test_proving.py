@@ -42,8 +42,15 @@ def test_proves_and_verifies(batch, tmp_path, caplog):
     assert timing["executor"] == "driver"
     assert 0 < timing["zerocheck"] < timing["prove"] < timing["end"] - timing["start"]
 
-    with pytest.raises(ss.ShardsparkError, match="machine"):
+    with pytest.raises(ss.InvalidError, match="machine is not that of"):
         ss.verify(tmp_path, machine=EXAMPLES / "own-air/machine.json")
+    key = f"{batch.location}/verifying.key"
+    for machine in [squares(), tmp_path / "machine.json.gz"]:
+        assert ss.verify(tmp_path, machine=machine, key=key).public_values() == {}
+        with pytest.raises(ss.InvalidError, match="another program"):
+            ss.verify(tmp_path, machine=machine, key=EXAMPLES / "fibonacci/verifying.key")
+    with pytest.raises(TypeError, match="machine="):
+        ss.verify(tmp_path, key=key)
     proof = tmp_path / "shard-00000.proof"
     proof.write_bytes(proof.read_bytes()[:-1])
     with pytest.raises(ss.InvalidError, match="shard-00000") as failure:
@@ -65,12 +72,16 @@ def test_shards_with_public_values_and_the_next_row(tmp_path):
         preprocessed={"main": {"step": [1, 2, 3, 0]}},
         public_values=ss.Table({"part": [0, 1], "last": [6, 16]}, shard_by="part"),
     )
-    assert batch.prove(tmp_path / "proofs").public_values(shard=np.int64(1)) == [16]
+    assert batch.prove(tmp_path / "proofs").public_values(shard=np.int64(1)) == {"last": 16}
     second = batch.trace("main", shard=1).orderBy("_row").collect()
     assert [(row.n, row.step) for row in second] == [(10, 1), (11, 2), (13, 3), (16, 0)]
 
 
-def test_chips(batch):
+def test_sizes(batch):
+    assert (batch.system, batch.security_bits) == ("sp1", 100)
+    (shard,) = batch.shards().itertuples()
+    assert shard.cells == 4 * 2 + 256
+    assert 0 < shard.lean_memory_bytes <= shard.memory_bytes
     chips = batch.chips().set_index("chip")
     sizes = ["shard", "height", "width", "preprocessed_width"]
     assert chips.loc[["main", "bytes"], sizes].to_numpy().tolist() == [[0, 4, 2, 0], [0, 256, 1, 1]]
@@ -83,8 +94,9 @@ def test_check_finds_the_cell(broken):
     assert (violation.chip, violation.row, violation.constraint) == ("main", 2, "y is the square")
     assert (violation.value, violation.reads) == (9 - 300**2, {"x": 300, "y": 9})
     imbalances = {row["values"]: row for row in report.imbalances().to_dict("records")}
-    assert imbalances[300,]["senders"] == [("main", 2, 1)]
-    assert (imbalances[3,]["surplus"], imbalances[3,]["receivers"]) == (-1, [("bytes", 3, 2)])
+    assert imbalances[300,]["senders"] == [("main", 2, "x is a byte", 1)]
+    assert imbalances[3,]["surplus"] == -1
+    assert imbalances[3,]["receivers"] == [("bytes", 3, "#0", 2)]
     assert report.constraint_counts()["rows"].tolist() == [1]
     assert report.bus_counts().to_dict("list") == {"bus": ["bytes"], "tuples": [2]}
 
@@ -121,7 +133,9 @@ def test_steps(batch, broken):
     assert batch.commit() != broken.commit()
     chunks = broken.zerocheck("main", chunk_rows=2)
     assert chunks[["first_row", "holds"]].to_numpy().tolist() == [[0, True], [2, False]]
-    assert chunks["g(1)"].tolist() == [(0, 0, 0, 0)] * 2
+    # The wrong cell is on an even row, which the sum at 0 takes.
+    assert [any(total) for total in chunks["g(0)"]] == [False, True]
+    assert not any(any(total) for total in chunks["g(1)"])
 
 
 def test_an_interrupt_cancels_the_job(spark, tmp_path):

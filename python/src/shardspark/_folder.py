@@ -40,6 +40,22 @@ class Folder:
         """Names the constraints and the protocol's parameters."""
         return str(self._java.machineDigest())
 
+    @property
+    def system(self) -> str:
+        """The proof system: "sp1" or "openvm"."""
+        return str(self._summary.json["system"])
+
+    @property
+    def security_bits(self) -> int:
+        return int(self._summary.json["securityBits"])
+
+    def shards(self) -> pd.DataFrame:
+        """A row for each shard, with its cells and the device memory that its proof will take.
+
+        `memory_bytes` is the prediction at full speed, and `lean_memory_bytes` under a budget.
+        """
+        return self._summary.sizes()
+
     def chips(self) -> pd.DataFrame:
         """A row for each chip of each shard, with its height, its widths and its cells."""
         return self._summary.chips()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, SupportsIndex, TypeAlias
@@ -33,19 +33,18 @@ class Machine:
     def __init__(self, name: str, *, system: Literal["sp1", "openvm"] | None = None) -> None:
         self._name = _named(name)
         self._system = system
-        self._public_values: list[tuple[str, Expression]] = []
+        self._public_values: dict[str, Expression] = {}
         self._chips: list[Chip] = []
 
     def chip(self, name: str) -> Chip:
         """Adds a chip, which has no columns yet."""
-        self._chips.append(Chip(_named(name)))
+        self._chips.append(Chip(_new(name, "chip", (chip.name for chip in self._chips))))
         return self._chips[-1]
 
     def public_value(self, name: str) -> Expression:
         """Adds a value that each shard has, that its proof shows, and that any chip may read."""
-        value = Expression(_named(name))
-        self._public_values.append((name, value))
-        return value
+        self._public_values[name] = Expression(_new(name, "public value", self._public_values))
+        return self._public_values[name]
 
     @property
     def name(self) -> str:
@@ -67,7 +66,8 @@ class Machine:
 
     def _build(self) -> Java:
         builder = _jvm.type_of(_AIR + "Machine").builder(self._name).system(self._system or "")
-        made = _Translation({id(value): builder.publicValue(n) for n, value in self._public_values})
+        public = self._public_values.items()
+        made = _Translation({id(value): builder.publicValue(name) for name, value in public})
         for chip in self._chips:
             chip._add_to(builder.chip(chip.name), made)
         return builder.build()
@@ -94,8 +94,8 @@ class Chip:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._columns: list[tuple[str, bool, Expression]] = []
-        self._constraints: list[tuple[str, Expression]] = []
+        self._columns: dict[str, tuple[bool, Expression]] = {}
+        self._constraints: dict[str, Expression] = {}
         self._lookups: list[_Lookup] = []
         self.first_row = Expression("first_row", "firstRow", chip=self)
         self.last_row = Expression("last_row", "lastRow", chip=self)
@@ -107,8 +107,8 @@ class Chip:
 
     def column(self, name: str, *, preprocessed: bool = False) -> Expression:
         """Adds a column. A preprocessed one is the same in every shard, and part of the key."""
-        cell = Expression(_named(name), chip=self)
-        self._columns.append((name, preprocessed, cell))
+        cell = Expression(_new(name, "column", self._columns), chip=self)
+        self._columns[name] = preprocessed, cell
         return cell
 
     def columns(self, *names: str, preprocessed: bool = False) -> list[Expression]:
@@ -124,12 +124,12 @@ class Chip:
             )
         zero = self._own(name, equation._zero)
         guarded = zero if when is None else self._own(name, when) * zero
-        self._constraints.append((_named(name), guarded))
+        self._constraints[_new(name, "constraint", self._constraints)] = guarded
 
     def send(self, bus: str, *values: _Term, multiplicity: _Term = 1, name: str = "") -> None:
         """Has each row send a tuple on a bus, `multiplicity` times.
 
-        In each shard, a tuple must be received as often as it is sent. `name` is for messages.
+        In each shard, a tuple must be received as often as it is sent. `name` is for reports.
         """
         self._look_up("send", name or bus, bus, [multiplicity, *values])
 
@@ -151,10 +151,10 @@ class Chip:
         return expression
 
     def _add_to(self, chip: Java, made: _Translation) -> None:
-        for name, preprocessed, cell in self._columns:
+        for name, (preprocessed, cell) in self._columns.items():
             add = chip.preprocessedColumn if preprocessed else chip.column
             made.nodes[id(cell)] = add(name)
-        for name, zero in self._constraints:
+        for name, zero in self._constraints.items():
             chip.assertZero(name, made.of(zero))
         for lookup in self._lookups:
             values = [made.of(value) for value in lookup.values]
@@ -162,7 +162,7 @@ class Chip:
             add(lookup.name, lookup.bus, made.of(lookup.multiplicity), values)
 
     def __repr__(self) -> str:
-        return f"Chip({self._name!r}, columns={[name for name, _, _ in self._columns]})"
+        return f"Chip({self._name!r}, columns={list(self._columns)})"
 
 
 class _Translation:
@@ -203,6 +203,16 @@ def java_machine(machine: Machine | MachineFile) -> Java:
         return machine._build()
     file = _jvm.type_of("java.io.File")(str(Path(machine).expanduser().absolute()))
     return _jvm.type_of(_AIR + "Machine").load(file.toPath())
+
+
+def _new(name: str, kind: str, taken: Iterable[str]) -> str:
+    """Replacing the earlier one would let a loop drop constraints unseen."""
+    if _named(name) in taken:
+        raise ValueError(
+            f'There is a {kind} "{name}" already. Choose another name or, to change it, run your'
+            " code again from the line that makes the Machine."
+        )
+    return name
 
 
 def _named(name: str) -> str:

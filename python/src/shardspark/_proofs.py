@@ -1,6 +1,7 @@
 """Folders of proofs."""
 
 import operator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -17,11 +18,9 @@ if TYPE_CHECKING:
 class Proofs(Folder):
     """A folder of verified proofs, from `Batch.prove` or `verify`."""
 
-    def public_values(self, *, shard: int = 0) -> list[int]:
-        """Those that a shard's proof shows. An own AIR's come first, in its machine's order."""
-        return list(
-            _jvm.call(lambda: _jvm.integers(self._java.publicValues(operator.index(shard))))
-        )
+    def public_values(self, *, shard: int = 0) -> dict[str, int]:
+        """Those that a shard's proof shows, by the names of the machine that was trusted."""
+        return _jvm.call(lambda: dict(self._java.publicValues(operator.index(shard))))
 
     def timings(self) -> pd.DataFrame:
         """A row for each shard: who proved it, and the milliseconds of each step and stage.
@@ -40,15 +39,26 @@ class Proofs(Folder):
         return self._summary.plot("timeline")
 
 
-def verify(proofs: Location, *, machine: Machine | MachineFile | None = None) -> Proofs:
+def verify(
+    proofs: Location, *, machine: Machine | MachineFile | None = None, key: Location | None = None
+) -> Proofs:
     """Verifies every proof of a folder and the rules across shards, on the driver.
 
-    With `machine`, they must be proofs of that own AIR. Otherwise the folder's machine is trusted,
-    as its key always is: compare the digests of the result with those that you expect.
+    What you do not name is the folder's own: compare its digest with the one that you expect.
+
+    Args:
+        machine: An own AIR or its file. With `key`, it may be a batch's `machine.json.gz`.
+        key: A batch's `verifying.key`, which stands for a program or for preprocessed columns.
     """
+    if machine is None and key is not None:
+        raise TypeError("A key fixes neither the constraints nor the queries. Give machine= too.")
 
-    def run() -> Java:
-        trusted = [] if machine is None else [java_machine(machine)]
-        return _jvm.api().verify(_jvm.resolve(proofs), *trusted)
+    def trusted() -> list[Java]:
+        if machine is None:
+            return []
+        if key is None:
+            return [java_machine(machine)]
+        named = machine._build() if isinstance(machine, Machine) else _jvm.resolve(Path(machine))
+        return [named, _jvm.resolve(key)]
 
-    return Proofs(_jvm.call(run))
+    return Proofs(_jvm.call(lambda: _jvm.api().verify(_jvm.resolve(proofs), *trusted())))

@@ -1,6 +1,6 @@
 """What a check has found."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -14,10 +14,19 @@ _IMBALANCE = [
 _CONSTRAINT_COUNT = ["chip", "constraint", "rows", "first_shard", "first_row"]
 
 
+class Use(NamedTuple):
+    """One lookup on one row."""
+
+    chip: str
+    row: int
+    lookup: str
+    multiplicity: int
+
+
 class Report:
     """The first few findings of each kind in full, and counts of all. It is true if it has none.
 
-    A constraint or a bus without a name is called by its number, as `#3`.
+    A constraint, a lookup or a bus without a name is called by its number, as `#3`.
     """
 
     def __init__(self, java: Any) -> None:
@@ -33,6 +42,11 @@ class Report:
     def valid(self) -> bool:
         return self._valid
 
+    @property
+    def broken_rules(self) -> list[str]:
+        """Sentences on the rules across shards that are broken."""
+        return list(self._rules)
+
     def violations(self) -> pd.DataFrame:
         """The first rows on which a constraint is `value` and not zero, with what it `reads`."""
         return pd.DataFrame(self._violations, columns=_VIOLATION)
@@ -40,7 +54,7 @@ class Report:
     def imbalances(self) -> pd.DataFrame:
         """The first tuples that are sent `surplus` times more often than they are received.
 
-        `senders` and `receivers` list the first few uses as (chip, row, multiplicity).
+        `senders` and `receivers` list the first few uses as (chip, row, lookup, multiplicity).
         """
         return pd.DataFrame(self._imbalances, columns=_IMBALANCE)
 
@@ -57,7 +71,7 @@ class Report:
 
     def _repr_html_(self) -> str:
         headline = self._text.splitlines()[0]
-        return _html.render("report.html", report=self, headline=headline, rules=self._rules)
+        return _html.render("report.html", report=self, headline=headline)
 
     def __repr__(self) -> str:
         return self._text
@@ -78,8 +92,11 @@ def _constraint_count(count: Any) -> tuple[Any, ...]:
     return count.chip(), _constraint(count), count.rows(), count.firstShard(), count.firstRow()
 
 
-def _uses(uses: Any) -> list[tuple[str, int, int]]:
-    return [(use.chip(), use.row(), use.multiplicity()) for use in uses]
+def _uses(uses: Any) -> list[Use]:
+    return [
+        Use(use.chip(), use.row(), use.name() or f"#{use.lookup()}", use.multiplicity())
+        for use in uses
+    ]
 
 
 def _constraint(found: Any) -> str:

@@ -16,6 +16,12 @@ _CHIP_COLUMNS = {
     "preprocessedWidth": "preprocessed_width",
     "cells": "cells",
 }
+_SHARD_COLUMNS = {
+    "shard": "shard",
+    "cells": "cells",
+    "memoryBytes": "memory_bytes",
+    "leanMemoryBytes": "lean_memory_bytes",
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,10 @@ class Summary:
         return [
             shard for shard in self.shards if {"start", "end"} <= set(shard.get("timeline", ()))
         ]
+
+    def sizes(self) -> pd.DataFrame:
+        rows = [[shard[key] for key in _SHARD_COLUMNS] for shard in self.shards]
+        return pd.DataFrame(rows, columns=list(_SHARD_COLUMNS.values()))
 
     def chips(self) -> pd.DataFrame:
         rows = [

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -99,7 +100,7 @@ def _cells(column: "pd.Series[Any]") -> npt.NDArray[Any]:
     if cells.dtype.kind in "iu":
         narrow = cells.astype(np.int32)
         return narrow if np.array_equal(narrow, cells) else cells
-    if cells.dtype.kind in "bf":
+    if cells.dtype.kind == "b" or cells.dtype.name in ("float32", "float64"):
         return cells
     missing = pd.isna(cells)
     return np.array(
@@ -108,5 +109,9 @@ def _cells(column: "pd.Series[Any]") -> npt.NDArray[Any]:
 
 
 def _text(cell: object) -> str:
+    if isinstance(cell, Decimal) and cell.is_finite() and cell == cell.to_integral_value():
+        cell = cell.to_integral_value()  # As text, 1.000 would be ambiguous.
+    if isinstance(cell, np.float16):
+        return f"float16({cell})"  # Refused if it is used: it rounds from 2,048 on.
     text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "..."
