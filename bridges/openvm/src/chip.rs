@@ -22,6 +22,8 @@ use crate::{
 pub struct Names {
     /// By AIR, as OpenVM's `ColumnsAir` gives them: the cached columns, then the common ones.
     pub columns: Vec<Option<Vec<String>>>,
+    /// By AIR. Each has a name for all its public values, or for none.
+    pub public_values: Vec<Vec<String>>,
     /// By index.
     pub buses: &'static [&'static str],
 }
@@ -48,10 +50,13 @@ pub struct Chip {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Air {
     nodes: Vec<Value>,
     constraints: Vec<usize>,
     lookups: Vec<Lookup>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    public_value_names: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,6 +100,7 @@ impl Chip {
                 nodes: dag.constraints.nodes.iter().map(|node| node::write(node, width)).collect(),
                 constraints: dag.constraints.constraint_idx.clone(),
                 lookups: lookups.collect(),
+                public_value_names: names.public_values.get(id).cloned().unwrap_or_default(),
             },
         }
     }

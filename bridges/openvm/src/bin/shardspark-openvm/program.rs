@@ -5,7 +5,7 @@ use std::{fmt::Display, ops::RangeInclusive, path::Path};
 use openvm_circuit::{
     arch::{
         hasher::poseidon2::vm_poseidon2_hasher, instructions::exe::VmExe, VirtualMachine,
-        VmCircuitConfig,
+        VmCircuitConfig, CONNECTOR_AIR_ID, MERKLE_AIR_ID,
     },
     system::memory::{merkle::MerkleTree, CHUNK},
 };
@@ -38,6 +38,9 @@ const BUSES: [&str; 8] = [
     "Bitwise",
     "RangeTuple",
 ];
+
+/// The fields of OpenVM's `VmConnectorPvs`.
+const CONNECTOR_VALUES: [&str; 4] = ["initial_pc", "final_pc", "exit_code", "is_terminate"];
 
 pub struct Program {
     pub executable: VmExe<F>,
@@ -76,7 +79,12 @@ impl Program {
     pub fn names(&self) -> Names {
         let airs = VmCircuitConfig::<Config>::create_airs(self.machine.config())
             .expect("the key was made from these AIRs");
-        Names { columns: airs.into_airs().map(|air| air.columns()).collect(), buses: &BUSES }
+        let root = |which| (0..CHUNK).map(move |i| format!("{which}_root[{i}]"));
+        let mut public_values = vec![Vec::new(); self.key.per_air.len()];
+        public_values[CONNECTOR_AIR_ID] = CONNECTOR_VALUES.map(String::from).to_vec();
+        public_values[MERKLE_AIR_ID] = root("initial").chain(root("final")).collect();
+        let columns = airs.into_airs().map(|air| air.columns()).collect();
+        Names { columns, public_values, buses: &BUSES }
     }
 }
 

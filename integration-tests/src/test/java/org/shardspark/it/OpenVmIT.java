@@ -14,10 +14,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.Shardspark;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
@@ -42,6 +44,10 @@ class OpenVmIT {
 
     assertThat(shardspark("verify", work, "--key", example.resolve(FileNames.KEY)).expect(0).out())
         .contains("Verified 1 shard", "RV32IM");
+    assertThat(Shardspark.verify(work.toString(), new Configuration()).publicValues(0))
+        .containsEntry("exit_code", 0)
+        .containsEntry("is_terminate", 1)
+        .containsKey("final_root[7]");
     assertThat(shardspark("inspect", work).expect(0).out())
         .contains("Security  100 bits round by round", "VmConnector");
     JsonNode proved = inspect(work);
@@ -83,7 +89,9 @@ class OpenVmIT {
     Folders.editMachine(batch, text -> text.replaceFirst("\"name\":\"", "$0" + escapes));
     prove(batch, proofs).expect(0);
 
-    assertThat(shardspark("verify", proofs).expect(0).out()).hasLineCount(3).contains("(??[2K?");
+    assertThat(shardspark("verify", proofs).expect(0).out())
+        .hasLineCount(4)
+        .contains("(??[2K?", "Shard 0 shows public[0] = ");
     assertThat(shardspark("inspect", proofs).expect(0).out()).contains("(??[2K?");
   }
 
