@@ -61,6 +61,15 @@ class OwnAirIT {
     verify(work.resolve("absent.json")).expect(2, "absent.json");
   }
 
+  @Test
+  void theProverDoesNotChooseTheField() throws IOException {
+    Commands.prove(OwnSample.cubes("openvm").write(work.resolve("batch")), proofs()).expect(0);
+    Path machine = OwnSample.STORED.resolve("cubes.json");
+
+    verify(machine).expect(1, "it is of the system openvm");
+    shardspark("verify", proofs(), "--machine", machine, "--system", "openvm").expect(0);
+  }
+
   @ParameterizedTest
   @MethodSource("samples")
   void upstreamAcceptsTheProofsForThatMachineAlone(OwnSample sample) throws IOException {

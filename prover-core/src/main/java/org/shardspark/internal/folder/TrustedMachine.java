@@ -13,6 +13,7 @@ import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.own.OwnJson;
 import org.shardspark.internal.own.OwnMachine;
+import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.Program;
 
 /** The machine that the user expects: a user's own AIR, or the machine file of a batch. */
@@ -57,15 +58,19 @@ public final class TrustedMachine {
       comparison.accept(proofs);
     } catch (MalformedException e) {
       throw new InvalidException(
-          "The proofs' machine is not that of %s: %s. Name the machine that was proved."
+          "The proofs' machine is not that of %s: %s. Name the machine that was proved, with its system."
               .formatted(description, e.getMessage()),
           e);
     }
   }
 
+  /** The prover does not choose the system: equations mean something else in another field. */
   private static void compare(OwnMachine own, Program program) {
-    String system = program.system().label();
-    require(own.system().isEmpty() || own.system().equals(system), "it is of the system " + system);
-    program.system().lower(own).requireSame(program);
+    Lowering expected = ProofSystems.lower(own);
+    require(
+        expected.system().equals(program.system()),
+        "it is of the system %s, whose prime is not %s's"
+            .formatted(program.system().label(), expected.system().label()));
+    expected.requireSame(program);
   }
 }

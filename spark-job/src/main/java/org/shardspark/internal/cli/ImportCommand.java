@@ -7,12 +7,10 @@ import java.util.Optional;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.importer.Given;
 import org.shardspark.internal.importer.ImportJob;
 import org.shardspark.internal.importer.Inputs;
 import org.shardspark.internal.own.OwnChip;
-import org.shardspark.internal.own.OwnJson;
 import org.shardspark.internal.own.OwnMachine;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -75,11 +73,7 @@ final class ImportCommand implements Runnable {
       description = "The column with each row's shard, from 0 on. The default is one shard.")
   private @Nullable String shardColumn;
 
-  @Option(
-      names = "--system",
-      paramLabel = "sp1|openvm",
-      description = "The proof system, if the machine names none.")
-  private @Nullable String system;
+  @Mixin private SystemOption system;
 
   @Option(
       names = "--out",
@@ -102,7 +96,8 @@ final class ImportCommand implements Runnable {
   @Override
   public void run() {
     HadoopFolder folder = conf.folder(out);
-    ImportJob job = new ImportJob(inputs(machine()), folder, conf.hadoop());
+    OwnMachine machine = system.read(conf.folder(machineFile));
+    ImportJob job = new ImportJob(inputs(machine), folder, conf.hadoop());
     try {
       ImportJob.Result result = job.run(this::startSpark);
       spec.commandLine()
@@ -118,17 +113,6 @@ final class ImportCommand implements Runnable {
         spark.close();
       }
     }
-  }
-
-  private OwnMachine machine() {
-    HadoopFolder file = conf.folder(machineFile);
-    OwnMachine machine = OwnJson.read(file.parent(), file.name());
-    if (system != null && !machine.system().isEmpty() && !machine.system().equals(system)) {
-      throw new BadInputException(
-          "%s asks for the system %s. Leave out --system, or change the file."
-              .formatted(file, machine.system()));
-    }
-    return system == null ? machine : machine.withSystem(system);
   }
 
   private Inputs inputs(OwnMachine machine) {

@@ -7,11 +7,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.audit.PublicValues;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Words;
+import org.shardspark.internal.storage.HadoopFolder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -40,6 +42,7 @@ final class VerifyCommand implements Runnable {
               + " The default is the folder's own.")
   private @Nullable String machine;
 
+  @Mixin private SystemOption system;
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
 
@@ -49,10 +52,11 @@ final class VerifyCommand implements Runnable {
         Optional.ofNullable(key)
             .map(conf::folder)
             .map(file -> new TrustedKey(file.parent(), file.name()));
+    if (system.isGiven() && machine == null) {
+      throw new BadInputException("--system is that of an own AIR. Name its file with --machine.");
+    }
     Optional<TrustedMachine> expected =
-        Optional.ofNullable(machine)
-            .map(conf::folder)
-            .map(file -> new TrustedMachine(file.parent(), file.name()));
+        Optional.ofNullable(machine).map(conf::folder).map(this::trust);
     ProofFolder proofs = ProofAudit.verify(conf.folder(folder), trusted, expected);
     PrintWriter out = spec.commandLine().getOut();
     out.printf("Verified %s, trusting%n", Words.count(proofs.shardCount(), "shard"));
@@ -67,6 +71,12 @@ final class VerifyCommand implements Runnable {
         show(shard, PublicValues.of(proofs.readProof(shard), expected), out);
       }
     }
+  }
+
+  private TrustedMachine trust(HadoopFolder file) {
+    return system.isGiven()
+        ? new TrustedMachine(system.read(file))
+        : new TrustedMachine(file.parent(), file.name());
   }
 
   private static void show(int shard, Map<String, Integer> publicValues, PrintWriter out) {
