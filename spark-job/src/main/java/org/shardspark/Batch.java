@@ -62,7 +62,7 @@ public final class Batch {
 
   /** From the headers of its files. */
   public Inspection inspect() {
-    return translating(() -> new Inspection(Summary.of(folder)));
+    return translating(() -> new Inspection(Summary.of(unchanged())));
   }
 
   /** Checks every constraint and lookup on the executors. An invalid trace is no exception. */
@@ -107,7 +107,7 @@ public final class Batch {
 
   /** The eight elements of the commitment to a shard's main columns, which its proof will have. */
   public List<Integer> commit(int shard) {
-    return translating(() -> owner.steps().commit(folder, existing(shard)));
+    return translating(() -> owner.steps().commit(unchanged(), existing(shard)));
   }
 
   /**
@@ -117,7 +117,8 @@ public final class Batch {
    */
   public Zerocheck zerocheck(String chip, int shard, int chunkRows) {
     return translating(
-        () -> new Zerocheck(owner.steps().zerocheck(folder, chip, existing(shard), chunkRows)));
+        () ->
+            new Zerocheck(owner.steps().zerocheck(unchanged(), chip, existing(shard), chunkRows)));
   }
 
   @Override
@@ -126,17 +127,24 @@ public final class Batch {
   }
 
   private Report check(Watcher watcher) {
-    return new Report(new CheckJob(folder, owner.settings()).run(owner.context(), watcher));
+    return new Report(new CheckJob(unchanged(), owner.settings()).run(owner.context(), watcher));
   }
 
   private Proofs prove(String out, Watcher watcher) {
     HadoopFolder proofs = owner.folder(out);
-    ProveJob job = new ProveJob(folder, proofs, owner.settings());
+    ProveJob job = new ProveJob(unchanged(), proofs, owner.settings());
     return new Proofs(proofs, job.run(owner.context(), watcher), Optional.empty());
   }
 
   private Dataset<Row> trace(String chip, List<Integer> shards) {
-    return TraceFrame.of(owner.session(), folder, chip, shards);
+    return TraceFrame.of(owner.session(), unchanged(), chip, shards);
+  }
+
+  private HadoopFolder unchanged() {
+    if (!BatchIndex.read(folder).equals(index)) {
+      throw new BadInputException(folder + " has changed since it was opened. Open it again.");
+    }
+    return folder;
   }
 
   private int existing(int shard) {

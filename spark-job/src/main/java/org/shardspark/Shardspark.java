@@ -130,17 +130,17 @@ public final class Shardspark {
   }
 
   /**
-   * The same for any machine, as {@code shardspark verify --machine --key} does it.
+   * As {@code shardspark verify --machine}.
    *
    * @param machine the location of a batch's {@code machine.json.gz}, or of an own AIR's file
    */
+  public Proofs verify(String proofs, String machine) {
+    return translating(() -> verify(folder(proofs), trustMachine(machine), Optional.empty()));
+  }
+
+  /** The same with {@code --key}, so that nothing in the folder is trusted. */
   public Proofs verify(String proofs, String machine, String key) {
-    return translating(
-        () -> {
-          HadoopFolder file = folder(machine);
-          TrustedMachine trusted = new TrustedMachine(file.parent(), file.name());
-          return verify(folder(proofs), Optional.of(trusted), trustKey(key));
-        });
+    return translating(() -> verify(folder(proofs), trustMachine(machine), trustKey(key)));
   }
 
   /**
@@ -176,10 +176,17 @@ public final class Shardspark {
   }
 
   JavaSparkContext context() {
+    if (context.sc().isStopped()) {
+      throw new ShardsparkException(
+          ShardsparkException.Kind.BAD_INPUT,
+          "The Spark that this was opened on has stopped. Open it again on one that runs.",
+          null);
+    }
     return context;
   }
 
   SparkSession session() {
+    JavaSparkContext unused = context();
     return session == null ? SparkSession.builder().getOrCreate() : session;
   }
 
@@ -196,7 +203,7 @@ public final class Shardspark {
   }
 
   SingleSteps steps() {
-    return new SingleSteps(context, settings());
+    return new SingleSteps(context(), settings());
   }
 
   private static Polynomials polynomials(String system, Columns columns, int logBlowup) {
@@ -205,6 +212,11 @@ public final class Shardspark {
 
   private static Optional<TrustedMachine> trust(Machine machine) {
     return Optional.of(new TrustedMachine(OwnJson.parse(machine.toJson())));
+  }
+
+  private Optional<TrustedMachine> trustMachine(String location) {
+    HadoopFolder file = folder(location);
+    return Optional.of(new TrustedMachine(file.parent(), file.name()));
   }
 
   private Optional<TrustedKey> trustKey(String location) {

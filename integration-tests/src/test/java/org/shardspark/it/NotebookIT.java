@@ -211,7 +211,21 @@ class NotebookIT {
     assertRefused(rows, "no order of its own");
     assertRefused(rows.orderedBy("id"), "The row with id = 31, column \"x\": the cell is empty");
     assertRefused(rows.orderedBy("time"), "The DataFrame has no column \"time\"");
+    Dataset<Row> miscast =
+        spark.range(2).selectExpr("id as s", "cast(id || 'a' as int) as x", "1 as `x.Squared`");
+    assertRefused(Table.ofDataFrame(miscast).shardedBy("s").orderedBy("s"), "CAST_INVALID_INPUT");
     assertRefused(ties.shardedBy("s").orderedBy("s"), "tie in the order, at s = 0");
+  }
+
+  @Test
+  void aBatchThatWasReplacedIsRefused() throws IOException {
+    Path folder = work.resolve("batch");
+    Batch first = write(inMemory(-1), folder);
+    Files.move(folder, work.resolve("moved"));
+    write(inMemory(19), folder);
+
+    assertThatThrownBy(first::check).hasMessageContaining("has changed since it was opened");
+    assertThatThrownBy(() -> first.trace("main")).hasMessageContaining("has changed");
   }
 
   @Test

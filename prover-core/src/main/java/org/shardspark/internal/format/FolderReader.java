@@ -48,7 +48,7 @@ public record FolderReader(Folder folder, String remedy) {
               .formatted(folder.describe(name)),
           e);
     } catch (FileNotFoundException | NoSuchFileException e) {
-      throw bad(name, "it is missing or may not be opened", e);
+      throw bad(name, "it is missing, is no file or may not be opened", e);
     } catch (EOFException e) {
       throw bad(name, "it is truncated", e);
     } catch (ZipException e) {

@@ -19,7 +19,6 @@ import org.apache.spark.util.TaskCompletionListener;
 import org.shardspark.internal.executor.Wire;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.Failure;
-import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.table.Source;
 import scala.Tuple2;
 
@@ -79,7 +78,7 @@ final class SpreadShards implements Shards {
           .collect();
     } catch (Exception e) {
       // Scala throws SparkException without declaring it.
-      throw new SystemException("The import's job has failed: " + Failure.sentence(e), e);
+      throw Failure.ofQuery("The import's job", e);
     } finally {
       spark.setLocalProperty(DESCRIPTION, callersDescription);
     }

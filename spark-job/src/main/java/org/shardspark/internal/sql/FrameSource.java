@@ -13,7 +13,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.Failure;
-import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.table.Cells;
 import org.shardspark.internal.table.Header;
 import org.shardspark.internal.table.Rows;
@@ -70,7 +69,7 @@ public final class FrameSource implements Source.Spread {
     try {
       return rows.javaRDD();
     } catch (Exception e) {
-      throw new SystemException("The DataFrame's query has failed: " + Failure.sentence(e), e);
+      throw Failure.ofQuery("The DataFrame's query", e);
     }
   }
 

@@ -29,7 +29,6 @@ import org.shardspark.internal.grumpkin.FieldBytes;
 import org.shardspark.internal.ranges.Cluster;
 import org.shardspark.internal.ranges.JoinedFile;
 import org.shardspark.internal.report.Failure;
-import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.table.BadCell;
 import org.shardspark.internal.table.Cells;
@@ -85,7 +84,7 @@ public final class ScalarColumn {
           .map(text -> Wire.decode(text, Part.class))
           .toList();
     } catch (Exception e) {
-      throw new SystemException("Writing the column has failed: " + Failure.sentence(e), e);
+      throw Failure.ofQuery("Writing the column", e);
     }
   }
 

@@ -20,7 +20,7 @@ class FailureTest {
         Arguments.of(
             new IllegalStateException(),
             3,
-            "java.lang.IllegalStateException: no message. Run with --verbose"));
+            "java.lang.IllegalStateException: no message. The stack trace says where"));
   }
 
   @ParameterizedTest
