@@ -99,6 +99,9 @@ def test_javas_refusal_names_the_constraint():
         (lambda x: x.next.next, "Only a column"),
         (lambda x: x / 2, "no division"),
         (lambda x: x ^ 2, r"with \*\*"),
+        (lambda x: ~x, "1 - b"),
+        (lambda x: x * (x == 1), "Use a column"),
+        (lambda x: x + [x, x], "several values"),  # noqa: RUF005
         (lambda x: x**-1, "exponent"),
         (lambda x: x < 256, "no order"),
         (lambda x: x != 0, "inverse"),
@@ -128,6 +131,12 @@ def test_a_cell_that_is_run_again_is_refused_on_its_line(machine, main, x, add):
     add(machine, main, x)
     with pytest.raises(ValueError, match='"it" already'):
         add(machine, main, x)
+
+
+def test_columns_are_added_together_or_not_at_all(main, x):
+    with pytest.raises(ValueError, match='"x" already'):
+        main.columns("y", "x")
+    assert repr(main) == "Chip('main', columns=['x'])"
 
 
 def test_a_chip_reads_only_its_own(machine, main, x):

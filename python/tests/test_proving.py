@@ -45,7 +45,8 @@ def test_proves_and_verifies(batch, tmp_path, caplog):
     with pytest.raises(ss.InvalidError, match="machine is not that of"):
         ss.verify(tmp_path, machine=EXAMPLES / "own-air/machine.json")
     key = f"{batch.location}/verifying.key"
-    for machine in [squares(), tmp_path / "machine.json.gz"]:
+    for machine in [squares(), f"{batch.location}/machine.json.gz"]:
+        assert ss.verify(tmp_path, machine=machine).shard_count == 1
         assert ss.verify(tmp_path, machine=machine, key=key).public_values() == {}
         with pytest.raises(ss.InvalidError, match="another program"):
             ss.verify(tmp_path, machine=machine, key=EXAMPLES / "fibonacci/verifying.key")
@@ -115,6 +116,10 @@ def test_bad_input(spark, batch, tmp_path):
         ss.Batch(tmp_path / "nowhere")
     with pytest.raises(ss.BadInputError, match="nowhere"):
         ss.import_tables(tmp_path / "nowhere", {}, tmp_path)
+    with pytest.raises(ss.BadInputError, match="too large"):
+        batch.commit(shard=2**40)
+    with pytest.raises(TypeError, match="one string"):
+        batch.trace(["main"])
     spark.conf.set("spark.shardspark.device", "abacus")
     try:
         with pytest.raises(ss.BadInputError, match="abacus"):
@@ -177,7 +182,7 @@ def test_explains_itself_under_spark_connect(variable, monkeypatch):
         ss.Batch(EXAMPLES / "fibonacci")
 
 
-def test_the_jar_reaches_an_executor_that_is_running(tmp_path):
+def test_the_jar_reaches_a_running_executor_and_a_batch_ends_with_its_spark(tmp_path):
     script = f"""
 import shardspark as ss
 from pyspark.sql import SparkSession
@@ -187,6 +192,11 @@ builder.config("spark.ui.enabled", False).getOrCreate()
 example = {str(EXAMPLES / "own-air")!r}
 batch = ss.import_tables(example + "/machine.json", {{"main": example + "/main.csv"}}, "batch")
 print(batch.prove("proofs").timings().executor[0])
+ss.session().stop()
+try:
+    batch.check()
+except ss.BadInputError as error:
+    print(error)
 """
     home = tmp_path / "spark"  # A worker writes under its home.
     home.mkdir()
@@ -201,4 +211,4 @@ print(batch.prove("proofs").timings().executor[0])
         timeout=300,
         check=False,
     )
-    assert run.stdout == "0\n", run.stderr
+    assert run.stdout.startswith("0\nThe Spark that this was opened on has stopped."), run.stderr

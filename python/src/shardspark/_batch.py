@@ -1,6 +1,5 @@
 """Batches: importing, checking and proving them."""
 
-import operator
 from collections.abc import Mapping
 
 import pandas as pd
@@ -41,12 +40,14 @@ class Batch(Folder):
 
     def trace(self, chip: str, *, shard: int | None = None) -> pyspark.sql.DataFrame:
         """A chip's rows in one shard or in all, with the further columns `_shard` and `_row`."""
-        only = [] if shard is None else [operator.index(shard)]
-        return pyspark.sql.DataFrame(_jvm.call(lambda: self._java.trace(chip, *only)), session())
+        only = [] if shard is None else [_jvm.int32(shard)]
+        return pyspark.sql.DataFrame(
+            _jvm.call(lambda: self._java.trace(_jvm.name(chip), *only)), session()
+        )
 
     def commit(self, *, shard: int = 0) -> tuple[int, ...]:
         """The commitment to a shard's main columns, which its proof will have."""
-        return tuple(_jvm.call(lambda: _jvm.integers(self._java.commit(operator.index(shard)))))
+        return tuple(_jvm.call(lambda: _jvm.integers(self._java.commit(_jvm.int32(shard)))))
 
     def zerocheck(self, chip: str, *, chunk_rows: int, shard: int = 0) -> pd.DataFrame:
         """The first round of a zerocheck on one chip, with a row for each chunk of the chip's rows.
@@ -57,7 +58,7 @@ class Batch(Folder):
         """
         return _jvm.call(
             lambda: _chunks(
-                self._java.zerocheck(chip, operator.index(shard), operator.index(chunk_rows))
+                self._java.zerocheck(_jvm.name(chip), _jvm.int32(shard), _jvm.int32(chunk_rows))
             )
         )
 
@@ -85,9 +86,9 @@ def import_tables(
     def write() -> None:
         importer = _jvm.api().importer(java_machine(machine))
         for chip, rows in traces.items():
-            importer.trace(chip, java_table(rows))
+            importer.trace(_jvm.name(chip), java_table(rows))
         for chip, rows in (preprocessed or {}).items():
-            importer.preprocessed(chip, java_table(rows))
+            importer.preprocessed(_jvm.name(chip), java_table(rows))
         if public_values is not None:
             importer.publicValues(java_table(public_values))
         importer.write(_jvm.resolve(out))

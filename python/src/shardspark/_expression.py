@@ -102,6 +102,9 @@ class Expression:
     def __xor__(self, other: object) -> NoReturn:
         raise TypeError("Expressions have no ^. Write a power with **.")
 
+    def __invert__(self) -> NoReturn:
+        raise TypeError("Expressions have no ~. The opposite of a bit b is 1 - b.")
+
     def __bool__(self) -> NoReturn:
         raise TypeError(
             f"{self} has a value on each row, so it is neither true nor false."
@@ -132,6 +135,10 @@ class Equation:
 def lift(value: Expression | SupportsIndex) -> Expression:
     if isinstance(value, Expression):
         return value
+    if isinstance(value, Equation):
+        raise TypeError(f"{value} has no value. Use a column that is 1 where it holds, and else 0.")
+    if isinstance(value, list | tuple):
+        raise TypeError(f"{value!r:.80} is several values. Give each as an argument, or use *.")
     try:
         integer = operator.index(value)
     except TypeError:

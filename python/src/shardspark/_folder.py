@@ -67,7 +67,7 @@ class Folder:
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Writes all tables and plots as one page on this computer, which needs no other file."""
         page = _html.render("page.html", folder=self._summary, location=self._location)
-        Path(path).write_text(page, encoding="utf-8")
+        Path(path).expanduser().write_text(page, encoding="utf-8")
 
     @cached_property
     def _summary(self) -> Summary:

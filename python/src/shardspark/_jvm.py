@@ -2,6 +2,7 @@
 
 import json
 import logging
+import operator
 import os
 import re
 import threading
@@ -9,7 +10,7 @@ import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 from py4j.protocol import Py4JJavaError
 from pyspark import InheritableThread, SparkContext
@@ -90,14 +91,32 @@ def integers(nested_lists: Java) -> Any:
     return json.loads(nested_lists.toString())
 
 
+def int32(value: SupportsIndex) -> int:
+    """For a larger one, Py4J would find no method."""
+    if not -(2**31) <= operator.index(value) < 2**31:
+        raise BadInputError(f"{value} is too large here. Give a number below 2^31.")
+    return operator.index(value)
+
+
+def name(value: str) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"A name is one string, and {value!r} is none.")
+    return value
+
+
 def resolve(location: Location) -> str:
-    """The JVM's working folder does not follow Python's."""
-    text = os.fspath(location)
     if isinstance(location, str):
         hadoop = session().sparkContext._jsc.hadoopConfiguration()
-        if not text or re.match(r"[\w+.-]+:/", text) or hadoop.get("fs.defaultFS")[:5] != "file:":
-            return text
-    return Path(text).expanduser().absolute().as_uri()
+        if not location or hadoop.get("fs.defaultFS")[:5] != "file:":
+            return location
+    return resolve_here(location)
+
+
+def resolve_here(location: Location) -> str:
+    """A URI, or a path on this computer. The JVM's working folder does not follow Python's."""
+    if isinstance(location, str) and re.match(r"[\w+.-]+:/", location):
+        return location
+    return Path(location).expanduser().absolute().as_uri()
 
 
 def _translating(work: Callable[[], _T]) -> _T:

@@ -31,7 +31,7 @@ class Machine:
     """
 
     def __init__(self, name: str, *, system: Literal["sp1", "openvm"] | None = None) -> None:
-        self._name = _named(name)
+        self._name = _jvm.name(name)
         self._system = system
         self._public_values: dict[str, Expression] = {}
         self._chips: list[Chip] = []
@@ -62,7 +62,8 @@ class Machine:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the machine file on this computer, over any that is there."""
-        Path(path).write_text(_jvm.call(lambda: self._build().toJson()), encoding="utf-8")
+        text = _jvm.call(lambda: self._build().toJson())
+        Path(path).expanduser().write_text(text, encoding="utf-8")
 
     def _build(self) -> Java:
         builder = _jvm.type_of(_AIR + "Machine").builder(self._name).system(self._system or "")
@@ -112,7 +113,10 @@ class Chip:
         return cell
 
     def columns(self, *names: str, preprocessed: bool = False) -> list[Expression]:
-        """Adds a column for each name."""
+        """Adds a column for each name, or none if one is refused."""
+        taken = set(self._columns)
+        for name in names:
+            taken.add(_new(name, "column", taken))
         return [self.column(name, preprocessed=preprocessed) for name in names]
 
     def constrain(self, name: str, equation: Equation, *, when: Expression | None = None) -> None:
@@ -138,8 +142,8 @@ class Chip:
         self._look_up("receive", name or bus, bus, [multiplicity, *values])
 
     def _look_up(self, method: str, name: str, bus: str, terms: Sequence[_Term]) -> None:
-        multiplicity, *values = (self._own(_named(name), term) for term in terms)
-        self._lookups.append(_Lookup(method, name, _named(bus), multiplicity, values))
+        multiplicity, *values = (self._own(_jvm.name(name), term) for term in terms)
+        self._lookups.append(_Lookup(method, name, _jvm.name(bus), multiplicity, values))
 
     def _own(self, user: str, term: _Term) -> Expression:
         expression = lift(term)
@@ -207,15 +211,9 @@ def java_machine(machine: Machine | MachineFile) -> Java:
 
 def _new(name: str, kind: str, taken: Iterable[str]) -> str:
     """Replacing the earlier one would let a loop drop constraints unseen."""
-    if _named(name) in taken:
+    if _jvm.name(name) in taken:
         raise ValueError(
             f'There is a {kind} "{name}" already. Choose another name or, to change it, run your'
             " code again from the line that makes the Machine."
         )
-    return name
-
-
-def _named(name: str) -> str:
-    if not isinstance(name, str):
-        raise TypeError(f"A name comes first and is a string, and {name!r} is none.")
     return name

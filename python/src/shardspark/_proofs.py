@@ -1,7 +1,6 @@
 """Folders of proofs."""
 
-import operator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from shardspark import _jvm
 from shardspark._folder import Folder
 from shardspark._jvm import Java, Location
-from shardspark._machine import Machine, MachineFile, java_machine
+from shardspark._machine import Machine, MachineFile
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -20,7 +19,7 @@ class Proofs(Folder):
 
     def public_values(self, *, shard: int = 0) -> dict[str, int]:
         """Those that a shard's proof shows, by the names of the machine that was trusted."""
-        return _jvm.call(lambda: dict(self._java.publicValues(operator.index(shard))))
+        return _jvm.call(lambda: dict(self._java.publicValues(_jvm.int32(shard))))
 
     def timings(self) -> pd.DataFrame:
         """A row for each shard: who proved it, and the milliseconds of each step and stage.
@@ -47,18 +46,16 @@ def verify(
     What you do not name is the folder's own: compare its digest with the one that you expect.
 
     Args:
-        machine: An own AIR or its file. With `key`, it may be a batch's `machine.json.gz`.
+        machine: An own AIR, its file, or a batch's `machine.json.gz`.
         key: A batch's `verifying.key`, which stands for a program or for preprocessed columns.
     """
     if machine is None and key is not None:
         raise TypeError("A key fixes neither the constraints nor the queries. Give machine= too.")
 
-    def trusted() -> list[Java]:
-        if machine is None:
-            return []
-        if key is None:
-            return [java_machine(machine)]
-        named = machine._build() if isinstance(machine, Machine) else _jvm.resolve(Path(machine))
-        return [named, _jvm.resolve(key)]
+    def trusted() -> Iterator[Java]:
+        if machine is not None:
+            yield machine._build() if isinstance(machine, Machine) else _jvm.resolve_here(machine)
+        if key is not None:
+            yield _jvm.resolve(key)
 
     return Proofs(_jvm.call(lambda: _jvm.api().verify(_jvm.resolve(proofs), *trusted())))

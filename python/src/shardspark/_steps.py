@@ -1,6 +1,5 @@
 """Single steps of a proof, on columns in memory. One executor does each, on its device."""
 
-import operator
 from typing import Literal
 
 import numpy as np
@@ -26,9 +25,7 @@ def coset_dft(
     def evaluate() -> bytes:
         given = java_columns(columns)
         return bytes(
-            _jvm.api()
-            .cosetDft(system, given, operator.index(log_blowup), operator.index(shift))
-            .toBytes()
+            _jvm.api().cosetDft(system, given, _jvm.int32(log_blowup), _jvm.int32(shift)).toBytes()
         )
 
     names = [name for name, _ in named_columns(columns)]
@@ -43,6 +40,6 @@ def commit(
 
     def root() -> tuple[int, ...]:
         given = java_columns(columns)
-        return tuple(_jvm.integers(_jvm.api().commit(system, given, operator.index(log_blowup))))
+        return tuple(_jvm.integers(_jvm.api().commit(system, given, _jvm.int32(log_blowup))))
 
     return _jvm.call(root)

@@ -49,7 +49,7 @@ class Table:
             rows = pd.DataFrame(rows, columns=list(columns))
         self._rows = rows
         self._order_by = names(order_by)
-        self._shard_by = shard_by
+        self._shard_by = None if shard_by is None else _jvm.name(shard_by)
 
     def _build(self) -> Java:
         tables = _jvm.type_of("org.shardspark.Table")
@@ -92,7 +92,7 @@ def named_columns(rows: InMemory) -> Iterable[tuple[Any, Any]]:
 
 
 def names(one_or_more: str | Sequence[str]) -> list[str]:
-    return [one_or_more] if isinstance(one_or_more, str) else list(one_or_more)
+    return [one_or_more] if isinstance(one_or_more, str) else list(map(_jvm.name, one_or_more))
 
 
 def _cells(column: "pd.Series[Any]") -> npt.NDArray[Any]:
@@ -109,9 +109,11 @@ def _cells(column: "pd.Series[Any]") -> npt.NDArray[Any]:
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, Decimal) and cell.is_finite() and cell == cell.to_integral_value():
-        cell = cell.to_integral_value()  # As text, 1.000 would be ambiguous.
-    if isinstance(cell, np.float16):
-        return f"float16({cell})"  # Refused if it is used: it rounds from 2,048 on.
+    """Java reads it as a spreadsheet's, so a number whose type says more is spelt out first."""
+    if isinstance(cell, np.floating):
+        exact = abs(cell) < 2.0 ** (np.finfo(cell.dtype).nmant + 1)
+        cell = float(cell) if exact else f"{cell}, rounded to {cell.dtype}"
+    elif isinstance(cell, Decimal) and cell.is_finite() and cell.adjusted() < _LONGEST_TEXT:
+        cell = int(cell) if cell == cell.to_integral_value() else cell
     text = cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
     return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "..."

@@ -106,7 +106,7 @@ def _cluster() -> Java:
 
 
 def _hash(arity: int) -> Java:
-    return _jvm.type_of(_PACKAGE + "Poseidon").standard(operator.index(arity))
+    return _jvm.type_of(_PACKAGE + "Poseidon").standard(_jvm.int32(arity))
 
 
 def _big(value: int) -> Java:
