@@ -89,6 +89,8 @@ class OpenVmRulesTest {
           """)
   void aChainNeedsItsChips(String old, String replacement, String cause) throws IOException {
     EditedFolder.openVmExample()
+        .withMachine("publicValueNames", "theConnectorsAreLeftOut")
+        .withMachine("publicValueNames", "theTreesAreLeftOut")
         .withMachine(old, replacement)
         .assertRefusalOf(FileNames.MACHINE)
         .contains(cause);

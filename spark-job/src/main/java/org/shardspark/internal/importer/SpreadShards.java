@@ -18,7 +18,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.TaskCompletionListener;
 import org.shardspark.internal.executor.Wire;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.table.QueryFailure;
 import org.shardspark.internal.table.Source;
 import scala.Tuple2;
 
@@ -78,7 +78,7 @@ final class SpreadShards implements Shards {
           .collect();
     } catch (Exception e) {
       // Scala throws SparkException without declaring it.
-      throw Failure.ofQuery("The import's job", e);
+      throw QueryFailure.of("The import's job", e);
     } finally {
       spark.setLocalProperty(DESCRIPTION, callersDescription);
     }

@@ -4,8 +4,6 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
-import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.spark.SparkThrowable;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.ShardsparkException;
 import org.shardspark.internal.check.CheckReport;
@@ -81,21 +79,6 @@ public record Failure(Kind kind, String message, @Nullable CheckReport report) {
       throw new ShardsparkException(
           ShardsparkException.Kind.valueOf(failure.kind.name()), failure.message, e);
     }
-  }
-
-  /**
-   * For a job over a user's DataFrame. SQL's class 22 is that of faults in the data, such as a cast
-   * that fails, which another try would meet again.
-   */
-  public static RuntimeException ofQuery(String what, Exception thrown) {
-    for (Throwable cause : ExceptionUtils.getThrowableList(thrown)) {
-      if (cause instanceof SparkThrowable sql
-          && String.valueOf(sql.getSqlState()).startsWith("22")) {
-        return new BadInputException(
-            "The DataFrame cannot be computed: " + sentence(cause), thrown);
-      }
-    }
-    return new SystemException(what + " has failed: " + sentence(thrown), thrown);
   }
 
   /** The first line of the message, with a full stop. Spark puts stack traces after it. */

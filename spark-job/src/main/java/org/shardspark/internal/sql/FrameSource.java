@@ -12,9 +12,9 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.table.Cells;
 import org.shardspark.internal.table.Header;
+import org.shardspark.internal.table.QueryFailure;
 import org.shardspark.internal.table.Rows;
 import org.shardspark.internal.table.Source;
 
@@ -69,7 +69,7 @@ public final class FrameSource implements Source.Spread {
     try {
       return rows.javaRDD();
     } catch (Exception e) {
-      throw Failure.ofQuery("The DataFrame's query", e);
+      throw QueryFailure.of("The DataFrame's query", e);
     }
   }
 

@@ -33,6 +33,7 @@ import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.table.BadCell;
 import org.shardspark.internal.table.Cells;
 import org.shardspark.internal.table.Header;
+import org.shardspark.internal.table.QueryFailure;
 
 /** A DataFrame's column as a file of Grumpkin's scalars. Each sorted partition is a part of it. */
 public final class ScalarColumn {
@@ -84,7 +85,7 @@ public final class ScalarColumn {
           .map(text -> Wire.decode(text, Part.class))
           .toList();
     } catch (Exception e) {
-      throw Failure.ofQuery("Writing the column", e);
+      throw QueryFailure.of("Writing the column", e);
     }
   }
 
