@@ -52,7 +52,7 @@ class SparkGrumpkinIT {
           new SparkConf()
               .setMaster("local[3]")
               .setAppName("caller")
-              .set("spark.hadoop.fs.viewfs.mounttable.store.linkFallback", "file:///"));
+              .set("spark.hadoop.fs.viewfs.mounttable.root.linkFallback", "file:///"));
 
   @TempDir Path work;
 
@@ -115,7 +115,7 @@ class SparkGrumpkinIT {
     ByteBuffer bases = ByteBuffer.allocate(5 * 64);
     CPU.hashToCurve(TEN, 0, Buffer.of(Layout.AFFINE, bases));
     List<BigInteger> scalars = Elements.samples(5, SCALAR_MODULUS, 1);
-    String view = "viewfs://store";
+    String view = "viewfs://root";
 
     in(2).hashToCurve(TEN, 5, view + path("bases"));
 

@@ -24,6 +24,9 @@ public final class QueryFailure {
             "The DataFrame cannot be computed: " + sentence(cause), thrown);
       }
     }
-    return new SystemException(work + " has failed: " + sentence(thrown), thrown);
+    // Scala's futures wrap an Error in an exception that says only "Boxed Exception".
+    Throwable root = ExceptionUtils.getRootCause(thrown);
+    String cause = root instanceof Error ? root + "." : sentence(thrown);
+    return new SystemException(work + " has failed: " + cause, thrown);
   }
 }
