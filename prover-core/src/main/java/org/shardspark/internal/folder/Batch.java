@@ -1,6 +1,7 @@
 package org.shardspark.internal.folder;
 
 import java.nio.ByteBuffer;
+import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.Folder;
@@ -52,6 +53,10 @@ public final class Batch {
 
   public String keyDigest() {
     return setup.keyDigest();
+  }
+
+  public OptionalLong cycles() {
+    return index.cycles();
   }
 
   public int shardCount() {

@@ -2,6 +2,7 @@ package org.shardspark.internal.folder;
 
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Folder;
@@ -40,6 +41,11 @@ public final class Setup {
 
   public String keyDigest() {
     return digests.key();
+  }
+
+  /** Only a known zkVM has one, which takes the machine's digest to tell. */
+  public Optional<String> programKey() {
+    return keyedMachine.keyRules(machineDigest()).programKey();
   }
 
   public StoredTrace preprocessed() {

@@ -5,16 +5,29 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.OptionalLong;
+import org.shardspark.internal.format.JsonRecords.Cycles;
+import org.shardspark.internal.format.JsonRecords.Omissible;
 import org.shardspark.internal.format.JsonRecords.Sha256Digest;
 
-/** {@code batch.json}: the digest of each other file of a batch. */
-public record BatchIndex(SetupDigests setup, List<String> shards) {
+/**
+ * {@code batch.json}: the digest of each other file of a batch.
+ *
+ * @param cycles of the program's run, if its export recorded them. They are no part of {@link
+ *     #digest}
+ */
+public record BatchIndex(SetupDigests setup, OptionalLong cycles, List<String> shards) {
   private static final String FORMAT = "shardspark-batch";
+
+  public BatchIndex(SetupDigests setup, List<String> shards) {
+    this(setup, OptionalLong.empty(), shards);
+  }
 
   private record Stored(
       @JsonDeserialize(using = Sha256Digest.class) String machine,
       @JsonDeserialize(using = Sha256Digest.class) String key,
       @JsonDeserialize(using = Sha256Digest.class) String preprocessed,
+      @Omissible @JsonDeserialize(using = Cycles.class) OptionalLong cycles,
       @JsonDeserialize(contentUsing = Sha256Digest.class) List<String> shards) {}
 
   public static BatchIndex read(Folder folder) {
@@ -28,6 +41,7 @@ public record BatchIndex(SetupDigests setup, List<String> shards) {
         "the number of shards", file.shards().size(), 1, Manifest.MAX_SHARDS);
     return new BatchIndex(
         new SetupDigests(file.machine(), file.key(), file.preprocessed()),
+        file.cycles(),
         List.copyOf(file.shards()));
   }
 
@@ -43,6 +57,9 @@ public record BatchIndex(SetupDigests setup, List<String> shards) {
           json.writeStringField("machine", setup.machine());
           json.writeStringField("key", setup.key());
           json.writeStringField("preprocessed", setup.preprocessed());
+          if (cycles.isPresent()) {
+            json.writeNumberField("cycles", cycles.getAsLong());
+          }
           json.writeFieldName("shards");
           JsonWriter.strings(json, shards);
         });

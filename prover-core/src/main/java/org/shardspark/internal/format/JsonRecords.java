@@ -20,6 +20,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,12 @@ public final class JsonRecords {
   public static final class Sha256Digest extends Checked<String> {
     Sha256Digest() {
       super(JsonReader::digest, null);
+    }
+  }
+
+  static final class Cycles extends Checked<OptionalLong> {
+    Cycles() {
+      super(json -> OptionalLong.of(json.longInteger()), OptionalLong.empty());
     }
   }
 

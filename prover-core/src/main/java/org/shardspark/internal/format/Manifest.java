@@ -7,16 +7,24 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.shardspark.internal.format.JsonRecords.Cycles;
 import org.shardspark.internal.format.JsonRecords.Omissible;
 import org.shardspark.internal.format.JsonRecords.Sha256Digest;
 
 /** {@code manifest.json}: the digests of a proof folder's files, and how each proof was made. */
-public record Manifest(String machineDigest, String keyDigest, List<Shard> shards) {
+public record Manifest(String machineDigest, String keyDigest, RunFacts run, List<Shard> shards) {
   /** A shard takes up to 32 of the 2^22 items that a JSON file may have. */
   public static final int MAX_SHARDS = 1 << 17;
 
   private static final String FORMAT = "shardspark-proofs";
+
+  public Manifest(String machineDigest, String keyDigest, List<Shard> shards) {
+    this(machineDigest, keyDigest, RunFacts.NONE, shards);
+  }
 
   /**
    * What the prover did not record is zero or empty.
@@ -55,6 +63,10 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
   private record Stored(
       @JsonDeserialize(using = Sha256Digest.class) String machine,
       @JsonDeserialize(using = Sha256Digest.class) String key,
+      @Omissible @JsonDeserialize(using = Cycles.class) OptionalLong cycles,
+      @Omissible @JsonDeserialize(using = Hex.class) Optional<String> programKey,
+      @Omissible @JsonDeserialize(using = Hex.class) Optional<String> outputDigest,
+      @Omissible @JsonDeserialize(using = Hex.class) Optional<String> output,
       List<StoredShard> shards) {}
 
   private record StoredShard(
@@ -84,6 +96,21 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     }
   }
 
+  /** Whether the digits are the right ones is the verifier's question. */
+  static final class Hex extends JsonRecords.Checked<Optional<String>> {
+    private static final Pattern DIGITS = Pattern.compile("(0x)?[0-9a-f]*");
+
+    Hex() {
+      super(Hex::read, Optional.empty());
+    }
+
+    private static Optional<String> read(JsonReader json) throws IOException {
+      String text = json.text();
+      json.expect(DIGITS.matcher(text).matches(), "lower-case hexadecimal digits");
+      return Optional.of(text);
+    }
+  }
+
   public static Manifest read(Folder folder) {
     return new FolderReader(folder, "Name a finished proof folder, or prove the batch again.")
         .parse(FileNames.MANIFEST, Manifest::parse);
@@ -107,6 +134,7 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
         json -> {
           json.writeStringField("machine", machineDigest);
           json.writeStringField("key", keyDigest);
+          writeRun(json);
           json.writeArrayFieldStart("shards");
           for (Shard shard : shards) {
             writeShard(json, shard);
@@ -119,7 +147,26 @@ public record Manifest(String machineDigest, String keyDigest, List<Shard> shard
     Stored file = JsonRecords.read(input, FORMAT, Stored.class);
     MalformedException.requireRange("the number of shards", file.shards().size(), 1, MAX_SHARDS);
     return new Manifest(
-        file.machine(), file.key(), file.shards().stream().map(StoredShard::shard).toList());
+        file.machine(),
+        file.key(),
+        new RunFacts(file.cycles(), file.programKey(), file.outputDigest(), file.output()),
+        file.shards().stream().map(StoredShard::shard).toList());
+  }
+
+  private void writeRun(JsonGenerator json) throws IOException {
+    if (run.cycles().isPresent()) {
+      json.writeNumberField("cycles", run.cycles().getAsLong());
+    }
+    writeIfPresent(json, "programKey", run.programKey());
+    writeIfPresent(json, "outputDigest", run.outputDigest());
+    writeIfPresent(json, "output", run.output());
+  }
+
+  private static void writeIfPresent(JsonGenerator json, String name, Optional<String> text)
+      throws IOException {
+    if (text.isPresent()) {
+      json.writeStringField(name, text.get());
+    }
   }
 
   private static void writeShard(JsonGenerator json, Shard shard) throws IOException {

@@ -5,24 +5,34 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.Blake3;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.RunFacts;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.KeyedMachine;
 
 /** Holds a folder's copy of a guest's output to the digest that the guest committed. */
 public final class OutputAudit {
   private static final int DIGEST_BYTES = 32;
+  private static final HexFormat HEX = HexFormat.of();
 
   /** The first bytes of an output, and how many it has. */
   @SuppressWarnings("ArrayRecordComponent")
-  record Output(byte[] start, long bytes) {}
+  record Output(byte[] start, long bytes) {
+    Optional<String> wholeInHex() {
+      return bytes == start.length ? Optional.of(HEX.formatHex(start)) : Optional.empty();
+    }
+  }
 
   private OutputAudit() {}
 
@@ -36,7 +46,26 @@ public final class OutputAudit {
     Optional<Output> unused = read(folder, keyedMachine, publicValues, 0);
   }
 
-  /** The same. What it returns are the very bytes that were hashed, whoever changes the file. */
+  /** The same, and then what the manifest is to say of the run. */
+  public static RunFacts checkedFacts(
+      HadoopFolder folder, Setup setup, List<Integer> publicValues, OptionalLong cycles) {
+    KeyedMachine keyedMachine = setup.keyedMachine();
+    return new RunFacts(
+        cycles,
+        setup.programKey(),
+        committedDigest(keyedMachine, publicValues),
+        read(folder, keyedMachine, publicValues, RunFacts.MAX_OUTPUT_BYTES)
+            .flatMap(Output::wholeInHex));
+  }
+
+  /** In hexadecimal. */
+  static Optional<String> committedDigest(KeyedMachine keyedMachine, List<Integer> publicValues) {
+    return keyedMachine
+        .outputDigest(publicValues)
+        .map(digest -> digest.stream().map("%02x"::formatted).collect(Collectors.joining()));
+  }
+
+  /** As {@link #check}. What it returns are the very bytes that were hashed, whoever changes the file. */
   static Optional<Output> read(
       HadoopFolder folder, KeyedMachine keyedMachine, List<Integer> publicValues, int keptBytes) {
     if (!folder.has(FileNames.OUTPUT)) {
