@@ -21,6 +21,7 @@
     <module>prover-core</module>
     <module>gpu-kernels</module>
     <module>grumpkin</module>
+    <module>runtime</module>
     <module>spark-job</module>
     <module>integration-tests</module>
   </modules>
@@ -31,7 +32,8 @@
     <maven.compiler.source>17</maven.compiler.source>
     <maven.compiler.target>17</maven.compiler.target>
     <spark.version>4.0.2</spark.version>
-    <!-- The version that Spark ships. -->
+    <!-- The next two are the versions that Spark ships. -->
+    <hadoop.version>3.4.1</hadoop.version>
     <jackson.version>2.18.2</jackson.version>
     <jcuda.version>12.6.0</jcuda.version>
   </properties>

@@ -15,8 +15,6 @@
 
   <properties>
     <job.target>${maven.multiModuleProjectDirectory}/spark-job/target</job.target>
-    <!-- The version that Spark 4.0 ships. -->
-    <hadoop.version>3.4.1</hadoop.version>
   </properties>
 
   <dependencies>
