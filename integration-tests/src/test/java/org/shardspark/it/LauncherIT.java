@@ -6,13 +6,13 @@ import static org.shardspark.it.Commands.ROOT;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.bridge.BridgeFinder;
 
 /** What the launcher tells {@code spark-submit}, which here is a script that prints it. */
 class LauncherIT {
@@ -105,14 +105,9 @@ class LauncherIT {
 
   @Test
   void aSignalDuringTheBuildIsNoFailureOfIt(@TempDir Path checkout) throws IOException {
-    Commands.program("cp", "-r", ROOT.resolve("submit"), ROOT.resolve("conf"), checkout).expect(0);
     Path started = home.resolve("started");
     install("mvn", "touch '%s'; exec tail -f /dev/null".formatted(started));
-    ProcessBuilder launcher = launcher().command(checkout + "/submit/shardspark", "doctor");
-    launcher.environment().remove("SHARDSPARK_JAR");
-    launcher.environment().put("NVCC", "unused");
-    launcher.environment().put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
-    try (Running job = Running.start(launcher)) {
+    try (Running job = Running.start(launcherThatBuilds(checkout))) {
       job.runUntil(() -> Files.exists(started));
       ProcessHandle maven = job.process().children().findAny().orElseThrow();
 
@@ -123,14 +118,34 @@ class LauncherIT {
     }
   }
 
+  /** A jar that is named need not be of this checkout, so its bridge might not fit. */
+  @Test
+  void aLauncherThatBuildsTheJarOffersToBuildTheBridge(@TempDir Path checkout) throws IOException {
+    install("echo \"$%s\"".formatted(BridgeFinder.BUILDER));
+    install(
+        "mvn",
+        "touch pom.xml spark-job/pom.xml spark-job/target/shardspark.jar; mkdir -p gpu-kernels/src/main");
+
+    assertThat(Commands.run(launcherThatBuilds(checkout)).expect(0).out().strip())
+        .isEqualTo(checkout.toRealPath().resolve("submit/build-bridge").toString());
+    assertThat(submit("doctor").expect(0).out()).isBlank();
+  }
+
+  private ProcessBuilder launcherThatBuilds(Path checkout) {
+    Commands.program("cp", "-r", ROOT.resolve("submit"), ROOT.resolve("conf"), checkout).expect(0);
+    ProcessBuilder launcher = launcher().command(checkout + "/submit/shardspark", "doctor");
+    launcher.environment().remove("SHARDSPARK_JAR");
+    launcher.environment().put("NVCC", "unused");
+    launcher.environment().put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
+    return launcher;
+  }
+
   private void install(String commands) throws IOException {
     install("spark-submit", commands);
   }
 
   private void install(String program, String commands) throws IOException {
-    Path script = Files.createDirectories(home.resolve("bin")).resolve(program);
-    Files.writeString(script, "#!/bin/sh\n" + commands + "\n");
-    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+    Scripts.write(home.resolve("bin").resolve(program), commands);
   }
 
   private Outcome submit(Object... arguments) {
