@@ -35,7 +35,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "bench", description = "Time proofs and kernels on this machine, with no Spark.")
+@Command(
+    name = "bench",
+    description = "Time proofs and kernels on this machine, with no Spark.",
+    subcommands = BenchProgramCommand.class)
 final class BenchCommand implements Callable<Integer> {
   private static final Pattern SHARD = Pattern.compile("([^=]+)=(.+?)(?:#(\\d{1,9}))?");
 

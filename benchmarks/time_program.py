@@ -1,0 +1,157 @@
+"""Times an SP1 program from its ELF to verified core proofs, by us and by SP1's pipeline.
+
+It prints a line of JSON for each case. docs/performance.md describes their members.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+from watched import Watched
+
+SHARDSPARK = Path(__file__).resolve().parents[1] / "submit" / "shardspark"
+TRACE_STEPS = ("expand", "read")
+
+
+def report(case, **figures):
+    rounded = {
+        name: round(value, 3) if isinstance(value, float) else value
+        for name, value in figures.items()
+    }
+    print(json.dumps({"case": case, **rounded}), flush=True)
+
+
+def digest_of(proofs):
+    digest = hashlib.sha256()
+    for proof in sorted(proofs.glob("shard-*.proof")):
+        digest.update(proof.read_bytes())
+    return digest.hexdigest()
+
+
+def shards_of(proofs):
+    return json.loads((proofs / "manifest.json").read_text())["shards"]
+
+
+class Comparison:
+    def __init__(self, options):
+        self.options = options
+        self.work = Path(tempfile.mkdtemp(prefix="program-", dir=options.work)).resolve()
+        self.program = ["--elf", options.elf, "--stdin", options.stdin]
+        self.guest = [*self.program, "--stdin-format", "bytes"]
+        self.core_shards = []
+        self.digest = ""
+
+    def run(self, name, *command):
+        return Watched(command, self.work / f"{name}.log")
+
+    def execute(self):
+        run = json.loads(self.run("execute", SHARDSPARK, "execute", *self.guest, "--json").output)
+        rate = run["cycles"] / run["seconds"] / 1e6 if run["seconds"] else None
+        shown = ("cycles", "shards", "cells", "programKey", "calls", "seconds")
+        report("execute", **{name: run[name] for name in shown}, millionCyclesPerSecond=rate)
+
+    def cold(self):
+        """Comes before `warm`, which is held to the proofs that SP1 accepts here."""
+        proofs = self.work / "cold"
+        run = self.run("cold", SHARDSPARK, "prove", *self.proving(proofs))
+        self.run("verify", "shardspark-sp1", "verify", "--elf", self.options.elf, proofs)
+        self.digest = digest_of(proofs)
+        inspection = json.loads(self.run("inspect", SHARDSPARK, "inspect", proofs, "--json").output)
+        self.core_shards = [
+            shard["shard"]
+            for shard in inspection["shards"]
+            if any(chip["name"] == "Add" for chip in shard["chips"])
+        ]
+        report("cold", **run.figures(run.start, run.end), **self.figures_of(proofs))
+        return run.end - run.start
+
+    def warm(self, cores=None):
+        """Returns the time of the last request."""
+        name = f"-on-{cores}-cores" if cores else ""
+        allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
+        folder = self.work / f"warm{name}"
+        bench = [SHARDSPARK, "bench", "program", "--requests", self.options.requests]
+        run = self.run(f"warm{name}", "taskset", "-c", allowed, *bench, *self.proving(folder))
+        requests = [json.loads(line) for _, line in run.lines]
+        for index, request in enumerate(requests):
+            proofs = folder / str(index)
+            start = request["startMillis"] / 1e3
+            end = start + request["seconds"]
+            starts = [shard["timeline"]["start"] for shard in shards_of(proofs)]
+            first_shard = request["prepareSeconds"] + min(starts) / 1e3
+            report(
+                ("warm" if index else "first") + name,
+                **run.figures(start, end),
+                firstShardSeconds=first_shard,
+                busyShareFromFirstShard=run.busy_share(start + first_shard, end),
+                **self.figures_of(proofs),
+            )
+        return requests[-1]["seconds"]
+
+    def peer(self):
+        """Each proof is reported once it is verified, and the next one begins at once."""
+        run = self.run("peer", "shardspark-sp1-pipeline", *self.program, "--runs", 2)
+        (reported, first), (_, second) = [
+            (time, json.loads(line)) for time, line in run.lines if line.startswith("{")
+        ]
+        cold, warm = first["startSeconds"] + first["proveSeconds"], second["proveSeconds"]
+        report("sp1-cold", **run.figures(run.start, run.start + cold), shards=first["shards"])
+        report("sp1-warm", **run.figures(reported, reported + warm), shards=second["shards"])
+        return cold, warm
+
+    def proving(self, out):
+        return [*self.guest, "--out", out, *self.options.rest]
+
+    def figures_of(self, proofs):
+        if digest_of(proofs) != self.digest:
+            sys.exit(f"The proofs in {proofs} are not those that SP1 has accepted.")
+        shards = shards_of(proofs)
+        core = [shards[index]["millis"] for index in self.core_shards]
+        traces = [sum(millis.get(step, 0) for step in TRACE_STEPS) for millis in core]
+        return {
+            "shards": len(shards),
+            "coreTraceSeconds": statistics.median(traces) / 1e3,
+            "coreMedianMs": {
+                step: round(statistics.median(millis.get(step, 0) for millis in core))
+                for step in core[0]
+            },
+            "proofsSha256": self.digest,
+        }
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, required=True, help="where proofs and logs go")
+    parser.add_argument("--elf", type=Path, required=True)
+    parser.add_argument("--stdin", type=Path, required=True, help="the one input buffer")
+    parser.add_argument("--requests", type=int, default=3, help="all but the first are warm")
+    parser.add_argument("--cores", type=int, help="time the requests on so many cores too")
+    parser.add_argument("--peer", choices=["yes", "no"], default="yes")
+    parser.add_argument("rest", nargs="*", help="after --, further options of prove")
+    options = parser.parse_args()
+    if options.requests < 2:
+        parser.error("a warm request needs --requests of 2 or more")
+    if options.cores is not None and not 1 <= options.cores <= len(os.sched_getaffinity(0)):
+        parser.error(f"--cores is from 1 to {len(os.sched_getaffinity(0))} here")
+    return options
+
+
+def main():
+    options = parse_options()
+    comparison = Comparison(options)
+    comparison.execute()
+    cold, warm = comparison.cold(), comparison.warm()
+    if options.cores:
+        report("fewer-cores", timesAsLong=comparison.warm(options.cores) / warm)
+    if options.peer == "yes":
+        peer_cold, peer_warm = comparison.peer()
+        report("sp1-over-ours", cold=peer_cold / cold, warm=peer_warm / warm)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+package org.shardspark.internal.cli;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.internal.driver.ProgramJob;
+import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.report.JsonReport;
+import org.shardspark.internal.storage.HadoopFolder;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "program",
+    description =
+        "Prove a program again and again in one Spark application, and time each request.")
+final class BenchProgramCommand implements Runnable {
+  @Mixin private GuestOptions guest;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "A new or empty folder. It gets a folder of proofs for each request.")
+  private String out;
+
+  @Option(
+      names = "--requests",
+      paramLabel = "N",
+      description = "How many to make, one after another. The default is 3.")
+  private int requests = 3;
+
+  @Mixin private ClusterOptions cluster;
+  @Mixin private ConfOptions conf;
+  @Spec private CommandSpec spec;
+
+  /**
+   * @param startMillis when it was made, since the epoch
+   * @param prepareSeconds the part of {@code seconds} before the job's start, from which the
+   *     manifest's timelines count
+   */
+  private record Request(String proofs, long startMillis, double prepareSeconds, double seconds) {}
+
+  @Override
+  public void run() {
+    if (requests < 1) {
+      throw new BadInputException("--requests is " + requests + ". Give at least 1.");
+    }
+    HadoopFolder folders = conf.folder(out);
+    if (!folders.list().isEmpty()) {
+      throw new BadInputException(
+          folders
+              + " is not empty, and a resumed request would not be timed whole. Name a new one.");
+    }
+    SparkConf properties = cluster.complete(conf.spark());
+    Settings settings = Settings.of(properties);
+    try (JavaSparkContext spark = ClusterOptions.start(properties)) {
+      for (int i = 0; i < requests; i++) {
+        Request timed = time(spark, folders.folder(Integer.toString(i)), settings);
+        spec.commandLine().getOut().println(JsonReport.of("shardspark-request", timed));
+      }
+    }
+  }
+
+  private Request time(JavaSparkContext spark, HadoopFolder proofs, Settings settings) {
+    Instant start = Instant.now();
+    ProgramJob job = new ProgramJob(guest.read(conf), proofs, settings);
+    double prepared = secondsSince(start);
+    var unused = job.run(spark, spec.commandLine().getErr()::println);
+    return new Request(proofs.location(), start.toEpochMilli(), prepared, secondsSince(start));
+  }
+
+  private static double secondsSince(Instant start) {
+    return Duration.between(start, Instant.now()).toMillis() / 1e3;
+  }
+}
