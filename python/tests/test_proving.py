@@ -92,12 +92,20 @@ def test_shards_with_public_values_and_the_next_row(tmp_path):
 
 def test_sizes(batch):
     assert (batch.system, batch.security_bits) == ("sp1", 100)
+    assert (batch.program_key, batch.cycles) == (None, None)
     (shard,) = batch.shards().itertuples()
     assert shard.cells == 4 * 2 + 256
     assert 0 < shard.lean_memory_bytes <= shard.memory_bytes
     chips = batch.chips().set_index("chip")
     sizes = ["shard", "height", "width", "preprocessed_width"]
     assert chips.loc[["main", "bytes"], sizes].to_numpy().tolist() == [[0, 4, 2, 0], [0, 256, 1, 1]]
+
+
+def test_a_programs_batch_shows_its_key(batch):
+    program = ss.Batch(EXAMPLES / "fibonacci")
+    assert program.program_key.startswith("0x00a5a705")
+    assert program.program_key in program._repr_html_()
+    assert "Program</dt>" not in batch._repr_html_()
 
 
 def test_check_finds_the_cell(broken):

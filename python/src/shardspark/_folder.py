@@ -41,6 +41,18 @@ class Folder:
         return str(self._java.machineDigest())
 
     @property
+    def program_key(self) -> str | None:
+        """SP1's `vk.bytes32()` or OpenVM's commitment to the executable. An own AIR has none."""
+        key = self._summary.json.get("programKey")
+        return None if key is None else str(key)
+
+    @property
+    def cycles(self) -> int | None:
+        """How long the program ran, if that was recorded. No proof vouches for it."""
+        cycles = self._summary.json.get("cycles")
+        return None if cycles is None else int(cycles)
+
+    @property
     def system(self) -> str:
         """The proof system: "sp1" or "openvm"."""
         return str(self._summary.json["system"])

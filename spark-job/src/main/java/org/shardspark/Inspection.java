@@ -1,8 +1,11 @@
 package org.shardspark;
 
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import org.shardspark.internal.explore.Summary;
 
 /**
@@ -47,6 +50,25 @@ public final class Inspection {
 
   public String keyDigest() {
     return summary.keyDigest();
+  }
+
+  /** As {@link Proofs#programKey}. */
+  public Optional<String> programKey() {
+    return Optional.ofNullable(summary.run().programKey());
+  }
+
+  /** As {@link Proofs#cycles}. */
+  public OptionalLong cycles() {
+    Long cycles = summary.run().cycles();
+    return cycles == null ? OptionalLong.empty() : OptionalLong.of(cycles);
+  }
+
+  /**
+   * The folder's {@code output.bin}, if it has one of at most 1,024 bytes. It is not checked;
+   * {@link Proofs#output} is, and has any length.
+   */
+  public Optional<byte[]> output() {
+    return Optional.ofNullable(summary.run().output()).map(HexFormat.of()::parseHex);
   }
 
   public int securityBits() {

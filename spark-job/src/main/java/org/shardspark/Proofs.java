@@ -4,6 +4,7 @@ import static org.shardspark.internal.api.PublicFailures.translating;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.shardspark.internal.audit.PublicValues;
 import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.explore.Summary;
@@ -64,6 +65,14 @@ public final class Proofs {
     return translating(() -> said().output());
   }
 
+  /**
+   * How long the program ran, as the prover recorded it. No proof vouches for it, and a batch need
+   * not record it.
+   */
+  public OptionalLong cycles() {
+    return verified.run().cycles();
+  }
+
   public int securityBits() {
     return translating(() -> said().securityBits());
   }
@@ -91,7 +100,7 @@ public final class Proofs {
 
   /** With the timings of the job that finished the folder. */
   public Inspection inspect() {
-    return translating(() -> new Inspection(Summary.of(reopen(), ownName())));
+    return translating(() -> new Inspection(Summary.of(folder, reopen(), ownName())));
   }
 
   @Override

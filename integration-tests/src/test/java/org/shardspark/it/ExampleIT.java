@@ -1,25 +1,38 @@
 package org.shardspark.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.Commands.shardspark;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.Inspection;
 import org.shardspark.Proofs;
 import org.shardspark.Shardspark;
 import org.shardspark.Trust;
+import org.shardspark.internal.audit.OutputAudit;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.RunFacts;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.storage.HadoopFolder;
 
 /** The README's command, at SP1's production parameters. */
 class ExampleIT {
@@ -86,6 +99,60 @@ class ExampleIT {
     assertThatThrownBy(verified::output).hasMessageContaining("is not the output");
   }
 
+  @Test
+  void theRunsFactsAreShownAndTheCyclesAreSaidToBeUnproved(@TempDir Path copy) throws IOException {
+    RunFacts facts = restate(copy, text -> text);
+    String output = facts.output().orElseThrow();
+    assertThat(facts.programKey()).contains(PROGRAM_KEY);
+    assertThat(facts.outputDigest()).contains(Sha256.of(HexFormat.of().parseHex(output)));
+
+    Proofs verified = Shardspark.verify(copy.toString(), new Configuration());
+    assertThat(verified.cycles()).hasValue(1234);
+    assertThat(verified.statement()).containsPattern("cycles +1,234 .*not proved");
+
+    Files.copy(proofs.resolve(FileNames.OUTPUT), copy.resolve(FileNames.OUTPUT));
+    Inspection inspection = verified.inspect();
+    assertThat(inspection.cycles()).hasValue(1234);
+    assertThat(inspection.programKey()).contains(PROGRAM_KEY);
+    assertThat(inspection.output().orElseThrow()).asHexString().isEqualToIgnoringCase(output);
+    assertThat(inspection.toString().lines())
+        .contains("Program   " + PROGRAM_KEY, "Cycles    1,234", "Output    " + output);
+    assertThat(inspect(copy).get("cycles").asLong()).isEqualTo(1234);
+    assertThat(inspect(Commands.EXAMPLE).get("programKey").asText()).isEqualTo(PROGRAM_KEY);
+
+    Files.write(copy.resolve(FileNames.OUTPUT), new byte[RunFacts.MAX_OUTPUT_BYTES + 1]);
+    assertThat(inspect(copy).has("output")).isFalse();
+    assertThat(shardspark("inspect", copy).expect(0).out()).contains("1,025 bytes, in output.bin");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"programKey, a program key", "outputDigest, a digest of", "output, an output"})
+  void aManifestThatMisstatesTheRunIsRejected(String member, String claim, @TempDir Path copy)
+      throws IOException {
+    RunFacts unused =
+        restate(
+            copy,
+            text -> text.replaceFirst("(\"%s\" ?: ?\"\\w+)\\w\\w\"".formatted(member), "$1ff\""));
+
+    shardspark("verify", copy).expect(1, "manifest.json states " + claim);
+  }
+
+  /** Copies the proofs without their output, and edits a manifest that has all facts. */
+  private static RunFacts restate(Path copy, UnaryOperator<String> edit) throws IOException {
+    Manifest listed = Folders.manifest(Folders.rearrange(proofs, copy, List.of(0)));
+    Batch batch = Batch.open(new LocalFolder(Commands.EXAMPLE));
+    RunFacts facts =
+        OutputAudit.checkedFacts(
+            HadoopFolder.at(proofs.toString(), new Configuration()),
+            batch.setup(),
+            batch.shard(0).publicValues(),
+            OptionalLong.of(1234));
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    new Manifest(listed.machineDigest(), listed.keyDigest(), facts, listed.shards()).write(file);
+    Files.writeString(copy.resolve(FileNames.MANIFEST), edit.apply(file.toString(UTF_8)));
+    return facts;
+  }
+
   /** A witness of 16 bits of grinding is also one of 1 bit, so the true proof still verifies. */
   @Test
   void aWeakerMachineUnderSp1sNameIsNotSp1s(@TempDir Path copy) throws IOException {
@@ -106,9 +173,11 @@ class ExampleIT {
 
   @Test
   void inspectShowsTheBatchsChipsAndTheTimeOfEachStage() throws IOException {
-    JsonNode proved = inspect(proofs);
+    JsonNode proved = inspect(proofs).at("/shards/0");
 
-    assertThat(proved.get("chips")).isNotEmpty().isEqualTo(inspect(Commands.EXAMPLE).get("chips"));
+    assertThat(proved.get("chips"))
+        .isNotEmpty()
+        .isEqualTo(inspect(Commands.EXAMPLE).at("/shards/0").get("chips"));
     assertThat(proved.get("millis").fieldNames())
         .toIterable()
         .contains(
@@ -116,8 +185,6 @@ class ExampleIT {
   }
 
   private static JsonNode inspect(Path folder) throws IOException {
-    return new ObjectMapper()
-        .readTree(shardspark("inspect", folder, "--json").expect(0).out())
-        .at("/shards/0");
+    return new ObjectMapper().readTree(shardspark("inspect", folder, "--json").expect(0).out());
   }
 }

@@ -20,6 +20,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,19 @@ public final class JsonRecords {
   public static final class Sha256Digest extends Checked<String> {
     Sha256Digest() {
       super(JsonReader::digest, null);
+    }
+  }
+
+  /** A string of one form, for a component that is {@link Omissible}. */
+  static class Matching extends Checked<Optional<String>> {
+    Matching(String regex, String form) {
+      super(
+          json -> {
+            String text = json.text();
+            json.expect(text.matches(regex), form);
+            return Optional.of(text);
+          },
+          Optional.empty());
     }
   }
 

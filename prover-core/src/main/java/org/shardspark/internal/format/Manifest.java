@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.shardspark.internal.format.JsonRecords.Cycles;
 import org.shardspark.internal.format.JsonRecords.Omissible;
@@ -64,9 +63,9 @@ public record Manifest(String machineDigest, String keyDigest, RunFacts run, Lis
       @JsonDeserialize(using = Sha256Digest.class) String machine,
       @JsonDeserialize(using = Sha256Digest.class) String key,
       @Omissible @JsonDeserialize(using = Cycles.class) OptionalLong cycles,
-      @Omissible @JsonDeserialize(using = Hex.class) Optional<String> programKey,
-      @Omissible @JsonDeserialize(using = Hex.class) Optional<String> outputDigest,
-      @Omissible @JsonDeserialize(using = Hex.class) Optional<String> output,
+      @Omissible @JsonDeserialize(using = ProgramKey.class) Optional<String> programKey,
+      @Omissible @JsonDeserialize(using = Bytes.class) Optional<String> outputDigest,
+      @Omissible @JsonDeserialize(using = Bytes.class) Optional<String> output,
       List<StoredShard> shards) {}
 
   private record StoredShard(
@@ -96,18 +95,17 @@ public record Manifest(String machineDigest, String keyDigest, RunFacts run, Lis
     }
   }
 
-  /** Whether the digits are the right ones is the verifier's question. */
-  static final class Hex extends JsonRecords.Checked<Optional<String>> {
-    private static final Pattern DIGITS = Pattern.compile("(0x)?[0-9a-f]*");
-
-    Hex() {
-      super(Hex::read, Optional.empty());
+  static final class ProgramKey extends JsonRecords.Matching {
+    ProgramKey() {
+      super("0x[0-9a-f]{64}", "0x and 64 lower-case hexadecimal digits");
     }
+  }
 
-    private static Optional<String> read(JsonReader json) throws IOException {
-      String text = json.text();
-      json.expect(DIGITS.matcher(text).matches(), "lower-case hexadecimal digits");
-      return Optional.of(text);
+  static final class Bytes extends JsonRecords.Matching {
+    Bytes() {
+      super(
+          "([0-9a-f]{2}){0,%d}+".formatted(RunFacts.MAX_OUTPUT_BYTES),
+          "at most %d bytes in lower-case hexadecimal".formatted(RunFacts.MAX_OUTPUT_BYTES));
     }
   }
 

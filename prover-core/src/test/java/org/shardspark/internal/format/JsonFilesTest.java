@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,6 +51,10 @@ class JsonFilesTest {
           "version": 1  | "version": 1, "version": 1  | line 3 is not valid JSON (Duplicate field
           "version": 1  | "version": 1 // First.      | line 3 is not valid JSON
           "key": "      | "key": "0x                  | /key must be 64 lower-case hexadecimal digits
+          "key":        | "cycles": -1, "key":        | /cycles must be zero or more
+          "key":        | "cycles": null, "key":      | /cycles must be a whole number
+          "key":        | "programKey": "0x1", "key": | /programKey must be 0x and 64
+          "key":        | "output": "abc", "key":     | /output must be at most 1024 bytes in
           "shards": [   | "shards": 2, "rest": [      | /shards must be a list
           "shards": [   | "shards": [], "rest": [     | the number of shards is 0
           "shards": [   | "shards": [null,            | /shards/0 must be an object
@@ -97,6 +103,35 @@ class JsonFilesTest {
     new Manifest("1".repeat(64), "2".repeat(64), shards).write(file);
 
     assertThat(read(file.toByteArray()).shards()).hasSize(Manifest.MAX_SHARDS).endsWith(shard);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, RunFacts.MAX_OUTPUT_BYTES})
+  void aRunsFactsAreReadBackAndChangeNoListedFile(int outputBytes) throws IOException {
+    Manifest bare = Cubes.PROOFS.manifest();
+    RunFacts run =
+        new RunFacts(
+            OptionalLong.of(1L << 40),
+            Optional.of("0x" + "a".repeat(64)),
+            Optional.of("b".repeat(64)),
+            Optional.of("c0".repeat(outputBytes)));
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+
+    new Manifest(bare.machineDigest(), bare.keyDigest(), run, bare.shards()).write(file);
+
+    assertThat(read(file.toByteArray()).run()).isEqualTo(run);
+    assertThat(read(file.toByteArray()).listsTheSameFilesAs(bare)).isTrue();
+  }
+
+  @Test
+  void aBatchIsTheSameBatchWithItsCycles() throws IOException {
+    BatchIndex bare = BatchIndex.read(EditedFolder.cubes());
+    byte[] file = new BatchIndex(bare.setup(), OptionalLong.of(7), bare.shards()).bytes();
+
+    BatchIndex counted = BatchIndex.read(EditedFolder.cubes().with(FileNames.BATCH_INDEX, file));
+
+    assertThat(counted.cycles()).hasValue(7);
+    assertThat(counted.digest()).isEqualTo(bare.digest());
   }
 
   private static Map<String, Double> times(int count) {

@@ -96,6 +96,12 @@ class StoredVersion1Test {
             Manifest.Shard.of(second));
   }
 
+  @Test
+  void filesThatSayNothingOfTheRunOpen() {
+    assertThat(Cubes.PROOFS.manifest().run()).isEqualTo(RunFacts.NONE);
+    assertThat(BatchIndex.read(new LocalFolder(Cubes.PATH)).cycles()).isEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {0, 1})
   void aProofIsDecodedEncodedAndProvedToTheSameBytes(int shard) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.audit;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,7 +66,10 @@ public final class OutputAudit {
         .map(digest -> digest.stream().map("%02x"::formatted).collect(Collectors.joining()));
   }
 
-  /** As {@link #check}. What it returns are the very bytes that were hashed, whoever changes the file. */
+  /**
+   * As {@link #check}. What it returns are the very bytes that were hashed, whoever changes the
+   * file.
+   */
   static Optional<Output> read(
       HadoopFolder folder, KeyedMachine keyedMachine, List<Integer> publicValues, int keptBytes) {
     if (!folder.has(FileNames.OUTPUT)) {
@@ -88,6 +92,14 @@ public final class OutputAudit {
                               + " is not the output that the program committed. Restore it or remove it.")));
     } catch (IOException e) {
       throw new UncheckedIOException("Reading " + file + " failed: " + e, e);
+    }
+  }
+
+  static boolean hashesTo(List<Integer> digest, byte[] output) {
+    try {
+      return readIfHashesTo(digest, new ByteArrayInputStream(output), 0).isPresent();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

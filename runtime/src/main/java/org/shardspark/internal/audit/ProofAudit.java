@@ -32,8 +32,9 @@ public final class ProofAudit {
           .forEach(chain::add);
     }
     chain.finish();
-    OutputAudit.check(
-        folder, proofs.keyedMachine(), proofs.readProof(proofs.shardCount() - 1).publicValues());
+    List<Integer> last = proofs.readProof(proofs.shardCount() - 1).publicValues();
+    OutputAudit.check(folder, proofs.keyedMachine(), last);
+    FactsAudit.check(folder, proofs, last);
     return proofs;
   }
 

@@ -3,18 +3,17 @@ package org.shardspark.internal.audit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Printable;
+import org.shardspark.internal.format.RunFacts;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** What a folder of verified proofs says. Nothing in it is text that the prover wrote. */
 public record Statement(HadoopFolder folder, ProofFolder proofs) {
-  private static final int SHOWN_BYTES = 1024;
-
   public Optional<String> programKey() {
     return proofs.keyRules().programKey();
   }
@@ -38,6 +37,11 @@ public record Statement(HadoopFolder folder, ProofFolder proofs) {
     programKey().ifPresent(key -> lines.add("  program key  " + key));
     if (proofs.keyedMachine().chain().isPresent()) {
       lines.add("  output       " + describeOutput());
+      proofs
+          .manifest()
+          .run()
+          .cycles()
+          .ifPresent(cycles -> lines.add("  cycles       " + describeCycles(cycles)));
     }
     Optional<String> zkVm = programKey().map(unused -> proofs.keyedMachine().system().zkVmName());
     lines.add("  key          " + proofs.keyDigest() + source(keySource));
@@ -46,20 +50,21 @@ public record Statement(HadoopFolder folder, ProofFolder proofs) {
   }
 
   private String describeOutput() {
-    Optional<List<Integer>> digest = proofs.keyedMachine().outputDigest(lastPublicValues());
+    Optional<String> digest =
+        OutputAudit.committedDigest(proofs.keyedMachine(), lastPublicValues());
     if (digest.isEmpty()) {
       return "not proved: these proofs do not open the memory that holds it";
     }
-    return read(SHOWN_BYTES)
+    return read(RunFacts.MAX_OUTPUT_BYTES)
         .map(Statement::describe)
         .orElseGet(
             () ->
                 "absent: the folder has no %s; the program committed to the digest %s"
-                    .formatted(
-                        FileNames.OUTPUT,
-                        digest.get().stream()
-                            .map("%02x"::formatted)
-                            .collect(Collectors.joining())));
+                    .formatted(FileNames.OUTPUT, digest.get()));
+  }
+
+  private static String describeCycles(long cycles) {
+    return String.format(Locale.ROOT, "%,d (as the prover recorded them; not proved)", cycles);
   }
 
   private Optional<OutputAudit.Output> read(int keptBytes) {

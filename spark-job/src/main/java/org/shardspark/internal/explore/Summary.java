@@ -1,6 +1,7 @@
 package org.shardspark.internal.explore;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,7 @@ public record Summary(
     boolean knownZkVm,
     String machineDigest,
     String keyDigest,
+    @JsonUnwrapped StoredRun run,
     Object parameters,
     int securityBits,
     String securityBasis,
@@ -70,10 +72,10 @@ public record Summary(
   /** Of whichever of the two the folder is. */
   public static Summary of(HadoopFolder folder) {
     if (folder.has(FileNames.BATCH_INDEX)) {
-      return of(Batch.open(folder));
+      return of(folder, Batch.open(folder));
     }
     if (folder.has(FileNames.MANIFEST)) {
-      return of(ProofFolder.open(folder), Optional.empty());
+      return of(folder, ProofFolder.open(folder), Optional.empty());
     }
     throw new BadInputException(
         "%s has neither %s nor %s. Name a finished batch or proof folder."
@@ -88,26 +90,28 @@ public record Summary(
     return SummaryText.of(this);
   }
 
-  private static Summary of(Batch batch) {
+  private static Summary of(HadoopFolder folder, Batch batch) {
     return of(
         "batch",
         batch.keyedMachine(),
         batch.keyedMachine().machineName(),
         batch.machineDigest(),
         batch.keyDigest(),
+        StoredRun.of(folder, batch.setup().programKey(), batch.cycles()),
         IntStream.range(0, batch.shardCount())
             .mapToObj(i -> Shard.of(i, batch.keyedMachine(), batch.shape(i), Manifest.Shard.of("")))
             .toList());
   }
 
   /** {@code trustedName} replaces the one that the prover gave the machine. */
-  public static Summary of(ProofFolder proofs, Optional<String> trustedName) {
+  public static Summary of(HadoopFolder folder, ProofFolder proofs, Optional<String> trustedName) {
     return of(
         "proofs",
         proofs.keyedMachine(),
         trustedName.orElse(proofs.keyedMachine().machineName()),
         proofs.machineDigest(),
         proofs.keyDigest(),
+        StoredRun.of(folder, proofs.keyRules().programKey(), proofs.manifest().run().cycles()),
         IntStream.range(0, proofs.shardCount())
             .mapToObj(
                 i ->
@@ -125,9 +129,10 @@ public record Summary(
       String name,
       String machineDigest,
       String keyDigest,
+      StoredRun run,
       List<Shard> shards) {
     Security security = keyedMachine.security();
-    boolean known = keyedMachine.keyRules(machineDigest).programKey().isPresent();
+    boolean known = run.programKey() != null;
     return new Summary(
         kind,
         keyedMachine.system().label(),
@@ -135,6 +140,7 @@ public record Summary(
         known,
         machineDigest,
         keyDigest,
+        run,
         keyedMachine.parameters(),
         security.bits(),
         security.basis(),

@@ -3,6 +3,7 @@ package org.shardspark.internal.explore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Locale;
+import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Words;
 
@@ -23,6 +24,7 @@ final class SummaryText {
         Printable.of(summary.machine()),
         summary.knownZkVm() ? "" : ", which is no known zkVM");
     out.printf("Key       %s%n", summary.keyDigest());
+    print(summary.run(), out);
     out.printf("Security  %d bits %s%n", summary.securityBits(), summary.securityBasis());
     out.printf(
         Locale.ROOT,
@@ -30,6 +32,20 @@ final class SummaryText {
         Words.count(summary.shards().size(), "shard"),
         summary.cells());
     summary.shards().forEach(shard -> print(shard, out));
+  }
+
+  private static void print(StoredRun run, PrintWriter out) {
+    if (run.programKey() != null) {
+      out.printf("Program   %s%n", run.programKey());
+    }
+    if (run.cycles() != null) {
+      out.printf(Locale.ROOT, "Cycles    %,d%n", run.cycles());
+    }
+    if (run.output() != null) {
+      out.printf("Output    %s%n", run.output().isEmpty() ? "empty" : run.output());
+    } else if (run.outputBytes() != null) {
+      out.printf(Locale.ROOT, "Output    %,d bytes, in %s%n", run.outputBytes(), FileNames.OUTPUT);
+    }
   }
 
   private static void print(Summary.Shard shard, PrintWriter out) {

@@ -100,7 +100,8 @@ class MainTest {
 
     assertThat(members(json))
         .isEqualTo(
-            "format version kind system machine knownZkVm machineDigest keyDigest parameters"
+            "format version kind system machine knownZkVm machineDigest keyDigest"
+                + " programKey output outputBytes parameters"
                 + " securityBits securityBasis cells shards");
     assertThat(members(json.at("/parameters")))
         .isEqualTo(
