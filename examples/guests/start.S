@@ -1,6 +1,7 @@
-#define HALT 0x00
-#define COMMIT 0x10
-#define COMMIT_DEFERRED_PROOFS 0x1a
+  /* The Rust guest includes this file too, with no preprocessor. */
+  .equ HALT, 0x00
+  .equ COMMIT, 0x10
+  .equ COMMIT_DEFERRED_PROOFS, 0x1a
 
   .text
   .globl _start
