@@ -7,12 +7,13 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.shardspark.internal.driver.CheckJob;
-import org.shardspark.internal.driver.ProveJob;
-import org.shardspark.internal.driver.Watcher;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.explore.Summary;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.BatchIndex;
+import org.shardspark.internal.request.BatchRequest;
+import org.shardspark.internal.request.CheckRequest;
+import org.shardspark.internal.request.Watcher;
 import org.shardspark.internal.sql.TraceFrame;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.slf4j.Logger;
@@ -127,13 +128,13 @@ public final class Batch {
   }
 
   private Report check(Watcher watcher) {
-    return new Report(new CheckJob(unchanged(), owner.settings()).run(owner.context(), watcher));
+    return new Report(new CheckRequest(unchanged(), owner.settings()).run(new SparkScheduler(owner.context()), watcher));
   }
 
   private Proofs prove(String out, Watcher watcher) {
     HadoopFolder proofs = owner.folder(out);
-    ProveJob job = new ProveJob(unchanged(), proofs, owner.settings());
-    return new Proofs(proofs, job.run(owner.context(), watcher), Optional.empty());
+    BatchRequest job = new BatchRequest(unchanged(), proofs, owner.settings());
+    return new Proofs(proofs, job.run(new SparkScheduler(owner.context()), watcher), Optional.empty());
   }
 
   private Dataset<Row> trace(String chip, List<Integer> shards) {

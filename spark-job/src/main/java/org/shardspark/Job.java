@@ -11,9 +11,9 @@ import java.util.function.Function;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.api.PublicFailures;
 import org.shardspark.internal.backend.DaemonThreads;
-import org.shardspark.internal.driver.Watcher;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.request.Watcher;
 
 /**
  * Work on a batch that runs in the background. Any thread may watch it or cancel it. Its Spark jobs

@@ -12,7 +12,7 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.air.Machine;
 import org.shardspark.internal.audit.ProofAudit;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.explore.Coefficients;
 import org.shardspark.internal.explore.SingleSteps;
 import org.shardspark.internal.explore.Summary;
@@ -20,6 +20,7 @@ import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.Trusted;
 import org.shardspark.internal.ownair.OwnJson;
 import org.shardspark.internal.platform.Jdks;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.singlestep.Polynomials;
 import org.shardspark.internal.sql.Sessions;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -221,7 +222,7 @@ public final class Shardspark {
     if (session != null) {
       Sessions.addSettings(session, conf);
     }
-    return Settings.of(conf, settings);
+    return SparkSettings.of(conf, settings);
   }
 
   SingleSteps steps() {

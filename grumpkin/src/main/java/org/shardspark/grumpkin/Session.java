@@ -17,7 +17,7 @@ import org.shardspark.internal.grumpkin.tree.TreeBuilder;
 import org.shardspark.internal.report.Words;
 
 /** An open engine and its buffers. One lock keeps a buffer from being freed under a call. */
-final class Session {
+public final class Session {
   final Engine engine;
   final TreeBuilder trees;
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.shardspark.internal.executor.SelfTestMachine;
+import org.shardspark.internal.doctor.SelfTestMachine;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;

@@ -22,9 +22,11 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.InvalidTraceException;
-import org.shardspark.internal.driver.CheckJob;
-import org.shardspark.internal.driver.ProveJob;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
+import org.shardspark.internal.request.BatchRequest;
+import org.shardspark.internal.request.CheckRequest;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.trace.PackedTrace;
@@ -62,14 +64,14 @@ class CheckIT {
         new SparkConf()
             .set("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
             .set("spark.kryo.registrationRequired", "true");
-    Settings settings = Settings.of(conf);
+    Settings settings = SparkSettings.of(conf);
 
     try (JavaSparkContext spark = new JavaSparkContext("local[2]", "caller", conf)) {
-      CheckReport checked = new CheckJob(batch, settings).run(spark, line -> {});
-      ProveJob proving = new ProveJob(batch, folder(work.resolve("proofs")), settings);
+      CheckReport checked = new CheckRequest(batch, settings).run(new SparkScheduler(spark), line -> {});
+      BatchRequest proving = new BatchRequest(batch, folder(work.resolve("proofs")), settings);
 
       assertThat(checked.tuples()).hasSize(2);
-      assertThatThrownBy(() -> proving.run(spark, line -> {}))
+      assertThatThrownBy(() -> proving.run(new SparkScheduler(spark), line -> {}))
           .isInstanceOfSatisfying(
               InvalidTraceException.class,
               invalid -> {
@@ -85,8 +87,8 @@ class CheckIT {
   @Test
   void cancellingItsJobGroupStopsACheckAndFreesTheDevice(@TempDir Path cues) throws IOException {
     Trap trap = new Trap(cues);
-    SparkConf conf = trap.stallingConf().set(Settings.BACKEND_WRAPPER, Stalling.class.getName());
-    CheckJob job = new CheckJob(folder(TinyRun.write(work, 2)), Settings.of(conf));
+    SparkConf conf = FaultPlugin.addTo(trap.stallingConf(), Stalling.class);
+    CheckRequest job = new CheckRequest(folder(TinyRun.write(work, 2)), SparkSettings.of(conf));
 
     try (JavaSparkContext spark = new JavaSparkContext("local[1]", "cancelled", conf)) {
       CompletableFuture<CheckReport> stalled =
@@ -94,7 +96,7 @@ class CheckIT {
               () -> {
                 spark.setJobGroup("cell", "a notebook's cell");
                 try {
-                  return job.run(spark, line -> {});
+                  return job.run(new SparkScheduler(spark), line -> {});
                 } finally {
                   spark.clearJobGroup();
                 }
@@ -105,7 +107,7 @@ class CheckIT {
       patiently().until(stalled::isDone);
       assertThatThrownBy(stalled::join).cause().hasMessageContaining("cancel");
       trap.release();
-      assertThat(job.run(spark, line -> {}).valid()).isTrue();
+      assertThat(job.run(new SparkScheduler(spark), line -> {}).valid()).isTrue();
     }
   }
 

@@ -4,6 +4,7 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import org.apache.spark.BarrierTaskContext;
@@ -11,7 +12,6 @@ import org.apache.spark.TaskContext;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.zerocheck.ZerocheckOperations;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.report.Waits;
@@ -82,8 +82,8 @@ public abstract class Fault implements UnaryOperator<Backend> {
     }
   }
 
-  static String option(Class<? extends Fault> fault) {
-    return "--conf=" + Settings.BACKEND_WRAPPER + "=" + fault.getName();
+  static List<String> option(Class<? extends Fault> fault) {
+    return FaultPlugin.options(fault);
   }
 
   abstract void strike(int attempt, Ext[] sums);

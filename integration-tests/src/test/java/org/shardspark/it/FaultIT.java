@@ -10,8 +10,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.settings.Settings;
 
 class FaultIT {
   private static final String DEADLINE = "--conf=" + Settings.STEP_TIMEOUT + "=2s";

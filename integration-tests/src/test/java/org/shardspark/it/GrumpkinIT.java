@@ -15,12 +15,13 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.grumpkin.testing.ArkVectors;
 import org.shardspark.internal.grumpkin.testing.Elements;
 import org.shardspark.internal.grumpkin.testing.PlainPoseidon;
 import org.shardspark.internal.grumpkinjob.Cluster;
 import org.shardspark.internal.grumpkinjob.MsmJob;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFile;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.slf4j.Logger;
@@ -101,7 +102,7 @@ class GrumpkinIT {
             .set(Settings.PARTITIONS, "9");
     List<String> progress = new ArrayList<>();
     try (JavaSparkContext spark = new JavaSparkContext(conf)) {
-      Cluster cluster = new Cluster(spark, Settings.of(conf), progress::add);
+      Cluster cluster = new Cluster(spark, SparkSettings.of(conf), progress::add);
       MsmJob job =
           new MsmJob(
               file(write("s", vector.scalarBytes()), spark),

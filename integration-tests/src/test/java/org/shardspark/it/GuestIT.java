@@ -12,8 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.settings.Settings;
 
 /** {@code prove --elf} on a guest that prints, takes several inputs, or goes wrong. */
 class GuestIT {

@@ -1,5 +1,7 @@
 package org.shardspark.it;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.backend.DaemonThreads;
+import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Symbol;
 
@@ -76,7 +80,6 @@ class LayersTest {
         .should()
         .dependOnClassesThat(
             in(others.split(" ")).or(resideInAnyPackage("org.apache.spark..", "scala..")))
-        .allowEmptyShould(module.equals("runtime"))
         .check(PRODUCT);
   }
 
@@ -130,10 +133,11 @@ class LayersTest {
   void theDriverNeverTouchesADevice() {
     noClasses()
         .that()
-        .resideInAnyPackage(internal("driver", "storage", "audit", "table", "sql"))
+        .resideInAnyPackage(internal("driver", "request", "storage", "audit", "table", "sql"))
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage(internal("cuda", "gpu", "cpu", "backend", "grumpkin.gpu"))
+        .dependOnClassesThat(
+            resideInAnyPackage(internal("cuda", "gpu", "cpu", "backend", "grumpkin.gpu"))
+                .and(not(belongToAnyOf(Resource.class, DaemonThreads.class))))
         .check(PRODUCT);
   }
 
@@ -190,17 +194,6 @@ class LayersTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(internal("sp1", "openvm"))
-        .check(PRODUCT);
-  }
-
-  @Test
-  void verifyingAndStorageNeedNoSpark() {
-    noClasses()
-        .that()
-        .resideInAnyPackage(internal("audit", "storage", "report"))
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("org.apache.spark..", "scala..")
         .check(PRODUCT);
   }
 

@@ -67,7 +67,7 @@ class LocalSubmitIT {
     clean.assertSameAs(work.resolve("out"));
   }
 
-  private List<String> stalling(String master) {
+  private List<Object> stalling(String master) {
     return List.of(
         "--master=" + master,
         "--conf=spark.jars=" + String.join(",", Trap.jars()),

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** The files of {@code conf/}. Spark ignores a property that it does not know. */
@@ -56,7 +56,7 @@ class ProfilesIT {
 
     ResourceProfile request = ResourceProfile$.MODULE$.reInitDefaultProfile(conf);
 
-    int tasks = Settings.of(conf).tasksPerGpu();
+    int tasks = SparkSettings.of(conf).ofDevice().tasksPerGpu();
     assertThat(request.executorResources().apply("gpu").amount()).isOne();
     assertThat(request.getNumSlotsPerAddress("gpu", conf)).isEqualTo(tasks);
     assertThat(request.maxTasksPerExecutor(conf)).isEqualTo(tasks);

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.prove;
 import static org.shardspark.it.Commands.shardspark;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -11,20 +13,20 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.storage.OutputFolder;
@@ -91,26 +93,39 @@ class ProgramIT {
     }
   }
 
-  /** The core shards are kept, so their calls are made again. The first time, they are damaged. */
+  /** The precompile shard is built again with none of the core shards that made its calls. */
   @Test
-  void aBridgeThatDiesAndDamagedFilesCostOnlyTime() throws IOException {
+  void aBridgeThatIsKilledAndADamagedProofCostOnlyTime() throws IOException {
     Path out = copyOfClean();
     Folders.flipBit(out.resolve(FileNames.proof(0)), 1000);
-    String dying = "if [ $2 = expand ] || mkdir \"$here/died\" 2>/dev/null; then kill -KILL $$; fi";
-    String damaging =
-        """
-        if [ "$4" = --shard=0 ] && mkdir "$here/damaged" 2>/dev/null; then
-          for calls in calls-*; do echo >>"$calls"; done
-        fi""";
 
-    proveProgram(stdin(), out, script(dying))
-        .expect(3, "Execution: shardspark-sp1 died", "Shard 0: shardspark-sp1 died");
-    Outcome resumed = proveProgram(stdin(), out, script(damaging)).expect(0);
+    Outcome resumed =
+        proveProgram(stdin(), out, script("mkdir \"$here/once\" 2>/dev/null && kill -KILL $$"))
+            .expect(0, "shardspark-sp1 died");
 
-    assertThat(work.resolve("damaged")).exists();
-    assertThat(resumed.err()).doesNotContain("Executing");
-    assertThat(resumed.keptShards()).hasSize(3);
+    assertThat(resumed.keptShards()).containsExactlyInAnyOrder(1, 2, 3);
     assertThat(Folders.contents(out)).isEqualTo(Folders.contents(clean()));
+  }
+
+  @Test
+  void executeSaysWhatTheProofsShow() throws IOException {
+    Manifest manifest = Folders.manifest(clean());
+    List<Object> execute =
+        arguments(stdin(), work, Bridge.orSkip().program()).stream()
+            .filter(each -> !List.of("prove", "--out", work).contains(each))
+            .toList();
+
+    JsonNode report =
+        new ObjectMapper().readTree(shardspark("execute", execute, "--json").expect(0).out());
+
+    assertThat(report.get("cycles").asLong()).isEqualTo(manifest.run().cycles().orElseThrow());
+    assertThat(report.get("shards").asInt()).isEqualTo(manifest.shards().size());
+    assertThat(report.get("cells").asLong())
+        .isEqualTo(manifest.shards().stream().mapToLong(Manifest.Shard::cells).sum());
+    assertThat(HexFormat.of().parseHex(report.get("output").asText()))
+        .isEqualTo(Files.readAllBytes(clean().resolve(FileNames.OUTPUT)));
+    assertThat(report.at("/calls/KECCAK_PERMUTE").asText()).isEqualTo(INPUT);
+    Bridge.orSkip().verify("keccak", clean()).expect(0, report.get("programKey").asText());
   }
 
   @Test
@@ -139,45 +154,11 @@ class ProgramIT {
     }
   }
 
-  /** Two wait to build a shard, the second from the first's plan, while others come and go. */
   @Test
-  void runsOfOneProgramLeaveEachOtherTheirWorkAndAllSucceed() throws IOException {
-    Path out = copyOfClean();
-    Files.delete(out.resolve(FileNames.MANIFEST));
-    Files.delete(out.resolve(FileNames.proof(3)));
-    String waiting =
-        """
-        if [ $2 = expand ]; then
-          touch "$here/waits"
-          until [ -e "$here/go" ]; do sleep 0.1; done
-        fi""";
-    ProcessBuilder waiter = Commands.launcherProcess(arguments(stdin(), out, script(waiting)));
-    try (Running first = Running.start(waiter)) {
-      first.runUntil(() -> Files.deleteIfExists(work.resolve("waits")));
-
-      try (Stream<Path> files = Files.walk(out.resolve(OutputFolder.WORK), 2)) {
-        assertThat(files.skip(1))
-            .anyMatch(file -> file.getFileName().toString().startsWith("checkpoint-"))
-            .noneMatch(file -> file.getFileName().toString().startsWith("stdin"))
-            .allSatisfy(
-                file ->
-                    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
-                        .endsWith("------"));
-      }
-      proveProgram(stdin(), out, Bridge.orSkip().program(), "--max-cycles=10")
-          .expect(2, "--max-cycles");
-      assertThat(out.resolve(OutputFolder.WORK)).isNotEmptyDirectory();
-      try (Running second = Running.start(waiter)) {
-        second.runUntil(() -> Files.exists(work.resolve("waits")));
-        proveProgram(stdin(), out, Bridge.orSkip().program()).expect(0);
-        Files.createFile(work.resolve("go"));
-
-        assertThat(second.outcome().expect(0).err()).doesNotContain("Executing");
-      }
-      first.outcome().expect(0);
+  void aBridgeOfAnotherReleaseIsRefused() throws IOException {
+    for (String conduct : List.of("exit 2", "echo 'Usage: a bridge'; cat >/dev/null")) {
+      proveProgram(stdin(), work.resolve("proofs"), script(conduct)).expect(2, "another release");
     }
-    assertThat(Folders.proofDigests(out)).isEqualTo(Folders.proofDigests(clean()));
-    assertThat(Folders.contents(out).keySet()).isEqualTo(Folders.contents(clean()).keySet());
   }
 
   @Test

@@ -33,8 +33,8 @@ import org.shardspark.grumpkin.Grumpkin;
 import org.shardspark.grumpkin.Layout;
 import org.shardspark.grumpkin.MerkleTree;
 import org.shardspark.grumpkin.Poseidon;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.executor.ExecutorState;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.grumpkin.Point;
 import org.shardspark.internal.grumpkin.testing.ArkVectors;
 import org.shardspark.internal.grumpkin.testing.Elements;
@@ -42,6 +42,7 @@ import org.shardspark.internal.grumpkin.testing.Expected;
 import org.shardspark.internal.grumpkin.testing.PlainPoseidon;
 import org.shardspark.internal.grumpkinjob.Cluster;
 import org.shardspark.internal.grumpkinjob.MsmJob;
+import org.shardspark.internal.settings.Settings;
 
 /** Grumpkin in a caller's context, on the card if there is one. */
 class SparkGrumpkinIT {
@@ -59,7 +60,7 @@ class SparkGrumpkinIT {
 
   @AfterAll
   static void freeTheDevice() {
-    ExecutorState.closeIdle();
+    ExecutorState.WARM.closeIdle();
   }
 
   @ParameterizedTest
@@ -169,7 +170,7 @@ class SparkGrumpkinIT {
 
   private MsmJob.Sum sum(String percent) {
     Settings settings =
-        Settings.of(
+        SparkSettings.of(
             SPARK.getConf(),
             Map.of(Settings.PARTITIONS, "2", Settings.BASE_CACHE_PERCENT, percent));
     Cluster cluster = new Cluster(SPARK, settings, line -> {});

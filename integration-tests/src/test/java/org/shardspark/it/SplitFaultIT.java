@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.Proofs;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.trace.PackedTrace;
 

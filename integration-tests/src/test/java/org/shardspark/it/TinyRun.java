@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.executor.SelfTestMachine;
+import org.shardspark.internal.doctor.SelfTestMachine;
 import org.shardspark.internal.sp1.chain.PublicField;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;

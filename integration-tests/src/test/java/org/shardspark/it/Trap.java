@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.apache.spark.SparkConf;
 import org.awaitility.Awaitility;
 import org.hamcrest.Matcher;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.settings.Settings;
 
 /**
  * Holds the first thread that enters it, in any JVM, so that a test can strike at an exact moment.
@@ -46,10 +46,9 @@ record Trap(Path folder) {
 
   /** For a context in this JVM, whose device enters this trap in the middle of a proof. */
   SparkConf stallingConf() {
-    return new SparkConf()
-        .set("spark.hadoop." + FOLDER, folder.toString())
-        .set(Settings.DEVICE, "cpu")
-        .set(Settings.BACKEND_WRAPPER, StallingDevice.class.getName());
+    return FaultPlugin.addTo(
+        new SparkConf().set("spark.hadoop." + FOLDER, folder.toString()).set(Settings.DEVICE, "cpu"),
+        StallingDevice.class);
   }
 
   /** Starts the job on another thread, and returns once this trap holds it. */

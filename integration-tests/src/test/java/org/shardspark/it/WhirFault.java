@@ -1,19 +1,18 @@
 package org.shardspark.it;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.opening.OpeningOperations;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.DeviceException;
 
 /** A device that fails in the second round of WHIR. Executors create it by name. */
 public final class WhirFault implements UnaryOperator<Backend> {
   static final String MESSAGE =
       "kernel fold_coefficients failed with CUDA_ERROR_LAUNCH_FAILED (719)";
-  static final String OPTION =
-      "--conf=" + Settings.BACKEND_WRAPPER + "=" + WhirFault.class.getName();
+  static final List<String> OPTION = FaultPlugin.options(WhirFault.class);
 
   /** Those of a round at the toy parameters. */
   private static final int FOLDS = 3;

@@ -90,6 +90,11 @@ public final class GpuBackend implements Backend {
     return context.card().memoryBytes() - context.freeBytes();
   }
 
+  @Override
+  public long room() {
+    return slabs.room();
+  }
+
   /** Waits until the constraints of the proofs so far are compiled, where that is worth while. */
   public void awaitKernels() {
     compiler.await();

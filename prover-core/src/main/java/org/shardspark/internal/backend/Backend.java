@@ -13,6 +13,9 @@ public interface Backend extends Resource {
     return 0;
   }
 
+  /** The most bytes that one piece of work can get, beside the resident workspaces. */
+  long room();
+
   /** Host memory that this device reads fastest, to read a trace's body into. */
   HostBuffer allocateHost(int bytes);
 

@@ -36,6 +36,11 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
+  public long room() {
+    return budget.room();
+  }
+
+  @Override
   public HostBuffer allocateHost(int bytes) {
     ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
     return new HostBuffer() {

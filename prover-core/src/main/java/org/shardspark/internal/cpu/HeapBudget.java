@@ -42,9 +42,9 @@ final class HeapBudget {
 
   /** Waits until the work fits or no other is running. It is lean if it could not fit otherwise. */
   synchronized Lease lease(Footprint footprint) {
-    boolean lean = footprint.bytes() > capacity - total(resident);
+    boolean lean = footprint.bytes() > room();
     Lease lease = new Lease(lean ? footprint.leanBytes() : footprint.bytes(), lean);
-    while (!working.isEmpty() && lease.bytes > capacity - total(resident) - total(working)) {
+    while (!working.isEmpty() && lease.bytes > room() - total(working)) {
       try {
         wait();
       } catch (InterruptedException e) {
@@ -60,6 +60,10 @@ final class HeapBudget {
     Lease lease = new Lease(bytes, false);
     resident.add(lease);
     return lease;
+  }
+
+  synchronized long room() {
+    return capacity - total(resident);
   }
 
   private synchronized void release(Lease lease) {

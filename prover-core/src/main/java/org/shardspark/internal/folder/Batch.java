@@ -21,12 +21,17 @@ public final class Batch {
     this.folder = folder;
     this.index = BatchIndex.read(folder);
     this.setup =
-        new Setup(new FolderReader(folder, "Copy or export the batch again."), index.setup());
+        new Setup(reader(folder), index.setup());
   }
 
   /** Reads the index, the key, the machine and the header of the preprocessed columns. */
   public static Batch open(Folder folder) {
     return new Batch(folder);
+  }
+
+  /** Names the remedy for a damaged batch. */
+  public static FolderReader reader(Folder folder) {
+    return new FolderReader(folder, "Copy or export the batch again.");
   }
 
   /** As {@link #digest}, from the index alone. */

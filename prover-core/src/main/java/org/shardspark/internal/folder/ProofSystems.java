@@ -29,14 +29,26 @@ public final class ProofSystems {
   private ProofSystems() {}
 
   /** Throws {@link BadInputException} for an unknown label. */
-  public static Field fieldOf(String label) {
+  public static ProofSystem of(String label) {
     ProofSystem system = BY_LABEL.get(label);
     if (system == null) {
       throw new BadInputException(
           "'%s' is no proof system. Use one of %s."
               .formatted(label, new TreeSet<>(BY_LABEL.keySet())));
     }
-    return system.field();
+    return system;
+  }
+
+  public static Field fieldOf(String label) {
+    return of(label).field();
+  }
+
+  /** The system that runs guests of an ELF class. */
+  public static ProofSystem ofElf(int bits) {
+    return BY_LABEL.values().stream()
+        .filter(system -> system.elfBits() == bits)
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Whether a machine of this name could be taken for a zkVM's. */

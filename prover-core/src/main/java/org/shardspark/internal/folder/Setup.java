@@ -19,16 +19,43 @@ import org.shardspark.internal.trace.PackedTable;
  */
 public final class Setup {
 
+  private static final int HEAP_BYTES_A_FILE_BYTE = 16;
+
   private final FolderReader files;
   private final SetupDigests digests;
   private final KeyedMachine keyedMachine;
   private final List<PackedTable> preprocessed;
+  private final long machineFileBytes;
 
-  Setup(FolderReader files, SetupDigests digests) {
+  public Setup(FolderReader files, SetupDigests digests) {
     this.files = files;
     this.digests = digests;
     this.keyedMachine = ProofSystems.read(files, digests.machine(), digests.key());
     this.preprocessed = preprocessed().tables();
+    this.machineFileBytes =
+        files.attempt(FileNames.MACHINE, () -> files.folder().size(FileNames.MACHINE));
+  }
+
+  private Setup(FolderReader files, Setup parsed) {
+    this.files = files;
+    this.digests = parsed.digests;
+    this.keyedMachine = parsed.keyedMachine;
+    this.preprocessed = parsed.preprocessed;
+    this.machineFileBytes = parsed.machineFileBytes;
+  }
+
+  /** The same setup in another folder. It reads nothing. */
+  public Setup in(FolderReader copy) {
+    return new Setup(copy, this);
+  }
+
+  public SetupDigests digests() {
+    return digests;
+  }
+
+  /** An estimate, from the size of the machine's file. */
+  public long heapBytes() {
+    return HEAP_BYTES_A_FILE_BYTE * machineFileBytes;
   }
 
   public KeyedMachine keyedMachine() {

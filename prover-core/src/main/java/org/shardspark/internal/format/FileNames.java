@@ -2,11 +2,10 @@ package org.shardspark.internal.format;
 
 import java.util.Locale;
 
-/** The files of a batch, of a plan and of a proof folder. */
+/** The files of a batch and of a proof folder. */
 public final class FileNames {
   public static final String BATCH_INDEX = "batch.json";
   public static final String MANIFEST = "manifest.json";
-  public static final String PLAN = "plan.json";
   public static final String OUTPUT = "output.bin";
   public static final String MACHINE = "machine.json.gz";
   public static final String KEY = "verifying.key";

@@ -2,11 +2,13 @@ package org.shardspark.internal.openvm;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.openvm.format.KeyJson;
 import org.shardspark.internal.openvm.format.MachineJson;
 import org.shardspark.internal.openvm.machine.VerifyingKey;
 import org.shardspark.internal.ownair.OwnMachine;
+import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
 
@@ -27,6 +29,16 @@ public enum OpenVm implements ProofSystem {
   @Override
   public String zkVmName() {
     return Rv32im.NAME;
+  }
+
+  @Override
+  public int elfBits() {
+    return 32;
+  }
+
+  @Override
+  public Optional<BridgeProgram> bridge() {
+    return Optional.empty();
   }
 
   @Override

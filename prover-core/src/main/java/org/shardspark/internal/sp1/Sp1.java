@@ -2,12 +2,14 @@ package org.shardspark.internal.sp1;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.format.MachineJson;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
 
@@ -28,6 +30,16 @@ public enum Sp1 implements ProofSystem {
   @Override
   public String zkVmName() {
     return Sp1KeyRules.ZKVM_NAME;
+  }
+
+  @Override
+  public int elfBits() {
+    return 64;
+  }
+
+  @Override
+  public Optional<BridgeProgram> bridge() {
+    return Optional.of(new Sp1Bridge());
   }
 
   @Override

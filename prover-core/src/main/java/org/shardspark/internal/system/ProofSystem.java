@@ -2,7 +2,9 @@ package org.shardspark.internal.system;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.shardspark.internal.field.Field;
+import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.ownair.OwnMachine;
 
 /**
@@ -26,6 +28,12 @@ public interface ProofSystem {
   String zkVmName();
 
   Field field();
+
+  /** The class of its guests' ELF files: 32 or 64. */
+  int elfBits();
+
+  /** Empty if its guests are proved only as the batches that its bridge exports. */
+  Optional<BridgeProgram> bridge();
 
   Unkeyed readMachine(InputStream input, String listedDigest) throws IOException;
 

@@ -251,6 +251,22 @@ public final class HadoopFolder implements Folder {
     }
   }
 
+  /** The same for a file that is not being written, in one piece of memory. */
+  public Optional<byte[]> readWhole(String name) {
+    try (InputStream in = open(name)) {
+      byte[] bytes = new byte[Math.toIntExact(size(name))];
+      // A longer read would pass through as much native memory.
+      for (int start = 0; start < bytes.length; start += BUFFER_BYTES) {
+        IOUtils.readFully(in, bytes, start, Math.min(BUFFER_BYTES, bytes.length - start));
+      }
+      return Optional.of(bytes);
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failed(describe(name), "read", e);
+    }
+  }
+
   /** What is in the folder, by name; nothing if it does not exist. */
   public SortedMap<String, Entry> list() {
     SortedMap<String, Entry> entries = new TreeMap<>();
@@ -278,6 +294,15 @@ public final class HadoopFolder implements Folder {
       in.transferTo(out);
     } catch (IOException | FSError e) {
       throw failed(source.describe(sourceName), "copied to " + describe(name), e);
+    }
+  }
+
+  /** As {@link #copyFrom}, from a stream whose own failures are unchecked. */
+  public void write(String name, InputStream contents) {
+    try (OutputStream out = folder(name).createFile(true)) {
+      IOUtils.copyLarge(contents, out, new byte[BUFFER_BYTES]);
+    } catch (IOException | FSError e) {
+      throw failed(describe(name), "written", e);
     }
   }
 

@@ -4,11 +4,15 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.FileNames;
@@ -24,15 +28,19 @@ import org.shardspark.internal.storage.ProofWriter.Owner;
 public final class OutputFolder implements AutoCloseable {
   public static final String BATCH_DIGEST = "batch.digest";
 
-  /** Holds a folder for each run of a program, with its plan, until all shards are proved. */
+  /** Holds a folder for each run of a program, with the checkpoints that are not proved yet. */
   public static final String WORK = "work";
+
+  /** The same for proofs that are made before the program halts, which fixes their numbers. */
+  public static final String UNNUMBERED = "unnumbered";
 
   static final Pattern PROOF = Pattern.compile("shard-(\\d{5,9})\\.proof");
   private static final Set<String> FIXED_NAMES =
-      Set.of(WORK, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST);
+      Set.of(WORK, UNNUMBERED, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST);
 
   private final HadoopFolder folder;
-  private final HadoopFolder work;
+  private final RunFolders work;
+  private final RunFolders unnumbered;
   private final ProofWriter writer;
   private final Claim claim;
   private int mostShards = Manifest.MAX_SHARDS;
@@ -43,9 +51,10 @@ public final class OutputFolder implements AutoCloseable {
   /** {@code batchDigest} names the batch, or the program and its input. */
   public OutputFolder(HadoopFolder folder, String batchDigest) {
     this.folder = folder;
-    this.work = folder.folder(WORK);
     this.writer = new ProofWriter(folder.uri(), batchDigest, RunId.fresh());
     this.claim = writer.claim(folder);
+    this.work = new RunFolders(folder.folder(WORK), batchDigest, writer.run());
+    this.unnumbered = new RunFolders(folder.folder(UNNUMBERED), batchDigest, writer.run());
   }
 
   public HadoopFolder folder() {
@@ -73,40 +82,50 @@ public final class OutputFolder implements AutoCloseable {
     claimed = true;
   }
 
-  /** Claims the folder, and makes this run's own in {@code work/}, which is its owner's alone. */
+  /**
+   * Claims the folder, and makes this run's own in {@code work/}, which is its owner's alone. It goes
+   * with {@link #close}, since every run cuts its own checkpoints. Those that killed runs have left
+   * go now.
+   */
   public HadoopFolder makeWork() {
     claim();
     // Even in a folder that is the batch's for good, the claim tells others that the work is in
     // use.
     claim.join();
     usesWork = true;
-    HadoopFolder own = work.folder(workName(writer.run())).ownerOnly();
-    own.make();
-    return own;
+    discard(work);
+    work.own().make();
+    return work.own();
   }
 
-  /** The folders of the batch's other runs, ended or not. Any may go while it is read. */
-  public List<HadoopFolder> otherWork() {
-    return work.list().keySet().stream()
-        .filter(name -> isOwnWork(name) && !name.equals(workName(writer.run())))
-        .map(name -> work.folder(name).ownerOnly())
-        .toList();
+  /** After {@link #makeWork}, this run's folder in {@code unnumbered/}. */
+  public HadoopFolder makeUnnumbered() {
+    unnumbered.own().make();
+    return unnumbered.own();
   }
 
-  /** Removes this run's work. Unless another run is going, it removes that of ended runs too. */
-  public void discardWork() {
-    if (!claimed) {
-      return;
+  /** The unnumbered proofs of the batch's other runs, by name. Any may go before it is read. */
+  public Map<String, ProofPlace.Waiting> earlierUnnumbered() {
+    Map<String, ProofPlace.Waiting> found = new HashMap<>();
+    // Of several with one name, a shorter one was cut off.
+    Map<String, Long> longest = new HashMap<>();
+    for (HadoopFolder other : unnumbered.others()) {
+      for (HadoopFolder.Entry file : other.list().values()) {
+        if (longest.merge(file.name(), file.bytes(), Math::max) == file.bytes()) {
+          found.put(file.name(), new ProofPlace.Waiting(other.uri(), file.name()));
+        }
+      }
     }
-    // A run has its claim before its work, so each that is listed here shows among the allies.
-    Set<String> names = work.list().keySet();
-    List<RunId> allies = claim.allies();
-    if (claim.stands() && allies.stream().allMatch(RunId::isDead)) {
-      names.forEach(work::delete);
-    } else {
-      work.delete(workName(writer.run()));
-    }
-    work.deleteIfEmpty();
+    return found;
+  }
+
+  public boolean hasNumberedProofs() {
+    return folder.list().keySet().stream().anyMatch(PROOF.asMatchPredicate());
+  }
+
+  /** For a program that fails, whose proofs will never get numbers. */
+  public void discardUnnumbered() {
+    discard(unnumbered);
   }
 
   /** Whether it holds this batch's result, with every file as it was written. It reads them all. */
@@ -168,14 +187,27 @@ public final class OutputFolder implements AutoCloseable {
 
   private void leave() {
     claim.release();
+    List<RunFolders> ofRuns = usesWork ? List.of(work, unnumbered) : List.of();
     if (finished) {
       // In this order, a run that misses its work has lost its claim, and knows why.
-      Set<String> names = usesWork ? work.list().keySet() : Set.of();
+      List<Set<String>> names = ofRuns.stream().map(RunFolders::names).toList();
       claim.allies().forEach(run -> claim.of(run).release());
-      names.forEach(work::delete);
+      IntStream.range(0, ofRuns.size()).forEach(i -> ofRuns.get(i).delete(names.get(i)));
+    } else if (usesWork) {
+      work.deleteOwn();
+      unnumbered.own().deleteIfEmpty();
+      unnumbered.root().deleteIfEmpty();
     }
-    if (usesWork) {
-      work.deleteIfEmpty();
+  }
+
+  /** Removes this run's folder. Unless another run is going, it removes those of ended runs too. */
+  private void discard(RunFolders folders) {
+    // A run has its claim before its folders, so each that is listed here shows among the allies.
+    Set<String> names = folders.names();
+    if (claim.stands() && claim.allies().stream().allMatch(RunId::isDead)) {
+      folders.delete(names);
+    } else {
+      folders.deleteOwn();
     }
   }
 
@@ -194,9 +226,11 @@ public final class OutputFolder implements AutoCloseable {
               : "holds proofs of another batch");
     }
     for (String name : names) {
+      Optional<RunFolders> ofRuns =
+          Stream.of(work, unnumbered).filter(each -> each.root().name().equals(name)).findFirst();
       boolean own =
-          (name.equals(WORK) && owner == Owner.NOBODY)
-              ? work.list().keySet().stream().allMatch(run -> isOwnWork(run) || isEmptied(run))
+          (ofRuns.isPresent() && owner == Owner.NOBODY)
+              ? ofRuns.get().holdsNothingOfAnotherBatch()
               : (begun || owner == Owner.THIS_BATCH) && isOwn(name);
       if (!own) {
         throw refusal("holds " + name + ", which no run on this batch has written");
@@ -209,19 +243,6 @@ public final class OutputFolder implements AutoCloseable {
     return proof.matches()
         ? Integer.parseInt(proof.group(1)) < mostShards
         : FIXED_NAMES.contains(name);
-  }
-
-  private boolean isOwnWork(String name) {
-    return RunId.atEndOf(name).map(this::workName).filter(name::equals).isPresent();
-  }
-
-  /** Some object stores list a folder for minutes after its files have gone. */
-  private boolean isEmptied(String name) {
-    return RunId.atEndOf(name).isPresent() && work.folder(name).list().isEmpty();
-  }
-
-  private String workName(RunId run) {
-    return writer.batchDigest() + "-" + run;
   }
 
   private boolean isOurs() {

@@ -1,7 +1,6 @@
 package org.shardspark.internal.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.internal.storage.ObjectStore.HADOOP;
 
@@ -15,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 
-/** What runs of a program keep in {@code work/}. */
+/** What runs of a program keep in {@code work/} and {@code unnumbered/}. */
 class WorkFolderTest {
   private static final String PROGRAM = "a".repeat(64);
   private static final String OTHER_PROGRAM = "b".repeat(64);
@@ -45,30 +44,30 @@ class WorkFolderTest {
     HadoopFolder ofFirst = first.makeWork();
     HadoopFolder ofSecond = second.makeWork();
 
-    first.discardWork();
     first.close();
 
     assertThat(ofSecond.exists()).isTrue();
     assertThatThrownBy(() -> ofFirst.create("late", new byte[1])).hasMessageContaining("removed");
-    second.discardWork();
     second.close();
     assertThat(out).isEmptyDirectory();
   }
 
   @Test
-  void workThatIsKeptIsForItsProgramAlone() {
+  void unnumberedProofsOutlastTheirRunAndAreForItsProgramAlone() {
     HadoopFolder kept;
     try (OutputFolder interrupted = open(PROGRAM)) {
-      kept = interrupted.makeWork();
+      interrupted.makeWork().create("checkpoint", new byte[1]);
+      kept = interrupted.makeUnnumbered();
+      kept.create("core-0.proof", new byte[1]);
     }
-    assertThatCode(() -> open(OTHER_PROGRAM)).as("while it is empty").doesNotThrowAnyException();
-    kept.create("checkpoint", new byte[1]);
+    assertThat(out.toFile().list()).containsExactly(OutputFolder.UNNUMBERED);
+    assertThatThrownBy(() -> open(OTHER_PROGRAM)).hasMessageContaining("holds unnumbered");
 
-    assertThatThrownBy(() -> open(OTHER_PROGRAM)).hasMessageContaining("holds work");
     try (OutputFolder resumed = open(PROGRAM)) {
       HadoopFolder unused = resumed.makeWork();
-      assertThat(resumed.otherWork()).map(HadoopFolder::uri).containsExactly(kept.uri());
-      resumed.discardWork();
+      assertThat(resumed.earlierUnnumbered().values())
+          .containsExactly(new ProofPlace.Waiting(kept.uri(), "core-0.proof"));
+      resumed.discardUnnumbered();
     }
     assertThat(out).isEmptyDirectory();
   }

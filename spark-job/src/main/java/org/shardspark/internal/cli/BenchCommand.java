@@ -21,14 +21,16 @@ import org.shardspark.internal.bench.KernelProfile;
 import org.shardspark.internal.bench.PeerReports;
 import org.shardspark.internal.bench.Row;
 import org.shardspark.internal.bench.StagePlot;
-import org.shardspark.internal.executor.Backends;
-import org.shardspark.internal.executor.DeviceChoice;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.device.Backends;
+import org.shardspark.internal.device.DeviceChoice;
 import org.shardspark.internal.executor.ExecutorState;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.gpu.GpuInfo;
 import org.shardspark.internal.grumpkin.Engine;
+import org.shardspark.internal.grumpkinjob.CurveDevice;
+import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -91,7 +93,7 @@ final class BenchCommand implements Callable<Integer> {
     if (runs < 1) {
       throw new BadInputException("--runs is " + runs + ". Give at least 1.");
     }
-    Settings settings = Settings.of(device.addTo(conf.spark()));
+    Settings settings = SparkSettings.of(device.addTo(conf.spark()));
     DeviceChoice choice = ExecutorState.choose(settings, 0);
     boolean onGpu = choice.gpu().isPresent();
     List<CurveCase> curveCases = curve.cases(onGpu);
@@ -100,7 +102,7 @@ final class BenchCommand implements Callable<Integer> {
         (nothingNamed ? List.of(example(onGpu)) : shards).stream().map(this::parse).toList();
     cases.forEach(each -> settings.requireFit(each.batch().keyedMachine()));
     Supplier<Backend> backends =
-        () -> Backends.open(choice.gpu().map(GpuInfo::ordinal), settings, profile ? kernels : null);
+        () -> Backends.open(choice.gpu().map(GpuInfo::ordinal), settings.ofDevice(), profile ? kernels : null);
     Benchmark benchmark = new Benchmark(backends, PeerReports.read(peers), runs, kernels::clear);
     spec.commandLine().getErr().println(choice.sentence("This machine"));
     spec.commandLine().getOut().println(Row.HEADER);
@@ -126,7 +128,7 @@ final class BenchCommand implements Callable<Integer> {
     }
     if (!curveCases.isEmpty()) {
       try (Backend backend = backends.get();
-          Engine engine = Backends.openEngine(backend, settings)) {
+          Engine engine = CurveDevice.openEngine(backend, settings.ofDevice())) {
         CurveBenchmark curves = new CurveBenchmark(engine, onGpu, runs, kernels::clear);
         curveCases.forEach(each -> report(List.of(curves.measure(each))));
       }

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.time.Instant;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.shardspark.internal.driver.ProgramJob;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.JsonReport;
+import org.shardspark.internal.request.ProgramRequest;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,7 +60,7 @@ final class BenchProgramCommand implements Runnable {
               + " is not empty, and a resumed request would not be timed whole. Name a new one.");
     }
     SparkConf properties = cluster.complete(conf.spark());
-    Settings settings = Settings.of(properties);
+    Settings settings = SparkSettings.of(properties);
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       for (int i = 0; i < requests; i++) {
         Request timed = time(spark, folders.folder(Integer.toString(i)), settings);
@@ -69,9 +71,9 @@ final class BenchProgramCommand implements Runnable {
 
   private Request time(JavaSparkContext spark, HadoopFolder proofs, Settings settings) {
     Instant start = Instant.now();
-    ProgramJob job = new ProgramJob(guest.read(conf), proofs, settings);
+    ProgramRequest job = new ProgramRequest(guest.read(conf), proofs, settings);
     double prepared = secondsSince(start);
-    var unused = job.run(spark, spec.commandLine().getErr()::println);
+    var unused = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);
     return new Request(proofs.location(), start.toEpochMilli(), prepared, secondsSince(start));
   }
 

@@ -4,10 +4,11 @@ import java.util.concurrent.Callable;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.check.CheckReport;
-import org.shardspark.internal.driver.CheckJob;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.report.JsonReport;
+import org.shardspark.internal.request.CheckRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,10 +33,10 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SparkConf properties = cluster.complete(conf.spark());
-    CheckJob job = new CheckJob(conf.folder(location), Settings.of(properties));
+    CheckRequest job = new CheckRequest(conf.folder(location), SparkSettings.of(properties));
     CheckReport report;
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
-      report = job.run(spark, spec.commandLine().getErr()::println);
+      report = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);
     }
     spec.commandLine().getOut().println(json ? asJson(report) : report.text());
     if (!report.valid()) {

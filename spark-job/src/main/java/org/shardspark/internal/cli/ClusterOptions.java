@@ -5,13 +5,15 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.conf.LocalMaster;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.Gangs;
-import org.shardspark.internal.executor.LocalMaster;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopLogin;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,7 +49,7 @@ final class ClusterOptions {
     BuiltInConf.properties("defaults.conf").forEach(conf::setIfMissing);
     Optional<LocalMaster> master = LocalMaster.parse(conf.get("spark.master"));
     master.ifPresent(local -> fit(conf, local));
-    Settings settings = Settings.of(conf);
+    Settings settings = SparkSettings.of(conf);
     shareExecutors(conf, settings);
     Gangs.requireRoom(conf, settings);
     return master.isPresent() ? LoopbackConf.of(conf) : conf;
@@ -74,7 +76,7 @@ final class ClusterOptions {
   /** A card takes several tasks at once. One task on the CPU keeps all of an executor busy. */
   private static void shareExecutors(SparkConf conf, Settings settings) {
     if (conf.contains(EXECUTOR_GPUS)) {
-      double roundedDown = Math.floor(1e4 / settings.tasksPerGpu()) / 1e4;
+      double roundedDown = Math.floor(1e4 / settings.ofDevice().tasksPerGpu()) / 1e4;
       conf.setIfMissing(TASK_GPUS, Double.toString(roundedDown));
     }
     if (settings.device() == Settings.Device.CPU
@@ -114,6 +116,8 @@ final class ClusterOptions {
     @Override
     public void close() {
       Waits.despiteInterrupt(super::close);
+      // A device that closes stores the kernels that it was compiling.
+      Waits.despiteInterrupt(ExecutorState.WARM::closeIdle);
     }
   }
 }

@@ -3,9 +3,9 @@ package org.shardspark.internal.cli;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.shardspark.internal.executor.ExecutorState;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.grumpkinjob.Cluster;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFile;
 import org.shardspark.internal.storage.HadoopFolder;
 import picocli.CommandLine.Mixin;
@@ -37,9 +37,7 @@ final class CurveOptions {
     SparkConf properties = options.complete(conf.spark());
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       work.accept(
-          new Cluster(spark, Settings.of(properties), spec.commandLine().getErr()::println));
-    } finally {
-      ExecutorState.closeIdle();
+          new Cluster(spark, SparkSettings.of(properties), spec.commandLine().getErr()::println));
     }
   }
 

@@ -3,7 +3,7 @@ package org.shardspark.internal.cli;
 import java.util.Optional;
 import org.apache.spark.SparkConf;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that use a device. */

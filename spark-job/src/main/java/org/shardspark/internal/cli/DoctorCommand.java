@@ -6,10 +6,11 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
-import org.shardspark.internal.driver.Doctor;
-import org.shardspark.internal.executor.Checkup;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.doctor.Checkup;
+import org.shardspark.internal.doctor.Doctor;
 import org.shardspark.internal.report.SystemException;
+import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -30,7 +31,7 @@ final class DoctorCommand implements Runnable {
         cluster
             .complete(conf.spark())
             .setIfMissing("spark.scheduler.minRegisteredResourcesRatio", "1");
-    Settings settings = Settings.of(properties);
+    Settings settings = SparkSettings.of(properties);
     PrintWriter out = spec.commandLine().getOut();
     Consumer<String> progress = spec.commandLine().getErr()::println;
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 final class GuestOptions {
   private static final List<String> STDIN_FORMATS = List.of("bytes", "sp1");
 
-  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 program, instead of a batch.")
+  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 program.")
   private @Nullable String elf;
 
   @Option(

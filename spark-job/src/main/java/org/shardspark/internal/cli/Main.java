@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     subcommands = {
+      ExecuteCommand.class,
       ProveCommand.class,
       SweepCommand.class,
       VerifyCommand.class,

@@ -5,11 +5,12 @@ import java.util.Locale;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.driver.ProgramJob;
-import org.shardspark.internal.driver.ProveJob;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Words;
+import org.shardspark.internal.request.BatchRequest;
+import org.shardspark.internal.request.ProgramRequest;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -52,25 +53,26 @@ final class ProveCommand implements Runnable {
 
   private void proveBatch(String location) {
     SparkConf properties = cluster.complete(conf.spark());
-    ProveJob job = new ProveJob(conf.folder(location), conf.folder(out), Settings.of(properties));
+    BatchRequest job = new BatchRequest(conf.folder(location), conf.folder(out), SparkSettings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
-      report(job.run(spark, spec.commandLine().getErr()::println), start);
+      report(job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println), start);
     }
   }
 
   private void proveProgram() {
     SparkConf properties = cluster.complete(conf.spark());
-    ProgramJob job = new ProgramJob(guest.read(conf), conf.folder(out), Settings.of(properties));
+    ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), SparkSettings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
-      ProgramJob.Result result = job.run(spark, spec.commandLine().getErr()::println);
+      Manifest manifest = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);
       PrintWriter results = spec.commandLine().getOut();
-      result
+      manifest
+          .run()
           .cycles()
           .ifPresent(
               cycles -> results.printf(Locale.ROOT, "The program ran for %,d cycles.%n", cycles));
-      report(result.manifest(), start);
+      report(manifest, start);
     }
   }
 

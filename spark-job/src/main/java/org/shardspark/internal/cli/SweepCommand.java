@@ -9,9 +9,11 @@ import java.util.stream.Collectors;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.driver.Sweep;
-import org.shardspark.internal.executor.Settings;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.request.Sweep;
+import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -50,13 +52,13 @@ final class SweepCommand implements Runnable {
   @Override
   public void run() {
     SparkConf properties = cluster.complete(conf.spark());
-    Settings settings = Settings.of(properties);
+    Settings settings = SparkSettings.of(properties);
     List<Sweep.Verdict> verdicts = new ArrayList<>();
     try {
       new Sweep(
-              conf.folder(inbox), conf.folder(out), Settings.duration("--settle", settle), settings)
+              conf.folder(inbox), conf.folder(out), SparkSettings.duration("--settle", settle), settings)
           .run(
-              job -> job.run(spark(properties), spec.commandLine().getErr()::println),
+              job -> job.run(new SparkScheduler(spark(properties)), spec.commandLine().getErr()::println),
               verdict -> {
                 spec.commandLine().getOut().println(verdict.batch() + ": " + verdict.sentence());
                 verdicts.add(verdict);

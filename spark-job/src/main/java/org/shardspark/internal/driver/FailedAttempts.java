@@ -52,6 +52,10 @@ final class FailedAttempts extends SparkListener {
     return started;
   }
 
+  boolean hasHeardAll() {
+    return stageEnded.getCount() == 0;
+  }
+
   Optional<String> first() {
     return Optional.ofNullable(first);
   }

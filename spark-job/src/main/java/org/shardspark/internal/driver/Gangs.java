@@ -8,15 +8,15 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.Utils;
-import org.shardspark.internal.exchange.DriverRpc;
+import org.shardspark.internal.conf.LocalMaster;
 import org.shardspark.internal.exchange.Hub;
+import org.shardspark.internal.executor.DriverRpc;
 import org.shardspark.internal.executor.Gang;
-import org.shardspark.internal.executor.LocalMaster;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.settings.Settings;
 
 /** Starts tasks that exchange through the driver, all at once, in gangs of {@code --split}. */
 public final class Gangs {
@@ -26,7 +26,7 @@ public final class Gangs {
   private static final Duration BEFORE_FEWER_GANGS = Duration.ofSeconds(10);
 
   /** The work of one member. */
-  interface Task extends Serializable {
+  public interface Task extends Serializable {
     String run(Gang gang, TaskContext context);
   }
 
@@ -36,7 +36,7 @@ public final class Gangs {
   private int mostGangs = Integer.MAX_VALUE;
   private boolean hasStarted;
 
-  Gangs(JavaSparkContext spark, Settings settings, Consumer<String> progress) {
+  public Gangs(JavaSparkContext spark, Settings settings, Consumer<String> progress) {
     this.spark = spark;
     this.settings = settings;
     this.progress = progress;
@@ -62,7 +62,7 @@ public final class Gangs {
   }
 
   /** How many gangs there is room for, with an executor for each member. Waits for one. */
-  int count() {
+  public int count() {
     if (spark.isLocal()) {
       return 1;
     }
@@ -91,7 +91,7 @@ public final class Gangs {
    * @param results is given each task's result as it arrives
    * @return why a task failed, if one did
    */
-  Optional<String> attempt(
+  public Optional<String> attempt(
       TaskStream.Names names, int gangs, Task task, Consumer<TaskStream.Result> results) {
     int members = gangs * settings.split();
     Hub hub = new Hub(gangs, settings.split());

@@ -6,9 +6,9 @@ import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.shardspark.internal.exchange.Link;
-import org.shardspark.internal.executor.ShardOutcome;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.prover.Stage;
+import org.shardspark.internal.shard.ProveShard;
 
 /** The totals of an application's jobs, as the source "shardspark" of the driver's metrics. */
 final class Metrics implements org.apache.spark.metrics.source.Source {
@@ -21,7 +21,7 @@ final class Metrics implements org.apache.spark.metrics.source.Source {
   /** Sinks that list the metrics once must find them all from the start. */
   private Metrics() {
     List.of("shardsProved", "shardsKept", "cells", "retries").forEach(registry::counter);
-    Stream.concat(Progress.STEPS.stream(), Stream.of(Stage.values()).map(Stage::label))
+    Stream.concat(ProveShard.STEPS.stream(), Stream.of(Stage.values()).map(Stage::label))
         .forEach(step -> registry.counter("micros." + step));
     registry.counter("micros." + Link.STEP);
     registry.registerGauge("peakDeviceBytes", peakDeviceBytes::get);
@@ -38,12 +38,11 @@ final class Metrics implements org.apache.spark.metrics.source.Source {
     return metrics;
   }
 
-  void add(ShardOutcome.Done outcome) {
-    if (outcome instanceof ShardOutcome.Kept) {
+  void add(Manifest.Shard shard, boolean kept) {
+    if (kept) {
       registry.counter("shardsKept").inc();
       return;
     }
-    Manifest.Shard shard = outcome.entry();
     registry.counter("shardsProved").inc();
     registry.counter("cells").inc(shard.cells());
     registry.counter("retries").inc(shard.usage().retries());

@@ -15,6 +15,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
@@ -56,11 +57,17 @@ public final class TaskStream implements AutoCloseable {
   private final SparkContext spark;
   private final FailedAttempts listener;
   private final BlockingQueue<Supplier<Result>> arrivals = new LinkedBlockingQueue<>();
+  private final Consumer<Supplier<Result>> taker;
   private final SimpleFutureAction<BoxedUnit> job;
 
   private TaskStream(
-      SparkContext spark, RDD<String> results, Names names, Consumer<String> failures) {
+      SparkContext spark,
+      RDD<String> results,
+      Names names,
+      Consumer<String> failures,
+      @Nullable Consumer<Supplier<Result>> taker) {
     this.spark = spark;
+    this.taker = taker == null ? arrivals::add : taker;
     this.listener = new FailedAttempts(results.id(), names, failures);
     List<Object> partitions =
         IntStream.range(0, results.getNumPartitions()).<Object>mapToObj(i -> i).toList();
@@ -75,7 +82,20 @@ public final class TaskStream implements AutoCloseable {
   public static TaskStream submit(
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
-    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures);
+    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, null);
+  }
+
+  /** {@code taker} gets on Spark's threads what {@link #next} would give. */
+  static TaskStream submitTo(
+      Consumer<Supplier<Result>> taker,
+      JavaSparkContext spark,
+      Names names,
+      int partitions,
+      Task task,
+      Consumer<String> failures) {
+    RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
+    return submit(
+        spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, taker);
   }
 
   /** With the preferred locations of each partition. */
@@ -88,7 +108,7 @@ public final class TaskStream implements AutoCloseable {
     List<Tuple2<String, Seq<String>>> partitions =
         places.stream().map(near -> new Tuple2<>("", seq(near))).toList();
     RDD<String> nothing = spark.sc().makeRDD(seq(partitions), STRINGS);
-    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures);
+    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, null);
   }
 
   /** As a barrier stage: Spark starts all tasks or none, and fails the job with any of them. */
@@ -96,16 +116,20 @@ public final class TaskStream implements AutoCloseable {
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
     return submit(
-        spark, names, nothing.barrier().mapPartitions(new Body(task), false, STRINGS), failures);
+        spark, names, nothing.barrier().mapPartitions(new Body(task), false, STRINGS), failures, null);
   }
 
   private static TaskStream submit(
-      JavaSparkContext spark, Names names, RDD<String> results, Consumer<String> failures) {
+      JavaSparkContext spark,
+      Names names,
+      RDD<String> results,
+      Consumer<String> failures,
+      @Nullable Consumer<Supplier<Result>> taker) {
     results.setName(names.job());
     String callersDescription = spark.getLocalProperty(DESCRIPTION);
     spark.setLocalProperty(DESCRIPTION, names.job());
     try {
-      return new TaskStream(spark.sc(), results, names, failures);
+      return new TaskStream(spark.sc(), results, names, failures, taker);
     } finally {
       spark.setLocalProperty(DESCRIPTION, callersDescription);
     }
@@ -131,26 +155,39 @@ public final class TaskStream implements AutoCloseable {
     }
   }
 
+  /** Whether it can be closed without a wait. */
+  boolean hasEnded() {
+    return job.isCompleted() && listener.hasHeardAll();
+  }
+
+  void cancel() {
+    if (!spark.isStopped() && !job.isCompleted()) {
+      job.cancel();
+    }
+  }
+
   @Override
   public void close() {
+    cancel();
     if (!spark.isStopped()) {
-      job.cancel();
       listener.awaitLastEvent();
       spark.removeSparkListener(listener);
     }
   }
 
   private BoxedUnit arrived(Object partition, String text) {
-    arrivals.add(() -> new Result((Integer) partition, text));
+    taker.accept(() -> new Result((Integer) partition, text));
     return BoxedUnit.UNIT;
   }
 
   private boolean ended(Try<BoxedUnit> outcome) {
-    return outcome.isFailure()
-        && arrivals.add(
-            () -> {
-              throw gaveUp(outcome.failed().get());
-            });
+    if (outcome.isFailure()) {
+      taker.accept(
+          () -> {
+            throw gaveUp(outcome.failed().get());
+          });
+    }
+    return true;
   }
 
   private static <T> Seq<T> seq(List<T> list) {

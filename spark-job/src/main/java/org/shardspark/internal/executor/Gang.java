@@ -5,9 +5,9 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import java.io.Serializable;
 import java.util.Arrays;
 import org.apache.spark.TaskContext;
-import org.shardspark.internal.exchange.DriverRpc;
 import org.shardspark.internal.exchange.Link;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.settings.Settings;
 
 /**
  * How the tasks of one attempt at split shards find each other.

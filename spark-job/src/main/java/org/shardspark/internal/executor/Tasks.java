@@ -1,32 +1,26 @@
 package org.shardspark.internal.executor;
 
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.time.Instant;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.spark.BarrierTaskContext;
 import org.apache.spark.TaskContext;
-import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.backend.device.Resource;
-import org.shardspark.internal.exchange.DriverRpc;
+import org.apache.spark.TaskContext$;
+import org.shardspark.internal.device.DeviceChoice;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.program.Execution;
-import org.shardspark.internal.program.Scratch;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.HostException;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
-import org.shardspark.internal.split.Reducer;
-import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.work.Watchdog;
 import org.slf4j.LoggerFactory;
 
-/** The tasks of a job. They sort failures into those that Spark retries and the rest. */
+/** Runs a task under its deadlines, and sorts its failures into those that Spark retries and the rest. */
 public final class Tasks {
   /** Shutdown hooks may wait for a device that no longer answers. */
   private static final Executor WHEN_EXIT_HANGS =
@@ -37,123 +31,19 @@ public final class Tasks {
 
   private Tasks() {}
 
-  /** With a gang, the task is one member of the shard's split. */
-  public static ShardOutcome prove(JobSpec job, int shard, Optional<Gang> gang, TaskContext task) {
-    return onShard(job, shard, gang, task, ShardWork::run);
-  }
-
-  public static ShardOutcome check(JobSpec job, int shard, TaskContext task) {
-    return onShard(job, shard, Optional.empty(), task, ShardWork::check);
-  }
-
-  private static ShardOutcome onShard(
-      JobSpec job,
-      int shard,
-      Optional<Gang> gang,
-      TaskContext task,
-      Function<ShardWork, ShardOutcome> work) {
-    int earlierAttempts = gang.map(Gang::attempt).orElse(task.attemptNumber());
-    String subject = "Shard " + shard;
-    Timeline timeline = new Timeline(job.start());
-    return attempt(
-        subject,
-        job,
-        task,
-        watchdog -> {
-          // The machine is parsed on another thread while this one wakes the CUDA driver.
-          try (Lease<Source.Shards> source = ExecutorState.source(job);
-              Scratch scratch = new Scratch()) {
-            DeviceChoice choice = choose(job.settings(), task, watchdog);
-            Steps steps = new Steps(task, earlierAttempts, watchdog, timeline);
-            Reducer members =
-                gang.<Reducer>map(others -> others.join(job.settings(), task))
-                    .orElse(Reducer.ALONE);
-            return work.apply(new ShardWork(job, shard, source, choice, scratch, steps, members));
-          }
-        });
-  }
-
-  /** {@code log} names the driver's receiver of what the guest prints. */
-  public static ShardOutcome execute(
-      JobSpec job, Execution execution, URI work, String log, TaskContext task) {
-    return attempt(
-        "Execution",
-        job,
-        task,
-        watchdog -> {
-          Runnable progress = () -> watchdog.begin("execute");
-          progress.run();
-          Function<String, Object> driver = DriverRpc.connect(log, job.settings().stepTimeout());
-          execution.run(
-              HadoopFolder.at(work, job.hadoop().value().value()).ownerOnly(),
-              progress,
-              lines -> {
-                Object unused = driver.apply(lines);
-              });
-          return new ShardOutcome.Executed();
-        });
-  }
-
-  /** A task on Grumpkin. {@code failed} makes the result of a failure that no retry cures. */
-  public static <T> T compute(
-      String subject,
-      Settings settings,
-      TaskContext task,
-      Function<CurveTask, T> work,
-      Function<Failure, T> failed) {
-    return attempt(
-        subject,
-        settings,
-        task,
-        watchdog -> {
-          Steps steps =
-              new Steps(task, task.attemptNumber(), watchdog, new Timeline(Instant.now()));
-          return CurveTask.run(choose(settings, task, watchdog), settings, steps, work);
-        },
-        failed);
-  }
-
-  /** A single step of a proof, which takes a turn on the device as a whole one would. */
-  @SuppressWarnings("try")
-  public static ShardOutcome step(
-      String name, Settings settings, TaskContext task, Function<Backend, ShardOutcome> work) {
-    return attempt(
-        name,
-        settings,
-        task,
-        watchdog -> {
-          Device.Key key = Device.Key.of(choose(settings, task, watchdog), settings);
-          try (Lease<Device> device = ExecutorState.device(key);
-              Resource admission = watchdog.step("open", device::get).admitShard();
-              Resource turn = device.get().takeTurn()) {
-            return watchdog.step("compute", () -> work.apply(device.get().backend()));
-          }
-        },
-        failure -> new ShardOutcome.Failed(failure.in(name)));
-  }
-
-  private static DeviceChoice choose(Settings settings, TaskContext task, Watchdog watchdog) {
+  /** {@code turn} spreads a local master's tasks over its cards. */
+  public static DeviceChoice choose(
+      Settings settings, TaskContext task, int turn, Watchdog watchdog) {
     try {
-      return watchdog.step("open", () -> ExecutorState.choose(settings, task));
+      return watchdog.step("open", () -> ExecutorState.choose(settings, task, turn));
     } catch (DeviceException unusable) {
       // Another executor may have a card that works.
       throw ExecutorState.isDriver() ? new NoDevice(unusable) : unusable;
     }
   }
 
-  private static ShardOutcome attempt(
-      String subject, JobSpec job, TaskContext task, Function<Watchdog, ShardOutcome> work) {
-    return attempt(
-        subject,
-        job.settings(),
-        task,
-        work,
-        // A report names its shard itself.
-        failure ->
-            new ShardOutcome.Failed(failure.report() == null ? failure.in(subject) : failure));
-  }
-
-  private static <T> T attempt(
+  /** {@code failed} makes the result of a failure that no retry cures. */
+  public static <T> T attempt(
       String subject,
       Settings settings,
       TaskContext task,
@@ -161,7 +51,12 @@ public final class Tasks {
       Function<Failure, T> failed) {
     Watchdog watchdog = new Watchdog(settings.stepTimeout());
     try {
-      return watchdog.run(task, () -> work.apply(watchdog));
+      return watchdog.run(
+          task::isInterrupted,
+          () -> {
+            TaskContext$.MODULE$.setTaskContext(task);
+            return work.apply(watchdog);
+          });
     } catch (BadInputException | InvalidException | HostException | NoDevice e) {
       return failed.apply(forGood(subject, e));
     } catch (DeviceException e) {
@@ -179,7 +74,7 @@ public final class Tasks {
       // Whoever cancels a job wants the card back now. But a split's members are also killed when
       // one of them fails, and the next attempt needs their devices.
       if (task.isInterrupted() && !(task instanceof BarrierTaskContext)) {
-        ExecutorState.closeIdle();
+        ExecutorState.WARM.devices().closeIdle();
       }
     }
   }
@@ -187,7 +82,7 @@ public final class Tasks {
   /** An executor ends, so that Spark starts another. A driver's JVM is the user's, and stays. */
   private static Failure giveUpJvm(String subject, DeviceException lost) {
     if (ExecutorState.isDriver()) {
-      ExecutorState.abandonDevices();
+      ExecutorState.WARM.devices().abandonAll();
       String remedy = " The device is lost to this JVM; run again in a new one to resume.";
       return forGood(subject, new SystemException(Failure.sentence(lost) + remedy, lost));
     }

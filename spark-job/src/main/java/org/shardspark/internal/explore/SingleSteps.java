@@ -1,22 +1,19 @@
 package org.shardspark.internal.explore;
 
-import java.io.Serializable;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.check.Member;
-import org.shardspark.internal.driver.TaskStream;
-import org.shardspark.internal.executor.ExecutorState;
-import org.shardspark.internal.executor.Settings;
-import org.shardspark.internal.executor.ShardOutcome;
-import org.shardspark.internal.executor.Tasks;
-import org.shardspark.internal.executor.Wire;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.shard.DeviceStep;
 import org.shardspark.internal.singlestep.ChipColumns;
 import org.shardspark.internal.singlestep.FirstRound;
 import org.shardspark.internal.singlestep.PartialSums;
@@ -26,6 +23,8 @@ import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.Witness;
 import org.shardspark.internal.transcript.Challenger;
+import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Scheduler;
 import org.slf4j.LoggerFactory;
 
 /** Steps of a proof on their own. Each is one task, on the device that would prove. */
@@ -33,16 +32,12 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
   private static final int MAX_CHUNKS = 4096;
   private static final int PIECE_CELLS = 1 << 22;
 
-  private interface Step extends Serializable {
-    ShardOutcome on(Backend backend);
-  }
-
   public int[] cosetDft(Polynomials columns, int shift) {
     if (shift <= 0 || shift >= columns.field().p()) {
       throw new BadInputException(
           "%s is no shift. Give one from 1 to %s.".formatted(shift, columns.field().p() - 1));
     }
-    return cells("The DFT", backend -> new ShardOutcome.Cells(columns.evaluate(backend, shift)));
+    return cells("The DFT", backend -> columns.evaluate(backend, shift));
   }
 
   public List<Integer> commit(Polynomials columns) {
@@ -68,13 +63,14 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
                   Math.max(2, (1 << Bits.logCeiling(height)) / MAX_CHUNKS)));
     }
     RemoteBatch remote = RemoteBatch.of(spark, folder);
-    Step step =
-        backend ->
-            new ShardOutcome.Summed(firstRound(remote.open(), chip, shard, chunkRows, backend));
-    return ((ShardOutcome.Summed) run("The zerocheck", step)).sums();
+    return run(
+        new DeviceStep<>(
+            "The zerocheck",
+            PartialSums.class,
+            backend -> firstRound(remote.open(), chip, shard, chunkRows, backend)));
   }
 
-  private static ShardOutcome commit(Batch batch, int shard, Backend backend) {
+  private static int[] commit(Batch batch, int shard, Backend backend) {
     try (ShardProver prover =
         batch.keyedMachine().openProver(backend, batch.readPreprocessed(ByteBuffer::allocate))) {
       return cellsOf(prover.commit(batch.readShard(shard, ByteBuffer::allocate)));
@@ -101,27 +97,21 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
             new FirstRound(member, columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
   }
 
-  private int[] cells(String name, Step step) {
-    return ((ShardOutcome.Cells) run(name, step)).cells();
+  private int[] cells(String name, DeviceStep.Step<int[]> step) {
+    return run(new DeviceStep<>(name, int[].class, step));
   }
 
-  private ShardOutcome run(String name, Step step) {
-    Settings chosen = settings;
-    try (TaskStream tasks =
-        TaskStream.submit(
-            spark,
-            new TaskStream.Names(name, partition -> name),
-            1,
-            task -> Wire.encode(Tasks.step(name, chosen, task, step::on)),
-            LoggerFactory.getLogger(SingleSteps.class)::warn)) {
-      return ShardOutcome.decode(tasks.next().text());
-    } finally {
-      ExecutorState.closeIdle();
+  private <R> R run(DeviceStep<R> step) {
+    Scheduler.Session session =
+        new SparkScheduler(spark)
+            .begin(settings, Instant.now(), LoggerFactory.getLogger(SingleSteps.class)::warn);
+    try (Graph graph = new Graph(session, "a proof")) {
+      return graph.await(graph.add(step));
     }
   }
 
-  private static ShardOutcome cellsOf(Digest digest) {
-    return new ShardOutcome.Cells(IntStream.range(0, Digest.LENGTH).map(digest::word).toArray());
+  private static int[] cellsOf(Digest digest) {
+    return IntStream.range(0, Digest.LENGTH).map(digest::word).toArray();
   }
 
   private static List<Integer> boxed(int[] cells) {

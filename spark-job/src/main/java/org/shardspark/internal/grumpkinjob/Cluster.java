@@ -17,14 +17,13 @@ import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.driver.TaskStream;
-import org.shardspark.internal.executor.CurveTask;
 import org.shardspark.internal.executor.ExecutorState;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.executor.Tasks;
-import org.shardspark.internal.executor.Wire;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.Words;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFile;
+import org.shardspark.internal.work.Wire;
 
 /** Runs stages of tasks that each reduce a range to a small value. */
 public final class Cluster {
@@ -59,15 +58,17 @@ public final class Cluster {
     public String run(TaskContext context) {
       Range range = Range.part(items, parts, context.partitionId());
       return Wire.encode(
-          Tasks.compute(
+          Tasks.attempt(
               "Range " + context.partitionId(),
               settings,
               context,
-              task -> {
-                String value = Wire.encode(work.run(range, task, hadoop.value().value()));
-                return new Reply(null, value, task.choice(), ExecutorState.place());
-              },
+              watchdog -> CurveTask.run(settings, context, watchdog, task -> reply(range, task)),
               failure -> new Reply(failure, "", "", "")));
+    }
+
+    private Reply reply(Range range, CurveTask task) {
+      String value = Wire.encode(work.run(range, task, hadoop.value().value()));
+      return new Reply(null, value, task.choice(), ExecutorState.place());
     }
   }
 

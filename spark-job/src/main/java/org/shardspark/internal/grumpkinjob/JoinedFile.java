@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.TaskContext;
-import org.shardspark.internal.executor.CurveTask;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.storage.HadoopFile;

@@ -4,8 +4,6 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.executor.BaseCache;
-import org.shardspark.internal.executor.CurveTask;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Engine;

@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.shardspark.internal.executor.CurveTask;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.storage.HadoopFile;

@@ -16,10 +16,10 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.TaskCompletionListener;
-import org.shardspark.internal.executor.Wire;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.table.QueryFailure;
 import org.shardspark.internal.table.Source;
+import org.shardspark.internal.work.Wire;
 import scala.Tuple2;
 
 /**

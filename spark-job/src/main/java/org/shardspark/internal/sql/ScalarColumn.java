@@ -22,7 +22,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.executor.Wire;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
@@ -35,6 +34,7 @@ import org.shardspark.internal.table.BadCell;
 import org.shardspark.internal.table.Cells;
 import org.shardspark.internal.table.Header;
 import org.shardspark.internal.table.QueryFailure;
+import org.shardspark.internal.work.Wire;
 
 /** A DataFrame's column as a file of Grumpkin's scalars. Each sorted partition is a part of it. */
 public final class ScalarColumn {

@@ -3,8 +3,8 @@ package org.shardspark.internal.sql;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.settings.Settings;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** What the job takes from a session of Spark SQL. */

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.executor.SelfTestMachine;
+import org.shardspark.internal.doctor.SelfTestMachine;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.sp1.Sp1KeyedMachine;
 import org.shardspark.internal.sp1.machine.Machine;

@@ -13,8 +13,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.executor.Settings;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine;
 
 class ClusterOptionsTest {

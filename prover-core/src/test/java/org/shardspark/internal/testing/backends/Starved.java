@@ -28,6 +28,11 @@ public record Starved(Backend backend) implements Backend {
   }
 
   @Override
+  public long room() {
+    return backend.room();
+  }
+
+  @Override
   public Workspace openResident(Field field, long bytes) {
     return backend.openResident(field, bytes);
   }

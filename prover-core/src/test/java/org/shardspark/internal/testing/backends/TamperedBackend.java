@@ -37,6 +37,11 @@ public record TamperedBackend(Backend backend, Tampering tampering) implements B
   }
 
   @Override
+  public long room() {
+    return backend.room();
+  }
+
+  @Override
   public Workspace openResident(Field field, long bytes) {
     return backend.openResident(field, bytes);
   }

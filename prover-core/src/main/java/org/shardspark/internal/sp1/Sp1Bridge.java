@@ -1,0 +1,24 @@
+package org.shardspark.internal.sp1;
+
+import java.util.List;
+import java.util.Map;
+import org.shardspark.internal.system.BridgeProgram;
+
+/** {@code bridges/sp1}. */
+final class Sp1Bridge implements BridgeProgram {
+  /** SP1 reads these. Left to each executor's environment, they would move the shards' ends. */
+  private static final List<String> UNWANTED_VARIABLES =
+      List.of("HEIGHT_THRESHOLD", "MINIMAL_TRACE_CHUNK_THRESHOLD", "TRACE_FILE");
+
+  @Override
+  public String name() {
+    return "shardspark-sp1";
+  }
+
+  @Override
+  public void configure(Map<String, String> environment, int shardCells, int threads) {
+    environment.keySet().removeAll(UNWANTED_VARIABLES);
+    environment.put("ELEMENT_THRESHOLD", Integer.toString(shardCells));
+    environment.put("RAYON_NUM_THREADS", Integer.toString(threads));
+  }
+}

@@ -1,0 +1,54 @@
+package org.shardspark.internal.bridge;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import java.util.Map;
+
+/** The header of a frame from the bridge. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+@JsonSubTypes({
+  @JsonSubTypes.Type(name = "hello", value = Answer.Hello.class),
+  @JsonSubTypes.Type(name = "loaded", value = Answer.Loaded.class),
+  @JsonSubTypes.Type(name = "file", value = Answer.File.class),
+  @JsonSubTypes.Type(name = "ready", value = Answer.Ready.class),
+  @JsonSubTypes.Type(name = "printed", value = Answer.Printed.class),
+  @JsonSubTypes.Type(name = "running", value = Answer.Running.class),
+  @JsonSubTypes.Type(name = "shard", value = Answer.Shard.class),
+  @JsonSubTypes.Type(name = "halted", value = Answer.Halted.class),
+  @JsonSubTypes.Type(name = "trace", value = Answer.Trace.class),
+  @JsonSubTypes.Type(name = "failure", value = Answer.Failed.class)
+})
+sealed interface Answer {
+  /** It ends its request. */
+  sealed interface Last extends Answer {}
+
+  record Hello(int protocol) implements Last {}
+
+  record Loaded() implements Last {}
+
+  /** With a file of the program's setup. */
+  record File(String name) implements Answer {}
+
+  /** The digests of those files. */
+  record Ready(String machine, String key, String preprocessed) implements Last {}
+
+  /** A piece of the guest's log, which the bridge has bounded and made printable. */
+  record Printed(String text) implements Answer {}
+
+  /** Comes about once a second while the guest runs. */
+  record Running(long cycles) implements Answer {}
+
+  /** With its checkpoint. */
+  record Shard(String kind, long cells) implements Answer {}
+
+  /** With the output. {@code kinds} are those of the shards, in the verifier's order. */
+  record Halted(long cycles, Map<String, Long> calls, List<String> kinds, boolean hasOutput)
+      implements Last {}
+
+  /** With a trace file. */
+  record Trace(String headerDigest) implements Last {}
+
+  /** {@code kind} is "input" if no retry would cure it. */
+  record Failed(String kind, String message) implements Last {}
+}

@@ -1,0 +1,220 @@
+package org.shardspark.internal.bridge;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.format.Folder;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.format.SetupDigests;
+import org.shardspark.internal.format.StoredTrace;
+import org.shardspark.internal.report.Failure;
+
+/**
+ * A long-lived bridge that has loaded one program. It does one request at a time. A failure that it
+ * reports leaves it ready for the next, and any other does not.
+ */
+public final class Bridge implements Resource {
+  /** As {@code skip} of {@link #execute}. */
+  public static final long ALL_SHARDS = Long.MAX_VALUE;
+
+  public static final String REMEDY = "Build the bridge from this release.";
+
+  private static final int PROTOCOL = 2;
+  private static final Pattern KIND = Pattern.compile("[a-z0-9_]{1,40}");
+
+  /** Hears of a run as it goes. The guest waits for it. */
+  public interface Listener {
+    /** A piece of the guest's log. */
+    void printed(String text);
+
+    /** About once a second. */
+    default void running() {}
+
+    /** The {@code index}-th shard of its kind, unless it is skipped. */
+    default void cut(String kind, int index, InputStream checkpoint, long bytes) {}
+
+    /** What the guest has committed to, if it has. */
+    void output(byte[] bytes);
+  }
+
+  private final BridgeProcess process;
+  private final Frames frames;
+  private boolean inRequest = true;
+
+  private Bridge(BridgeKey key) {
+    this.process = new BridgeProcess(key);
+    this.frames = new Frames(Channels.newInputStream(process), Channels.newOutputStream(process));
+  }
+
+  public static Bridge start(BridgeKey key, GuestFile elf) {
+    Bridge bridge = new Bridge(key);
+    try {
+      if (bridge.expect(Answer.Hello.class).protocol() != PROTOCOL) {
+        throw bridge.process.ofAnotherRelease();
+      }
+      bridge.send(new Request.Load(elf.shownName()), elf);
+      Answer unused = bridge.expect(Answer.Loaded.class);
+      return bridge;
+    } catch (RuntimeException e) {
+      bridge.close();
+      throw e;
+    }
+  }
+
+  public ProgramFiles setUp() {
+    send(new Request.SetUp(), new byte[0]);
+    Map<String, byte[]> files = new HashMap<>();
+    Answer answer = receive();
+    for (; answer instanceof Answer.File file; answer = receive()) {
+      files.put(file.name(), wholeBody());
+    }
+    Answer.Ready ready = as(Answer.Ready.class, answer);
+    return new ProgramFiles(
+        new SetupDigests(ready.machine(), ready.key(), ready.preprocessed()), files);
+  }
+
+  /** Comes before {@link #execute}, once for each buffer. */
+  public void addInput(GuestFile input) {
+    send(new Request.Input(input.shownName()), input);
+  }
+
+  /** Runs the program to its end. The listener does not hear of the first {@code skip} shards. */
+  public Halt execute(Invocation how, long skip, Listener listener) {
+    send(
+        new Request.Execute(
+            how.elfName(), how.stdinFormat(), how.maxCycles(), how.maxShards(), skip),
+        new byte[0]);
+    Map<String, Integer> counts = new HashMap<>();
+    long shards = 0;
+    long cells = 0;
+    while (true) {
+      Answer answer = receive();
+      if (answer instanceof Answer.Printed piece) {
+        listener.printed(piece.text());
+      } else if (answer instanceof Answer.Running) {
+        listener.running();
+      } else if (answer instanceof Answer.Shard shard && KIND.matcher(shard.kind()).matches()) {
+        int index = counts.merge(shard.kind(), 1, Integer::sum) - 1;
+        cells += shard.cells();
+        if (shards++ >= skip) {
+          listener.cut(shard.kind(), index, frames.body(), frames.unread());
+        }
+      } else {
+        Answer.Halted end = as(Answer.Halted.class, answer);
+        if (end.hasOutput()) {
+          listener.output(wholeBody());
+        }
+        List<Halt.Kind> kinds =
+            end.kinds().stream()
+                .map(kind -> new Halt.Kind(kind, counts.getOrDefault(kind, 0)))
+                .toList();
+        return new Halt(end.cycles(), new TreeMap<>(end.calls()), kinds, cells);
+      }
+    }
+  }
+
+  /** Builds a shard's trace. It can be read once, straight from the pipe, until the next request. */
+  public StoredTrace expand(String elfName, byte[] checkpoint, Setup setup) {
+    send(new Request.Expand(elfName), checkpoint);
+    String digest = expect(Answer.Trace.class).headerDigest();
+    return setup.shard(new Piped(frames.body(), frames.unread()), 0, digest);
+  }
+
+  public boolean isReady() {
+    return !inRequest && frames.unread() == 0 && process.isAlive();
+  }
+
+  public long residentBytes() {
+    return process.residentBytes();
+  }
+
+  @Override
+  public void close() {
+    process.end();
+  }
+
+  private void send(Request request, byte[] body) {
+    inRequest = true;
+    try {
+      frames.send(request, new ByteArrayInputStream(body), body.length);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void send(Request request, GuestFile body) {
+    inRequest = true;
+    Request unused =
+        new FolderReader(body.folder(), "Run again.")
+            .parse(
+                body.name(),
+                contents -> {
+                  frames.send(request, contents, body.folder().size(body.name()));
+                  return request;
+                });
+  }
+
+  private Answer receive() {
+    Answer answer = read(frames::receive);
+    inRequest = !(answer instanceof Answer.Last);
+    if (answer instanceof Answer.Failed failed) {
+      Failure.Kind kind =
+          failed.kind().equals("input") ? Failure.Kind.BAD_INPUT : Failure.Kind.SYSTEM;
+      throw new Failure(kind, failed.message()).toException();
+    }
+    return answer;
+  }
+
+  private byte[] wholeBody() {
+    return read(frames.body()::readAllBytes);
+  }
+
+  private <T> T read(FolderReader.Action<T> reader) {
+    try {
+      return reader.run();
+    } catch (MalformedException e) {
+      throw process.ofAnotherRelease();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private <A extends Answer> A expect(Class<A> type) {
+    return as(type, receive());
+  }
+
+  private <A extends Answer> A as(Class<A> type, Answer answer) {
+    if (!type.isInstance(answer)) {
+      inRequest = true;
+      throw process.ofAnotherRelease();
+    }
+    return type.cast(answer);
+  }
+
+  private record Piped(InputStream body, long bytes) implements Folder {
+    @Override
+    public String describe(String name) {
+      return "the trace that the bridge has built";
+    }
+
+    @Override
+    public InputStream open(String name) {
+      return body;
+    }
+
+    @Override
+    public long size(String name) {
+      return bytes;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package org.shardspark.internal.bridge;
+
+import java.nio.file.Path;
+import org.shardspark.internal.folder.ProofSystems;
+import org.shardspark.internal.system.BridgeProgram;
+
+/**
+ * All that a bridge's answers depend on. A process serves one program, so no guest can harm
+ * another's request.
+ *
+ * @param system the label of the proof system
+ * @param threads how many it may use, or 0 for one on each processor
+ */
+public record BridgeKey(Path file, String system, String elfDigest, int shardCells, int threads) {
+  BridgeProgram program() {
+    return ProofSystems.of(system).bridge().orElseThrow();
+  }
+}

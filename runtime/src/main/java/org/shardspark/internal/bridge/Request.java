@@ -1,0 +1,30 @@
+package org.shardspark.internal.bridge;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import org.jspecify.annotations.Nullable;
+
+/** The header of a frame to the bridge. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+sealed interface Request {
+  /** With the ELF file. {@code name}, like each below, is what messages call the file. */
+  @JsonTypeName("load")
+  record Load(String name) implements Request {}
+
+  @JsonTypeName("setup")
+  record SetUp() implements Request {}
+
+  /** With one input of the next {@link Execute}. It gets no answer. */
+  @JsonTypeName("input")
+  record Input(String name) implements Request {}
+
+  /** The first {@code skip} shards come without their checkpoints. */
+  @JsonTypeName("execute")
+  record Execute(
+      String elfName, @Nullable String stdinFormat, long maxCycles, int maxShards, long skip)
+      implements Request {}
+
+  /** With a checkpoint. */
+  @JsonTypeName("expand")
+  record Expand(String elfName) implements Request {}
+}

@@ -1,0 +1,109 @@
+package org.shardspark.internal.device;
+
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.report.Waits;
+
+/**
+ * An open back end with its provers, and the queues that limit how many shards it holds and proves
+ * at once.
+ */
+public final class Device implements Resource {
+  /** Something other than a prover that keeps memory on a device between tasks. */
+  public interface Lodger extends Resource {
+    /** A shard is coming, and may need all the device. */
+    void giveWay();
+  }
+
+  private final Backend backend;
+  private final Provers provers;
+  private final Semaphore shards;
+  private final Semaphore proofs;
+  private final AtomicInteger heldShards = new AtomicInteger();
+  private @Nullable Lodger lodger;
+
+  Device(DeviceKey key, Backend backend) {
+    boolean isCard = key.ordinal().isPresent();
+    int proofsAtOnce = isCard ? key.settings().proofsPerGpu() : 1;
+    this.backend = backend;
+    this.provers = new Provers(backend, proofsAtOnce);
+    this.shards = new Semaphore(isCard ? key.settings().tasksPerGpu() : 1, true);
+    this.proofs = new Semaphore(proofsAtOnce, true);
+  }
+
+  /** For work that is no proof, which finds no idle prover's key in its way. */
+  public Backend vacated() {
+    provers.closeIdle();
+    return backend;
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  public Provers provers() {
+    return provers;
+  }
+
+  /** The device's one lodger, which moves in on first use. */
+  public synchronized <L extends Lodger> L lodger(Class<L> type, Supplier<L> opener) {
+    if (lodger == null) {
+      lodger = opener.get();
+    }
+    return type.cast(lodger);
+  }
+
+  public boolean holdsShards() {
+    return heldShards.get() > 0;
+  }
+
+  /** Waits until one more task may hold host memory, for as long as the result is open. */
+  public Resource admitTask() {
+    Waits.permit(shards);
+    return shards::release;
+  }
+
+  /** The same for a shard, whose proof may need all the card. */
+  public Resource admitShard() {
+    Resource task = admitTask();
+    heldShards.incrementAndGet();
+    Resource shard =
+        () -> {
+          heldShards.decrementAndGet();
+          task.close();
+        };
+    try {
+      movedIn().ifPresent(Lodger::giveWay);
+      return shard;
+    } catch (RuntimeException e) {
+      shard.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Waits for a turn to prove, which lasts until the result is closed. Proofs that all ran at once
+   * would all end at once, and leave the card idle while their successors were read.
+   */
+  public Resource takeTurn() {
+    Waits.permit(proofs);
+    return proofs::release;
+  }
+
+  @Override
+  public void close() {
+    try (backend) {
+      provers.closeIdle();
+      movedIn().ifPresent(Lodger::close);
+    }
+  }
+
+  private synchronized Optional<Lodger> movedIn() {
+    return Optional.ofNullable(lodger);
+  }
+}

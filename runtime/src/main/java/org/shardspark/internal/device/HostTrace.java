@@ -1,0 +1,44 @@
+package org.shardspark.internal.device;
+
+import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.trace.WitnessSource;
+
+/** A witness in the host memory of a back end, until it is closed. */
+public final class HostTrace implements Resource {
+  /** Above any real shard, so that a file that is no shard cannot claim more. */
+  private static final int MAX_RESERVED_BYTES = 1 << 30;
+
+  private final Backend backend;
+  private final boolean reserves;
+  private @Nullable HostBuffer buffer;
+
+  public HostTrace(Backend backend, boolean reserves) {
+    this.backend = backend;
+    this.reserves = reserves;
+  }
+
+  /**
+   * For the one call that {@link WitnessSource} makes when it knows the size. Pinning a new buffer
+   * stops all the card's proofs for a third of a second, so on a card it has room for the largest
+   * witness of its request, and every later one can reuse it.
+   */
+  public IntFunction<ByteBuffer> reserving(long largestBytes) {
+    int reserved = reserves ? (int) Math.min(largestBytes, MAX_RESERVED_BYTES) : 0;
+    return bytes -> {
+      buffer = backend.allocateHost(Math.max(bytes, reserved));
+      return buffer.bytes();
+    };
+  }
+
+  @Override
+  public void close() {
+    if (buffer != null) {
+      buffer.close();
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package org.shardspark.internal.device;
+
+import java.util.function.Supplier;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.HostBuffer;
+import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.format.SetupDigests;
+import org.shardspark.internal.pool.Lease;
+import org.shardspark.internal.pool.Pool;
+import org.shardspark.internal.system.ShardProver;
+import org.shardspark.internal.trace.PackedTrace;
+
+/**
+ * The provers of one device, by the digests of their machine and key. Each holds its key on the
+ * device. An idle one goes when the idle keys take over a quarter of the room, or when a proof would
+ * otherwise wait or run lean.
+ */
+public final class Provers {
+  private static final int ROOM_FOR_EACH_IDLE_BYTE = 4;
+
+  private record Open(ShardProver prover, long keyBytes) {}
+
+  private final Backend backend;
+  private final int proofsAtOnce;
+  private final Pool<SetupDigests, Open> pool;
+
+  Provers(Backend backend, int proofsAtOnce) {
+    this.backend = backend;
+    this.proofsAtOnce = proofsAtOnce;
+    this.pool =
+        new Pool<>(
+            backend.room() / ROOM_FOR_EACH_IDLE_BYTE,
+            new Pool.Keeper<>() {
+              @Override
+              public long bytes(Open open) {
+                return open.keyBytes();
+              }
+
+              @Override
+              public void close(Open open) {
+                open.prover().close();
+              }
+            });
+  }
+
+  /** Returns at once. {@code setup} is asked for only if the prover must be opened. */
+  public Lease<ShardProver> lease(SetupDigests digests, Supplier<Setup> setup) {
+    return pool.share(digests, () -> open(setup.get())).map(Open::prover);
+  }
+
+  public void closeIdle() {
+    pool.closeIdle();
+  }
+
+  private Open open(Setup setup) {
+    Tenancy tenancy = new Tenancy();
+    try (HostTrace memory = new HostTrace(backend, false)) {
+      PackedTrace columns = setup.preprocessed().read(memory.reserving(0));
+      return new Open(setup.keyedMachine().openProver(tenancy, columns), tenancy.keyBytes);
+    }
+  }
+
+  /** The back end as one prover sees it. */
+  private final class Tenancy implements Backend {
+    private long keyBytes;
+
+    @Override
+    public String describe() {
+      return backend.describe();
+    }
+
+    @Override
+    public long room() {
+      return backend.room();
+    }
+
+    @Override
+    public HostBuffer allocateHost(int bytes) {
+      return backend.allocateHost(bytes);
+    }
+
+    @Override
+    public Workspace open(Field field, Footprint footprint) {
+      pool.closeIdleUntil(() -> room() >= proofsAtOnce * footprint.bytes());
+      return backend.open(field, footprint);
+    }
+
+    @Override
+    public Workspace openResident(Field field, long bytes) {
+      pool.closeIdleUntil(() -> room() >= bytes);
+      keyBytes += bytes;
+      return backend.openResident(field, bytes);
+    }
+
+    /** The device closes the back end. */
+    @Override
+    public void close() {}
+  }
+}

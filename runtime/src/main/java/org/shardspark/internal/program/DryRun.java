@@ -1,0 +1,82 @@
+package org.shardspark.internal.program;
+
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.BridgeKey;
+import org.shardspark.internal.bridge.Halt;
+import org.shardspark.internal.bridge.ProgramFiles;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.settings.Settings;
+
+/**
+ * What a program does, with no proof.
+ *
+ * @param output empty if the guest's commitment is not the digest of what it wrote
+ * @param time of the execution alone
+ */
+public record DryRun(Halt halt, Optional<String> output, String programKey, Duration time) {
+  /** Runs it on this machine. {@code log} takes what it prints, line by line. */
+  public static DryRun of(Guest guest, Settings settings, Consumer<String> log) {
+    String system = guest.system().label();
+    BridgeKey key =
+        new BridgeKey(
+            localFile(guest.bridge(settings)),
+            system,
+            guest.elf().digest(),
+            settings.shardCells(),
+            settings.ofDevice().cpuThreads());
+    Listener listener = new Listener(log);
+    try (Bridge bridge = Bridge.start(key, guest.elf().inPlace())) {
+      guest.stdin().forEach(input -> bridge.addInput(input.inPlace()));
+      long start = System.nanoTime();
+      Halt halt;
+      try {
+        halt = bridge.execute(guest.invocation(settings.maxShards()), Bridge.ALL_SHARDS, listener);
+      } finally {
+        listener.log.sendAll();
+      }
+      Duration time = Duration.ofNanos(System.nanoTime() - start);
+      ProgramFiles files = bridge.setUp();
+      Setup setup = new Setup(new FolderReader(files, Bridge.REMEDY), files.digests());
+      return new DryRun(halt, listener.output, setup.programKey().orElseThrow(), time);
+    }
+  }
+
+  private static Path localFile(String location) {
+    Path file = location.startsWith("file:") ? Path.of(URI.create(location)) : Path.of(location);
+    if (!Files.isRegularFile(file)) {
+      throw new BadInputException(
+          "%s names %s, which is no file of this machine.".formatted(Settings.BRIDGE, location));
+    }
+    return file.toAbsolutePath();
+  }
+
+  private static final class Listener implements Bridge.Listener {
+    final GuestLog log;
+    Optional<String> output = Optional.empty();
+
+    Listener(Consumer<String> reader) {
+      this.log =
+          new GuestLog((first, lines) -> lines.stream().map(GuestLog::marked).forEach(reader));
+    }
+
+    @Override
+    public void printed(String text) {
+      log.add(text);
+      log.sendWholeLines();
+    }
+
+    @Override
+    public void output(byte[] bytes) {
+      output = Optional.of(HexFormat.of().formatHex(bytes));
+    }
+  }
+}

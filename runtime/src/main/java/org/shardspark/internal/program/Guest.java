@@ -1,0 +1,124 @@
+package org.shardspark.internal.program;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.bridge.BridgeFinder;
+import org.shardspark.internal.bridge.GuestFile;
+import org.shardspark.internal.bridge.Invocation;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.ProofSystems;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.ProofSystem;
+
+/**
+ * A program and its input, as the user has named them to the driver.
+ *
+ * @param stdinFormat as the bridge names it, or null if the user has stated none
+ */
+public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, long maxCycles) {
+  /** Twice the longest run that SP1's users report. */
+  public static final long DEFAULT_MAX_CYCLES = 250_000_000_000L;
+
+  private static final byte[] ELF_32 = {0x7f, 'E', 'L', 'F', 1};
+
+  /** A file, with the digest that it had when the run began. */
+  public record File(HadoopFolder location, String digest) {
+    public static File of(HadoopFolder location) {
+      try (InputStream in = location.parent().open(location.name())) {
+        return new File(location, DigestUtils.sha256Hex(in));
+      } catch (FileNotFoundException | AccessDeniedException e) {
+        throw new BadInputException(
+            location + " is missing, or no file that may be read. Check the path.", e);
+      } catch (IOException e) {
+        throw new UncheckedIOException("Reading " + location + " failed: " + e, e);
+      }
+    }
+
+    /** The driver may be alone in reaching the file. */
+    void copyTo(HadoopFolder work, String name) {
+      work.copyFrom(location.parent(), location.name(), name);
+      if (!of(work.folder(name)).digest.equals(digest)) {
+        throw new BadInputException(
+            location + " has changed, or is a pipe. Name a file that stays as it is.");
+      }
+    }
+
+    GuestFile inPlace() {
+      return new GuestFile(location.parent(), location.name(), toString());
+    }
+
+    @Override
+    public String toString() {
+      return location.toString();
+    }
+  }
+
+  /** Names all that the proofs depend on. Proof folders store it, so its form is fixed. */
+  public String digest(int shardCells) {
+    return DigestUtils.sha256Hex(
+        String.join(
+            " ",
+            elf.digest(),
+            stdin.stream().map(File::digest).collect(Collectors.joining(",")),
+            stdin.isEmpty() ? "" : Objects.requireNonNullElse(stdinFormat, "auto"),
+            Integer.toString(shardCells)));
+  }
+
+  /** Puts into a run's private folder what its executors read there. */
+  public void copyTo(HadoopFolder work) {
+    elf.copyTo(work, ShippedProgram.ELF);
+    for (int i = 0; i < stdin.size(); i++) {
+      stdin.get(i).copyTo(work, stdinFile(i));
+    }
+  }
+
+  /** Only execution needs the input. */
+  public void removeInputFrom(HadoopFolder work) {
+    for (int i = 0; i < stdin.size(); i++) {
+      work.delete(stdinFile(i));
+    }
+  }
+
+  public Invocation invocation(int maxShards) {
+    return new Invocation(elf.toString(), stdinFormat, maxCycles, maxShards);
+  }
+
+  /**
+   * The system whose bridge runs it, by the ELF's class. That of 64 bits says what is wrong with a
+   * file that has none.
+   */
+  public ProofSystem system() {
+    byte[] start =
+        elf.location().parent().read(elf.location().name(), ELF_32.length).orElse(new byte[0]);
+    ProofSystem system = ProofSystems.ofElf(Arrays.equals(start, ELF_32) ? 32 : 64);
+    if (system.bridge().isEmpty()) {
+      throw new BadInputException(
+          elf
+              + " is a 32-bit program, for OpenVM or for SP1 5 and earlier. Prove the batch that shardspark-openvm exports of it, or build it again with SP1 6, as RV64IM.");
+    }
+    return system;
+  }
+
+  /** The path or URI of its bridge. One that must be built first takes minutes. */
+  public String bridge(Settings settings) {
+    return Objects.requireNonNullElseGet(
+        settings.bridge(),
+        () ->
+            new BridgeFinder(System.getenv())
+                .find(elf.location().parent(), elf.location().name()));
+  }
+
+  static String stdinFile(int index) {
+    return "stdin-" + index;
+  }
+}

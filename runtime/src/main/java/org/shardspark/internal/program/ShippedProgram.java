@@ -1,0 +1,54 @@
+package org.shardspark.internal.program;
+
+import java.io.Serializable;
+import java.net.URI;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.BridgeKey;
+import org.shardspark.internal.bridge.GuestFile;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.pool.Lease;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.warm.Warm;
+import org.shardspark.internal.work.Worker;
+
+/**
+ * A program and its bridge, as every executor can reach them.
+ *
+ * @param bridge its name among the files that the scheduler ships
+ * @param elfName what messages call the program
+ * @param work the run's private folder, which holds the program, its setup and its checkpoints
+ */
+public record ShippedProgram(
+    String system, String bridge, String elfDigest, String elfName, URI work)
+    implements Serializable {
+  static final String ELF = "program.elf";
+
+  HadoopFolder folder(Configuration hadoop) {
+    return HadoopFolder.at(work, hadoop).ownerOnly();
+  }
+
+  public static FolderReader files(HadoopFolder work) {
+    return new FolderReader(work, "Run again, and the program is executed anew.");
+  }
+
+  BridgeKey key(Worker worker) {
+    Settings settings = worker.settings();
+    return new BridgeKey(
+        worker.shipped(bridge),
+        system,
+        elfDigest,
+        settings.shardCells(),
+        settings.ofDevice().cpuThreads());
+  }
+
+  /** Lends a process on each call, at once, even after the worker's attempt has ended. */
+  Supplier<Lease<Bridge>> bridges(Worker worker) {
+    BridgeKey key = key(worker);
+    GuestFile elf = new GuestFile(folder(worker.hadoop()), ELF, elfName);
+    Warm warm = worker.warm();
+    return () -> warm.bridge(key, () -> Bridge.start(key, elf));
+  }
+}

@@ -1,0 +1,35 @@
+package org.shardspark.internal.program;
+
+import java.util.List;
+import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.Invocation;
+import org.shardspark.internal.work.Work;
+import org.shardspark.internal.work.Worker;
+
+/**
+ * Starts an {@link Execution} on its executor, and returns. An execution waits for shards to be
+ * proved, so one that kept its task's slot could keep them from ever starting.
+ *
+ * @param stdinNames what messages call the input's files
+ * @param skip how many shards have been handed over before, or {@link Bridge#ALL_SHARDS}
+ * @param mailbox takes its {@link Report}s
+ */
+public record StartExecution(
+    ShippedProgram program, List<String> stdinNames, Invocation how, long skip, String mailbox)
+    implements Work<Boolean> {
+  @Override
+  public String name() {
+    return "Execution";
+  }
+
+  @Override
+  public Class<Boolean> resultType() {
+    return Boolean.class;
+  }
+
+  /** Whether the driver still wanted it. */
+  @Override
+  public Boolean run(Worker worker) {
+    return new Execution(this, worker).start();
+  }
+}

@@ -1,0 +1,248 @@
+package org.shardspark.internal.request;
+
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.Halt;
+import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.SetupDigests;
+import org.shardspark.internal.pool.Lease;
+import org.shardspark.internal.program.Checkpoint;
+import org.shardspark.internal.program.CutShard;
+import org.shardspark.internal.program.Guest;
+import org.shardspark.internal.program.GuestLog;
+import org.shardspark.internal.program.NumberProof;
+import org.shardspark.internal.program.Report;
+import org.shardspark.internal.program.SetUpProgram;
+import org.shardspark.internal.program.ShippedProgram;
+import org.shardspark.internal.program.StartExecution;
+import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.shard.ProofReceipt;
+import org.shardspark.internal.shard.ProveShard;
+import org.shardspark.internal.shard.ShardName;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Node;
+import org.shardspark.internal.work.Scheduler;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The graph of one run of a program. A shard is proved as soon as its checkpoint and the setup
+ * exist, and its checkpoint then goes. The <em>feeder</em>, the pass that cuts the checkpoints, stays
+ * only so far ahead.
+ *
+ * <p>The verifier's order starts with the precompile shards, so no shard has a number until the
+ * program has halted. A proof that is made before waits in {@code unnumbered/}. In a long run, a
+ * <em>scout</em> passes over the program at full speed and stores nothing. It finds the numbers, or
+ * the guest's fault, long before the feeder would.
+ */
+final class ProgramRun implements Resource {
+  /** A shorter run is not worth a second pass. */
+  private static final Duration BEFORE_SCOUT = Duration.ofSeconds(5);
+
+  /** Ready for the slots that come free while the next is cut. */
+  private static final int SPARE_CHECKPOINTS = 2;
+
+  private final Guest guest;
+  private final ShippedProgram program;
+  private final HadoopFolder work;
+  private final OutputFolder out;
+  private final Settings settings;
+  private final Scheduler scheduler;
+  private final Graph graph;
+  private final Progress progress;
+  private final Pass feeder;
+  private final Pass scout;
+  private final URI unnumbered;
+  private final Map<String, ProofPlace.Waiting> earlierProofs;
+  private final boolean hasNumberedProofs;
+  private final Node<SetupDigests> setup = new Node<>();
+  private final Node<Halt> halt = new Node<>();
+  private final Node<Tally> tally = new Node<>();
+  private final long startNanos = System.nanoTime();
+  private @Nullable Lease<Setup> parsed;
+  private long provedShards;
+  private long shownLines;
+
+  ProgramRun(
+      Guest guest,
+      ShippedProgram program,
+      HadoopFolder work,
+      OutputFolder out,
+      Settings settings,
+      Scheduler scheduler,
+      Graph graph,
+      Watcher lines) {
+    this.guest = guest;
+    this.program = program;
+    this.work = work;
+    this.out = out;
+    this.settings = settings;
+    this.scheduler = scheduler;
+    this.graph = graph;
+    this.progress = new Progress(lines);
+    this.unnumbered = out.makeUnnumbered().uri();
+    this.earlierProofs = out.earlierUnnumbered();
+    this.hasNumberedProofs = out.hasNumberedProofs();
+    this.feeder =
+        new Pass(graph, scheduler, settings.stepTimeout(), this::execution, lines, this::fed);
+    this.scout =
+        new Pass(graph, scheduler, settings.stepTimeout(), this::execution, lines, this::hear);
+  }
+
+  Manifest prove() {
+    progress.say("Executing %s on %s.".formatted(program.elfName(), scheduler.name()));
+    setPace();
+    // Later, the scout would have to wait behind the shards for a slot.
+    feeder.start(0);
+    scout.start(Bridge.ALL_SHARDS);
+    graph.add(new SetUpProgram(program)).then(this::setUp);
+    scheduler.ownChoice(settings).ifPresent(progress::chose);
+    Node<Tally> full = new Node<>();
+    tally.then(begun -> begun.full().then(full::complete));
+    return graph
+        .await(full, this::watch)
+        .finish(out, work, OptionalLong.of(halt.now().orElseThrow().cycles()));
+  }
+
+  @Override
+  public void close() {
+    feeder.close();
+    scout.close();
+    if (parsed != null) {
+      parsed.close();
+    }
+  }
+
+  private StartExecution execution(long skip, String mailbox) {
+    List<String> names = guest.stdin().stream().map(Guest.File::toString).toList();
+    return new StartExecution(
+        program, names, guest.invocation(settings.maxShards()), skip, mailbox);
+  }
+
+  private void setUp(SetupDigests digests) {
+    Lease<Setup> lease = scheduler.warm().setup(digests, ShippedProgram.files(work));
+    parsed = lease;
+    setup.complete(digests);
+    halt.then(end -> tally.complete(new Tally(lease.get(), end.shards())));
+  }
+
+  private void watch() {
+    setPace();
+    feeder.watch();
+    scout.watch();
+  }
+
+  private void setPace() {
+    // A task finds an earlier run's numbered proof only once it has its number.
+    boolean awaitsNumbers = hasNumberedProofs && halt.now().isEmpty();
+    boolean isLong = System.nanoTime() - startNanos > BEFORE_SCOUT.toNanos();
+    feeder.allow(awaitsNumbers ? 0 : provedShards + scheduler.slots() + SPARE_CHECKPOINTS);
+    scout.allow(awaitsNumbers || isLong ? Bridge.ALL_SHARDS : 0);
+  }
+
+  private void fed(Report.Event event) {
+    hear(event);
+    if (event instanceof Report.Halted) {
+      guest.removeInputFrom(work);
+    }
+  }
+
+  private void hear(Report.Event event) {
+    if (event instanceof Report.Printed printed) {
+      show(printed);
+    } else if (event instanceof Report.Cut cut) {
+      setup.then(digests -> prove(cut.checkpoint(), digests));
+    } else if (event instanceof Report.Halted halted && halt.now().isEmpty()) {
+      scout.close();
+      number(halted.halt());
+    } else if (event instanceof Report.Failed failed) {
+      throw failure(failed.failure().in("Execution"));
+    }
+  }
+
+  /** Each pass and each attempt prints the same lines. */
+  private void show(Report.Printed printed) {
+    printed.lines().stream()
+        .skip(Math.max(0, shownLines - printed.first()))
+        .forEach(line -> progress.say(GuestLog.marked(line)));
+    shownLines = Math.max(shownLines, printed.first() + printed.lines().size());
+  }
+
+  private void number(Halt end) {
+    if (end.shards() > Manifest.MAX_SHARDS) {
+      throw failure(
+          new Failure(
+              Failure.Kind.BAD_INPUT,
+              "%s has %d shards, and a folder holds %d. Raise %s, or prove a shorter run."
+                  .formatted(
+                      program.elfName(), end.shards(), Manifest.MAX_SHARDS, Settings.SHARD_CELLS)));
+    }
+    progress.announce("Proving", end.shards(), program.elfName(), scheduler);
+    halt.complete(end);
+  }
+
+  /** No later run gets further with a guest's fault, so the folder is left free for another. */
+  private RuntimeException failure(Failure failure) {
+    if (failure.kind() == Failure.Kind.BAD_INPUT) {
+      out.discardUnnumbered();
+    }
+    return failure.toException();
+  }
+
+  private void prove(Checkpoint checkpoint, SetupDigests digests) {
+    ShardName cut = checkpoint.shard();
+    ProofPlace.Waiting waiting = new ProofPlace.Waiting(unnumbered, cut + ".proof");
+    Optional<ProofPlace.Numbered> numbered = halt.now().map(end -> place(cut, end));
+    ProofPlace place =
+        new ProofPlace(
+            numbered.isPresent() ? numbered.get() : waiting, earlierProofs.get(waiting.name()));
+    ShardName name = numbered.map(known -> ShardName.numbered(known.shard())).orElse(cut);
+    Node<ProofReceipt> proof =
+        graph.add(new ProveShard(name, new CutShard(program, digests, checkpoint), place));
+    proof.then(receipt -> proved(checkpoint, receipt));
+    Node<?> inPlace =
+        numbered.isPresent()
+            ? proof
+            : graph.add(
+                proof.and(
+                    halt,
+                    (receipt, end) ->
+                        new NumberProof(waiting, place(cut, end), receipt.entry().proofDigest())));
+    inPlace.then(
+        done ->
+            tally.then(
+                all ->
+                    all.add(
+                        place(cut, halt.now().orElseThrow()).shard(), proof.now().orElseThrow())));
+  }
+
+  private void proved(Checkpoint checkpoint, ProofReceipt receipt) {
+    ShardName cut = checkpoint.shard();
+    progress.proved(
+        halt.now().map(end -> ShardName.numbered(place(cut, end).shard())).orElse(cut), receipt);
+    scheduler.count(receipt.entry(), receipt.choice() == null);
+    try {
+      work.delete(checkpoint.file());
+    } catch (UncheckedIOException e) {
+      // It goes with the run's folder.
+      LoggerFactory.getLogger(ProgramRun.class).warn("A checkpoint stays: {}", e.getMessage());
+    }
+    provedShards++;
+  }
+
+  private ProofPlace.Numbered place(ShardName cut, Halt end) {
+    return new ProofPlace.Numbered(out.writer(), end.number(cut.kind(), cut.index()));
+  }
+}

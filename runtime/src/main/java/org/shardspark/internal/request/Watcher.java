@@ -1,0 +1,9 @@
+package org.shardspark.internal.request;
+
+import java.util.function.Consumer;
+
+/** Is told of a job's progress in whole lines, from more than one thread. */
+public interface Watcher extends Consumer<String> {
+  /** After the shard's line. */
+  default void shardDone() {}
+}

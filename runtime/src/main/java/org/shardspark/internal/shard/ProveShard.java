@@ -1,0 +1,37 @@
+package org.shardspark.internal.shard;
+
+import java.util.List;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.work.SplitWork;
+import org.shardspark.internal.work.Worker;
+
+/** Makes sure that a verified proof of one shard is in its place. */
+public record ProveShard(ShardName shard, ShardSource source, ProofPlace place)
+    implements SplitWork<ProofReceipt> {
+  /** Those that the manifest times. */
+  public static final List<String> STEPS = List.of("expand", "read", "prove", "verify", "write");
+
+  @Override
+  public String name() {
+    return "Shard " + shard;
+  }
+
+  @Override
+  public Class<ProofReceipt> resultType() {
+    return ProofReceipt.class;
+  }
+
+  @Override
+  public ProofReceipt run(Worker worker) {
+    try (DeviceAccess device = new DeviceAccess(shard, source, worker)) {
+      return new Proving(this, worker, device).lead();
+    }
+  }
+
+  @Override
+  public void help(Worker worker) {
+    try (DeviceAccess device = new DeviceAccess(shard, source, worker)) {
+      new Proving(this, worker, device).follow();
+    }
+  }
+}

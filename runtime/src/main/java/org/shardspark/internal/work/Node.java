@@ -1,0 +1,49 @@
+package org.shardspark.internal.work;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A value of a {@link Graph} that may not exist yet. It is used on the graph's thread alone. */
+public final class Node<T> {
+  private final List<Consumer<T>> waiting = new ArrayList<>();
+  private @Nullable T value;
+
+  /** The first value stays. */
+  public void complete(T result) {
+    if (value == null) {
+      value = result;
+      waiting.forEach(action -> action.accept(result));
+      waiting.clear();
+    }
+  }
+
+  public Optional<T> now() {
+    return Optional.ofNullable(value);
+  }
+
+  /** Runs the action once the value exists, which may be at once. */
+  public void then(Consumer<T> action) {
+    if (value == null) {
+      waiting.add(action);
+    } else {
+      action.accept(value);
+    }
+  }
+
+  public <U> Node<U> map(Function<T, U> function) {
+    Node<U> mapped = new Node<>();
+    then(result -> mapped.complete(function.apply(result)));
+    return mapped;
+  }
+
+  public <U, V> Node<V> and(Node<U> other, BiFunction<T, U, V> function) {
+    Node<V> both = new Node<>();
+    then(first -> other.then(second -> both.complete(function.apply(first, second))));
+    return both;
+  }
+}

@@ -1,0 +1,19 @@
+package org.shardspark.internal.settings;
+
+import java.time.Duration;
+
+public final class TestSettings {
+  public static final Settings ON_THE_CPU =
+      new Settings(
+          Settings.Device.CPU,
+          new DeviceSettings(0, 1, 1, 1, null, 50),
+          Duration.ofMinutes(1),
+          1,
+          Duration.ofMinutes(1),
+          1 << 22,
+          100,
+          null,
+          0);
+
+  private TestSettings() {}
+}

@@ -1,9 +1,0 @@
-package org.shardspark.internal.driver;
-
-import java.util.function.Consumer;
-
-/** Is told of a job's progress in whole lines, from more than one thread. */
-public interface Watcher extends Consumer<String> {
-  /** After the shard's line. */
-  default void shardDone() {}
-}
