@@ -1,0 +1,283 @@
+package org.shardspark.internal.sp1.testing;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.shardspark.internal.sp1.testing.Mnemonic.ADD;
+import static org.shardspark.internal.sp1.testing.Mnemonic.ADDI;
+import static org.shardspark.internal.sp1.testing.Mnemonic.AUIPC;
+import static org.shardspark.internal.sp1.testing.Mnemonic.JAL;
+import static org.shardspark.internal.sp1.testing.Mnemonic.JALR;
+import static org.shardspark.internal.sp1.testing.Mnemonic.LD;
+import static org.shardspark.internal.sp1.testing.Mnemonic.SD;
+
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.shardspark.internal.sp1.testing.Mnemonic.Form;
+
+/** Seeded guests for SP1, put together from parts. They take no input and have no output. */
+public final class RandomProgram {
+  /** The extremes of each width, and values that differ from them in one limb. */
+  private static final long[] EDGES = {
+    0,
+    1,
+    2,
+    -1,
+    -2,
+    0xffff,
+    0x1_0000,
+    Integer.MAX_VALUE,
+    Integer.MIN_VALUE,
+    0x8000_0000L,
+    0xffff_ffffL,
+    1L << 32,
+    1L << 48,
+    0x8000_7fff_0080_ff7fL,
+    Long.MAX_VALUE,
+    Long.MIN_VALUE
+  };
+
+  private static final int[] IMMEDIATES = {0, 1, -1, 2047, -2048};
+
+  /** Eight words each: the lowest that SP1 allows, two runs with a carry, and the highest. */
+  private static final long[] AREAS = {1 << 16, 0x7900_ffe0, 0xfe_ffff_ffe0L, (1L << 40) - 64};
+
+  private static final String EMPTY_DIGEST =
+      "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+
+  private static final int WRITE = 0x02;
+  private static final int HINT_LEN = 0xf0;
+  private static final int INSTRUCTION_TICKS = 8;
+  private static final int CALL_TICKS = 264;
+
+  // The registers of the parts that are not random.
+  private static final int RESULT = 1;
+  private static final int FIRST = 2;
+  private static final int SECOND = 3;
+  private static final int BASE = 4;
+  private static final int TABLE = 6;
+  private static final int OUTER = 7;
+  private static final int INNER = 8;
+
+  private final Assembler code = new Assembler();
+  private final Random random;
+
+  public RandomProgram(long seed) {
+    this.random = new Random(seed);
+  }
+
+  /** Every part below, in about 100,000 cycles. The seed picks what lies where the pc carries. */
+  public static RandomProgram everything(long seed) {
+    List<Mnemonic> carriers = List.of(Mnemonic.BGEU, JAL, JALR, AUIPC, Mnemonic.BLTU, SD, ADD);
+    return new RandomProgram(seed)
+        .mixAcrossClockCarry(600)
+        .carryPcAt(carriers.get(Math.floorMod(seed, carriers.size())))
+        .edgeCases();
+  }
+
+  /** A guest that only halts, which leaves nearly every chip empty. */
+  public static byte[] shortest() {
+    Assembler code = new Assembler();
+    code.halt(0);
+    return code.elf();
+  }
+
+  /** A guest that gives one row to each chip of instructions but Addi, UType and SyscallInstrs. */
+  public static byte[] oneRowEach() {
+    Assembler code = new Assembler();
+    code.set(FIRST, -1234);
+    code.set(SECOND, 37);
+    code.set(BASE, code.data(0x8192_a3b4_c5d6_e7f8L));
+    Stream.of("ADD ADDW SUB SUBW XOR SLT SLL SRA MULH DIV".split(" ", -1))
+        .forEach(name -> code.emit(Mnemonic.valueOf(name), RESULT, FIRST, SECOND));
+    Stream.of("LB LH LW LD SB SH SW SD".split(" ", -1))
+        .forEach(name -> code.emit(Mnemonic.valueOf(name), RESULT, BASE, 0));
+    code.emit(ADD, 0, FIRST, SECOND);
+    code.emit(LD, 0, BASE, 0);
+    code.emit(Mnemonic.BLT, FIRST, SECOND, 4);
+    code.emit(JAL, RESULT, 0, 4);
+    code.emit(JALR, RESULT, RESULT, 4);
+    code.halt(0);
+    return code.elf();
+  }
+
+  /** Adds code of the caller's, such as calls of precompiles. It may use any register. */
+  public RandomProgram with(BiConsumer<Assembler, Random> part) {
+    part.accept(code, random);
+    return this;
+  }
+
+  /** Random instructions on random registers, and now and then a system call. */
+  public RandomProgram mix(int instructions) {
+    Mnemonic[] mnemonics = Mnemonic.values();
+    for (int i = 0; i < instructions; i++) {
+      instruction(mnemonics[random.nextInt(mnemonics.length)], () -> {});
+      if (random.nextInt(64) == 0) {
+        code.call(HINT_LEN);
+      }
+    }
+    return this;
+  }
+
+  /**
+   * Idles in system calls, so that the clock passes 2^24 amid a {@link #mix}. It must be the first
+   * part, since it takes the clock to be near zero.
+   */
+  public RandomProgram mixAcrossClockCarry(int instructions) {
+    // Words last used this long ago make the high limb of a difference of clocks large.
+    for (long area : AREAS) {
+      code.set(BASE, area);
+      IntStream.range(0, 8).forEach(word -> code.emit(SD, BASE, BASE, Long.BYTES * word));
+    }
+    int callsInLoop = 16;
+    int loopTicks = callsInLoop * CALL_TICKS + 3 * INSTRUCTION_TICKS;
+    code.call(WRITE, 1, AREAS[0], 0);
+    code.repeat(
+        ((1 << 24) - 2 * instructions * INSTRUCTION_TICKS) / loopTicks,
+        () -> IntStream.range(0, callsInLoop).forEach(call -> code.ecall()));
+    return mix(instructions);
+  }
+
+  /** Puts an instruction where pc + 4 carries through two limbs, and loops across that place. */
+  public RandomProgram carryPcAt(Mnemonic mnemonic) {
+    code.repeat(2, () -> instruction(mnemonic, code::carryPcAfterNext));
+    return this;
+  }
+
+  /** Every instruction, on all pairs of edge operands, all shift amounts and all alignments. */
+  public RandomProgram edgeCases() {
+    long[] values = LongStream.concat(LongStream.of(EDGES), random.longs(2)).toArray();
+    code.set(TABLE, code.data(values));
+    code.set(BASE, AREAS[1]);
+    forEachValue(
+        values.length,
+        OUTER,
+        FIRST,
+        () -> {
+          forEachValue(values.length, INNER, SECOND, this::onTwoRegisters);
+          onImmediates();
+          onMemory();
+        });
+    return this;
+  }
+
+  /** Ends the program as SP1's runtime does, with the digest of its empty output. */
+  public byte[] elf() {
+    int[] digest = new int[8];
+    byte[] bytes = HexFormat.of().parseHex(EMPTY_DIGEST);
+    ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN).asIntBuffer().get(digest);
+    code.halt(digest);
+    return code.elf();
+  }
+
+  private void forEachValue(int count, int offset, int value, Runnable body) {
+    code.set(offset, (long) Long.BYTES * count);
+    code.countDown(
+        offset,
+        Long.BYTES,
+        () -> {
+          code.emit(ADD, value, TABLE, offset);
+          code.emit(LD, value, value, -Long.BYTES);
+          body.run();
+        });
+  }
+
+  private void onTwoRegisters() {
+    Form.REGISTERS.mnemonics().forEach(mnemonic -> code.emit(mnemonic, RESULT, FIRST, SECOND));
+    for (Mnemonic branch : Form.BRANCH.mnemonics()) {
+      code.emit(branch, FIRST, SECOND, 8);
+      code.emit(ADDI, RESULT, RESULT, 1);
+    }
+  }
+
+  private void onImmediates() {
+    for (Mnemonic mnemonic : Form.IMMEDIATE.mnemonics()) {
+      IntStream.of(IMMEDIATES).forEach(value -> code.emit(mnemonic, RESULT, FIRST, value));
+    }
+    for (Mnemonic shift : Form.SHIFT.mnemonics()) {
+      IntStream.range(0, shift.shiftedBits()).forEach(by -> code.emit(shift, RESULT, FIRST, by));
+    }
+  }
+
+  private void onMemory() {
+    code.emit(SD, FIRST, BASE, 0);
+    for (int offset = 0; offset < Long.BYTES; offset++) {
+      for (Mnemonic load : aligned(Form.LOAD, offset)) {
+        code.emit(load, RESULT, BASE, offset);
+        code.emit(load, 0, BASE, offset);
+      }
+      for (Mnemonic store : aligned(Form.STORE, offset)) {
+        code.emit(store, FIRST, BASE, Long.BYTES + offset);
+        code.emit(store, 0, BASE, Long.BYTES + offset);
+        code.emit(store, OUTER, BASE, Long.BYTES + offset);
+      }
+    }
+  }
+
+  private static List<Mnemonic> aligned(Form form, int offset) {
+    return form.mnemonics().stream().filter(access -> offset % access.accessBytes() == 0).toList();
+  }
+
+  /** Prepares random operands, calls {@code justBefore}, and emits the instruction. */
+  private void instruction(Mnemonic mnemonic, Runnable justBefore) {
+    int b = register();
+    int a = random.nextInt(6) == 0 ? b : register();
+    int c =
+        switch (mnemonic.form()) {
+          case REGISTERS -> random.nextInt(6) == 0 ? b : refreshed(register());
+          case IMMEDIATE, LOAD, STORE -> immediate();
+          case SHIFT -> random.nextInt(mnemonic.shiftedBits());
+          case BRANCH, JUMP -> 8;
+          case UPPER -> (int) value();
+          case INDIRECT_JUMP -> random.nextInt(4000) - 2000;
+        };
+    switch (mnemonic.form()) {
+      case LOAD, STORE -> {
+        b = Math.max(b, 1);
+        refreshed(a);
+        int offset = random.nextInt(64) & -mnemonic.accessBytes();
+        code.set(b, AREAS[random.nextInt(AREAS.length)] + offset - c);
+      }
+      case INDIRECT_JUMP -> {
+        // The target is four instructions after the auipc. Its lowest bit is ignored.
+        b = Math.max(b, 1);
+        code.emit(AUIPC, b, 0, 0);
+        code.emit(ADDI, b, b, 16 - c + random.nextInt(2));
+      }
+      default -> refreshed(b);
+    }
+    justBefore.run();
+    code.emit(mnemonic, a, b, c);
+    if (List.of(Form.BRANCH, Form.JUMP, Form.INDIRECT_JUMP).contains(mnemonic.form())) {
+      code.emit(ADDI, RESULT, RESULT, 1);
+    }
+  }
+
+  private int register() {
+    return random.nextInt(8) == 0 ? 0 : random.nextInt(Assembler.COUNTER);
+  }
+
+  /** Left alone, registers would soon hold little but 0 and −1. */
+  private int refreshed(int register) {
+    if (register != 0 && random.nextInt(3) == 0) {
+      code.set(register, value());
+    }
+    return register;
+  }
+
+  private long value() {
+    return random.nextBoolean()
+        ? EDGES[random.nextInt(EDGES.length)]
+        : random.nextLong() >> (8 * random.nextInt(8));
+  }
+
+  private int immediate() {
+    return random.nextBoolean()
+        ? IMMEDIATES[random.nextInt(IMMEDIATES.length)]
+        : random.nextInt(4096) - 2048;
+  }
+}
