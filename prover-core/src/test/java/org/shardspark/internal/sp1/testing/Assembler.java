@@ -3,6 +3,7 @@ package org.shardspark.internal.sp1.testing;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.shardspark.internal.sp1.testing.Mnemonic.ADDI;
 import static org.shardspark.internal.sp1.testing.Mnemonic.BEQ;
+import static org.shardspark.internal.sp1.testing.Mnemonic.BNE;
 import static org.shardspark.internal.sp1.testing.Mnemonic.JAL;
 import static org.shardspark.internal.sp1.testing.Mnemonic.LUI;
 import static org.shardspark.internal.sp1.testing.Mnemonic.SLLI;
@@ -27,6 +28,7 @@ public final class Assembler {
   /** SP1 loads nothing below this address. */
   private static final long DATA = 0x7800_0000;
 
+  private static final int BRANCH_REACH = 4096;
   private static final int HEADER_BYTES = 64;
   private static final int SEGMENT_HEADER_BYTES = 56;
 
@@ -91,8 +93,13 @@ public final class Assembler {
     int start = code.size();
     body.run();
     emit(ADDI, register, register, -step);
-    emit(BEQ, register, 0, 8);
-    emit(JAL, 0, 0, Integer.BYTES * (start - code.size()));
+    int offset = Integer.BYTES * (start - code.size());
+    if (offset >= -BRANCH_REACH) {
+      emit(BNE, register, 0, offset);
+    } else {
+      emit(BEQ, register, 0, 2 * Integer.BYTES);
+      emit(JAL, 0, 0, offset - Integer.BYTES);
+    }
   }
 
   /** Moves the code so that the next instruction is the last below 2^32. */

@@ -158,10 +158,16 @@ public final class RandomProgram {
         OUTER,
         FIRST,
         () -> {
-          forEachValue(values.length, INNER, SECOND, this::onTwoRegisters);
+          forEachValue(values.length, INNER, SECOND, () -> onRegisters(RESULT, FIRST, SECOND));
+          onRegisters(0, FIRST, SECOND);
+          onRegisters(RESULT, 0, FIRST);
+          onRegisters(RESULT, FIRST, 0);
+          onRegisters(SECOND, SECOND, SECOND);
           onImmediates();
           onMemory();
         });
+    jumpsAndUpperImmediates(RESULT);
+    jumpsAndUpperImmediates(0);
     return this;
   }
 
@@ -186,10 +192,15 @@ public final class RandomProgram {
         });
   }
 
-  private void onTwoRegisters() {
-    Form.REGISTERS.mnemonics().forEach(mnemonic -> code.emit(mnemonic, RESULT, FIRST, SECOND));
+  private void onRegisters(int result, int first, int second) {
+    for (Mnemonic mnemonic : Form.REGISTERS.mnemonics()) {
+      if (result == first) {
+        code.emit(ADDI, first, FIRST, 0);
+      }
+      code.emit(mnemonic, result, first, second);
+    }
     for (Mnemonic branch : Form.BRANCH.mnemonics()) {
-      code.emit(branch, FIRST, SECOND, 8);
+      code.emit(branch, first, second, 8);
       code.emit(ADDI, RESULT, RESULT, 1);
     }
   }
@@ -197,9 +208,11 @@ public final class RandomProgram {
   private void onImmediates() {
     for (Mnemonic mnemonic : Form.IMMEDIATE.mnemonics()) {
       IntStream.of(IMMEDIATES).forEach(value -> code.emit(mnemonic, RESULT, FIRST, value));
+      code.emit(mnemonic, 0, FIRST, -1);
     }
     for (Mnemonic shift : Form.SHIFT.mnemonics()) {
       IntStream.range(0, shift.shiftedBits()).forEach(by -> code.emit(shift, RESULT, FIRST, by));
+      code.emit(shift, 0, FIRST, 17);
     }
   }
 
@@ -216,6 +229,27 @@ public final class RandomProgram {
         code.emit(store, OUTER, BASE, Long.BYTES + offset);
       }
     }
+  }
+
+  private void jumpsAndUpperImmediates(int result) {
+    for (int upper : new int[] {0, 1, 0x7_ffff, 0x8_0000, 0xf_ffff}) {
+      Form.UPPER.mnemonics().forEach(mnemonic -> code.emit(mnemonic, result, 0, upper));
+    }
+    // Forwards, backwards and out.
+    IntStream.of(8, 8, -4).forEach(offset -> code.emit(JAL, result, 0, offset));
+    for (int offset : new int[] {0, 1, -1, 2047, -2000}) {
+      for (int lowestBit = 0; lowestBit < 2; lowestBit++) {
+        aimAtNextButOne(FIRST, offset - lowestBit);
+        code.emit(JALR, result, FIRST, offset);
+        code.emit(ADDI, RESULT, RESULT, 1);
+      }
+    }
+  }
+
+  /** Sets the base of a {@code jalr} with this offset, so that it skips one instruction. */
+  private void aimAtNextButOne(int base, int offset) {
+    code.emit(AUIPC, base, 0, 0);
+    code.emit(ADDI, base, base, 4 * Integer.BYTES - offset);
   }
 
   private static List<Mnemonic> aligned(Form form, int offset) {
@@ -243,10 +277,8 @@ public final class RandomProgram {
         code.set(b, AREAS[random.nextInt(AREAS.length)] + offset - c);
       }
       case INDIRECT_JUMP -> {
-        // The target is four instructions after the auipc. Its lowest bit is ignored.
         b = Math.max(b, 1);
-        code.emit(AUIPC, b, 0, 0);
-        code.emit(ADDI, b, b, 16 - c + random.nextInt(2));
+        aimAtNextButOne(b, c - random.nextInt(2));
       }
       default -> refreshed(b);
     }
