@@ -70,6 +70,10 @@ public final class RandomProgram {
     this.random = new Random(seed);
   }
 
+  public static long[] edgeOperands() {
+    return EDGES.clone();
+  }
+
   /** Every part below, in about 100,000 cycles. The seed picks what lies where the pc carries. */
   public static RandomProgram everything(long seed) {
     List<Mnemonic> carriers = List.of(Mnemonic.BGEU, JAL, JALR, AUIPC, Mnemonic.BLTU, SD, ADD);

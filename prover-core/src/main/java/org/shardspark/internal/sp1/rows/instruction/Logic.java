@@ -21,8 +21,7 @@ final class Logic {
   static void bitwise(Columns columns, Instruction instruction) {
     Int b = instruction.b();
     Int c = instruction.c();
-    Int result =
-        instruction.is(XOR).select(b.xor(c), instruction.is(OR).select(b.or(c), b.and(c)));
+    Int result = instruction.is(XOR).select(b.xor(c), instruction.is(OR).select(b.or(c), b.and(c)));
     instruction.setFlags(columns, XOR, OR, AND);
     columns
         .in("bitwise_operation")
