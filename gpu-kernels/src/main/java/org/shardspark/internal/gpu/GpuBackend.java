@@ -1,5 +1,7 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.gpu.jit.KernelCompiler;
+import org.shardspark.internal.gpu.rows.RowFiller;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -50,11 +52,13 @@ public final class GpuBackend implements Backend {
   private final HostBufferPool hostBuffers;
   private final Map<Field, Prepared> prepared = new ConcurrentHashMap<>();
   private final ChipPrograms programs;
-  private final ChunkCompiler compiler;
+  private final KernelCompiler compiler;
+  private final ChunkCompiler chunks;
+  private final RowFiller filler;
 
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private GpuBackend(Context context, GpuOptions options, long leastCompiledWork) {
+  private GpuBackend(Context context, GpuOptions options, long leastCompiledWork, long leastCompiledRows) {
     this.context = context;
     this.listener = options.listener();
     this.name = context.card().name();
@@ -63,17 +67,19 @@ public final class GpuBackend implements Backend {
     this.slabs = new SlabPool(slabSource(context), budget - DRIVER_BYTES);
     this.hostBuffers = new HostBufferPool(context);
     this.programs = new ChipPrograms();
-    this.compiler = new ChunkCompiler(context, options.kernelCache(), leastCompiledWork);
+    this.compiler = new KernelCompiler(context, options.kernelCache());
+    this.chunks = new ChunkCompiler(compiler, leastCompiledWork);
+    this.filler = new RowFiller(compiler, leastCompiledRows);
   }
 
   public static GpuBackend open(GpuOptions options) {
-    return open(options, ChunkCompiler.WORTH_A_LAUNCH);
+    return open(options, ChunkCompiler.WORTH_A_LAUNCH, RowFiller.WORTH_COMPILING);
   }
 
-  static GpuBackend open(GpuOptions options, long leastCompiledWork) {
+  static GpuBackend open(GpuOptions options, long leastCompiledWork, long leastCompiledRows) {
     Context context = new Context(new Card(options.ordinal()));
     try {
-      return new GpuBackend(context, options, leastCompiledWork);
+      return new GpuBackend(context, options, leastCompiledWork, leastCompiledRows);
     } catch (RuntimeException e) {
       context.close();
       throw e;
@@ -90,7 +96,7 @@ public final class GpuBackend implements Backend {
     return context.card().memoryBytes() - context.freeBytes();
   }
 
-  /** Waits until the constraints of the proofs so far are compiled, where that is worth while. */
+  /** Waits until the constraints and rows of the proofs so far are compiled, where that is worth while. */
   public void awaitKernels() {
     compiler.await();
   }
@@ -149,7 +155,8 @@ public final class GpuBackend implements Backend {
           gpu,
           new Dft(gpu, ready.twiddles()),
           programs,
-          compiler,
+          chunks,
+          filler,
           lean,
           () -> release(slab, gpu, ready));
     } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.gpu.rows.RowFiller;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.blocks.BlockOperations;
 import org.shardspark.internal.backend.device.Resource;
@@ -29,6 +30,7 @@ final class GpuWorkspace implements Workspace {
   private final Dft dft;
   private final ChipPrograms programs;
   private final ChunkCompiler compiler;
+  private final RowFiller filler;
   private final boolean lean;
   private final Resource lease;
   private boolean closed;
@@ -38,12 +40,14 @@ final class GpuWorkspace implements Workspace {
       Dft dft,
       ChipPrograms programs,
       ChunkCompiler compiler,
+      RowFiller filler,
       boolean lean,
       Resource lease) {
     this.gpu = gpu;
     this.dft = dft;
     this.programs = programs;
     this.compiler = compiler;
+    this.filler = filler;
     this.lean = lean;
     this.lease = lease;
   }
@@ -55,7 +59,7 @@ final class GpuWorkspace implements Workspace {
 
   @Override
   public RowOperations rows() {
-    return new GpuRows(gpu);
+    return new GpuRows(gpu, filler);
   }
 
   @Override

@@ -1,11 +1,12 @@
 package org.shardspark.internal.ptx;
 
-/** Straight-line PTX. An operand is a register's name or a number. */
+/** Lines of PTX. An operand is a register's name or a number. */
 final class Listing {
   private final StringBuilder code = new StringBuilder();
   private int words;
   private int addresses;
   private int predicates;
+  private int labels;
 
   /** A 32-bit register that nothing has written. */
   String newWord() {
@@ -24,6 +25,13 @@ final class Listing {
 
   String predicate(String operation, Object... sources) {
     return write(operation, "p" + predicates++, sources);
+  }
+
+  /** Marks the start of a loop that is to stay one. */
+  String label() {
+    String name = "loop" + labels++;
+    code.append(name).append(":\n.pragma \"nounroll\";\n");
+    return name;
   }
 
   String write(String operation, String target, Object... sources) {

@@ -130,7 +130,7 @@ class CompiledChunksTest {
   private GpuBackend open(long leastCompiledWork) {
     GpuOptions options =
         new GpuOptions(0, OptionalLong.empty(), cache, (kernel, time) -> launched.add(kernel));
-    return GpuBackend.open(options, leastCompiledWork);
+    return GpuBackend.open(options, leastCompiledWork, Long.MAX_VALUE);
   }
 
   private byte[] proveWarm(GpuBackend backend, TestShard shard) {

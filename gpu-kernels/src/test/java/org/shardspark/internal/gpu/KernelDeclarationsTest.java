@@ -1,5 +1,7 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.rows.compiler.Step;
+import org.shardspark.internal.rows.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -25,7 +27,7 @@ class KernelDeclarationsTest {
         new Declarations()
             .inPackage("org.shardspark.internal.cuda")
             .inPackage("org.shardspark.internal.gpu")
-            .opaque("Fp", "Ext", "Run<Fp, 4>", "Digest", "Instruction", "check_lookups::Slot")
+            .opaque("Fp", "Ext", "Run<Fp, 4>", "Digest", "Instruction", "check_lookups::Slot", "row_interpreter::RowStep")
             .constant("FIELD::P", field.p())
             .constant("FIELD::W", field.w())
             .constant(
@@ -46,9 +48,14 @@ class KernelDeclarationsTest {
             .constant("offsetof(Instruction, operands)", Integer.BYTES)
             .constant("sizeof(Assertion)", Long.BYTES)
             .constant("offsetof(Assertion, weight)", Integer.BYTES)
+            .constant("row_interpreter::MAX_REGISTERS", Step.MAX_REGISTERS)
+            .constant("row_interpreter::IMMEDIATE", Step.IMMEDIATE)
             .unshared("ALL_LANES", "COPY", "TILE", "dft::HALF");
     for (Opcode opcode : Opcode.values()) {
       declared.constant(opcode.name(), opcode.ordinal());
+    }
+    for (Operation operation : Operation.values()) {
+      declared.constant("row_interpreter::" + operation.name(), operation.ordinal());
     }
 
     assertThat(declared.mismatches("gpu-kernels", field, work)).isEmpty();

@@ -1,5 +1,6 @@
 package org.shardspark.internal.check;
 
+import org.shardspark.internal.trace.Stacked;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -34,12 +35,14 @@ final class DeviceTables {
   private final Map<String, List<HostColumn>> hostColumns = new HashMap<>();
 
   /** {@code witnesses} are the shard's, and then the preprocessed columns. */
-  DeviceTables(Workspace workspace, List<Table> tables, List<Witness> witnesses) {
+  DeviceTables(Workspace workspace, List<Table> tables, List<Witness> witnesses, List<Stacked> stacked) {
     this.workspace = workspace;
     this.tables = tables;
     Map<String, List<ColumnView>> own = new HashMap<>();
-    witnesses.forEach(witness -> stack(witness, own));
-    Matrix selector = ONE_CELL.stack(workspace.rows(), logSelectorRows(tables), 0);
+    for (int i = 0; i < witnesses.size(); i++) {
+      addColumns(witnesses.get(i), stacked.get(i).matrix(), own);
+    }
+    Matrix selector = ONE_CELL.stack(workspace.rows(), logSelectorRows(tables), 0).matrix();
     for (Table table : tables) {
       ColumnView firstRow = new ColumnView(selector, 0, Bits.logCeiling(table.height()), 0);
       List<ColumnView> stored = own.get(table.chip().name());
@@ -48,12 +51,16 @@ final class DeviceTables {
     }
   }
 
+  static List<Stacked> stack(Workspace workspace, List<Witness> witnesses) {
+    return witnesses.stream().map(each -> each.stack(workspace.rows(), LOG_STACKED, 0)).toList();
+  }
+
   /** Of all columns, but not of what their witnesses stage. */
   static long bytes(List<Table> tables, List<Witness> witnesses) {
     long cells =
         witnesses.stream()
             .flatMap(witness -> witness.tables().stream())
-            .mapToLong(table -> (long) table.height() * table.width())
+            .mapToLong(TableShape::cells)
             .sum();
     long derived =
         tables.stream().mapToLong(t -> (long) t.height() * t.lowered().derivedColumns()).sum();
@@ -95,8 +102,7 @@ final class DeviceTables {
     return views;
   }
 
-  private void stack(Witness witness, Map<String, List<ColumnView>> byChip) {
-    Matrix matrix = witness.stack(workspace.rows(), LOG_STACKED, 0);
+  private void addColumns(Witness witness, Matrix matrix, Map<String, List<ColumnView>> byChip) {
     Iterator<List<HostColumn>> readable =
         StackedColumn.readable(witness, workspace.rows(), matrix, 0).iterator();
     long start = 0;

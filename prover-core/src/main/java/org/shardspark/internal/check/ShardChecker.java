@@ -1,12 +1,13 @@
 package org.shardspark.internal.check;
 
+import org.shardspark.internal.trace.TableShape;
+import org.shardspark.internal.trace.Stacked;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
@@ -34,30 +35,34 @@ public final class ShardChecker {
   /** Both sides of each tuple that is shown have findings for every lookup. */
   private static final long PER_LOOKUP = PER_PART + 4L * Long.BYTES * CheckReport.SHOWN;
 
+  /** Lists the members of a shard, in the order of its report. */
+  public interface Members {
+    List<Member> of(List<? extends TableShape> tables, List<Integer> publicValues);
+  }
+
   private final Field field;
   private final boolean exactLengths;
   private final PackedTrace preprocessed;
-  private final Function<Witness, List<Member>> members;
+  private final Members members;
   private final Map<Chip, LoweredChip> lowered = new ConcurrentHashMap<>();
 
   /**
    * @param exactLengths whether a tuple differs from itself with zeros at its end
    * @param preprocessed is read for as long as the checker is used
-   * @param members those of a shard, in the order of its report
    */
   public ShardChecker(
       Field field,
       boolean exactLengths,
       PackedTrace preprocessed,
-      Function<Witness, List<Member>> members) {
+      Members members) {
     this.field = field;
     this.exactLengths = exactLengths;
     this.preprocessed = preprocessed;
     this.members = members;
   }
 
-  public List<Member> members(Witness witness) {
-    return members.apply(witness);
+  public List<Member> members(List<? extends TableShape> tables, List<Integer> publicValues) {
+    return members.of(tables, publicValues);
   }
 
   /** The witness's shape must have passed. {@code shard} is its number in the report. */
@@ -68,9 +73,13 @@ public final class ShardChecker {
   /** {@code ended} is told of the steps {@code upload}, {@code constraints} and {@code lookups}. */
   public CheckReport check(Backend backend, int shard, Witness witness, Consumer<String> ended) {
     List<Witness> witnesses = List.of(witness, preprocessed);
-    List<Table> tables = tables(members.apply(witness), witnesses);
-    try (Workspace workspace = backend.open(field, footprint(tables, witnesses))) {
-      DeviceTables device = new DeviceTables(workspace, tables, witnesses);
+    Footprint footprint =
+        footprint(tables(members(witness.tables(), witness.publicValues()), witnesses), witnesses);
+    try (Workspace workspace = backend.open(field, footprint)) {
+      List<Stacked> stacked = DeviceTables.stack(workspace, witnesses);
+      List<Table> tables =
+          tables(members(witness.tables(), stacked.get(0).publicValues()), witnesses);
+      DeviceTables device = new DeviceTables(workspace, tables, witnesses, stacked);
       ended.accept(Stage.UPLOAD.label());
       ConstraintCheck constraints =
           new ConstraintCheck(

@@ -1,5 +1,6 @@
 package org.shardspark.internal.cpu;
 
+import org.shardspark.internal.cpu.rows.RowFiller;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.shardspark.internal.backend.Backend;
@@ -18,6 +19,7 @@ public final class CpuBackend implements Backend {
   private final Workers workers;
   private final HeapBudget budget;
   private final Programs code = new Programs();
+  private final RowFiller filler;
 
   /** Concurrent proofs share the threads. */
   public CpuBackend(int threads) {
@@ -27,6 +29,7 @@ public final class CpuBackend implements Backend {
               .formatted(VECTOR_MODULE));
     }
     this.workers = new Workers(threads);
+    this.filler = new RowFiller(workers);
     this.budget = new HeapBudget(Runtime.getRuntime().maxMemory());
   }
 
@@ -51,12 +54,12 @@ public final class CpuBackend implements Backend {
 
   @Override
   public Workspace open(Field field, Footprint footprint) {
-    return new CpuWorkspace(field, workers, code, budget.lease(footprint));
+    return new CpuWorkspace(field, workers, code, filler, budget.lease(footprint));
   }
 
   @Override
   public Workspace openResident(Field field, long bytes) {
-    return new CpuWorkspace(field, workers, code, budget.leaseResident(bytes));
+    return new CpuWorkspace(field, workers, code, filler, budget.leaseResident(bytes));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.shardspark.internal.cpu;
 
+import org.shardspark.internal.cpu.rows.RowFiller;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.blocks.BlockOperations;
 import org.shardspark.internal.backend.dft.DftOperations;
@@ -26,12 +27,14 @@ final class CpuWorkspace implements Workspace {
   private final Field field;
   private final Workers workers;
   private final Programs code;
+  private final RowFiller filler;
   private final HeapBudget.Lease lease;
 
-  CpuWorkspace(Field field, Workers workers, Programs code, HeapBudget.Lease lease) {
+  CpuWorkspace(Field field, Workers workers, Programs code, RowFiller filler, HeapBudget.Lease lease) {
     this.field = field;
     this.workers = workers;
     this.code = code;
+    this.filler = filler;
     this.lease = lease;
   }
 
@@ -42,7 +45,7 @@ final class CpuWorkspace implements Workspace {
 
   @Override
   public RowOperations rows() {
-    return new CpuRows(field, workers);
+    return new CpuRows(field, workers, filler);
   }
 
   @Override

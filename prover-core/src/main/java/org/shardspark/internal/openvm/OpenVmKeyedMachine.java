@@ -35,7 +35,6 @@ import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.TableShape;
-import org.shardspark.internal.trace.Witness;
 
 /** One of OpenVM's machines with a key. */
 public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, VerifyingKey key)
@@ -141,15 +140,15 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
             .toList());
   }
 
-  private List<Member> members(Witness shard) {
-    SegmentShape shape = SegmentShape.of(machine, shard.tables());
+  private List<Member> members(List<? extends TableShape> tables, List<Integer> publicValues) {
+    SegmentShape shape = SegmentShape.of(machine, tables);
     return shape.tables().stream()
         .sorted(Comparator.comparingInt(table -> table.component().id()))
         .map(
             table ->
                 new Member(
                     table.chip(),
-                    shape.publicValuesOf(table.component(), shard.publicValues()),
+                    shape.publicValuesOf(table.component(), publicValues),
                     table.chip().air().publicValueNames()))
         .toList();
   }

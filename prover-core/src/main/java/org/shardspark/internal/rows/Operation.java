@@ -12,7 +12,9 @@ public enum Operation {
   CONSTANT(0),
   /** The row's number in its table. */
   ROW(0),
-  /** Word a of the row's record, which has n. Like the next two, it gives 0 beyond the end. */
+  /** Word n of the row's record. */
+  WORD(0),
+  /** Word a of the row's record. Like the next two, it gives 0 beyond the end. */
   RECORD(1),
   /** Word a of the program's shared table n. */
   SHARED(1),
@@ -47,7 +49,9 @@ public enum Operation {
   FIELD_SUBTRACT(2),
   FIELD_MULTIPLY(2),
   /** 0 if a is 0. */
-  FIELD_INVERSE(1);
+  FIELD_INVERSE(1),
+  /** Puts {@link #BITS} of a into a column. Only the compiler makes it. */
+  STORE(1);
 
   private final int arity;
 
@@ -59,11 +63,6 @@ public enum Operation {
     return arity;
   }
 
-  /** Whether it reads more than its operands. */
-  public boolean isInput() {
-    return this == ROW || this == RECORD || this == SHARED || this == LISTED;
-  }
-
   public boolean commutes() {
     return switch (this) {
       case ADD, MULTIPLY, MULTIPLY_HIGH, AND, OR, XOR, EQUAL, FIELD_ADD, FIELD_MULTIPLY -> true;
@@ -71,11 +70,11 @@ public enum Operation {
     };
   }
 
-  /** The meaning of an operation that is no input. */
+  /** The meaning of an operation that needs nothing but its operands. */
   public long apply(Field field, long a, long b, long c, long n) {
     return switch (this) {
       case CONSTANT -> n;
-      case ROW, RECORD, SHARED, LISTED -> throw new IllegalStateException(this + " needs a row");
+      case ROW, WORD, RECORD, SHARED, LISTED, STORE -> throw new IllegalStateException(this + " needs a row");
       case BITS -> (a >>> Term.offset(n)) & Term.mask(Term.width(n));
       case ADD -> a + b;
       case SUBTRACT -> a - b;
@@ -104,7 +103,7 @@ public enum Operation {
   private static long dotBytes(long a, long b) {
     long sum = 0;
     for (int bit = 0; bit < Long.SIZE; bit += Byte.SIZE) {
-      sum += (a >>> bit & 0xff) * (b >>> bit & 0xff);
+      sum += ((a >>> bit) & 0xff) * ((b >>> bit) & 0xff);
     }
     return sum;
   }

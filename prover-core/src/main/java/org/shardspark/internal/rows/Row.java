@@ -61,9 +61,13 @@ public final class Row {
 
   /** Like the next two, it gives 0 for an index beyond the end. */
   public Int word(Int index) {
-    return fixedRecord == null
-        ? read(Operation.RECORD, index, scope.shape().words(), Long.SIZE)
-        : pick(fixedRecord, index);
+    if (fixedRecord != null) {
+      return pick(fixedRecord, index);
+    }
+    long at = terms.value(index.termIn(terms));
+    return terms.isConstant(index.term) && at >= 0 && at < scope.shape().words()
+        ? new Int(terms, terms.input(Operation.WORD, Term.NONE, at, Long.SIZE))
+        : read(Operation.RECORD, index, 0, Long.SIZE);
   }
 
   public Int load(SharedTable table, Int index) {

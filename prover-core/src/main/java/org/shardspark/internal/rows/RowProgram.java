@@ -12,6 +12,9 @@ import org.shardspark.internal.field.Field;
  * each once, so a program should be kept.
  */
 public final class RowProgram {
+  /** An instruction has 16 bytes, and a compiler may repeat a term in several pieces. */
+  private static final long CODE_BYTES_PER_TERM = 128;
+
   private final Chip chip;
   private final Row.Scope scope;
   private final List<String> columnNames;
@@ -81,6 +84,13 @@ public final class RowProgram {
 
   public Formulas padding() {
     return padding;
+  }
+
+  /** A bound on what its code and its lists take of a device. */
+  public long codeBytes() {
+    long terms = recorded.terms().size() + padding.terms().size() + 2L * chip.mainWidth();
+    return CODE_BYTES_PER_TERM * terms
+        + Long.BYTES * scope.lists().stream().mapToLong(List::size).sum();
   }
 
   private static Formulas describe(Row row, Consumer<Row> description, Chip chip) {

@@ -8,7 +8,7 @@ public record Term(Operation operation, int a, int b, int c, long n) {
 
   /** The n of {@link Operation#BITS}. */
   public static long bitField(int offset, int width) {
-    return offset | width << Byte.SIZE;
+    return offset | ((long) width << Byte.SIZE);
   }
 
   public static int offset(long bitField) {

@@ -1,5 +1,7 @@
 package org.shardspark.internal.singlestep;
 
+import java.util.function.BiFunction;
+import org.shardspark.internal.trace.Stacked;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,7 +9,6 @@ import java.util.function.Function;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Workspace;
-import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.rows.StackedColumn;
 import org.shardspark.internal.prover.Sizes;
 import org.shardspark.internal.trace.HostColumn;
@@ -28,7 +29,7 @@ public final class ChipColumns {
   }
 
   /**
-   * Lends the same to {@code reader}. A witness whose cells the host lacks stays on the device
+   * Lends the same to {@code reader}, with the public values. A witness whose cells the host lacks stays on the device
    * meanwhile, in a workspace for which no other waits.
    */
   public static <T> T lend(
@@ -36,19 +37,19 @@ public final class ChipColumns {
       Witness shard,
       PackedTrace preprocessed,
       Chip chip,
-      Function<List<HostColumn>, T> reader) {
-    Function<List<List<HostColumn>>, T> read =
-        all -> reader.apply(join(select(shard, all, chip.name()), preprocessed, chip.name()));
+      BiFunction<List<HostColumn>, List<Integer>, T> reader) {
+    Function<List<List<HostColumn>>, List<HostColumn>> own =
+        all -> join(select(shard, all, chip.name()), preprocessed, chip.name());
     Optional<List<List<HostColumn>>> onHost = shard.hostColumns();
     if (onHost.isPresent()) {
-      return read.apply(onHost.get());
+      return reader.apply(own.apply(onHost.get()), shard.publicValues());
     }
-    long cells = shard.tables().stream().mapToLong(t -> (long) t.height() * t.width()).sum();
+    long cells = shard.tables().stream().mapToLong(TableShape::cells).sum();
     long bytes =
         Sizes.SMALL_BUFFERS + shard.stagingBytes() + Sizes.CELL * (cells + (1 << LOG_STACKED));
     try (Workspace workspace = backend.openResident(chip.air().field(), bytes)) {
-      Matrix stacked = shard.stack(workspace.rows(), LOG_STACKED, 0);
-      return read.apply(StackedColumn.readable(shard, workspace.rows(), stacked, 0));
+      Stacked stacked = shard.stack(workspace.rows(), LOG_STACKED, 0);
+      return reader.apply(own.apply(StackedColumn.readable(shard, workspace.rows(), stacked.matrix(), 0)), stacked.publicValues());
     }
   }
 

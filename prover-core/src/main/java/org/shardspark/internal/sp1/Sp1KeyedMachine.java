@@ -111,9 +111,9 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
         KOALA_BEAR,
         /* exactLengths= */ false,
         preprocessed,
-        shard ->
-            Stream.concat(Stream.of(rules), shape(shard.tables()).chips().stream())
-                .map(chip -> new Member(chip, shard.publicValues(), publicValueNames(chip)))
+        (tables, publicValues) ->
+            Stream.concat(Stream.of(rules), shape(tables).chips().stream())
+                .map(chip -> new Member(chip, publicValues, publicValueNames(chip)))
                 .toList());
   }
 

@@ -6,7 +6,6 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.shardspark.internal.backend.device.Matrix;
 
 /**
  * The contents of a trace file, checked but not unpacked. {@code body} is little-endian, starts at
@@ -15,8 +14,8 @@ import org.shardspark.internal.backend.device.Matrix;
 public record PackedTrace(List<Integer> publicValues, List<PackedTable> tables, ByteBuffer body)
     implements Witness {
   @Override
-  public Matrix stack(Device device, int logHeight, int logLanes) {
-    return device.unpack(this, logHeight, logLanes);
+  public Stacked stack(Device device, int logHeight, int logLanes) {
+    return new Stacked(device.unpack(this, logHeight, logLanes), publicValues);
   }
 
   @Override

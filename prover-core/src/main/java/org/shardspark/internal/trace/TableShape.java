@@ -7,4 +7,8 @@ public interface TableShape {
   int height();
 
   int width();
+
+  default long cells() {
+    return (long) height() * width();
+  }
 }

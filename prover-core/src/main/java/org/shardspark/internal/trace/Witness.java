@@ -13,8 +13,12 @@ public interface Witness {
   interface Device {
     /** As {@link Witness#stack}. */
     Matrix unpack(PackedTrace trace, int logHeight, int logLanes);
+
+    /** The same, with zeros in the derived tables. */
+    Matrix fill(RecordedWitness witness, int logHeight);
   }
 
+  /** Those that only a device can work out are 0 here. {@link Stacked} has them all. */
   List<Integer> publicValues();
 
   List<? extends TableShape> tables();
@@ -24,11 +28,10 @@ public interface Witness {
    * column that is shorter than 2^logLanes is spread evenly over that many cells, with zeros
    * between.
    */
-  Matrix stack(Device device, int logHeight, int logLanes);
+  Stacked stack(Device device, int logHeight, int logLanes);
 
   /**
-   * What {@link #stack} takes of the device beside its result, until it returns. The provers'
-   * estimates allow for no more than the result's size.
+   * What {@link #stack} takes of the device beside its result, until it returns.
    */
   long stagingBytes();
 

@@ -9,7 +9,7 @@ public interface WitnessSource {
   /** Known without loading it. */
   List<? extends TableShape> tables();
 
-  /** Known without loading it. */
+  /** As {@link Witness#publicValues}, without loading it. */
   List<Integer> publicValues();
 
   /**

@@ -139,7 +139,7 @@ class SegmentCheckerTest {
     PackedTrace trace =
         TracePacker.pack(List.of(), List.of(new TracePacker.Table("Only", List.of(columns))));
     PackedTrace nothing = TracePacker.pack(List.of(), List.of());
-    return new ShardChecker(BABY_BEAR, exactLengths, nothing, any -> List.of(only))
+    return new ShardChecker(BABY_BEAR, exactLengths, nothing, (tables, values) -> List.of(only))
         .check(CPU, 0, trace);
   }
 }

@@ -1,8 +1,8 @@
 package org.shardspark.internal.testing;
 
+import org.shardspark.internal.trace.Stacked;
 import java.util.List;
 import java.util.Optional;
-import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.trace.HostColumn;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
@@ -22,7 +22,7 @@ public record DeviceOnly(Witness hidden) implements Witness {
   }
 
   @Override
-  public Matrix stack(Device device, int logHeight, int logLanes) {
+  public Stacked stack(Device device, int logHeight, int logLanes) {
     return hidden.stack(device, logHeight, logLanes);
   }
 

@@ -1,5 +1,7 @@
 package org.shardspark.internal.explore;
 
+import org.shardspark.internal.check.ShardChecker;
+import java.util.function.Function;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -85,20 +87,22 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
       Batch batch, String chip, int shard, int chunkRows, Backend backend) {
     PackedTrace fixed = batch.readPreprocessed(ByteBuffer::allocate);
     Witness witness = batch.readShard(shard, ByteBuffer::allocate);
-    Member member =
-        batch.keyedMachine().checker(fixed).members(witness).stream()
-            .filter(each -> each.chip().name().equals(chip))
-            .findFirst()
-            .orElseThrow();
+    ShardChecker checker = batch.keyedMachine().checker(fixed);
+    Function<List<Integer>, Member> member =
+        publicValues ->
+            checker.members(witness.tables(), publicValues).stream()
+                .filter(each -> each.chip().name().equals(chip))
+                .findFirst()
+                .orElseThrow();
     Challenger challenger = new Challenger(batch.keyedMachine().field());
     batch.digest().chars().forEach(challenger::observe);
     return ChipColumns.lend(
         backend,
         witness,
         fixed,
-        member.chip(),
-        columns ->
-            new FirstRound(member, columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
+        member.apply(witness.publicValues()).chip(),
+        (columns, publicValues) ->
+            new FirstRound(member.apply(publicValues), columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
   }
 
   private int[] cells(String name, Step step) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu.rows;
 
+import org.shardspark.internal.trace.RecordedWitness;
 import java.util.List;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
@@ -10,7 +11,7 @@ import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** Fills and reads matrices on a card. */
-public record GpuRows(Gpu gpu) implements RowOperations {
+public record GpuRows(Gpu gpu, RowFiller filler) implements RowOperations {
   @Override
   public Matrix upload(int[] cells, int logHeight) {
 
@@ -33,5 +34,10 @@ public record GpuRows(Gpu gpu) implements RowOperations {
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight, int logLanes) {
     return Unpacker.unpack(gpu, trace, logHeight, logLanes);
+  }
+
+  @Override
+  public Matrix fill(RecordedWitness witness, int logHeight) {
+    return filler.fill(gpu, witness, logHeight);
   }
 }

@@ -36,6 +36,14 @@ final class Unpacker {
     long cells = trace.tables().stream().mapToLong(table -> cells(table, logLanes)).sum();
     GpuMatrix matrix =
         gpu.allocateMatrix(logHeight, (int) (Bits.roundUp(cells, 1L << logHeight) >> logHeight));
+    unpack(gpu, trace, matrix.pointer(0), logLanes);
+    gpu.queue().fill(matrix.address(cells), matrix.cells() - cells, 0);
+    gpu.queue().finish();
+    return matrix;
+  }
+
+  /** The trace is read until the queue has finished. */
+  static void unpack(Gpu gpu, PackedTrace trace, Pointer start, int logLanes) {
     ByteBuffer packed = trace.body().duplicate().clear();
     // The kernel reads two words for each cell, even of a column that has none.
     try (Buffer body = gpu.arena().allocate(packed.capacity() + 2L * Integer.BYTES);
@@ -44,10 +52,10 @@ final class Unpacker {
       gpu.queue().write(body.address(), packed);
       gpu.queue().fill(body.address() + packed.capacity(), 2, 0);
       int column = 0;
-      long cell = 0;
+      Pointer cells = start;
       for (PackedTable table : trace.tables()) {
         if (logStride(table, logLanes) > 0) {
-          gpu.queue().fill(matrix.address(cell), cells(table, logLanes), 0);
+          gpu.queue().fill(cells.address(), cells(table, logLanes), 0);
         }
         if (table.height() > 0 && table.width() > 0) {
           gpu.launch(
@@ -58,15 +66,12 @@ final class Unpacker {
                   columns.from(column),
                   table.height(),
                   logStride(table, logLanes),
-                  matrix.pointer(cell)));
+                  cells));
         }
         column += table.width();
-        cell += cells(table, logLanes);
+        cells = cells.plus(cells(table, logLanes) * Integer.BYTES);
       }
-      gpu.queue().fill(matrix.address(cells), matrix.cells() - cells, 0);
-      gpu.queue().finish();
     }
-    return matrix;
   }
 
   private static int logStride(PackedTable table, int logLanes) {
@@ -74,7 +79,7 @@ final class Unpacker {
   }
 
   private static long cells(PackedTable table, int logLanes) {
-    return ((long) table.height() * table.width()) << logStride(table, logLanes);
+    return table.cells() << logStride(table, logLanes);
   }
 
   private static Grid gridOf(PackedTable table) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.cpu.rows;
 
+import org.shardspark.internal.trace.RecordedWitness;
 import java.util.Arrays;
 import java.util.List;
 import org.shardspark.internal.backend.device.Matrix;
@@ -11,7 +12,7 @@ import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTrace;
 
 /** Fills and reads matrices on the heap. */
-public record CpuRows(Field field, Workers workers) implements RowOperations {
+public record CpuRows(Field field, Workers workers, RowFiller filler) implements RowOperations {
   @Override
   public Matrix upload(int[] cells, int logHeight) {
     CpuMatrix matrix = new CpuMatrix(field, logHeight, cells.length >> logHeight);
@@ -40,5 +41,10 @@ public record CpuRows(Field field, Workers workers) implements RowOperations {
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight, int logLanes) {
     return Unpacker.unpack(field, workers, trace, logHeight, logLanes);
+  }
+
+  @Override
+  public Matrix fill(RecordedWitness witness, int logHeight) {
+    return filler.fill(field, witness, logHeight);
   }
 }

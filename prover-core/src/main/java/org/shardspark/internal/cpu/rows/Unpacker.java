@@ -18,13 +18,23 @@ final class Unpacker {
   /** Columns that are shorter than 2^logLanes are spread over that many cells. */
   static CpuMatrix unpack(
       Field field, Workers workers, PackedTrace trace, int logHeight, int logLanes) {
+    long cells =
+        trace.tables().stream().mapToLong(t -> t.cells() * stride(t.height(), logLanes)).sum();
+    long padded = Bits.roundUp(cells, 1L << logHeight);
+    CpuMatrix stacked = new CpuMatrix(field, logHeight, (int) (padded >> logHeight));
+    unpack(workers, trace, stacked.cells(), 0, logLanes);
+    return stacked;
+  }
+
+  /** Into cells that are 0, from {@code start} on. */
+  static void unpack(Workers workers, PackedTrace trace, Cells cells, long start, int logLanes) {
     List<PackedColumn> columns = trace.columns().stream().flatMap(List::stream).toList();
     long[] starts = new long[columns.size() + 1];
+    starts[0] = start;
     for (int c = 0; c < columns.size(); c++) {
-      starts[c + 1] = starts[c] + (long) columns.get(c).height() * stride(columns.get(c), logLanes);
+      int height = columns.get(c).height();
+      starts[c + 1] = starts[c] + (long) height * stride(height, logLanes);
     }
-    long padded = Bits.roundUp(starts[columns.size()], 1L << logHeight);
-    CpuMatrix stacked = new CpuMatrix(field, logHeight, (int) (padded >> logHeight));
     workers.forEach(
         columns.size(),
         () -> {
@@ -33,11 +43,10 @@ final class Unpacker {
               unpack(
                   columns.get(c),
                   run,
-                  stacked.cells(),
+cells,
                   starts[c],
-                  stride(columns.get(c), logLanes));
+                  stride(columns.get(c).height(), logLanes));
         });
-    return stacked;
   }
 
   private static void unpack(PackedColumn column, int[] run, Cells cells, long start, int stride) {
@@ -54,7 +63,7 @@ final class Unpacker {
     }
   }
 
-  private static int stride(PackedColumn column, int logLanes) {
-    return 1 << Math.max(0, logLanes - Bits.logCeiling(column.height()));
+  private static int stride(int height, int logLanes) {
+    return 1 << Math.max(0, logLanes - Bits.logCeiling(height));
   }
 }

@@ -42,6 +42,11 @@ public final class MemoryEstimate {
 
   /** The same for one of the members that split it. Each has the whole stacked matrix. */
   public static Footprint ofPart(ShardShape shape, int members) {
+    return ofPart(shape, members, 0);
+  }
+
+  /** For a witness that stages so much, which seldom exceeds the stacked matrix. */
+  static Footprint ofPart(ShardShape shape, int members, long stagingBytes) {
     long stacked = stacked(shape.main());
     long resident = SMALL_BUFFERS + descriptors(shape) + stacked + tree(shape.main()) / members;
     long codeword = codeword(shape.main()) / members;
@@ -54,10 +59,11 @@ public final class MemoryEstimate {
                     basefold(shape, members))
                 .max()
                 .orElseThrow();
-    // What the witness stages is no larger than the stacked matrix, and is gone before the rest.
+    // What the witness stages is gone before the rest comes.
+    long staged = Math.max(stacked, stagingBytes);
     return new Footprint(
-        resident + Math.max(stacked, codeword + scratch),
-        resident + Math.max(stacked, Math.max(codeword, scratch)));
+        resident + Math.max(staged, codeword + scratch),
+        resident + Math.max(staged, Math.max(codeword, scratch)));
   }
 
   private static long descriptors(ShardShape shape) {

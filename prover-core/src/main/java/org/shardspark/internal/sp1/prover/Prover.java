@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1.prover;
 
+import org.shardspark.internal.trace.Stacked;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
@@ -54,7 +55,7 @@ public final class Prover implements AutoCloseable {
             KOALA_BEAR, MemoryEstimate.ofKey(stacking, columns.stagingBytes()).bytes());
     try {
       Matrix stacked =
-          columns.stack(keyWorkspace.rows(), machine.parameters().logStackingHeight(), 0);
+          columns.stack(keyWorkspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
       this.preprocessed = JaggedCommitment.of(keyWorkspace, stacking, stacked);
       this.key = keyFor.apply(preprocessed.commitment());
     } catch (RuntimeException e) {
@@ -97,7 +98,7 @@ public final class Prover implements AutoCloseable {
     ShardShape shape = ShardShape.of(machine, shard.tables());
     Reducer reducer = options.reducer();
     int members = reducer.share().count();
-    try (Workspace own = backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, members))) {
+    try (Workspace own = backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, members, shard.stagingBytes()))) {
       Workspace workspace = members == 1 ? own : new SplitWorkspace(own, reducer);
       ProofRun<Parameters> run =
           new ProofRun<>(KOALA_BEAR, workspace, machine.parameters(), options);
@@ -108,18 +109,19 @@ public final class Prover implements AutoCloseable {
   /** The main commitment that the shard's proof has, for a fraction of the proof's work. */
   public Digest commit(Witness shard) {
     ShardShape shape = ShardShape.of(machine, shard.tables());
-    try (Workspace workspace = backend.open(KOALA_BEAR, MemoryEstimate.ofShard(shape))) {
-      Matrix stacked = shard.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0);
+    try (Workspace workspace = backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, 1, shard.stagingBytes()))) {
+      Matrix stacked = shard.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
       return JaggedCommitment.of(workspace, shape.main(), stacked).commitment();
     }
   }
 
   private ShardProof prove(ProofRun<Parameters> run, ShardShape shape, Witness shard) {
-    List<Integer> publicValues = shard.publicValues();
-    Matrix stacked =
+    Stacked witness =
         run.stage(
             Stage.UPLOAD,
             () -> shard.stack(run.workspace.rows(), run.parameters.logStackingHeight(), 0));
+    List<Integer> publicValues = witness.publicValues();
+    Matrix stacked = witness.matrix();
     JaggedCommitment main =
         run.stage(Stage.COMMIT, () -> JaggedCommitment.of(run.workspace, shape.main(), stacked));
     Preamble.observe(run.challenger, key, publicValues, main.commitment(), shape);

@@ -51,7 +51,7 @@ abstract class CheckConformance extends WorkspaceFixture {
             subject.field(),
             subject.field() == BABY_BEAR,
             subject.preprocessed(),
-            shard -> subject.members());
+            (tables, publicValues) -> subject.members());
 
     CheckReport valid = checker.check(backend(), 0, subject.main());
     assertThat(valid.valid()).as("%s as it is:%n%s", subject, valid.text()).isTrue();

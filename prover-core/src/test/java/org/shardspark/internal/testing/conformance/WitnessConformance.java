@@ -41,7 +41,7 @@ abstract class WitnessConformance extends WorkspaceFixture {
                     new TracePacker.Table("", List.of(samples.cells(rows), samples.cells(rows))))
             .toList();
     Witness witness = new DeviceOnly(TracePacker.pack(List.of(), tables));
-    Matrix stacked = witness.stack(workspace.rows(), 6, logLanes);
+    Matrix stacked = witness.stack(workspace.rows(), 6, logLanes).matrix();
 
     List<List<HostColumn>> read =
         StackedColumn.readable(witness, workspace.rows(), stacked, logLanes);
@@ -93,7 +93,7 @@ abstract class WitnessConformance extends WorkspaceFixture {
             subject.field(),
             /* exactLengths= */ false,
             subject.preprocessed(),
-            shard -> subject.members());
+            (tables, publicValues) -> subject.members());
     PackedTrace spoiled =
         Traces.changed(
             subject.main(),
@@ -120,7 +120,7 @@ abstract class WitnessConformance extends WorkspaceFixture {
               new DeviceOnly(shard.main()),
               shard.preprocessed(),
               chip,
-              WitnessConformance::cells);
+              (columns, publicValues) -> cells(columns));
 
       assertThat(lent)
           .hasSize(chip.width())

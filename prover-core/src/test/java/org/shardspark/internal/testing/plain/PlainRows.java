@@ -41,7 +41,8 @@ public record PlainRows(
     int n = (int) term.n();
     return switch (term.operation()) {
       case ROW -> row;
-      case RECORD -> within(a, n) ? records.get(row / program.shape().rows() * n + (int) a) : 0;
+      case WORD -> word(row, n);
+      case RECORD -> word(row, a);
       case SHARED -> {
         LongBuffer table = Objects.requireNonNull(shared.get(program.sharedTables().get(n)));
         yield within(a, table.limit()) ? table.get((int) a) : 0;
@@ -59,6 +60,13 @@ public record PlainRows(
                   operand(values, term.c()),
                   term.n());
     };
+  }
+
+  private long word(int row, long index) {
+    RecordShape shape = program.shape();
+    return within(index, shape.words())
+        ? records.get(row / shape.rows() * shape.words() + (int) index)
+        : 0;
   }
 
   private static long operand(long[] values, int term) {

@@ -1,4 +1,4 @@
-package org.shardspark.internal.gpu.constraints;
+package org.shardspark.internal.gpu.jit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

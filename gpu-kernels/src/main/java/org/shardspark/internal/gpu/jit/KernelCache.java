@@ -1,4 +1,4 @@
-package org.shardspark.internal.gpu.constraints;
+package org.shardspark.internal.gpu.jit;
 
 import java.io.IOException;
 import java.io.InputStream;
