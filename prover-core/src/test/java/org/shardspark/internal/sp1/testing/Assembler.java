@@ -82,6 +82,11 @@ public final class Assembler {
     code.add(ECALL);
   }
 
+  /** How many instructions have been written. */
+  int size() {
+    return code.size();
+  }
+
   /** A loop, whose body is written once. */
   public void repeat(int times, Runnable body) {
     set(COUNTER, times);
