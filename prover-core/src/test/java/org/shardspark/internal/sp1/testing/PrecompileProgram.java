@@ -87,6 +87,9 @@ public final class PrecompileProgram {
     edwards();
     List.of(SECP256K1, SECP256R1, BN254, BLS12381).forEach(this::points);
     List.of(BN254, BLS12381).forEach(this::tower);
+    // More calls than the host derives at once.
+    long counter = data(4, ZERO, ONE);
+    code.repeat(150, () -> call(Precompile.BN254_FP_ADD, counter, counter + 32));
   }
 
   /**
