@@ -90,8 +90,9 @@ final class Terms {
   }
 
   int dotBytes(int a, int b, int addend) {
-    if (width(a) == 0 || width(b) == 0) {
-      return addend;
+    if (width(a) == 0 || width(b) == 0 || (isConstant(a) && isConstant(b))) {
+      long product = Operation.DOT_BYTES.apply(field, value(a), value(b), 0, 0);
+      return binary(Operation.ADD, addend, constant(product));
     }
     int products = widthOf(Long.BYTES * 0xff * 0xff);
     return intern(

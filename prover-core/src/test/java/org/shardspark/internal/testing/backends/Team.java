@@ -1,5 +1,6 @@
 package org.shardspark.internal.testing.backends;
 
+import org.shardspark.internal.trace.Witness;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
@@ -31,6 +32,12 @@ public final class Team {
   /** Each member's proof. {@code faults} may put something between a member and the others. */
   public static List<ShardProof> prove(
       Backend backend, TestShard shard, int size, UnaryOperator<Reducer> faults) {
+    return prove(backend, shard, shard.main(), size, faults);
+  }
+
+  /** From another witness of the shard. */
+  public static List<ShardProof> prove(
+      Backend backend, TestShard shard, Witness witness, int size, UnaryOperator<Reducer> faults) {
     Team team = new Team(size);
     try (Prover prover = shard.prover(backend)) {
       List<CompletableFuture<ShardProof>> proofs =
@@ -39,7 +46,7 @@ public final class Team {
               .map(
                   reducer ->
                       CompletableFuture.supplyAsync(
-                          () -> team.prove(prover, shard, reducer),
+                          () -> team.prove(prover, witness, reducer),
                           work -> new Thread(work).start()))
               .toList();
       CompletableFuture.allOf(proofs.toArray(CompletableFuture<?>[]::new)).join();
@@ -47,9 +54,9 @@ public final class Team {
     }
   }
 
-  private ShardProof prove(Prover prover, TestShard shard, Reducer reducer) {
+  private ShardProof prove(Prover prover, Witness witness, Reducer reducer) {
     try {
-      return prover.prove(shard.main(), ProofOptions.DEFAULT.withReducer(reducer)).proof();
+      return prover.prove(witness, ProofOptions.DEFAULT.withReducer(reducer)).proof();
     } catch (RuntimeException | AssertionError e) {
       barrier.forceTermination();
       throw e;

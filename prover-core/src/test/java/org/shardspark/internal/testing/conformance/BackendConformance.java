@@ -40,6 +40,14 @@ public abstract class BackendConformance {
   }
 
   @Nested
+  class Records extends RecordConformance {
+    @Override
+    Backend backend() {
+      return backend;
+    }
+  }
+
+  @Nested
   class Dft extends DftConformance {
     @Override
     Backend backend() {
