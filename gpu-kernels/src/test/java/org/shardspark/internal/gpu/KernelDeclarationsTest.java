@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.shardspark.internal.backend.derive.GlobalTable;
 import org.shardspark.internal.backend.opening.Transitions;
 import org.shardspark.internal.backend.scan.Findings;
 import org.shardspark.internal.backend.scan.Location;
@@ -22,7 +24,7 @@ class KernelDeclarationsTest {
   @ParameterizedTest
   @EnumSource(Field.class)
   @SuppressWarnings("EnumOrdinal")
-  void areWhatNvccMakesOfTheSources(Field field, @TempDir Path work) {
+  void areWhatNvccMakesOfTheSources(Field field, @TempDir Path work) throws IllegalAccessException {
     Declarations declared =
         new Declarations()
             .inPackage("org.shardspark.internal.cuda")
@@ -50,7 +52,15 @@ class KernelDeclarationsTest {
             .constant("offsetof(Assertion, weight)", Integer.BYTES)
             .constant("row_interpreter::MAX_REGISTERS", Step.MAX_REGISTERS)
             .constant("row_interpreter::IMMEDIATE", Step.IMMEDIATE)
-            .unshared("ALL_LANES", "COPY", "TILE", "dft::HALF");
+            .unshared("ALL_LANES", "COPY", "TILE", "dft::HALF")
+            .unshared(
+                "multiplicities::TOGETHER", "multiplicities::LOG_SLOTS", "multiplicities::FREE")
+            .constant("SEPTIC_DEGREE", GlobalTable.DEGREE);
+    for (java.lang.reflect.Field constant : GlobalTable.class.getFields()) {
+      if (!Set.of("DEGREE", "WIDTH").contains(constant.getName())) {
+        declared.constant("global_chip::" + constant.getName(), constant.getInt(null));
+      }
+    }
     for (Opcode opcode : Opcode.values()) {
       declared.constant(opcode.name(), opcode.ordinal());
     }

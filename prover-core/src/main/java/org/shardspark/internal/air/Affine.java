@@ -8,8 +8,16 @@ import org.shardspark.internal.field.Field;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Affine(int constant, int[] columns, int[] weights) {
+  public static Affine of(int constant) {
+    return new Affine(constant, new int[0], new int[0]);
+  }
+
   public static Affine column(int column) {
     return new Affine(0, new int[] {column}, new int[] {1});
+  }
+
+  public boolean isConstant() {
+    return columns.length == 0;
   }
 
   public Affine times(Field field, int factor) {

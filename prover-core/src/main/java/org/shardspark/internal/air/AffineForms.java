@@ -5,13 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.field.Field;
 
 /** Reads nodes of a chip's DAG as affine functions of its row. */
 public final class AffineForms {
-  private static final int[] NONE = {};
-
   private AffineForms() {}
 
   /** By node, the form of each that a lookup of the chip uses and that is affine in its row. */
@@ -26,10 +25,32 @@ public final class AffineForms {
     return forms;
   }
 
+  /** The same, as a function that throws on a node that is not affine in the main columns. */
+  public static IntFunction<Affine> overMainColumns(Chip chip) {
+    Map<Integer, Affine> forms = ofLookups(chip);
+    return node -> {
+      Affine form = forms.get(node);
+      if (form == null || Arrays.stream(form.columns()).anyMatch(c -> c >= chip.mainWidth())) {
+        throw new IllegalArgumentException(
+            "Node %d of %s is not affine in its main columns".formatted(node, chip));
+      }
+      return form;
+    };
+  }
+
+  /** {@code form} with {@code values[c]} for each column c, and zero for those past the last. */
+  public static Affine substitute(Field field, Affine form, List<Affine> values) {
+    Affine result = Affine.of(form.constant());
+    for (int i = 0; i < form.columns().length && form.columns()[i] < values.size(); i++) {
+      result = sum(field, result, values.get(form.columns()[i]).times(field, form.weights()[i]));
+    }
+    return result;
+  }
+
   private static @Nullable Affine form(Chip chip, Node node, Map<Integer, Affine> earlier) {
     if (node.op().operands() == 0) {
       return switch (node.op()) {
-        case CONST -> new Affine(node.a(), NONE, NONE);
+        case CONST -> Affine.of(node.a());
         case MAIN, PREPROCESSED -> Affine.column(chip.columnOf(node));
         default -> null;
       };
@@ -49,10 +70,10 @@ public final class AffineForms {
   }
 
   private static @Nullable Affine product(Field field, Affine a, Affine b) {
-    if (a.columns().length == 0) {
+    if (a.isConstant()) {
       return b.times(field, a.constant());
     }
-    return b.columns().length == 0 ? a.times(field, b.constant()) : null;
+    return b.isConstant() ? a.times(field, b.constant()) : null;
   }
 
   private static Affine sum(Field field, Affine a, Affine b) {

@@ -2,6 +2,7 @@ package org.shardspark.internal.trace;
 
 import java.util.List;
 import java.util.Optional;
+import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.device.Matrix;
 
 /**
@@ -16,6 +17,8 @@ public interface Witness {
 
     /** The same, with zeros in the derived tables. */
     Matrix fill(RecordedWitness witness, int logHeight);
+
+    Derivations derivations();
   }
 
   /** Those that only a device can work out are 0 here. {@link Stacked} has them all. */

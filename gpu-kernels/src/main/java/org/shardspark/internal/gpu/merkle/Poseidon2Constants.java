@@ -19,6 +19,8 @@ public record Poseidon2Constants(Field field) {
   private static final int FULL = Poseidon2.FULL_ROUNDS * Poseidon2.WIDTH;
   private static final Symbol<OfKoalaBear> KOALA_BEAR =
       new Symbol<>(Field.KOALA_BEAR, "merkle", "poseidon2_constants", OfKoalaBear.class);
+  private static final Symbol<OfKoalaBear> OF_GLOBAL_CHIP =
+      new Symbol<>(Field.KOALA_BEAR, "global_chip", "poseidon2_constants", OfKoalaBear.class);
   private static final Symbol<OfBabyBear> BABY_BEAR =
       new Symbol<>(Field.BABY_BEAR, "merkle", "poseidon2_constants", OfBabyBear.class);
 
@@ -57,9 +59,11 @@ public record Poseidon2Constants(Field field) {
         IntStream.range(0, rounds)
             .mapToObj(round -> Fp.of(field, field.inverse(field.power(drift(round), 2))))
             .toList();
-    queue.write(
-        KOALA_BEAR,
-        new OfKoalaBear(full, partial, rescale, Fp.of(field, field.inverse(drift(rounds)))));
+    OfKoalaBear constants =
+        new OfKoalaBear(full, partial, rescale, Fp.of(field, field.inverse(drift(rounds))));
+    // Each module that hashes has a copy of its own.
+    queue.write(KOALA_BEAR, constants);
+    queue.write(OF_GLOBAL_CHIP, constants);
   }
 
   private int lessP(int canonical) {

@@ -1,14 +1,16 @@
 package org.shardspark.internal.gpu.rows;
 
-import org.shardspark.internal.trace.RecordedWitness;
 import java.util.List;
+import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.backend.rows.RowOperations;
 import org.shardspark.internal.cuda.Words;
+import org.shardspark.internal.gpu.derive.GpuDerivations;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.RecordedWitness;
 
 /** Fills and reads matrices on a card. */
 public record GpuRows(Gpu gpu, RowFiller filler) implements RowOperations {
@@ -39,5 +41,10 @@ public record GpuRows(Gpu gpu, RowFiller filler) implements RowOperations {
   @Override
   public Matrix fill(RecordedWitness witness, int logHeight) {
     return filler.fill(gpu, witness, logHeight);
+  }
+
+  @Override
+  public Derivations derivations() {
+    return new GpuDerivations(gpu);
   }
 }

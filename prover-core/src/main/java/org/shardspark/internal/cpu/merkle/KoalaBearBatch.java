@@ -7,6 +7,7 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.internal.hash.Poseidon2.FULL_ROUNDS;
 import static org.shardspark.internal.hash.Poseidon2.WIDTH;
 
+import java.util.function.Consumer;
 import jdk.incubator.vector.DoubleVector;
 import org.shardspark.internal.cpu.device.Residues;
 import org.shardspark.internal.hash.KoalaBearPoseidon2;
@@ -21,7 +22,7 @@ import org.shardspark.internal.hash.Poseidon2;
  *
  * <p>Each word is stored once in a full round, and once in a pair of partial rounds.
  */
-final class KoalaBearBatch extends Poseidon2Batch {
+public final class KoalaBearBatch extends Poseidon2Batch {
   private static final Poseidon2 PERMUTATION = Poseidon2.of(KOALA_BEAR);
   private static final int PARTIAL_ROUNDS = PERMUTATION.partialRounds();
 
@@ -31,7 +32,10 @@ final class KoalaBearBatch extends Poseidon2Batch {
   /** What the one cube of a partial round lacks to have the scale of the other words. */
   private static final double[] PARTIAL_FACTORS = new double[PARTIAL_ROUNDS];
 
-  private static final double FINAL_SCALE;
+  /** The scale after each round. */
+  private static final double[] FULL_SCALES = new double[FULL_ROUNDS];
+
+  private static final double[] PARTIAL_SCALES = new double[PARTIAL_ROUNDS];
 
   /** d_i for every word but the first. */
   private static final double[] DIAGONAL = new double[WIDTH];
@@ -45,8 +49,9 @@ final class KoalaBearBatch extends Poseidon2Batch {
       PARTIAL_CONSTANTS[round] = KOALA_BEAR.divide(PERMUTATION.partialRoundConstant(round), scale);
       PARTIAL_FACTORS[round] = KOALA_BEAR.power(scale, 2);
       scale = KOALA_BEAR.divide(scale, KOALA_BEAR.power(2, Integer.SIZE));
+      PARTIAL_SCALES[round] = scale;
     }
-    FINAL_SCALE = scaleFullRounds(FULL_ROUNDS / 2, scale);
+    scaleFullRounds(FULL_ROUNDS / 2, scale);
   }
 
   /** In the partial rounds, Σ s_i and Σ d_i·s_i over all words but the first. */
@@ -55,9 +60,10 @@ final class KoalaBearBatch extends Poseidon2Batch {
   /** In the partial rounds, the sum of all words in each round of a pair. */
   private final double[][] sums = new double[2][SIZE];
 
+  private final double[] shown = new double[SIZE];
   private final Residues residues = new Residues(KOALA_BEAR);
 
-  KoalaBearBatch() {
+  public KoalaBearBatch() {
     super(KOALA_BEAR);
   }
 
@@ -75,7 +81,47 @@ final class KoalaBearBatch extends Poseidon2Batch {
     clearClassSums(count);
     fullRounds(FULL_ROUNDS / 2, count);
     for (int word = 0; word < WIDTH; word++) {
-      scaleSum(words[word], classSums[word % 4], count);
+      scaleSum(words[word], FULL_SCALES[FULL_ROUNDS - 1], word, count);
+    }
+  }
+
+  /**
+   * Shows the true values of a permutation to {@code steps} as they arise, word after word: the
+   * input, the state after each full round and after the last partial one, and the first word after
+   * each other partial round. The states are left undefined.
+   */
+  public void permute(int count, Consumer<double[]> steps) {
+    clearClassSums(count);
+    showState(1, count, steps);
+    externalRound(null, count);
+    showFullRounds(0, count, steps);
+    settle(count);
+    for (int round = 0; round < PARTIAL_ROUNDS; round++) {
+      firstWord(round, count);
+      if (round % 2 == 1) {
+        otherWords(count);
+      }
+      if (round < PARTIAL_ROUNDS - 1) {
+        residues.scale(shown, PARTIAL_SCALES[round], words[0], count);
+        steps.accept(shown);
+      }
+    }
+    clearClassSums(count);
+    showState(PARTIAL_SCALES[PARTIAL_ROUNDS - 1], count, steps);
+    showFullRounds(FULL_ROUNDS / 2, count, steps);
+  }
+
+  private void showFullRounds(int firstRound, int count, Consumer<double[]> steps) {
+    for (int round = firstRound; round < firstRound + FULL_ROUNDS / 2; round++) {
+      externalRound(FULL_CONSTANTS[round], count);
+      showState(FULL_SCALES[round], count, steps);
+    }
+  }
+
+  private void showState(double scale, int count, Consumer<double[]> steps) {
+    for (int word = 0; word < WIDTH; word++) {
+      scaleSum(shown, scale, word, count);
+      steps.accept(shown);
     }
   }
 
@@ -148,11 +194,14 @@ final class KoalaBearBatch extends Poseidon2Batch {
     }
   }
 
-  private void scaleSum(double[] word, double[] classSum, int count) {
+  /** out = scale·(a word + its class sum). */
+  private void scaleSum(double[] out, double scale, int index, int count) {
+    double[] word = words[index];
+    double[] classSum = classSums[index % 4];
     for (int i = 0; i < count; i += LANES) {
       DoubleVector x = fromArray(SPECIES, word, i).add(fromArray(SPECIES, classSum, i));
-      DoubleVector q = x.fma(FINAL_SCALE * inverseP, ROUNDER);
-      x.lanewise(FMA, FINAL_SCALE, q.fma(1 - p, rounderP)).sub(q).intoArray(word, i);
+      DoubleVector q = x.fma(scale * inverseP, ROUNDER);
+      x.lanewise(FMA, scale, q.fma(1 - p, rounderP)).sub(q).intoArray(out, i);
     }
   }
 
@@ -165,6 +214,7 @@ final class KoalaBearBatch extends Poseidon2Batch {
             KOALA_BEAR.divide(PERMUTATION.fullRoundConstant(round, i), scale);
       }
       scale = KOALA_BEAR.power(scale, 3);
+      FULL_SCALES[round] = scale;
     }
     return scale;
   }

@@ -34,7 +34,7 @@ abstract class Poseidon2Batch extends Lanes {
   }
 
   /** One word of every state. */
-  final double[] word(int index) {
+  public final double[] word(int index) {
     return words[index];
   }
 

@@ -1,15 +1,17 @@
 package org.shardspark.internal.cpu.rows;
 
-import org.shardspark.internal.trace.RecordedWitness;
 import java.util.Arrays;
 import java.util.List;
+import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.backend.rows.RowOperations;
+import org.shardspark.internal.cpu.derive.CpuDerivations;
 import org.shardspark.internal.cpu.device.CpuMatrix;
 import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.RecordedWitness;
 
 /** Fills and reads matrices on the heap. */
 public record CpuRows(Field field, Workers workers, RowFiller filler) implements RowOperations {
@@ -46,5 +48,10 @@ public record CpuRows(Field field, Workers workers, RowFiller filler) implements
   @Override
   public Matrix fill(RecordedWitness witness, int logHeight) {
     return filler.fill(field, witness, logHeight);
+  }
+
+  @Override
+  public Derivations derivations() {
+    return new CpuDerivations(workers);
   }
 }

@@ -2,12 +2,13 @@ package org.shardspark.internal.sp1.chain;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A sum of the lookups that cross shards: a point of y² = x³ + 45x + 41z³ over {@link Septic},
  * offset by {@link #ZERO} so that it is never the point at infinity.
  */
-record GlobalSum(Septic x, Septic y) {
+public record GlobalSum(Septic x, Septic y) {
   static final GlobalSum ZERO =
       new GlobalSum(
           Septic.of(0x1414213, 0x5623730, 0x9504880, 0x1688724, 0x2096980, 0x7856967, 0x1875376),
@@ -19,6 +20,11 @@ record GlobalSum(Septic x, Septic y) {
       new GlobalSum(
           Septic.of(0x1732050, 0x8075688, 0x7729352, 0x7446341, 0x5058723, 0x6694280, 0x5253810),
           Septic.of(1095433104, 7540207, 1124564165, 2035506693, 11121645, 102781365, 398772161));
+
+  /** The elements of {@link #ZERO}, from which the sum of a shard starts. */
+  public static List<Integer> origin() {
+    return Stream.of(ZERO.x, ZERO.y).flatMap(part -> part.coefficients().stream()).toList();
+  }
 
   /** From x, then y. */
   static GlobalSum of(List<Integer> elements) {

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
-/** The parts of a RISC-V shard's public values that the rules across shards read. */
+/** The parts of a RISC-V shard's public values that are derived, or read across shards. */
 public enum PublicField {
   PREVIOUS_OUTPUT_DIGEST(0, 32),
   OUTPUT_DIGEST(32, 32),
@@ -25,6 +25,7 @@ public enum PublicField {
   LAST_FINALISED_PAGE(110, 3),
   INITIAL_TIMESTAMP(113, 4),
   LAST_TIMESTAMP(117, 4),
+  GLOBAL_COUNT(129, 1),
   GLOBAL_SUM(130, 14),
   PREVIOUS_COMMIT_FLAG(144, 1),
   COMMIT_FLAG(145, 1),

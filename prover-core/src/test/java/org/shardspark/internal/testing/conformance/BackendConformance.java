@@ -48,6 +48,14 @@ public abstract class BackendConformance {
   }
 
   @Nested
+  class Derived extends DerivationConformance {
+    @Override
+    Backend backend() {
+      return backend;
+    }
+  }
+
+  @Nested
   class Dft extends DftConformance {
     @Override
     Backend backend() {
