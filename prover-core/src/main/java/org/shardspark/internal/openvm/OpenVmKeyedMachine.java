@@ -29,6 +29,7 @@ import org.shardspark.internal.system.KeyRules;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.system.Security;
 import org.shardspark.internal.system.Shape;
 import org.shardspark.internal.system.ShardProver;
@@ -115,6 +116,11 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
         (shard, options) -> prover.prove(shard, options).map(this::bind),
         prover::commit,
         prover::close);
+  }
+
+  @Override
+  public Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed) {
+    return Optional.empty();
   }
 
   @Override

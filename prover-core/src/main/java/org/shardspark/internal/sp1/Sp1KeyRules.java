@@ -29,7 +29,7 @@ import org.shardspark.internal.trace.PackedTrace;
 /** How SP1's keys follow from a program, or from an own AIR and its preprocessed columns. */
 record Sp1KeyRules(Machine machine, String machineDigest, VerifyingKey key) implements KeyRules {
   static final String ZKVM_NAME = "SP1 6.10.0 RISC-V";
-  private static final String ZKVM_DIGEST =
+  static final String ZKVM_DIGEST =
       "b4f7a4432e3b96d0793090e15911243ead06315af667d205eeae78c2bcf17946";
   private static final int BITS_PER_WORD = 31;
 

@@ -25,10 +25,13 @@ import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.prover.MemoryEstimate;
 import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.replay.RowPrograms;
+import org.shardspark.internal.sp1.replay.Sp1Replayer;
 import org.shardspark.internal.system.KeyRules;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.system.Security;
 import org.shardspark.internal.system.Shape;
 import org.shardspark.internal.system.ShardProver;
@@ -129,6 +132,13 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
         (shard, options) -> prover.prove(shard, options).map(this::bind),
         prover::commit,
         prover::close);
+  }
+
+  @Override
+  public Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed) {
+    return machineDigest.equals(Sp1KeyRules.ZKVM_DIGEST)
+        ? Optional.of(new Sp1Replayer(machine, preprocessed, RowPrograms.ALL))
+        : Optional.empty();
   }
 
   @Override

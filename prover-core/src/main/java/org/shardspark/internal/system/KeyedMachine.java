@@ -62,6 +62,12 @@ public interface KeyedMachine {
    */
   ShardProver openProver(Backend backend, PackedTrace preprocessed);
 
+  /**
+   * For the guest with these columns, whose header has passed, if the machine with this digest has
+   * row programs. Otherwise its bridge must build whole traces.
+   */
+  Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed);
+
   ProofCodec<Proof> codec();
 
   /** New rules for one run, or none if its shards stand alone. */

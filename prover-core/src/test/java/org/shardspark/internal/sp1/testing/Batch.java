@@ -33,6 +33,10 @@ public final class Batch {
     return (Sp1KeyedMachine) files.keyedMachine();
   }
 
+  public String machineDigest() {
+    return files.machineDigest();
+  }
+
   public Machine machine() {
     return keyedMachine().machine();
   }

@@ -3,6 +3,8 @@ package org.shardspark.internal.testing.machines;
 import java.nio.file.Path;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.sp1.testing.Batch;
+import org.shardspark.internal.system.Replayer;
+import org.shardspark.internal.trace.PackedTrace;
 
 /** The repository's example: a real shard of SP1's RISC-V machine. */
 public final class Example {
@@ -14,5 +16,10 @@ public final class Example {
 
   public static Batch batch() {
     return BATCH;
+  }
+
+  /** For any guest of this machine. */
+  public static Replayer replayer(PackedTrace preprocessed) {
+    return BATCH.keyedMachine().replayer(BATCH.machineDigest(), preprocessed).orElseThrow();
   }
 }

@@ -98,4 +98,14 @@ public enum Precompile {
   public List<String> chips() {
     return chips;
   }
+
+  /** How many rows a call takes of one of its {@link #chips}. */
+  public static int rowsPerCall(String chip) {
+    return switch (chip) {
+      case "KeccakPermute" -> 24;
+      case "ShaExtend" -> 48;
+      case "ShaCompress" -> 80;
+      default -> 1;
+    };
+  }
 }

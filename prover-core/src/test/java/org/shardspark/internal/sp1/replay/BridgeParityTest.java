@@ -1,0 +1,107 @@
+package org.shardspark.internal.sp1.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.cpu.CpuBackend;
+import org.shardspark.internal.sp1.testing.Bridge;
+import org.shardspark.internal.sp1.testing.Cells;
+import org.shardspark.internal.sp1.testing.PrecompileProgram;
+import org.shardspark.internal.sp1.testing.RandomProgram;
+import org.shardspark.internal.sp1.testing.TraceBytes;
+import org.shardspark.internal.system.Replayer;
+import org.shardspark.internal.testing.machines.Example;
+import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.WitnessSource;
+
+/** Every cell and public value of a replayed shard is the one that SP1's own code gives. */
+public class BridgeParityTest {
+  protected Backend openBackend() {
+    return new CpuBackend(Runtime.getRuntime().availableProcessors());
+  }
+
+  @Test
+  void everyInstructionInSeveralShards() throws IOException {
+    assertThat(compare(RandomProgram.everything(1).elf(), Bridge.SMALL_SHARDS)).isGreaterThan(2);
+  }
+
+  @Test
+  void everyPrecompile() throws IOException {
+    assertThat(compare(PrecompileProgram.elf(1), Map.of())).isGreaterThan(16);
+  }
+
+  @Test
+  void chipsOfOneRow() throws IOException {
+    assertThat(compare(RandomProgram.oneRowEach(), Map.of())).isOne();
+  }
+
+  @Test
+  void emptyChips() throws IOException {
+    assertThat(compare(RandomProgram.shortest(), Map.of())).isOne();
+  }
+
+  /**
+   * {@code -Dsp1.elf} names any guest, {@code -Dsp1.stdin} a file with its input's bytes, and
+   * {@code -Dsp1.shards=0,7} some shards, numbered as execution gives them. A full shard needs a
+   * heap of 4 GiB.
+   */
+  @Test
+  @EnabledIfSystemProperty(named = "sp1.elf", matches = ".+")
+  void theGuestThatIsNamed() throws IOException {
+    String stdin = System.getProperty("sp1.stdin", "");
+    List<String> shards = List.of(System.getProperty("sp1.shards", "all").split(",", -1));
+    try (Bridge bridge = Bridge.start(read(System.getProperty("sp1.elf")), Map.of())) {
+      int compared =
+          compare(
+              bridge,
+              stdin.isEmpty() ? List.of() : List.of(read(stdin)),
+              shard -> shards.contains("all") || shards.contains(Integer.toString(shard)));
+
+      assertThat(compared).isPositive();
+    }
+  }
+
+  private int compare(byte[] elf, Map<String, String> variables) throws IOException {
+    try (Bridge bridge = Bridge.start(elf, variables)) {
+      return compare(bridge, List.of(), shard -> true);
+    }
+  }
+
+  /** Returns how many shards it has compared. */
+  private int compare(Bridge bridge, List<byte[]> inputs, IntPredicate wanted) {
+    Replayer replayer = Example.replayer(TraceBytes.read(bridge.preprocessed()));
+    List<byte[]> checkpoints = bridge.execute(inputs);
+    int[] shards = IntStream.range(0, checkpoints.size()).filter(wanted).toArray();
+    try (Backend backend = openBackend()) {
+      for (int shard : shards) {
+        byte[] checkpoint = checkpoints.get(shard);
+        WitnessSource source =
+            replayer.shard(
+                ByteBuffer.wrap(checkpoint),
+                chips -> TraceBytes.read(bridge.expand(checkpoint, chips)));
+        PackedTrace expected = TraceBytes.read(bridge.expand(checkpoint));
+        try (Cells cells = new Cells(backend, source.read(ByteBuffer::allocate))) {
+          assertThatCode(() -> cells.assertEqualTo(expected))
+              .as("shard %d", shard)
+              .doesNotThrowAnyException();
+        }
+      }
+    }
+    return shards.length;
+  }
+
+  private static byte[] read(String file) throws IOException {
+    return Files.readAllBytes(Path.of(System.getProperty("shardspark.root")).resolve(file));
+  }
+}
