@@ -25,8 +25,11 @@ import org.shardspark.internal.trace.RecordedWitness;
 
 /** Copies records to the card a table at a time, and runs their row programs there. */
 public final class RowFiller {
-  /** After this many rows, a piece has cost the card about what compiling it costs the host. */
-  public static final long WORTH_COMPILING = 1 << 20;
+  /**
+   * A kernel saves a card about 0.2 ns a row, and takes a core about 0.1 s to compile. With 16 cores
+   * to a card, that pays after this many rows.
+   */
+  public static final long WORTH_COMPILING = 1 << 25;
 
   private record Runners(PieceRunner recorded, PieceRunner padding) {}
 
