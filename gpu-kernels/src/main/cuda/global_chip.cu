@@ -91,10 +91,10 @@ DEVICE void load_input(State& s, Table table, u32 row, u32 offset) {
   s[RATE - 1] = s[RATE - 1] + Fp::from_canonical(offset << 16);
 }
 
-// Returns the offset, and writes the point and its sign's bytes. The inner loop leaves the roots
-// until the whole warp has its squares. If no offset serves, which has a chance of 2^-253, the
+// Returns the offset, and writes the point and its sign's bytes. The `lanes` that search take their
+// roots together, once all have a square. If no offset serves, which has a chance of 2^-253, the
 // point is false.
-DEVICE u32 find_point(Table table, u32 row) {
+DEVICE u32 find_point(Table table, u32 row, u32 lanes) {
   for (u32 offset = 0;; offset++) {
     Septic x, square;
     Fp norm;
@@ -108,9 +108,12 @@ DEVICE u32 find_point(Table table, u32 row) {
       norm = of_square.value;
       if (of_square.is_square() || offset == MAX_OFFSET) break;
     }
+    __syncwarp(lanes);
     Septic y = root(square, norm);
     u32 last = y.c[SEPTIC_DEGREE - 1].canonical(), size = min(last, P - last);
-    if (size - 1 >= MAX_RECEIVED && offset < MAX_OFFSET) continue;
+    bool fails = size - 1 >= MAX_RECEIVED && offset < MAX_OFFSET;
+    lanes = __ballot_sync(lanes, fails);
+    if (fails) continue;
     bool receives = table.at(row, IS_RECEIVE).bits != 0;
     SepticPoint{x, receives == (last == size) ? y : Septic{} - y}.store(&table.at(row, POINT),
                                                                         table.height);
@@ -152,14 +155,14 @@ DEVICE void store_permutation(Table table, u32 row, State& s) {
 
 // A thread for each row writes the point and the cells before the permutation and after it.
 KERNEL __launch_bounds__(THREADS) find_points(Table table, SepticPoint filler) {
-  u32 row = grid_thread();
+  u32 row = grid_thread(), lanes = __ballot_sync(ALL_LANES, row < table.messages);
   if (row < table.messages) {
     u32 first_word = table.at(row, 0).canonical();
     table.set(row, LIMBS, first_word & 0xffff);
     table.set(row, LIMBS + 1, first_word >> 16 & 0xff);
     table.set(row, IS_REAL, 1);
     table.set(row, INDEX, row);
-    table.set(row, OFFSET, find_point(table, row));
+    table.set(row, OFFSET, find_point(table, row, lanes));
   } else if (row < table.height) {
     for (u32 column = 0; column < SUM_BEFORE; column++) table.at(row, column) = {};
     filler.store(&table.at(row, POINT), table.height);
