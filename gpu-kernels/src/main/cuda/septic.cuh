@@ -81,7 +81,8 @@ struct Frobenius {
   DEVICE constexpr void multiply(int target, int a, int b) {
     u64 product[2 * SEPTIC_DEGREE] = {};
     for (int i = 0; i < SEPTIC_DEGREE; i++) {
-      for (int j = 0; j < SEPTIC_DEGREE; j++) product[i + j] += u64(images[a][i]) * images[b][j] % P;
+      for (int j = 0; j < SEPTIC_DEGREE; j++)
+        product[i + j] += u64(images[a][i]) * images[b][j] % P;
     }
     for (int k = 0; k < SEPTIC_DEGREE; k++) {
       u64 threes = k > 0 ? product[SEPTIC_DEGREE + k - 1] : 0;

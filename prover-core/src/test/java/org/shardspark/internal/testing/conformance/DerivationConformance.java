@@ -16,7 +16,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.shardspark.internal.check.CheckReport;
+import org.shardspark.internal.trace.RecordedWitness;
+import org.shardspark.internal.trace.TableShape;
+import org.shardspark.internal.trace.Witness;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +55,8 @@ abstract class DerivationConformance extends WorkspaceFixture {
   /** Cells before and after a derived table, which must stay as they are. */
   private static final int MARGIN = 37;
 
+  private static final String SUM_LIMB = "add_operation.value[0]";
+
   @Test
   void derivesTheExampleAsSp1FilledIt() {
     assertDerivedAsExported(Example.batch());
@@ -61,6 +68,37 @@ abstract class DerivationConformance extends WorkspaceFixture {
     assumeTrue(!folder.isEmpty(), "-Dsp1.batch names no batch");
 
     assertDerivedAsExported(Batch.open(new LocalFolder(Path.of(folder))));
+  }
+
+  @Test
+  void leavesATupleOutsideItsTableToTheCheck() {
+    Batch batch = Example.batch();
+    PackedTrace preprocessed = batch.readPreprocessed(ByteBuffer::allocate);
+    int limb = batch.machine().chip("Add").orElseThrow().columnNames().main().indexOf(SUM_LIMB);
+    PackedTrace wrong =
+        Traces.changed(
+            batch.readShard(0, ByteBuffer::allocate), "Add", add -> add.get(limb)[3] = 1 << 16);
+    List<RecordedWitness.Table> tables = new ArrayList<>();
+    for (TableShape table : wrong.tables()) {
+      tables.add(
+          DerivedChips.NAMES.contains(table.chip())
+              ? new RecordedWitness.Derived(table.chip(), table.height(), table.width())
+              : new RecordedWitness.Packed(wrong.slice(tables.size(), 0, table.width())));
+    }
+    DerivedChips derived = new DerivedChips(batch.machine(), preprocessed);
+    Witness witness = new RecordedWitness(wrong.publicValues(), tables, Map.of(), derived);
+
+    CheckReport report = batch.keyedMachine().checker(preprocessed).check(backend(), 0, witness);
+
+    assertThat(report.tuples())
+        .filteredOn(tuple -> tuple.busName().equals("Byte"))
+        .singleElement()
+        .satisfies(tuple -> assertThat(tuple.values()).startsWith(6, 1 << 16, 16))
+        .satisfies(
+            tuple ->
+                assertThat(tuple.senders().first())
+                    .extracting(use -> use.chip() + " " + use.row())
+                    .containsExactly("Add 3"));
   }
 
   /** The columns are a multiplicity, a guard, a part, an offset, and one of any cells. */
