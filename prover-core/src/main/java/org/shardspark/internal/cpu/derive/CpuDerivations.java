@@ -25,7 +25,8 @@ public record CpuDerivations(Workers workers) implements Derivations {
     Cells cells = CpuMatrix.of(stacked).cells();
     int messages = Gathering.gather(workers, cells, table, senders);
     workers.forEach(
-        (table.height() + GlobalRows.MAX_ROWS - 1) / GlobalRows.MAX_ROWS, () -> new GlobalRows(cells, table, messages)::fill);
+        (table.height() + GlobalRows.MAX_ROWS - 1) / GlobalRows.MAX_ROWS,
+        () -> new GlobalRows(cells, table, messages)::fill);
     return new GlobalTable.Total(messages, new RunningSums(workers, cells, table).fill(messages));
   }
 }

@@ -30,7 +30,8 @@ final class Gathering {
         strips.size(),
         () -> {
           Gathering own = new Gathering(cells);
-          return s -> firstRows[s + 1] = 1 + Arrays.stream(own.ranks(strips.get(s))).max().orElse(NOT_SENT);
+          return s ->
+              firstRows[s + 1] = 1 + Arrays.stream(own.ranks(strips.get(s))).max().orElse(NOT_SENT);
         });
     Arrays.parallelPrefix(firstRows, Long::sum);
     int messages = table.checkRoomFor(firstRows[strips.size()]);

@@ -12,7 +12,8 @@ final class PointTile {
   final double[][] x = SepticTiles.tile();
   final double[][] y = SepticTiles.tile();
 
-  private final double[][] coordinates = Stream.of(x, y).flatMap(Stream::of).toArray(double[][]::new);
+  private final double[][] coordinates =
+      Stream.of(x, y).flatMap(Stream::of).toArray(double[][]::new);
 
   /** Every {@code step}-th point from {@code first} on, of columns that have this height. */
   void read(Cells cells, long first, int step, int height, int at, int count) {

@@ -83,8 +83,8 @@ final class SepticTiles extends Lanes {
   }
 
   /**
-   * One of the roots of a square, into another tile. The norm is a^r with r = 1 + p + … + p⁶, so the
-   * root is a^((r + 1)/2) over that of the norm, and (r + 1)/2 = 1 + (p + 1)/2 · (p + p³ + p⁵).
+   * One of the roots of a square, into another tile. The norm is a^r with r = 1 + p + … + p⁶, so
+   * the root is a^((r + 1)/2) over that of the norm, and (r + 1)/2 = 1 + (p + 1)/2 · (p + p³ + p⁵).
    */
   void root(double[][] out, double[][] a, int count) {
     takeNorm(a, count);

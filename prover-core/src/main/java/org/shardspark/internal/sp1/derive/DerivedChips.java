@@ -56,8 +56,20 @@ public final class DerivedChips implements Derivation {
   /** The point of Global's padding rows. */
   private static final List<Integer> FILLER =
       List.of(
-          0x3718281, 0x8284590, 0x4523536, 0x0287471, 0x3526624, 0x9775724, 0x7093699, 1250555984,
-          1592495468, 656721246, 420301347, 2125819749, 819876460, 17687681);
+          0x3718281,
+          0x8284590,
+          0x4523536,
+          0x0287471,
+          0x3526624,
+          0x9775724,
+          0x7093699,
+          1250555984,
+          1592495468,
+          656721246,
+          420301347,
+          2125819749,
+          819876460,
+          17687681);
 
   /** The forms of all the machine's lookups take less. */
   private static final long DESCRIPTOR_BYTES = 4 << 20;
@@ -103,8 +115,8 @@ public final class DerivedChips implements Derivation {
   }
 
   /**
-   * Writes every cell of these chips, once all others lie end to end in {@code stacked}. Returns the
-   * public values with the count and the sum of the global messages in their places.
+   * Writes every cell of these chips, once all others lie end to end in {@code stacked}. Returns
+   * the public values with the count and the sum of the global messages in their places.
    */
   public List<Integer> fill(
       Derivations device,

@@ -18,10 +18,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.shardspark.internal.check.CheckReport;
-import org.shardspark.internal.trace.RecordedWitness;
-import org.shardspark.internal.trace.TableShape;
-import org.shardspark.internal.trace.Witness;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +35,7 @@ import org.shardspark.internal.backend.derive.Sender;
 import org.shardspark.internal.backend.derive.Tally;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
+import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.LocalFolder;
@@ -49,6 +46,9 @@ import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.testing.Traces;
 import org.shardspark.internal.testing.machines.Example;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.RecordedWitness;
+import org.shardspark.internal.trace.TableShape;
+import org.shardspark.internal.trace.Witness;
 
 /** The part of {@link BackendConformance} on {@link Derivations}. */
 abstract class DerivationConformance extends WorkspaceFixture {
@@ -173,9 +173,13 @@ abstract class DerivationConformance extends WorkspaceFixture {
           .isEmpty();
       assertThat(row.get(IS_REAL)).as("whether row %d is real", r).isEqualTo(r < count ? 1 : 0);
       if (r < count) {
-        assertThat(Message.COLUMNS.stream().map(row::get)).as("row %d", r).isEqualTo(messages.get(r));
+        assertThat(Message.COLUMNS.stream().map(row::get))
+            .as("row %d", r)
+            .isEqualTo(messages.get(r));
         assertThat(row.get(INDEX)).isEqualTo(r);
-        assertThat(row.subList(SUM_BEFORE, SUM_AFTER)).as("the sum before row %d", r).isEqualTo(sum);
+        assertThat(row.subList(SUM_BEFORE, SUM_AFTER))
+            .as("the sum before row %d", r)
+            .isEqualTo(sum);
         sum = row.subList(SUM_AFTER, SUM_AFTER + 2 * DEGREE);
       }
     }
