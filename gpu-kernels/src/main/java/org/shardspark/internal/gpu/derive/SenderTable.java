@@ -3,7 +3,6 @@ package org.shardspark.internal.gpu.derive;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -35,7 +34,7 @@ record SenderTable<T extends Record>(
       Class<T> type,
       BiFunction<L, Function<Affine, RowForm>, T> describe) {
     List<RowTerm> terms = new ArrayList<>();
-    Map<Affine, RowForm> placed = new IdentityHashMap<>();
+    IdentityHashMap<Affine, RowForm> placed = new IdentityHashMap<>();
     Function<Affine, RowForm> place = form -> placed.computeIfAbsent(form, f -> append(f, terms));
     List<T> lookups = new ArrayList<>();
     List<Entry> entries = new ArrayList<>();

@@ -30,8 +30,7 @@ final class Gathering {
         strips.size(),
         () -> {
           Gathering own = new Gathering(cells);
-          return s ->
-              firstRows[s + 1] = 1 + Arrays.stream(own.ranks(strips.get(s))).max().orElse(NOT_SENT);
+          return s -> firstRows[s + 1] = own.count(strips.get(s));
         });
     Arrays.parallelPrefix(firstRows, Long::sum);
     int messages = table.checkRoomFor(firstRows[strips.size()]);
@@ -42,6 +41,10 @@ final class Gathering {
           return s -> own.copy(strips.get(s), table, (int) firstRows[s]);
         });
     return messages;
+  }
+
+  private long count(Strip<Message> strip) {
+    return Arrays.stream(ranks(strip)).filter(rank -> rank != NOT_SENT).count();
   }
 
   /** For each row and then each lookup, how many of the strip's messages come before its own. */

@@ -71,7 +71,7 @@ public final class DerivedChips implements Derivation {
           819876460,
           17687681);
 
-  /** The forms of all the machine's lookups take less. */
+  /** The forms of a shard's lookups, and the counts of its messages by block, take less. */
   private static final long DESCRIPTOR_BYTES = 4 << 20;
 
   private final Machine machine;
