@@ -1,12 +1,16 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.rows.compiler.Step;
+import org.shardspark.internal.rows.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.shardspark.internal.backend.derive.GlobalTable;
 import org.shardspark.internal.backend.opening.Transitions;
 import org.shardspark.internal.backend.scan.Findings;
 import org.shardspark.internal.backend.scan.Location;
@@ -20,12 +24,12 @@ class KernelDeclarationsTest {
   @ParameterizedTest
   @EnumSource(Field.class)
   @SuppressWarnings("EnumOrdinal")
-  void areWhatNvccMakesOfTheSources(Field field, @TempDir Path work) {
+  void areWhatNvccMakesOfTheSources(Field field, @TempDir Path work) throws IllegalAccessException {
     Declarations declared =
         new Declarations()
             .inPackage("org.shardspark.internal.cuda")
             .inPackage("org.shardspark.internal.gpu")
-            .opaque("Fp", "Ext", "Run<Fp, 4>", "Digest", "Instruction", "check_lookups::Slot")
+            .opaque("Fp", "Ext", "Run<Fp, 4>", "Digest", "Instruction", "check_lookups::Slot", "row_interpreter::RowStep")
             .constant("FIELD::P", field.p())
             .constant("FIELD::W", field.w())
             .constant(
@@ -46,9 +50,22 @@ class KernelDeclarationsTest {
             .constant("offsetof(Instruction, operands)", Integer.BYTES)
             .constant("sizeof(Assertion)", Long.BYTES)
             .constant("offsetof(Assertion, weight)", Integer.BYTES)
-            .unshared("ALL_LANES", "COPY", "TILE", "dft::HALF");
+            .constant("row_interpreter::MAX_REGISTERS", Step.MAX_REGISTERS)
+            .constant("row_interpreter::IMMEDIATE", Step.IMMEDIATE)
+            .unshared("ALL_LANES", "COPY", "TILE", "dft::HALF")
+            .unshared(
+                "multiplicities::TOGETHER", "multiplicities::LOG_SLOTS", "multiplicities::FREE")
+            .constant("SEPTIC_DEGREE", GlobalTable.DEGREE);
+    for (java.lang.reflect.Field constant : GlobalTable.class.getFields()) {
+      if (!Set.of("DEGREE", "WIDTH").contains(constant.getName())) {
+        declared.constant("global_chip::" + constant.getName(), constant.getInt(null));
+      }
+    }
     for (Opcode opcode : Opcode.values()) {
       declared.constant(opcode.name(), opcode.ordinal());
+    }
+    for (Operation operation : Operation.values()) {
+      declared.constant("row_interpreter::" + operation.name(), operation.ordinal());
     }
 
     assertThat(declared.mismatches("gpu-kernels", field, work)).isEmpty();

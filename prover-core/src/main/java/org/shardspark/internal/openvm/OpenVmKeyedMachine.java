@@ -29,13 +29,13 @@ import org.shardspark.internal.system.KeyRules;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.system.Security;
 import org.shardspark.internal.system.Shape;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.TableShape;
-import org.shardspark.internal.trace.Witness;
 
 /** One of OpenVM's machines with a key. */
 public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, VerifyingKey key)
@@ -119,6 +119,11 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
   }
 
   @Override
+  public Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed) {
+    return Optional.empty();
+  }
+
+  @Override
   public ProofCodec<Proof> codec() {
     return SegmentProofs.CODEC.map(this::bind, Proof::encode);
   }
@@ -141,15 +146,15 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
             .toList());
   }
 
-  private List<Member> members(Witness shard) {
-    SegmentShape shape = SegmentShape.of(machine, shard.tables());
+  private List<Member> members(List<? extends TableShape> tables, List<Integer> publicValues) {
+    SegmentShape shape = SegmentShape.of(machine, tables);
     return shape.tables().stream()
         .sorted(Comparator.comparingInt(table -> table.component().id()))
         .map(
             table ->
                 new Member(
                     table.chip(),
-                    shape.publicValuesOf(table.component(), shard.publicValues()),
+                    shape.publicValuesOf(table.component(), publicValues),
                     table.chip().air().publicValueNames()))
         .toList();
   }

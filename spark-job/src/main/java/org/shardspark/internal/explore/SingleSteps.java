@@ -3,10 +3,12 @@ package org.shardspark.internal.explore;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.check.Member;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Bits;
@@ -81,20 +83,22 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
       Batch batch, String chip, int shard, int chunkRows, Backend backend) {
     PackedTrace fixed = batch.readPreprocessed(ByteBuffer::allocate);
     Witness witness = batch.readShard(shard, ByteBuffer::allocate);
-    Member member =
-        batch.keyedMachine().checker(fixed).members(witness).stream()
-            .filter(each -> each.chip().name().equals(chip))
-            .findFirst()
-            .orElseThrow();
+    ShardChecker checker = batch.keyedMachine().checker(fixed);
+    Function<List<Integer>, Member> member =
+        publicValues ->
+            checker.members(witness.tables(), publicValues).stream()
+                .filter(each -> each.chip().name().equals(chip))
+                .findFirst()
+                .orElseThrow();
     Challenger challenger = new Challenger(batch.keyedMachine().field());
     batch.digest().chars().forEach(challenger::observe);
     return ChipColumns.lend(
         backend,
         witness,
         fixed,
-        member.chip(),
-        columns ->
-            new FirstRound(member, columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
+        member.apply(witness.publicValues()).chip(),
+        (columns, publicValues) ->
+            new FirstRound(member.apply(publicValues), columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
   }
 
   private int[] cells(String name, DeviceStep.Step<int[]> step) {

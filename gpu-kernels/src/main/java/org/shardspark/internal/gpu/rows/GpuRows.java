@@ -1,16 +1,19 @@
 package org.shardspark.internal.gpu.rows;
 
 import java.util.List;
+import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.backend.rows.RowOperations;
 import org.shardspark.internal.cuda.Words;
+import org.shardspark.internal.gpu.derive.GpuDerivations;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.RecordedWitness;
 
 /** Fills and reads matrices on a card. */
-public record GpuRows(Gpu gpu) implements RowOperations {
+public record GpuRows(Gpu gpu, RowFiller filler) implements RowOperations {
   @Override
   public Matrix upload(int[] cells, int logHeight) {
 
@@ -33,5 +36,15 @@ public record GpuRows(Gpu gpu) implements RowOperations {
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight, int logLanes) {
     return Unpacker.unpack(gpu, trace, logHeight, logLanes);
+  }
+
+  @Override
+  public Matrix fill(RecordedWitness witness, int logHeight) {
+    return filler.fill(gpu, witness, logHeight);
+  }
+
+  @Override
+  public Derivations derivations() {
+    return new GpuDerivations(gpu);
   }
 }

@@ -2,16 +2,19 @@ package org.shardspark.internal.cpu.rows;
 
 import java.util.Arrays;
 import java.util.List;
+import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.backend.rows.RowOperations;
+import org.shardspark.internal.cpu.derive.CpuDerivations;
 import org.shardspark.internal.cpu.device.CpuMatrix;
 import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.RecordedWitness;
 
 /** Fills and reads matrices on the heap. */
-public record CpuRows(Field field, Workers workers) implements RowOperations {
+public record CpuRows(Field field, Workers workers, RowFiller filler) implements RowOperations {
   @Override
   public Matrix upload(int[] cells, int logHeight) {
     CpuMatrix matrix = new CpuMatrix(field, logHeight, cells.length >> logHeight);
@@ -40,5 +43,15 @@ public record CpuRows(Field field, Workers workers) implements RowOperations {
   @Override
   public Matrix unpack(PackedTrace trace, int logHeight, int logLanes) {
     return Unpacker.unpack(field, workers, trace, logHeight, logLanes);
+  }
+
+  @Override
+  public Matrix fill(RecordedWitness witness, int logHeight) {
+    return filler.fill(field, witness, logHeight);
+  }
+
+  @Override
+  public Derivations derivations() {
+    return new CpuDerivations(workers);
   }
 }
