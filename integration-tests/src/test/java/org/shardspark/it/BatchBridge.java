@@ -36,6 +36,9 @@ public final class BatchBridge {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String LOG = "steps.log";
 
+  /** More than a pipe holds, so that it waits for its reader. */
+  private static final String PADDING = " ".repeat(1 << 17);
+
   private final Path cues;
   private final DataInputStream in = new DataInputStream(System.in);
   private Path program = Path.of("");
@@ -86,7 +89,7 @@ public final class BatchBridge {
       int headerBytes = Integer.reverseBytes(in.readInt());
       long bodyBytes = Long.reverseBytes(in.readLong());
       JsonNode request = JSON.readTree(in.readNBytes(headerBytes));
-      Path named = Path.of(new String(in.readNBytes((int) bodyBytes), UTF_8));
+      Path named = Path.of(new String(in.readNBytes((int) bodyBytes), UTF_8).strip());
       switch (request.get("type").asText()) {
         case "load" -> load(named);
         case "setup" -> setUp();
@@ -122,7 +125,7 @@ public final class BatchBridge {
       }
       send(
           Map.of("type", "shard", "kind", shard == 0 ? "calls" : "core", "cells", 1),
-          (cut < skip ? "" : input + "/" + shard).getBytes(UTF_8));
+          (cut < skip ? "" : input + "/" + shard + PADDING).getBytes(UTF_8));
     }
     if (skip <= shards) {
       step("halt");

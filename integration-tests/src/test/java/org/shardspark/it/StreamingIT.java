@@ -93,7 +93,8 @@ class StreamingIT {
                     .isEqualTo("rw-------"));
     trap.release();
 
-    Outcome outcome = job.join().expect(0, "/?] shard core-0", "[5/5]", "ran for 500 cycles");
+    Outcome outcome = job.join().expect(0, "/?] shard core-0", "[5/5]");
+    assertThat(outcome.out()).contains("ran for 500 cycles");
     assertThat(outcome.err()).containsOnlyOnce("guest: it runs");
     program.assertProvedIn(out);
   }

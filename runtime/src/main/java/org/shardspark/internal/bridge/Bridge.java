@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.trace.PackedTrace;
 
 /**
  * A long-lived bridge that has loaded one program. It does one request at a time. A failure that it
@@ -128,6 +130,15 @@ public final class Bridge implements Resource {
     send(new Request.Expand(elfName), checkpoint);
     String digest = expect(Answer.Trace.class).headerDigest();
     return setup.shard(new Piped(frames.body(), frames.unread()), 0, digest);
+  }
+
+  /** The tables of some of a shard's chips, on the heap. */
+  public PackedTrace fill(String elfName, byte[] checkpoint, List<String> chips, Setup setup) {
+    send(new Request.Fill(elfName, chips), checkpoint);
+    String digest = expect(Answer.Trace.class).headerDigest();
+    FolderReader pipe = new FolderReader(new Piped(frames.body(), frames.unread()), REMEDY);
+    return new StoredTrace(setup.keyedMachine().field(), pipe, "", digest, anyTables -> {})
+        .read(ByteBuffer::allocate);
   }
 
   public boolean isReady() {

@@ -2,6 +2,7 @@ package org.shardspark.internal.bridge;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The header of a frame to the bridge. */
@@ -27,4 +28,8 @@ sealed interface Request {
   /** With a checkpoint. */
   @JsonTypeName("expand")
   record Expand(String elfName) implements Request {}
+
+  /** The same, for the tables of some chips alone. */
+  @JsonTypeName("expand")
+  record Fill(String elfName, List<String> chips) implements Request {}
 }

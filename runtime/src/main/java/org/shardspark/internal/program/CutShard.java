@@ -1,5 +1,6 @@
 package org.shardspark.internal.program;
 
+import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -10,14 +11,21 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.shard.ShardSource;
+import org.shardspark.internal.system.Replayer;
+import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 import org.shardspark.internal.trace.WitnessSource;
-import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Worker;
 
-/** A shard that is built from its checkpoint. */
+/**
+ * A shard that is built from its checkpoint. The task replays it into records, and the bridge fills
+ * only the chips that have no row program. With a machine that has none, the bridge fills them all.
+ */
 public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint checkpoint)
     implements ShardSource {
+  /** A short program should not pin the buffers that a long one needs. */
+  private static final int SMALL_SHARDS_IN_FULL = 4;
+
   @Override
   public FolderReader files(Configuration hadoop) {
     return ShippedProgram.files(program.folder(hadoop));
@@ -30,17 +38,41 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
 
   @Override
   public Witness load(Worker worker, Supplier<Setup> parsed, HostTrace memory) {
-    Steps steps = worker.steps();
+    Setup ready = parsed.get();
+    try (Lease<Optional<Replayer>> replayer = worker.warm().replayer(ready)) {
+      return worker
+          .steps()
+          .untimed("open", replayer::get)
+          .map(rows -> worker.steps().timed("expand", () -> replay(worker, ready, rows, memory)))
+          .orElseGet(() -> expand(worker, ready, memory));
+    }
+  }
+
+  private Witness replay(Worker worker, Setup parsed, Replayer replayer, HostTrace memory) {
+    byte[] bytes = checkpoint.read(program.folder(worker.hadoop()));
+    WitnessSource shard =
+        replayer.shard(
+            ByteBuffer.wrap(bytes),
+            chips -> {
+              try (Lease<Bridge> bridge = program.bridges(worker).get()) {
+                return bridge.get().fill(program.elfName(), bytes, chips, parsed);
+              }
+            });
+    int fullCells = worker.settings().shardCells();
+    long cells = shard.tables().stream().mapToLong(TableShape::cells).sum();
+    return shard.read(
+        memory.reserving(cells > fullCells / SMALL_SHARDS_IN_FULL ? replayer.bufferBytes(fullCells) : 0));
+  }
+
+  private Witness expand(Worker worker, Setup parsed, HostTrace memory) {
     try (Lease<Bridge> bridge = program.bridges(worker).get()) {
-      Setup ready = parsed.get();
-      WitnessSource trace =
-          steps.timed(
-              "expand",
-              () -> {
-                byte[] bytes = checkpoint.read(program.folder(worker.hadoop()));
-                return bridge.get().expand(program.elfName(), bytes, ready);
-              });
-      return steps.timed("read", () -> trace.read(memory.reserving(0)));
+      Supplier<WitnessSource> built =
+          () ->
+              bridge
+                  .get()
+                  .expand(program.elfName(), checkpoint.read(program.folder(worker.hadoop())), parsed);
+      WitnessSource trace = worker.steps().timed("expand", built);
+      return worker.steps().timed("read", () -> trace.read(memory.reserving(0)));
     }
   }
 }

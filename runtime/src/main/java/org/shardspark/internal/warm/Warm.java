@@ -5,9 +5,11 @@ import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
@@ -20,6 +22,7 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.pool.Pool;
+import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**
@@ -28,7 +31,7 @@ import org.shardspark.internal.trace.PackedTrace;
  * program sets nothing up, wherever its files lie.
  */
 public final class Warm {
-  /** Each of the four kinds of data may fill this much of the heap while it is idle. */
+  /** Each of the five kinds of data may fill this much of the heap while it is idle. */
   private static final long DATA_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
   /** A bridge takes no card, and little memory while it is idle. */
@@ -45,6 +48,8 @@ public final class Warm {
   private final Devices devices;
   private final Pool<SetupDigests, Setup> setups = new Pool<>(DATA_BYTES, Setup::heapBytes);
   private final Pool<SetupDigests, Sized<ShardChecker>> checkers =
+      new Pool<>(DATA_BYTES, Sized::bytes);
+  private final Pool<SetupDigests, Sized<Optional<Replayer>>> replayers =
       new Pool<>(DATA_BYTES, Sized::bytes);
   private final Pool<BridgeKey, ProgramFiles> programs =
       new Pool<>(DATA_BYTES, ProgramFiles::bytes);
@@ -88,6 +93,15 @@ public final class Warm {
     return checkers.share(digests, () -> openChecker(setup.get())).map(Sized::value);
   }
 
+  /** Empty if the machine has no row programs. */
+  public Lease<Optional<Replayer>> replayer(Setup setup) {
+    return replayers
+        .share(
+            setup.digests(),
+            () -> derive(setup, columns -> setup.keyedMachine().replayer(setup.machineDigest(), columns)))
+        .map(Sized::value);
+  }
+
   public Lease<ProgramFiles> programFiles(BridgeKey key, Supplier<ProgramFiles> opener) {
     return programs.share(key, opener);
   }
@@ -104,12 +118,16 @@ public final class Warm {
   /** Closes what no task is using. */
   public void closeIdle() {
     devices.closeIdle();
-    List.of(bridges, checkers, programs, indices, setups).forEach(Pool::closeIdle);
+    List.of(bridges, checkers, replayers, programs, indices, setups).forEach(Pool::closeIdle);
   }
 
   private static Sized<ShardChecker> openChecker(Setup setup) {
+    return derive(setup, setup.keyedMachine()::checker);
+  }
+
+  /** A tool keeps its machine, and about as much as its preprocessed columns take. */
+  private static <T> Sized<T> derive(Setup setup, Function<PackedTrace, T> tool) {
     PackedTrace columns = setup.preprocessed().read(ByteBuffer::allocate);
-    return new Sized<>(
-        setup.keyedMachine().checker(columns), setup.heapBytes() + columns.body().capacity());
+    return new Sized<>(tool.apply(columns), setup.heapBytes() + columns.body().capacity());
   }
 }
