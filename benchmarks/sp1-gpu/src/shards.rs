@@ -1,9 +1,10 @@
 //! The bridge's shard records, made ready for sp1-gpu.
 
-use std::{fs, iter::once, path::Path, sync::Arc};
+use std::{collections::BTreeMap, fs, iter::once, path::Path, sync::Arc};
 
 use anyhow::{anyhow, Context, Result};
-use shardspark_sp1::{execute, record, Machine, Store, Supervisor};
+use shardspark_bridge::guest::Log;
+use shardspark_sp1::{execute, record, Code, Machine, Supervisor};
 use slop_air::BaseAir;
 use sp1_core_executor::{ExecutionRecord, Program};
 use sp1_core_machine::riscv::RiscvAir;
@@ -50,16 +51,21 @@ fn select(
     inputs: &[Vec<u8>],
     numbers: &[usize],
 ) -> Result<Vec<Shard>> {
-    let folder = tempfile::tempdir()?;
-    let store = Store::quiet(folder.path());
-    let recipes = execute(machine, program, inputs, &mut Supervisor::default(), &store)?.shards;
-    // Replaying these leaves the calls that precompile shards are made of.
-    for recipe in recipes.iter().filter(|recipe| !recipe.defers.is_empty()) {
-        record(program, recipe, &store)?;
-    }
+    let code = Code::new(program.clone());
+    // Shards have their numbers only once a run has halted, so a second run picks them.
+    let run = execute(&code, inputs, &mut Supervisor::default(), |_| Ok(()))?;
+    let (mut number, mut records) = (run.numbering(), BTreeMap::new());
+    let quiet = &mut Supervisor { log: Log::new(|_| {}), ..Supervisor::default() };
+    execute(&code, inputs, quiet, |checkpoint| {
+        let number = number(&checkpoint);
+        if numbers.contains(&number) {
+            records.insert(number, record(program, checkpoint)?);
+        }
+        Ok(())
+    })?;
     let shard = |&number: &usize| {
-        let recipe = recipes.get(number).with_context(|| format!("there is no shard {number}"))?;
-        Ok(prepare(machine, number, record(program, recipe, &store)?))
+        let record = records.get(&number).with_context(|| format!("there is no shard {number}"))?;
+        Ok(prepare(machine, number, record.clone()))
     };
     numbers.iter().map(shard).collect()
 }

@@ -26,6 +26,9 @@ pub struct Setup {
 pub struct Index {
     #[serde(flatten)]
     pub setup: Setup,
+    /// Of the run that made the batch, if its exporter counts them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cycles: Option<u64>,
     /// Header digests.
     pub shards: Vec<String>,
 }

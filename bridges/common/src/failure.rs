@@ -19,8 +19,6 @@ pub enum Failure {
     Input(String),
     /// The storage or the host failed.
     System(String),
-    /// The file of a plan with this name cannot be used.
-    Damaged(String),
 }
 
 /// A cause may quote a file that a prover wrote, so it is made printable.
@@ -48,7 +46,7 @@ impl Failure {
     pub fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Self::Invalid(_) => 1,
-            Self::Input(_) | Self::Damaged(_) => 2,
+            Self::Input(_) => 2,
             Self::System(_) => 3,
         })
     }
@@ -56,12 +54,8 @@ impl Failure {
 
 impl Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Invalid(text) | Self::Input(text) | Self::System(text) => text.fmt(formatter),
-            Self::Damaged(name) => {
-                write!(formatter, "{name} is missing or damaged. Make it again.")
-            }
-        }
+        let (Self::Invalid(text) | Self::Input(text) | Self::System(text)) = self;
+        text.fmt(formatter)
     }
 }
 
@@ -74,30 +68,24 @@ pub fn conclude(
     verbose: bool,
     command: impl FnOnce() -> Result<()>,
 ) -> ExitCode {
-    conclude_with(upstream, verbose, command, |failure| eprintln!("{program}: {failure}"))
-}
-
-/// The same, for a caller that reports the failure in its own way.
-pub fn conclude_with(
-    upstream: &str,
-    verbose: bool,
-    command: impl FnOnce() -> Result<()>,
-    report: impl FnOnce(&Failure),
-) -> ExitCode {
     if !verbose {
         panic::set_hook(Box::new(|_| {}));
     }
-    let outcome = guard(command).unwrap_or_else(|cause| {
-        let sentence = format!("{upstream} failed: {cause}. Run with --verbose to see where.");
-        Err(Failure::System(sentence))
-    });
-    match outcome {
+    match contain(upstream, command) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
-            report(&failure);
+            eprintln!("{program}: {failure}");
             failure.exit_code()
         }
     }
+}
+
+/// Turns a panic of the `upstream` code into a failure.
+pub fn contain<T>(upstream: &str, action: impl FnOnce() -> Result<T>) -> Result<T> {
+    guard(action).unwrap_or_else(|cause| {
+        let sentence = format!("{upstream} failed: {cause}. Run with --verbose to see where.");
+        Err(Failure::System(sentence))
+    })
 }
 
 /// Turns a panic into its message, because upstream reports much bad input by panicking.

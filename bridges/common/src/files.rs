@@ -70,7 +70,7 @@ pub fn read_small(path: &Path) -> Result<Vec<u8>> {
 pub enum Readers {
     /// Whoever the umask allows.
     Umask,
-    /// For what holds a guest's input, its checkpoints or a witness.
+    /// For a witness, which holds a guest's input.
     Owner,
 }
 
@@ -90,11 +90,7 @@ pub fn create(path: &Path, bytes: usize, readers: Readers) -> Result<File> {
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_for(Readers::Umask, path, bytes)
-}
-
-pub fn write_for(readers: Readers, path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut file = create(path, bytes.len(), readers)?;
+    let mut file = create(path, bytes.len(), Readers::Umask)?;
     file.write_all(bytes).map_err(|cause| Failure::unwritable(path, cause))
 }
 
@@ -128,21 +124,12 @@ pub fn parse_versioned<T: DeserializeOwned>(json: &[u8], format: &str) -> anyhow
     Ok(serde_json::from_value(index.content)?)
 }
 
-pub fn write_index(path: &Path, format: &str, content: &impl Serialize) -> Result<()> {
-    write_index_for(Readers::Umask, path, format, content)
-}
-
 /// An index marks its folder as complete, so it appears whole or not at all.
-pub fn write_index_for(
-    readers: Readers,
-    path: &Path,
-    format: &str,
-    content: &impl Serialize,
-) -> Result<()> {
+pub fn write_index(path: &Path, format: &str, content: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(&Versioned::new(format, content))
         .map_err(|cause| Failure::unwritable(path, cause))?;
     let partial = path.with_extension("partial");
-    write_for(readers, &partial, (json + "\n").as_bytes())?;
+    write(&partial, (json + "\n").as_bytes())?;
     rename(&partial, path)
 }
 

@@ -67,10 +67,13 @@ impl MachineFile {
         files::digest(&self.json)
     }
 
-    pub fn save(&self, folder: &Path) -> Result<()> {
-        let path = folder.join(files::MACHINE);
+    pub fn compressed(&self) -> Vec<u8> {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         let compressed = encoder.write_all(&self.json).and_then(|()| encoder.finish());
-        files::write(&path, &compressed.map_err(|cause| Failure::unwritable(&path, cause))?)
+        compressed.expect("writing to memory cannot fail")
+    }
+
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        files::write(&folder.join(files::MACHINE), &self.compressed())
     }
 }

@@ -1,6 +1,7 @@
 //! The trace file of `docs/formats.md`: one shard, or a program's preprocessed columns.
 
 use std::{
+    borrow::Cow,
     fs::File,
     io::{self, Read, Write},
     mem,
@@ -78,14 +79,19 @@ impl Trace {
         load().map_err(|cause| Failure::unreadable(path, cause))
     }
 
-    fn write(&self, mut output: impl Write) -> io::Result<String> {
+    /// Returns the header digest, and the pieces of the file in order. The cells are not copied.
+    pub fn encode(&self) -> (String, Vec<Cow<'_, [u8]>>) {
         let header = self.header();
         let head = [&MAGIC[..], &files::VERSION.to_le_bytes(), &count(header.len()), &header];
         let head = head.concat();
-        output.write_all(&head)?;
-        output.write_all(&Sha256::digest(&head))?;
-        self.tables.iter().try_for_each(|table| output.write_all(table.packed()))?;
-        Ok(files::digest(&head))
+        let mut pieces = vec![[&head[..], &Sha256::digest(&head)].concat().into()];
+        pieces.extend(self.tables.iter().map(|table| Cow::from(table.packed())));
+        (files::digest(&head), pieces)
+    }
+
+    fn write(&self, mut output: impl Write) -> io::Result<String> {
+        let (digest, pieces) = self.encode();
+        pieces.iter().try_for_each(|piece| output.write_all(piece)).map(|()| digest)
     }
 
     fn header(&self) -> Vec<u8> {

@@ -102,7 +102,8 @@ impl Exporter {
             preprocessed: preprocessed
                 .save_for(Readers::Umask, &self.out.folder().join(batch::PREPROCESSED))?,
         };
-        batch::Index { setup, shards: self.shards.clone() }.save(self.out.folder())?;
+        let index = batch::Index { setup, cycles: None, shards: self.shards.clone() };
+        index.save(self.out.folder())?;
         self.finished = true;
         Ok(())
     }

@@ -1,115 +1,220 @@
-//! From a shard's recipe to its events.
+//! From a checkpoint to SP1's events.
 
-use std::{collections::BTreeMap, mem::take, sync::Arc};
-
-use shardspark_bridge::{
-    failure::{attempt, Failure},
-    guest::Fault,
+use std::{
+    mem::{swap, take},
+    sync::Arc,
 };
+
+use anyhow::{bail, ensure};
+use shardspark_bridge::{failure::attempt, guest::Fault};
 use sp1_core_executor::{
-    events::{MemoryLocalEvent, MemoryRecord, PrecompileEvent, SyscallEvent},
-    ExecutionRecord, Program, SP1CoreOpts, SyscallCode,
+    events::{
+        MemoryInitializeFinalizeEvent as Word, MemoryLocalEvent, MemoryRecord, PrecompileEvent,
+    },
+    CoreVM, CycleResult, ExecutionError, ExecutionRecord, Opcode, Program, SP1CoreOpts,
+    SupervisorMode, SyscallCode, TracingVM,
 };
 use sp1_core_machine::executor::trace_chunk;
-use sp1_jit::TraceChunk;
+use sp1_jit::{MemValue, TraceChunk};
 
 use crate::{
-    memory::Memory,
-    recipe::{calls_file, checkpoint_file, Span},
-    Recipe, Stop, Store, F, NONCE,
+    base::{empty_record, F, NONCE},
+    checkpoint::{Call, Calls, Checkpoint, Entry, Memory, Stretch},
+    executor::CALL_CLOCKS,
+    stop::Stop,
 };
 
-type Result<T> = std::result::Result<T, Stop>;
-type Calls = (SyscallCode, Vec<(SyscallEvent, PrecompileEvent)>);
+type Registers = [MemoryRecord; 32];
 
-/// Saves the calls that a core shard defers, which a precompile shard needs to find in the store.
-pub fn record(program: &Arc<Program>, recipe: &Recipe, store: &Store) -> Result<ExecutionRecord> {
-    let mut record = match &recipe.checkpoint {
-        Some(file) => core_shard(program, store.load(file)?, &recipe.defers, store)?,
-        None => precompile_shard(program, &recipe.calls, store)?,
-    };
-    if let Some(file) = &recipe.memory {
-        store.load::<Memory>(file)?.add_to(&mut record);
+pub fn record(program: &Arc<Program>, checkpoint: Checkpoint) -> Result<ExecutionRecord, Stop> {
+    replay(checkpoint.first_pc(), || {
+        let Checkpoint { stretch, calls, memory, .. } = checkpoint;
+        let mut record = empty_record(program);
+        match (stretch, &memory) {
+            (Some(stretch), _) => record = core_shard(program, stretch)?,
+            (None, Some(memory)) => record.public_values = memory.halt.public_values(),
+            (None, None) => add_calls(&mut record, &calls)?,
+        }
+        if let Some(memory) = memory {
+            add_memory(&mut record, &memory);
+        }
+        sort_accesses(&mut record);
+        Ok(record)
+    })
+}
+
+/// A record with the events of the named chips, and perhaps no others. If those are all
+/// precompiles, it takes a small part of the time and memory that a whole core shard does.
+pub fn record_for(
+    program: &Arc<Program>,
+    checkpoint: Checkpoint,
+    chips: &[String],
+) -> Result<ExecutionRecord, Stop> {
+    match &checkpoint.stretch {
+        Some(stretch) if chips.iter().all(|name| is_retained(name)) => {
+            replay(checkpoint.first_pc(), || retained_calls(program, stretch, chips))
+        }
+        _ => record(program, checkpoint),
     }
-    sort_accesses(&mut record);
+}
+
+/// With the clocks of their last accesses, which a run does not keep.
+pub(crate) fn last_registers(program: &Arc<Program>, stretch: &Stretch) -> Result<Registers, Stop> {
+    replay(Some(stretch.start_pc), || step_through(program, stretch, |_, _| Ok(())))
+}
+
+fn replay<T>(pc: Option<u64>, work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, Stop> {
+    attempt(work).map_err(|cause| {
+        let fault = Fault::new(format!("SP1 cannot replay what follows ({cause})"));
+        pc.into_iter().fold(fault, Fault::at).into()
+    })
+}
+
+fn core_shard(program: &Arc<Program>, stretch: Stretch) -> Result<ExecutionRecord, ExecutionError> {
+    let (options, whole) = (SP1CoreOpts::default(), chunk(&stretch));
+    drop(stretch);
+    let (_, mut record, _) =
+        trace_chunk::<F>(program.clone(), options.clone(), whole, NONCE, empty_record(program))?;
+    drop(record.defer(&options.retained_events_presets));
     Ok(record)
 }
 
-/// Returns the registers at the end too.
-pub(crate) fn replay(
-    program: &Arc<Program>,
-    checkpoint: TraceChunk,
-) -> Result<(ExecutionRecord, [MemoryRecord; 32])> {
-    let (options, empty) = (SP1CoreOpts::default(), empty_record(program));
-    let pc = checkpoint.pc_start;
-    let (_, record, registers) =
-        attempt(|| trace_chunk::<F>(program.clone(), options, checkpoint, NONCE, empty))
-            .map_err(|cause| unreplayable(pc, &cause))?;
-    Ok((record, registers))
-}
-
-pub(crate) fn unreplayable(pc: u64, cause: &str) -> Stop {
-    Fault::new(format!("SP1 cannot replay what follows ({cause})")).at(pc).into()
-}
-
-fn mismatch(file: &str) -> Stop {
-    Failure::Input(format!("{file} does not match its plan. Execute the program again.")).into()
-}
-
-/// The last argument would leave global lookups to a GPU trace generator.
-pub(crate) fn empty_record(program: &Arc<Program>) -> ExecutionRecord {
-    ExecutionRecord::new(program.clone(), NONCE, false)
-}
-
-fn core_shard(
-    program: &Arc<Program>,
-    checkpoint: TraceChunk,
-    planned: &[String],
-    store: &Store,
-) -> Result<ExecutionRecord> {
-    let clock = checkpoint.clk_start;
-    let (mut record, _) = replay(program, checkpoint)?;
-    let deferred = record.defer(&SP1CoreOpts::default().retained_events_presets).precompile_events;
-    let deferred: BTreeMap<_, _> =
-        deferred.events.into_iter().filter(|(_, calls)| !calls.is_empty()).collect();
-    let files: Vec<_> = deferred.keys().map(|&code| calls_file(clock, code)).collect();
-    if files != planned {
-        return Err(mismatch(&checkpoint_file(clock)));
+fn add_calls(record: &mut ExecutionRecord, calls: &Calls) -> anyhow::Result<()> {
+    let options = SP1CoreOpts::default();
+    for call in calls.iter() {
+        let mut registers = Registers::default();
+        for (register, value) in
+            [(5, call.code as u64), (10, call.arguments[0]), (11, call.arguments[1])]
+        {
+            registers[register].value = value;
+        }
+        trace_call(record, &call, registers, &options)?;
     }
-    for (file, mut calls) in files.iter().zip(deferred) {
-        calls.1.iter_mut().filter_map(|(_, call)| accesses(call)).for_each(|list| sort(list));
-        store.save(file, &calls)?;
-    }
+    record.public_values = Calls::public_values(&record.program);
+    Ok(())
+}
+
+fn add_memory(record: &mut ExecutionRecord, memory: &Memory) {
+    memory.set_addresses(&mut record.public_values);
+    let first = memory.first.iter().map(|&[address, value]| Word::initialize(address, value));
+    let last = memory.last.iter().map(|&[at, value, clock]| Word::finalize(at, value, clock));
+    record.global_memory_initialize_events = first.collect();
+    record.global_memory_finalize_events = last.collect();
+}
+
+/// Traces only the calls of the named chips.
+fn retained_calls(
+    program: &Arc<Program>,
+    stretch: &Stretch,
+    chips: &[String],
+) -> anyhow::Result<ExecutionRecord> {
+    let (options, mut record) = (SP1CoreOpts::default(), empty_record(program));
+    step_through(program, stretch, |call, registers| {
+        if !chip_names(call.code).any(|name| chips.iter().any(|wanted| wanted == name)) {
+            return Ok(());
+        }
+        trace_call(&mut record, &call, registers, &options)
+    })?;
     Ok(record)
 }
 
-fn precompile_shard(
+/// Replays the stretch with no events, and shows each system call with the registers before it.
+/// Returns the registers at the end.
+fn step_through(
     program: &Arc<Program>,
-    spans: &[Span],
-    store: &Store,
-) -> Result<ExecutionRecord> {
-    let mut record = empty_record(program);
-    record.public_values.update_initialized_state(program.pc_start_abs, false, None, None);
-    for Span { file, start, end } in spans {
-        let (code, calls): Calls = store.load(file)?;
-        for (call, effect) in calls.get(*start..*end).ok_or_else(|| mismatch(file))? {
-            record.add_precompile_event(code, *call, effect.clone());
+    stretch: &Stretch,
+    mut visit: impl FnMut(Call, Registers) -> anyhow::Result<()>,
+) -> anyhow::Result<Registers> {
+    let (options, whole) = (SP1CoreOpts::default(), chunk(stretch));
+    let mut core = CoreVM::<SupervisorMode>::new(&whole, program.clone(), options, NONCE);
+    let position = |core: &CoreVM<_>| stretch.oracle.len() - core.mem_reads.len();
+    loop {
+        let instruction = &core.fetch();
+        match instruction.opcode {
+            Opcode::ECALL => {
+                let (code, before, first) = (core.read_code(), *core.registers(), position(&core));
+                let done = CoreVM::execute_ecall(&mut core, instruction, code)?;
+                let (pc, clock, arguments) = (core.pc(), core.clk(), [done.b, done.c]);
+                let oracle = &stretch.oracle[first..position(&core)];
+                visit(Call { code, pc, clock, arguments, oracle }, before)?;
+            }
+            Opcode::JAL | Opcode::JALR => _ = core.execute_jump(instruction),
+            Opcode::LUI | Opcode::AUIPC => _ = core.execute_utype(instruction),
+            _ if instruction.is_alu_instruction() => _ = core.execute_alu(instruction),
+            _ if instruction.is_branch_instruction() => _ = core.execute_branch(instruction),
+            _ if instruction.is_memory_load_instruction() => _ = core.execute_load(instruction)?,
+            _ if instruction.is_memory_store_instruction() => {
+                _ = core.execute_store(instruction)?
+            }
+            trap => bail!("it reached {trap}"),
+        }
+        if !matches!(core.advance(), CycleResult::Done(false)) {
+            return Ok(*core.registers());
         }
     }
-    Ok(record)
+}
+
+fn is_retained(chip: &str) -> bool {
+    let presets = SP1CoreOpts::default().retained_events_presets;
+    let mut codes = presets.iter().flat_map(|preset| preset.syscall_codes());
+    codes.any(|&code| chip_names(code).any(|name| name == chip))
+}
+
+fn chip_names(code: SyscallCode) -> impl Iterator<Item = &'static str> {
+    let chip = code.as_air_id();
+    let control = chip.and_then(|chip| chip.control_air_id(false));
+    chip.into_iter().chain(control).map(|chip| chip.as_str())
+}
+
+/// Adds the precompile's event to the record, and none of those of its instruction.
+fn trace_call(
+    record: &mut ExecutionRecord,
+    call: &Call,
+    registers: Registers,
+    options: &SP1CoreOpts,
+) -> anyhow::Result<()> {
+    let program = record.program.clone();
+    let instruction = program.fetch(call.pc);
+    ensure!(instruction.is_some_and(|at| at.is_ecall_instruction()), "it makes no call there");
+    let chunk = TraceChunk {
+        start_registers: [0; 32],
+        pc_start: call.pc,
+        clk_start: call.clock,
+        clk_end: call.clock.wrapping_add(CALL_CLOCKS),
+        mem_reads: values(call.oracle),
+    };
+    let mut scratch = empty_record(&program);
+    swap(&mut scratch.precompile_events, &mut record.precompile_events);
+    let mut vm =
+        TracingVM::<SupervisorMode>::new(&chunk, program, options.clone(), NONCE, &mut scratch);
+    *vm.registers_mut() = registers;
+    vm.execute()?;
+    record.precompile_events = scratch.precompile_events;
+    Ok(())
+}
+
+pub(crate) fn chunk(stretch: &Stretch) -> TraceChunk {
+    TraceChunk {
+        start_registers: stretch.registers,
+        pc_start: stretch.start_pc,
+        clk_start: stretch.start_clock,
+        clk_end: stretch.end_clock,
+        mem_reads: values(&stretch.oracle),
+    }
+}
+
+fn values(oracle: &[Entry]) -> Arc<[MemValue]> {
+    oracle.iter().map(|&[clk, value]| MemValue { clk, value }).collect()
 }
 
 /// The rows of the MemoryLocal chip come from one list for the instructions and one for each call.
 /// SP1 fills them, and joins them, in the order of hash maps. One sorted list gives the same rows
 /// on every run.
-fn sort_accesses(record: &mut ExecutionRecord) {
+pub(crate) fn sort_accesses(record: &mut ExecutionRecord) {
     let calls = record.precompile_events.events.values_mut().flatten();
     let lists = calls.filter_map(|(_, call)| accesses(call));
     record.cpu_local_memory_access.extend(lists.flat_map(take));
-    sort(&mut record.cpu_local_memory_access);
-}
-
-fn sort(accesses: &mut [MemoryLocalEvent]) {
+    let accesses = &mut record.cpu_local_memory_access;
     accesses.sort_unstable_by_key(|access| (access.addr, access.initial_mem_access.timestamp));
 }
 

@@ -43,7 +43,7 @@ fn exports_the_committed_example() {
 
     let [(ours, our_trace), (stored, stored_trace)] =
         [scratch.path("batch"), example].map(|batch| {
-            let Index { setup, shards } = Index::load(&batch).unwrap();
+            let Index { setup, shards, .. } = Index::load(&batch).unwrap();
             let trace = Trace::load(&shard_path(&batch, 0), &shards[0], &AnyShapes).unwrap();
             ((setup.machine, setup.key, setup.preprocessed, shards.len()), trace)
         });

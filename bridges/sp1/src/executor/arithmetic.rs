@@ -19,7 +19,9 @@ pub(super) type Outcome<T = Vec<u64>> = Result<T, &'static str>;
 pub(super) type Ternary = fn(BigUint, BigUint, BigUint) -> BigUint;
 
 pub(super) const UNREDUCED: &str = "a number that is not below the modulus";
-const OFF_CURVE: &str = "a point that is not on the curve";
+pub(super) const OFF_CURVE: &str = "a point that is not on the curve";
+pub(super) const SAME_X: &str = "two points that have the same x";
+pub(super) const ZERO_Y: &str = "a point whose y is 0";
 
 pub(super) fn require(condition: bool, flaw: &'static str) -> Outcome<()> {
     condition.then_some(()).ok_or(flaw)
@@ -63,13 +65,13 @@ pub(super) fn widely(f: Ternary, operands: [&[u64]; 3]) -> Vec<u64> {
 
 pub(super) fn add_points<E: EllipticCurve>(p: &[u64], q: &[u64]) -> Outcome {
     let (p, q) = (point::<E>(p)?, point::<E>(q)?);
-    require(p.x != q.x, "two points that have the same x")?;
+    require(p.x != q.x, SAME_X)?;
     on_curve(|| E::ec_add(&p, &q))
 }
 
 pub(super) fn double_point<E: EllipticCurve>(p: &[u64]) -> Outcome {
     let p = point::<E>(p)?;
-    require(!p.y.is_zero(), "a point whose y is 0")?;
+    require(!p.y.is_zero(), ZERO_Y)?;
     on_curve(|| E::ec_double(&p))
 }
 

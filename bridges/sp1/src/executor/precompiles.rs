@@ -8,28 +8,28 @@ use sp1_core_machine::syscall::precompiles::sha256::SHA_COMPRESS_K;
 use sp1_curves::weierstrass::{
     bls12_381::{Bls12381, Bls12381BaseField},
     bn254::{Bn254, Bn254BaseField},
-    secp256k1::Secp256k1,
     secp256r1::Secp256r1,
 };
 
 use super::{
     arithmetic::{self, require, Outcome},
-    ram::span,
-    Ram, Step,
+    ram::{span, Ram},
+    secp256k1,
+    supervisor::Step,
 };
-use crate::F;
+use crate::base::F;
 
 pub(super) fn run(code: SyscallCode, arguments: [u64; 5], ram: &mut Ram, clock: u64) -> Step {
     use arithmetic::*;
     use SyscallCode::*;
     let mut call = Call { code, arguments, ram, clock };
     match code {
-        SECP256K1_ADD => call.combine(8, 8, add_points::<Secp256k1>),
+        SECP256K1_ADD => call.combine(8, 8, secp256k1::add),
         SECP256R1_ADD => call.combine(8, 8, add_points::<Secp256r1>),
         BN254_ADD => call.combine(8, 8, add_points::<Bn254>),
         BLS12381_ADD => call.combine(12, 12, add_points::<Bls12381>),
         ED_ADD => call.combine(8, 8, add_edwards_points),
-        SECP256K1_DOUBLE => call.transform(8, double_point::<Secp256k1>),
+        SECP256K1_DOUBLE => call.transform(8, secp256k1::double),
         SECP256R1_DOUBLE => call.transform(8, double_point::<Secp256r1>),
         BN254_DOUBLE => call.transform(8, double_point::<Bn254>),
         BLS12381_DOUBLE => call.transform(12, double_point::<Bls12381>),
@@ -58,14 +58,14 @@ pub(super) fn run(code: SyscallCode, arguments: [u64; 5], ram: &mut Ram, clock: 
     }
 }
 
-struct Call<'a> {
+struct Call<'a, 'b> {
     code: SyscallCode,
     arguments: [u64; 5],
-    ram: &'a mut Ram,
+    ram: &'a mut Ram<'b>,
     clock: u64,
 }
 
-impl Call<'_> {
+impl Call<'_, '_> {
     /// x ← f(x, y), where x is at a0 and y at a1.
     fn combine(
         &mut self,

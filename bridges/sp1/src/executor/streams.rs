@@ -5,10 +5,10 @@ use std::collections::VecDeque;
 use shardspark_bridge::{failure::guard, guest::Fault};
 use sp1_core_executor::{HookEnv, HookRegistry, FD_HINT, FD_PUBLIC_VALUES};
 
-use super::{ram::out_of_memory, Step};
+use super::{pages::out_of_memory, supervisor::Step};
 
 /// Verifiers hold the output in memory, and read no larger file.
-pub(super) const MAX_OUTPUT_BYTES: usize = 64 << 20;
+pub(crate) const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
 pub(crate) struct Streams {
     input: VecDeque<Vec<u8>>,

@@ -1,22 +1,22 @@
-//! `export`, `plan` and `expand`, as a user and the Spark job see them.
+//! `export` and `serve`, as a user and the Spark job see them.
 
 mod assembly;
+mod job;
 
-use std::{
-    fs,
-    io::{BufRead, BufReader},
-    os::unix::fs::PermissionsExt,
-    process::{Command, Stdio},
-};
+use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 
 use serde_json::{json, Value};
-use shardspark_bridge::files;
-use shardspark_sp1::is_checkpoint;
+use shardspark_bridge::{
+    files,
+    table::Shape,
+    trace::{Rules, Trace},
+};
 use sp1_core_executor::SyscallCode::*;
 use sp1_primitives::consts::{NOTE_DESC_HEADER, NOTE_UNTRUSTED_PROGRAM_ENABLED};
 use tempfile::TempDir;
 
 use assembly::*;
+use job::{execute, expand, of_type, Frame, Job};
 
 const GREETING: &[u8] = b"one\n\x1btwo\xff";
 const SHOWN: &str = "one\n\\u{1b}two\u{fffd}\n";
@@ -37,6 +37,10 @@ impl Scratch {
         fs::write(self.0.path().join(name), bytes).unwrap();
     }
 
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
     /// The names and modes of the files in `out`.
     fn written(&self) -> Vec<(String, u32)> {
         let files = fs::read_dir(self.0.path().join("out")).into_iter().flatten().flatten();
@@ -48,14 +52,15 @@ impl Scratch {
     /// Each shard ends at one access to memory.
     fn bridge(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_shardspark-sp1"));
-        command.args(arguments.split_whitespace()).args(["--elf", "guest.elf"]);
+        command.args(arguments.split_whitespace());
         command.current_dir(&self.0).env("MINIMAL_TRACE_CHUNK_THRESHOLD", "1");
         command
     }
 
     /// Returns standard output and standard error.
     fn export(&self, options: &str, exit_code: i32) -> (String, String) {
-        let end = self.bridge(&format!("export --out out {options}")).output().unwrap();
+        let end =
+            self.bridge(&format!("export --elf guest.elf --out out {options}")).output().unwrap();
         let [out, err] = [end.stdout, end.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert_eq!(end.status.code(), Some(exit_code), "{err}");
         (out, err)
@@ -67,25 +72,16 @@ impl Scratch {
         err
     }
 
-    fn tethered(
-        &self,
-        arguments: &str,
-        exit_code: i32,
-        mut hear: impl FnMut(&Value),
-    ) -> Vec<Value> {
-        let mut command = self.bridge(&format!("--tethered {arguments}"));
-        let mut bridge = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let _tether = bridge.stdin.take();
-        let lines = BufReader::new(bridge.stdout.take().unwrap()).lines();
-        let messages = lines.map(|line| serde_json::from_str(&line.unwrap()).unwrap());
-        let messages = messages.inspect(|message| hear(message)).collect();
-        assert_eq!(bridge.wait().unwrap().code(), Some(exit_code), "{messages:?}");
-        messages
+    fn serve(&self) -> Job {
+        let mut job = Job::start(self.bridge("serve"));
+        let loaded = job.ask(json!({"type": "load", "name": "first"}), &self.read("guest.elf"));
+        assert_eq!(loaded, [(json!({"type": "loaded"}), vec![])]);
+        job
     }
 }
 
-fn texts<'a>(messages: &'a [Value], kind: &str) -> Vec<&'a str> {
-    messages.iter().filter_map(|message| message[kind].as_str()).collect()
+fn printed(frames: &[Frame]) -> String {
+    of_type(frames, "printed").map(|(header, _)| header["text"].as_str().unwrap()).collect()
 }
 
 #[test]
@@ -119,16 +115,17 @@ fn a_fault_gives_its_cause_its_pc_and_the_last_words_and_leaves_nothing() {
 }
 
 #[test]
-fn plan_stops_at_max_cycles_and_tells_the_job_everything() {
-    let scratch = Scratch::new(&[vec![JUMP_TO_SELF]]);
-    let arguments = "plan --out out --max-cycles 1000 --elf-name=s3://mine";
-    let messages = scratch.tethered(arguments, 2, |_| {});
-    assert_eq!(texts(&messages, "printed").concat(), SHOWN);
+fn serve_stops_at_max_cycles_tells_the_job_everything_and_goes_on() {
+    let mut job = Scratch::new(&[vec![JUMP_TO_SELF]]).serve();
+    let frames = job.ask(execute(json!({"maxCycles": 1000})), &[]);
+    assert_eq!(printed(&frames), SHOWN);
     let failure = format!(
         "s3://mine failed at pc 0x78000024: it has not halted after 1000 cycles. Check the program \
          and its input, or raise --max-cycles.{LAST_WORDS}"
     );
-    assert_eq!(messages.last(), Some(&json!({"failure": failure})));
+    let failure = json!({"type": "failure", "kind": "input", "message": failure});
+    assert_eq!(frames.last().unwrap().0, failure);
+    assert!(job.refusal(execute(json!({})), &[], "input").contains("no way out"));
 }
 
 #[test]
@@ -163,44 +160,110 @@ fn an_export_leaves_another_runs_folder_alone() {
 }
 
 #[test]
-fn plan_keeps_pace_with_the_job_and_expand_builds_what_it_announces() {
-    let scratch = Scratch::new(&[load(TEXT).repeat(60), halt()]);
-    let [out, taken] = ["out", "taken"].map(|name| scratch.0.path().join(name));
-    fs::create_dir(&taken).unwrap();
-    let mut waiting = Vec::new();
-    let messages = scratch.tethered("plan --out out", 0, |message| {
-        waiting
-            .extend(message["file"].as_str().filter(|name| is_checkpoint(name)).map(String::from));
-        if waiting.len() > 16 {
-            // Each of four cutters may have written one more.
-            let written = scratch.written();
-            assert!(written.iter().filter(|(name, _)| is_checkpoint(name)).count() <= 16 + 4);
-            let oldest = waiting.remove(0);
-            fs::rename(out.join(&oldest), taken.join(&oldest)).unwrap();
-        }
+fn serve_gives_the_files_that_export_writes() {
+    let work = [call(HINT_READ, [FRESH, 1, 0]), call(KECCAK_PERMUTE, [FRESH, 0, 0]), halt()];
+    let scratch = Scratch::new(&work);
+    scratch.write("byte", &[1]);
+    let (out, _) = scratch.export("--stdin byte", 0);
+    let index: Value = serde_json::from_slice(&scratch.read("out/batch.json")).unwrap();
+    let mut job = scratch.serve();
+
+    let setup = job.ask(json!({"type": "setup"}), &[]);
+    assert_eq!(setup.len(), 4);
+    for (header, bytes) in of_type(&setup, "file") {
+        assert!(*bytes == scratch.read(&format!("out/{}", header["name"].as_str().unwrap())));
+    }
+    assert!(["machine", "key", "preprocessed"].iter().all(|name| setup[3].0[name] == index[name]));
+
+    let mut run = |skip: usize| {
+        job.say(json!({"type": "input", "name": "byte"}), &[1]);
+        job.ask(execute(json!({"skip": skip})), &[])
+    };
+    let (frames, resumed) = (run(0), run(2));
+    let halted = json!({
+        "type": "halted", "cycles": index["cycles"], "hasOutput": false,
+        "kinds": ["keccak_permute", "core", "memory"],
+        "calls": {
+            "COMMIT": 1, "COMMIT_DEFERRED_PROOFS": 1, "HALT": 1, "HINT_READ": 1,
+            "KECCAK_PERMUTE": 1, "WRITE": 1,
+        },
     });
-    for file in fs::read_dir(taken).unwrap().flatten() {
-        fs::rename(file.path(), out.join(file.file_name())).unwrap();
+    assert_eq!(frames.last().unwrap().0, halted);
+    let mut shards: Vec<_> = of_type(&frames, "shard").cloned().collect();
+    assert_eq!(shards.len(), 4);
+    for ((header, checkpoint), shard) in shards.iter().zip([1, 2, 0, 3]) {
+        assert!(out.contains(&format!("shard {shard}: {} cells", header["cells"])), "{out}");
+        let (trace, bytes) = job.ask(expand(), checkpoint).remove(0);
+        assert_eq!(trace, json!({"type": "trace", "headerDigest": index["shards"][shard]}));
+        assert!(bytes == scratch.read(&format!("out/shard-{shard:05}.trace")));
     }
-    let mut announced = texts(&messages, "file");
-    assert_eq!(announced.last(), Some(&"plan.json"));
-    let mut written = scratch.written();
-    announced.sort();
-    written.sort();
-    assert!(written.iter().map(|(name, _)| name).eq(&announced));
-    let checkpoint = "checkpoint-000000000001.bin";
-    for private in [checkpoint, "memory-00000.bin", "plan.json"] {
-        assert!(written.contains(&(private.into(), 0o600)), "{written:?}");
+    shards[..2].iter_mut().for_each(|(_, checkpoint)| checkpoint.clear());
+    assert!(of_type(&resumed, "shard").eq(&shards));
+    assert!(job.refusal(execute(json!({})), &[], "input").contains("more input than it was given"));
+}
+
+#[test]
+fn expand_fills_the_named_chips_as_it_does_among_all() {
+    let multiply = call(BN254_FP_MUL, [TEXT, TEXT, 0]);
+    let scratch = Scratch::new(&[multiply, call(BN254_FP2_MUL, [TEXT, TEXT, 0]), halt()]);
+    let mut job = scratch.serve();
+    let frames = job.ask(execute(json!({})), &[]);
+    let shards: Vec<_> = of_type(&frames, "shard").collect();
+    let named = |chip| json!({"type": "expand", "elfName": "mine", "chips": [chip]});
+
+    for (shard, chip) in [(0, "Bn254FpOpAssign"), (0, "Addi"), (3, "Bn254Fp2MulAssign")] {
+        let [whole, part] = [expand(), named(chip)].map(|request| {
+            let (header, bytes) = job.ask(request, &shards[shard].1).remove(0);
+            scratch.write("trace", &bytes);
+            let digest = header["headerDigest"].as_str().unwrap();
+            Trace::load(&scratch.0.path().join("trace"), digest, &AnyShape).unwrap()
+        });
+        let table = whole.tables().iter().filter(|table| table.shape().name == chip);
+        assert!(part.tables().iter().eq(table) && part.cells() > 0, "{chip}");
+        assert_eq!(part.public_values(), [0; 0]);
     }
+    for chip in ["Global", "Unknown"] {
+        assert!(job.refusal(named(chip), &shards[0].1, "input").contains(chip));
+    }
+}
 
-    assert_eq!(texts(&scratch.tethered("expand out --shard 0", 0, |_| {}), "trace").len(), 1);
+struct AnyShape;
 
-    scratch.write("guest.elf", &elf(&[UNIMP], &[]));
-    let messages = scratch.tethered("expand out --shard 0", 2, |_| {});
-    let failure = texts(&messages, "failure")[0];
-    assert!(failure.contains("at pc 0x78000000") && failure.ends_with(LAST_WORDS), "{failure}");
+impl Rules for AnyShape {
+    const MODULUS: u32 = u32::MAX;
 
-    scratch.write(&format!("out/{checkpoint}"), b"damaged");
-    let messages = scratch.tethered("expand out --shard 0", 2, |_| {});
-    assert_eq!(messages[0], json!({"damaged": checkpoint}));
+    fn admit(&self, _: &[Shape]) -> anyhow::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn serve_refuses_bad_requests_and_ends_when_it_cannot_find_the_next() {
+    let scratch = Scratch::new(&[halt()]);
+    let load = || json!({"type": "load", "name": "mine"});
+    let frames = scratch.serve().ask(execute(json!({})), &[]);
+    let checkpoint = &of_type(&frames, "shard").next().unwrap().1;
+    let mut job = Job::start(scratch.bridge("serve"));
+
+    assert!(job.refusal(execute(json!({})), &[], "system").contains("no program is loaded"));
+    assert!(job.refusal(load(), b"text", "input").starts_with("mine is not a program"));
+    job.ask(load(), &elf(&[UNIMP], &[]));
+    assert!(job.refusal(load(), &[], "system").contains("already loaded"));
+    assert!(job.refusal(json!({"type": "dance"}), &[], "system").contains("dance"));
+    assert!(job.refusal(expand(), &checkpoint[8..], "input").contains("checkpoint is damaged"));
+    let of_another_program = job.refusal(expand(), checkpoint, "input");
+    assert!(of_another_program.starts_with("s3://mine failed at pc 0x78000000"));
+
+    job.write(&[0xff; 12]);
+    assert_eq!(job.hear().0["type"], "failure");
+    assert_eq!(job.bridge.wait().unwrap().code(), Some(3));
+}
+
+#[test]
+fn serve_ends_with_its_input_even_while_it_waits_for_the_job() {
+    let mut job = Scratch::new(&[load(TEXT).repeat(2000), halt()]).serve();
+    job.say(execute(json!({"maxShards": 3000})), &[]);
+    assert_eq!(job.hear().0["type"], "printed");
+    drop(job.bridge.stdin.take());
+    assert!(job.bridge.wait().unwrap().success());
 }

@@ -1,0 +1,68 @@
+//! Standard input and output, as the two ends of a conversation in frames.
+
+use std::{
+    borrow::Cow,
+    fs::File,
+    io::{self, ErrorKind},
+    os::fd::{AsFd, AsRawFd},
+    process,
+    sync::mpsc::{self, Receiver},
+    thread,
+};
+
+use shardspark_bridge::failure::{Failure, Result};
+
+use super::{
+    frame::{self, Frame},
+    protocol::Answer,
+};
+
+pub struct Output(File);
+
+impl Output {
+    /// SP1 prints here and there, so what is printed from now on goes to standard error.
+    pub fn take() -> Result<Self> {
+        let refuse = |cause| Failure::System(format!("Cannot take standard output: {cause}."));
+        let output = io::stdout().as_fd().try_clone_to_owned().map_err(refuse)?;
+        // SAFETY: both descriptors are open, and stay so.
+        if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
+            return Err(refuse(io::Error::last_os_error()));
+        }
+        enlarge(&output);
+        Ok(Self(output.into()))
+    }
+
+    /// Ends the process if the job no longer listens.
+    pub fn send(&mut self, answer: &Answer, body: &[Cow<[u8]>]) {
+        if frame::write(&mut self.0, answer, body).is_err() {
+            process::exit(3);
+        }
+    }
+}
+
+/// Ends the process as soon as standard input closes, as it does when the job's executor dies.
+/// Nothing follows an error, since the next frame's start is then unknown.
+pub fn requests() -> Receiver<io::Result<Frame>> {
+    let (sender, receiver) = mpsc::channel();
+    enlarge(&io::stdin());
+    thread::spawn(move || loop {
+        let frame = frame::read(&mut io::stdin().lock());
+        if frame.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::UnexpectedEof) {
+            process::exit(0);
+        }
+        let is_last = frame.is_err();
+        if sender.send(frame).is_err() || is_last {
+            return;
+        }
+    });
+    receiver
+}
+
+/// To the most that Linux allows by default. A pipe that stays small is only slower.
+fn enlarge(pipe: &impl AsRawFd) {
+    // SAFETY: the call touches no memory.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::fcntl(pipe.as_raw_fd(), libc::F_SETPIPE_SZ, 1 << 20);
+    }
+}

@@ -1,0 +1,90 @@
+//! The headers of the Spark job's requests, and of the bridge's answers.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use shardspark_bridge::{batch, failure::Failure};
+
+use crate::guest::Format;
+
+pub const VERSION: u32 = 2;
+
+/// A name is what messages call a file.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum Request {
+    /// With the ELF file.
+    Load {
+        name: PathBuf,
+    },
+    Setup,
+    /// With one --stdin of the next execution. It has no answer.
+    Input {
+        name: PathBuf,
+    },
+    Execute(Execution),
+    /// With a checkpoint.
+    Expand {
+        elf_name: PathBuf,
+        chips: Option<Vec<String>>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Execution {
+    pub elf_name: PathBuf,
+    pub stdin_format: Option<Format>,
+    pub max_cycles: u64,
+    pub max_shards: u64,
+    /// How many of the first shards come without their checkpoints.
+    pub skip: u64,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
+pub enum Answer {
+    Hello {
+        protocol: u32,
+    },
+    Loaded,
+    /// With the bytes of one file of the setup.
+    File {
+        name: &'static str,
+    },
+    Ready(batch::Setup),
+    Printed {
+        text: String,
+    },
+    Running {
+        cycles: u64,
+    },
+    /// With its checkpoint.
+    Shard {
+        kind: String,
+        cells: usize,
+    },
+    /// With the output. The kinds of shards are in the verifier's order.
+    Halted {
+        cycles: u64,
+        calls: BTreeMap<String, u64>,
+        kinds: Vec<String>,
+        has_output: bool,
+    },
+    /// With the trace file.
+    Trace {
+        header_digest: String,
+    },
+    /// Ends any request.
+    Failure {
+        kind: &'static str,
+        message: String,
+    },
+}
+
+impl From<Failure> for Answer {
+    fn from(failure: Failure) -> Self {
+        let kind = if matches!(failure, Failure::System(_)) { "system" } else { "input" };
+        Self::Failure { kind, message: failure.to_string() }
+    }
+}
