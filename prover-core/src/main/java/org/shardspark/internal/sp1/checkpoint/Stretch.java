@@ -18,6 +18,8 @@ public record Stretch(
     LongBuffer oracle) {
   public static final int REGISTERS = 32;
   public static final int ENTRY_WORDS = 2;
+  public static final int CYCLE_CLOCKS = 8;
+  public static final int CALL_CLOCKS = CYCLE_CLOCKS + 256;
 
   static Stretch read(WordReader in) {
     Stretch stretch =
@@ -31,6 +33,10 @@ public record Stretch(
     in.finish();
     require(stretch.startClock < stretch.endClock, "it ends before its first cycle");
     return stretch;
+  }
+
+  long cycles(long systemCalls) {
+    return systemCalls + (endClock - startClock - systemCalls * CALL_CLOCKS) / CYCLE_CLOCKS;
   }
 
   public boolean halts() {

@@ -25,7 +25,9 @@ final class WordReader {
 
   long clock() {
     long clock = word();
-    require(clock >>> NARROW_BITS == 0 && clock % 8 == 1, "it has a clock that no cycle has");
+    require(
+        clock >>> NARROW_BITS == 0 && clock % Stretch.CYCLE_CLOCKS == 1,
+        "it has a clock that no cycle has");
     return clock;
   }
 

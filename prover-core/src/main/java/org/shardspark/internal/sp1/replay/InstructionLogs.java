@@ -1,20 +1,60 @@
 package org.shardspark.internal.sp1.replay;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.shardspark.internal.sp1.rows.record.InstructionRecord;
+import org.shardspark.internal.sp1.rows.record.InstructionTable;
 import org.shardspark.internal.sp1.rows.record.Opcode;
 import org.shardspark.internal.sp1.rows.record.RecordLog;
 import org.shardspark.internal.sp1.rows.system.SystemCall;
 
-/** Finds the log of the chip that proves an instruction. */
+/**
+ * Gathers the records of a batch of cycles, each chip's in a lane of one array, and then moves them
+ * to the chips' logs. So a cycle never has to ask whether there is room.
+ */
 final class InstructionLogs {
-  private final RecordLog[] logs = new RecordLog[2 * Opcode.values().length];
+  static final int BATCH_CYCLES = 1000;
+
+  private static final int LANE_WORDS = BATCH_CYCLES * InstructionRecord.WORDS_OF_SYSTEM_CALL;
+
+  private final int[] lanes = new int[2 * Opcode.values().length];
+  private final List<RecordLog> logs = new ArrayList<>();
+  private final int[] ends;
+  private final long[] words;
 
   InstructionLogs(ShardRecords records) {
-    Arrays.setAll(logs, i -> records.log(chip(Opcode.of(i / 2), /* aIsX0= */ i % 2 == 0)));
+    for (int i = 0; i < lanes.length; i++) {
+      RecordLog log = records.log(chip(Opcode.of(i / 2), /* aIsX0= */ i % 2 == 0));
+      if (!logs.contains(log)) {
+        logs.add(log);
+      }
+      lanes[i] = logs.indexOf(log);
+    }
+    this.ends = IntStream.range(0, logs.size()).map(lane -> lane * LANE_WORDS).toArray();
+    this.words = new long[logs.size() * LANE_WORDS];
   }
 
-  RecordLog of(Opcode opcode, int a) {
-    return logs[2 * opcode.number() + Integer.signum(a)];
+  /** Where the records are written. */
+  long[] words() {
+    return words;
+  }
+
+  /** Returns where in {@link #words} the instruction's record of this length starts. */
+  int add(long instruction, int length) {
+    int number = InstructionTable.opcodeNumber(instruction);
+    int lane = lanes[2 * number + Integer.signum(InstructionTable.a(instruction))];
+    int start = ends[lane];
+    ends[lane] = start + length;
+    return start;
+  }
+
+  void flush() {
+    for (int lane = 0; lane < ends.length; lane++) {
+      int start = lane * LANE_WORDS;
+      logs.get(lane).put(words, start, ends[lane] - start);
+      ends[lane] = start;
+    }
   }
 
   /** The opcodes that trap have no chip, and never get as far as a record. */

@@ -34,7 +34,11 @@ public final class InstructionTable {
   }
 
   public static Opcode opcode(long instruction) {
-    return Opcode.of(byteAt(instruction, OPCODE_SHIFT));
+    return Opcode.of(opcodeNumber(instruction));
+  }
+
+  public static int opcodeNumber(long instruction) {
+    return byteAt(instruction, OPCODE_SHIFT);
   }
 
   public static int a(long instruction) {

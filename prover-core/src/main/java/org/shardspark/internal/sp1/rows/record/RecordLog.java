@@ -31,6 +31,11 @@ public final class RecordLog {
     return grow(2);
   }
 
+  public void put(long[] words, int start, int count) {
+    flush();
+    write(words, start, count);
+  }
+
   /** Throws {@link MalformedException} unless the room is just full. */
   public void finish() {
     flush();
@@ -48,11 +53,17 @@ public final class RecordLog {
   }
 
   private void flush() {
-    if (size > room.remaining()) {
+    write(batch, 0, size);
+    size = 0;
+  }
+
+  private void write(long[] words, int start, int count) {
+    if (count > room.remaining()) {
       throw miscounted("more");
     }
-    room.put(batch, 0, size);
-    size = 0;
+    if (count > 0) {
+      room.put(words, start, count);
+    }
   }
 
   private MalformedException miscounted(String comparison) {
