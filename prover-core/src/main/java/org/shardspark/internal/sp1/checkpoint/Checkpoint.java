@@ -16,6 +16,7 @@ import org.shardspark.internal.format.Limits;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.sp1.rows.record.Call;
 import org.shardspark.internal.sp1.rows.record.Precompile;
+import org.shardspark.internal.sp1.rows.system.SystemCall;
 
 /**
  * All that one shard is built from, beside its program. A core shard has a stretch, a precompile
@@ -64,11 +65,11 @@ public record Checkpoint(
   }
 
   /**
-   * No chip with records can have more rows. An instruction takes 8 clocks or more and gives a chip
-   * at most 3 rows, and any other row needs a word of the checkpoint.
+   * No chip with records can have more rows. A cycle gives a chip at most three, and any other row
+   * needs a word of the checkpoint.
    */
   public long mostRows() {
-    return words + stretch.map(s -> s.endClock() - s.startClock()).orElse(0L) / 2;
+    return words + 3 * stretch.map(core -> core.cycles(rows(SystemCall.CHIP))).orElse(0L);
   }
 
   private static Optional<WordReader> present(WordReader section) {

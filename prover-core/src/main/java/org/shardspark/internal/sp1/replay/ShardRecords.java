@@ -77,8 +77,12 @@ final class ShardRecords {
         (long) own.size() * Precompile.rowsPerCall(chip.chip()) == rows(chip.chip()),
         "its calls do not give " + chip.chip() + " the rows that it lists");
     LongBuffer room = rooms.get(chip.chip());
-    if (room != null) {
-      chip.writer().write(own, room);
+    try {
+      if (room != null) {
+        chip.writer().write(own, room);
+      }
+    } catch (ArithmeticException e) {
+      throw new MalformedException("it has operands that " + chip.chip() + " cannot prove");
     }
   }
 

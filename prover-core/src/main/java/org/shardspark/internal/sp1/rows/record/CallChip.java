@@ -10,7 +10,10 @@ import org.shardspark.internal.rows.RowProgram;
 public record CallChip(String chip, Function<Chip, RowProgram> program, Writer writer) {
   /** Several threads may use it at once. */
   public interface Writer {
-    /** Fills {@code records}, which has just the room for the calls' rows, with relative puts. */
+    /**
+     * Fills {@code records}, which has just the room for the calls' rows, with relative puts.
+     * Throws {@link ArithmeticException} for operands that the chip cannot prove.
+     */
     void write(List<Call> calls, LongBuffer records);
   }
 }

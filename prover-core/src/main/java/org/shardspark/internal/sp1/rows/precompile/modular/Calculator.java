@@ -6,7 +6,8 @@ import java.util.List;
 
 /**
  * Modular arithmetic on runs of words, for one thread. It keeps the remainder and the quotient of
- * the last operation. Operands need not be reduced, but a quotient must fit an element's words.
+ * the last operation. Operands need not be reduced, but a quotient must fit an element's words. One
+ * that does not, like an element with no inverse, is an {@link ArithmeticException}.
  */
 final class Calculator {
   private final PrimeField field;
@@ -30,7 +31,7 @@ final class Calculator {
     this.remainder = new long[n + 1];
     this.quotient = new long[n];
     this.product = new long[2 * n];
-    this.estimate = new long[2 * n + 1];
+    this.estimate = new long[2 * n + 2];
   }
 
   /** a + b = quotient·p + remainder. */
@@ -98,7 +99,8 @@ final class Calculator {
 
   /** Barrett's estimate of the quotient is at most 2 too small. */
   private void reduceProduct() {
-    lowProduct(product, n - 1, reciprocal, 0, n + 1, estimate, 2 * n + 1);
+    lowProduct(product, n - 1, reciprocal, 0, n + 1, estimate, 2 * n + 2);
+    requireFit(estimate[2 * n + 1] == 0);
     System.arraycopy(estimate, n + 1, quotient, 0, n);
     lowProduct(quotient, 0, modulus, 0, n, estimate, n + 1);
     System.arraycopy(product, 0, remainder, 0, n + 1);
@@ -111,8 +113,14 @@ final class Calculator {
       subtractFromRemainder(modulus, 0, n);
       int word = 0;
       while (++quotient[word] == 0) {
-        word++;
+        requireFit(++word < n);
       }
+    }
+  }
+
+  private static void requireFit(boolean fits) {
+    if (!fits) {
+      throw new ArithmeticException("A quotient has more words than an element.");
     }
   }
 
