@@ -157,7 +157,23 @@ class LayersTest {
             internal("verifier", "chain", "check", "*.verifier", "*.protocol", "*.chain"))
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(internal("cuda", "gpu", "cpu", "compiler"))
+        .resideInAnyPackage(
+            internal("cuda", "gpu", "cpu", "compiler", "rows", "sp1.rows", "sp1.replay"))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void rowProgramsKnowNeitherDevicesNorProofsNorTheReplay() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(internal("rows", "sp1.rows"))
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("org.shardspark..")
+                .and(
+                    DescribedPredicate.not(
+                        resideInAnyPackage(
+                            internal("rows", "sp1.rows", "air", "field", "hash", "format")))))
         .check(PRODUCT);
   }
 

@@ -144,6 +144,14 @@ public abstract class BackendConformance {
   }
 
   @Nested
+  class Replays extends ReplayConformance {
+    @Override
+    Backend backend() {
+      return backend;
+    }
+  }
+
+  @Nested
   class Witnesses extends WitnessConformance {
     @Override
     Backend backend() {
