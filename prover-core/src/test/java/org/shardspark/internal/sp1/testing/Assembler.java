@@ -11,6 +11,7 @@ import static org.shardspark.internal.sp1.testing.Mnemonic.SLLI;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Writes a guest for SP1, instruction by instruction, and links it. */
 public final class Assembler {
@@ -22,8 +23,12 @@ public final class Assembler {
 
   private static final int ECALL = 0x73;
   private static final int HALT = 0x00;
+  private static final int WRITE = 0x02;
   private static final int COMMIT = 0x10;
   private static final int COMMIT_DEFERRED_PROOFS = 0x1a;
+
+  static final int INSTRUCTION_TICKS = 8;
+  private static final int CALL_TICKS = 264;
 
   /** SP1 loads nothing below this address. */
   private static final long DATA = 0x7800_0000;
@@ -82,9 +87,26 @@ public final class Assembler {
     code.add(ECALL);
   }
 
-  /** How many instructions have been written. */
-  int size() {
-    return code.size();
+  /**
+   * Idles in system calls, and stops less than one instruction before the clock. The code so far
+   * must have neither loops nor jumps.
+   */
+  void idleUntil(long clock) {
+    call(WRITE, 1, DATA, 0);
+    int callsInLoop = 16;
+    int turns = (int) ((clock - ticks(0)) / (callsInLoop * CALL_TICKS + 2 * INSTRUCTION_TICKS)) - 1;
+    set(COUNTER, turns);
+    int loop = code.size();
+    countDown(COUNTER, 1, () -> IntStream.range(0, callsInLoop).forEach(call -> ecall()));
+    long reached = 1 + ticks(0) + (turns - 1) * ticks(loop);
+    for (long i = 0; i < (clock - reached) / INSTRUCTION_TICKS; i++) {
+      emit(ADDI, 0, 0, 0);
+    }
+  }
+
+  /** Of one pass from an instruction to the last. */
+  private long ticks(int first) {
+    return code.stream().skip(first).mapToLong(i -> i == ECALL ? CALL_TICKS : INSTRUCTION_TICKS).sum();
   }
 
   /** A loop, whose body is written once. */

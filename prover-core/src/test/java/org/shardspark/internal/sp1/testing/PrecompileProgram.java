@@ -3,7 +3,6 @@ package org.shardspark.internal.sp1.testing;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.TWO;
 import static java.math.BigInteger.ZERO;
-import static org.shardspark.internal.sp1.testing.Mnemonic.ADDI;
 import static org.shardspark.internal.sp1.testing.Mnemonic.SD;
 
 import java.math.BigInteger;
@@ -55,8 +54,6 @@ public final class PrecompileProgram {
   /** The y of Ed25519's base point is 4/5. */
   private static final BigInteger EDWARDS_Y = new BigInteger("66".repeat(31) + "58", 16);
 
-  private static final int WRITE = 0x02;
-  private static final int T0 = 5;
   private static final int A0 = 10;
   private static final int BASE = 6;
   private static final int VALUE = 7;
@@ -101,17 +98,8 @@ public final class PrecompileProgram {
     long schedule = code.data(halfWords(64));
     code.set(A0 + 3, schedule);
     code.set(A0 + 4, high);
-    code.call(WRITE, 1, schedule, 0);
-    int callsInLoop = 16;
-    int loops = 3949;
-    code.repeat(loops, () -> IntStream.range(0, callsInLoop).forEach(call -> code.ecall()));
-    code.set(T0, Precompile.SHA_EXTEND.code());
-    code.set(A0, schedule);
-    code.set(A0 + 1, 0);
-    // An instruction takes 8 ticks, and a call 33 times as many. The last loop makes no jump.
-    int elapsed = code.size() + 32 + loops * (33 * callsInLoop + 3) - (callsInLoop + 3) - 1;
-    IntStream.range(elapsed, (1 << 21) - 3).forEach(i -> code.emit(ADDI, 0, 0, 0));
-    code.ecall();
+    code.idleUntil((1 << 24) - 56);
+    call(Precompile.SHA_EXTEND, schedule, 0);
     call(Precompile.UINT256_MUL_CARRY, schedule, schedule + 32, schedule + 64);
   }
 

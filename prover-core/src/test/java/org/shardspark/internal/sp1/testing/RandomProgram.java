@@ -49,10 +49,7 @@ public final class RandomProgram {
   private static final String EMPTY_DIGEST =
       "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
-  private static final int WRITE = 0x02;
   private static final int HINT_LEN = 0xf0;
-  private static final int INSTRUCTION_TICKS = 8;
-  private static final int CALL_TICKS = 264;
 
   // The registers of the parts that are not random.
   private static final int RESULT = 1;
@@ -137,12 +134,7 @@ public final class RandomProgram {
       code.set(BASE, area);
       IntStream.range(0, 8).forEach(word -> code.emit(SD, BASE, BASE, Long.BYTES * word));
     }
-    int callsInLoop = 16;
-    int loopTicks = callsInLoop * CALL_TICKS + 3 * INSTRUCTION_TICKS;
-    code.call(WRITE, 1, AREAS[0], 0);
-    code.repeat(
-        ((1 << 24) - 2 * instructions * INSTRUCTION_TICKS) / loopTicks,
-        () -> IntStream.range(0, callsInLoop).forEach(call -> code.ecall()));
+    code.idleUntil((1 << 24) - 2L * instructions * Assembler.INSTRUCTION_TICKS);
     return mix(instructions);
   }
 
