@@ -106,7 +106,10 @@ public final class Assembler {
 
   /** Of one pass from an instruction to the last. */
   private long ticks(int first) {
-    return code.stream().skip(first).mapToLong(i -> i == ECALL ? CALL_TICKS : INSTRUCTION_TICKS).sum();
+    return code.stream()
+        .skip(first)
+        .mapToLong(i -> i == ECALL ? CALL_TICKS : INSTRUCTION_TICKS)
+        .sum();
   }
 
   /** A loop, whose body is written once. */

@@ -33,7 +33,8 @@ public final class PrecompileProgram {
   }
 
   private static final Curve BN254 =
-      new Curve("BN254", "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47", 0, "3");
+      new Curve(
+          "BN254", "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47", 0, "3");
   private static final Curve BLS12381 =
       new Curve(
           "BLS12381",
@@ -105,7 +106,8 @@ public final class PrecompileProgram {
 
   private void keccak() {
     long state = stored(random.longs(25).toArray());
-    for (long each : List.of(state, state, code.data(new long[25]), code.data(filled(25, -1)), state)) {
+    for (long each :
+        List.of(state, state, code.data(new long[25]), code.data(filled(25, -1)), state)) {
       call(Precompile.KECCAK_PERMUTE, each, 0);
     }
   }
@@ -132,7 +134,8 @@ public final class PrecompileProgram {
 
   private void uint256() {
     BigInteger most = ONE.shiftLeft(256).subtract(ONE);
-    List<BigInteger> values = List.of(ZERO, ONE, most, ONE.shiftLeft(128), new BigInteger(256, random));
+    List<BigInteger> values =
+        List.of(ZERO, ONE, most, ONE.shiftLeft(128), new BigInteger(256, random));
     for (BigInteger a : values) {
       for (BigInteger b : values) {
         BigInteger c = random.nextBoolean() ? most : new BigInteger(256, random);

@@ -28,7 +28,9 @@ public record CallColumns(Row row, CallRecord layout) {
   }
 
   public void clock(Int clock) {
-    row.columns().set("clk_high", Accesses.clockHigh(clock)).set("clk_low", Accesses.clockLow(clock));
+    row.columns()
+        .set("clk_high", Accesses.clockHigh(clock))
+        .set("clk_low", Accesses.clockLow(clock));
   }
 
   /** An argument, with the columns that show it to point into memory. */

@@ -68,7 +68,8 @@ final class Keccak {
       }
       for (int lane = 0; lane < LANES; lane++) {
         int source = SOURCES[lane];
-        moved[lane] = Long.rotateLeft(states[in + source] ^ effects[source % SIDE], ROTATIONS[lane]);
+        moved[lane] =
+            Long.rotateLeft(states[in + source] ^ effects[source % SIDE], ROTATIONS[lane]);
       }
       for (int lane = 0; lane < LANES; lane++) {
         states[out + lane] = moved[lane] ^ (~moved[along(lane, 1)] & moved[along(lane, 2)]);

@@ -35,7 +35,8 @@ public final class KeccakChips {
     return List.of(
         new CallChip(
             "KeccakPermute",
-            chip -> new RowProgram(Field.KOALA_BEAR, chip, SHAPE, KeccakChips::fillRound, padding()),
+            chip ->
+                new RowProgram(Field.KOALA_BEAR, chip, SHAPE, KeccakChips::fillRound, padding()),
             PERMUTATION.writer(
                 SHAPE.words(), batch -> batch.forEach(record -> Keccak.unroll(record, STATES)))),
         CONTROL.chip("KeccakPermuteControl", KeccakChips::fillControl));
@@ -57,15 +58,21 @@ public final class KeccakChips {
     columns.set("input", split(input, Short.SIZE));
 
     List<Int> parities =
-        lanes(SIDE, x -> lanes(SIDE, y -> input.get(x + SIDE * y)).stream().reduce(row.constant(0), Int::xor));
+        lanes(
+            SIDE,
+            x ->
+                lanes(SIDE, y -> input.get(x + SIDE * y)).stream()
+                    .reduce(row.constant(0), Int::xor));
     List<Int> effects =
         lanes(SIDE, x -> around(parities, x, 4).xor(rotateLeft(around(parities, x, 1), 1)));
     List<Int> theta = lanes(LANES, lane -> input.get(lane).xor(effects.get(lane % SIDE)));
     columns.set("parities", split(parities, 1));
-    columns.set("affected_parities", split(lanes(SIDE, x -> parities.get(x).xor(effects.get(x))), 1));
+    columns.set(
+        "affected_parities", split(lanes(SIDE, x -> parities.get(x).xor(effects.get(x))), 1));
     columns.set("theta", split(theta, 1));
 
-    List<Int> moved = lanes(LANES, i -> rotateLeft(theta.get(Keccak.source(i)), Keccak.rotation(i)));
+    List<Int> moved =
+        lanes(LANES, i -> rotateLeft(theta.get(Keccak.source(i)), Keccak.rotation(i)));
     List<Int> chi =
         lanes(LANES, i -> moved.get(i).xor(around(moved, i, 1).not().and(around(moved, i, 2))));
     Int iota = chi.get(0).xor(row.pick(Keccak.roundConstants(), round));

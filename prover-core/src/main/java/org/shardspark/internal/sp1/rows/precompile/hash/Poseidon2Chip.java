@@ -106,7 +106,10 @@ public final class Poseidon2Chip {
         i ->
             i == 0
                 ? rest.plus(FIELD.p()).minus(first)
-                : state.get(i).times(1L << KoalaBearPoseidon2.diagonalShift(i)).plus(rest.plus(first));
+                : state
+                    .get(i)
+                    .times(1L << KoalaBearPoseidon2.diagonalShift(i))
+                    .plus(rest.plus(first));
     return lanes(i -> mixed.apply(i).element().times(scale).canonical());
   }
 

@@ -161,7 +161,10 @@ public final class ShaCompressChips {
     Int s0 = words.upperSigma("s0", a, 2, 13, 22);
     Int majority =
         words.xor(
-            "maj", words.and("a_and_b", a, b), words.and("a_and_c", a, c), words.and("b_and_c", b, c));
+            "maj",
+            words.and("a_and_b", a, b),
+            words.and("a_and_c", a, c),
+            words.and("b_and_c", b, c));
     Int second = words.sum("temp2", s0, majority);
     words.sum("next_e", variable.apply('d'), first);
     words.sum("next_a", first, second);
@@ -177,7 +180,9 @@ public final class ShaCompressChips {
     row.columns()
         .set("index", step)
         .set("octet", IntStream.range(0, 8).mapToObj(step.remainder(8)::isEqual).toList())
-        .set("octet_num", IntStream.range(0, STEPS / 8).mapToObj(step.dividedBy(8)::isEqual).toList());
+        .set(
+            "octet_num",
+            IntStream.range(0, STEPS / 8).mapToObj(step.dividedBy(8)::isEqual).toList());
   }
 
   /** It is 0 in a row that is no round. */

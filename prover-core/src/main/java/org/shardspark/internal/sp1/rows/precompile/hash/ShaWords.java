@@ -30,7 +30,8 @@ record ShaWords(Columns columns) {
 
   /** Σ of FIPS 180-4. */
   Int upperSigma(String name, Int word, int first, int second, int third) {
-    return xor(name, rotate(name, word, first), rotate(name, word, second), rotate(name, word, third));
+    return xor(
+        name, rotate(name, word, first), rotate(name, word, second), rotate(name, word, third));
   }
 
   /** σ, whose last term is a shift by less than 16. */
@@ -53,7 +54,8 @@ record ShaWords(Columns columns) {
 
   /** With the bits of each limb that stay in it, when the word moves right by less than a limb. */
   private Int moved(String name, Int word, int bits, Int result) {
-    List<Int> staying = word.split(Short.SIZE, 2).stream().map(limb -> limb.shiftRight(bits)).toList();
+    List<Int> staying =
+        word.split(Short.SIZE, 2).stream().map(limb -> limb.shiftRight(bits)).toList();
     columns.in(name).set("value", result.split(Short.SIZE, 2)).set("higher_limb", staying);
     return result;
   }

@@ -85,7 +85,8 @@ final class Calculation {
   /** A step whose operator is chosen by the call's variant. */
   int apply(String name, List<Operator> operators, int a, int b) {
     Operation operation = new Operation(operators, a, b);
-    int inverse = operators.contains(Operator.DIVIDE) ? inverses.computeIfAbsent(b, this::invert) : b;
+    int inverse =
+        operators.contains(Operator.DIVIDE) ? inverses.computeIfAbsent(b, this::invert) : b;
     int result = reserve();
     addStep(
         name,

@@ -24,7 +24,7 @@ public final class CurveChips {
         doubling(PrimeField.BN254, 0, Precompile.BN254_DOUBLE),
         addition(PrimeField.BLS12381, Precompile.BLS12381_ADD),
         doubling(PrimeField.BLS12381, 0, Precompile.BLS12381_DOUBLE),
- edwardsAddition());
+        edwardsAddition());
   }
 
   /** The chord's slope is (y₂ − y₁) / (x₂ − x₁), and an inverse shows that x₂ is not x₁. */

@@ -41,7 +41,9 @@ record Operation(List<Operator> operators, int a, int b) {
 
   private Int isOneOf(Int variant, Operator first, Operator second) {
     List<Int> flags =
-        operators.stream().map(is -> variant.constant(is == first || is == second ? 1 : 0)).toList();
+        operators.stream()
+            .map(is -> variant.constant(is == first || is == second ? 1 : 0))
+            .toList();
     Int flag = flags.get(0);
     for (int i = 1; i < flags.size(); i++) {
       flag = variant.isEqual(i).select(flags.get(i), flag);
