@@ -20,6 +20,8 @@ import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.folder.ProofFolder;
@@ -127,6 +129,27 @@ class ProgramIT {
         .isEqualTo(Files.readAllBytes(clean().resolve(FileNames.OUTPUT)));
     assertThat(report.at("/calls/KECCAK_PERMUTE").asInt()).isEqualTo(PERMUTATIONS);
     assertThat(manifest.run().programKey()).hasValue(report.get("programKey").asText());
+  }
+
+  /** The outputs are those of a model of the guest in another language. */
+  @ParameterizedTest
+  @CsvSource({
+    "sha256 1000, b5557b500ea74eba88776fc10d5883cb976ab265bea17f57e4e367afd3cdfc49",
+    "signatures 33, 455e3f50c04858f10ca72a5fe38d6a1c401861177a32ea3ea8e9b66bcd3ae5aa"
+  })
+  void executesTheRustGuest(String input, String output) throws IOException {
+    Bridge bridge = Bridge.orSkip();
+
+    Outcome outcome =
+        shardspark(
+            "execute",
+            "--elf",
+            bridge.elf("workloads"),
+            "--stdin",
+            Files.writeString(work.resolve("input"), input),
+            "--conf=" + Settings.BRIDGE + "=" + bridge.program());
+
+    assertThat(outcome.expect(0).out()).contains("Output: " + output, "Program key: 0x");
   }
 
   @Test

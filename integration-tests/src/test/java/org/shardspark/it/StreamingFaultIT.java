@@ -1,6 +1,7 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.BatchProgram.filesUnder;
 import static org.shardspark.it.Commands.shardspark;
 import static org.shardspark.it.Running.patiently;
@@ -9,12 +10,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.OutputFolder;
 
 /** The processes of a program's run, killed with SIGKILL at each of its steps. */
@@ -53,6 +56,17 @@ class StreamingFaultIT {
   }
 
   @Test
+  void aBridgeThatHangsIsReplaced() throws IOException {
+    Trap trap = BatchBridge.trapAt(cues, "setup");
+
+    shardspark(program.prove(out, cues), "--conf=" + Settings.STEP_TIMEOUT + "=6s")
+        .expect(0, "Setup: The step 'setup' has not ended");
+
+    assertThatThrownBy(trap::victim).isInstanceOf(NoSuchElementException.class);
+    program.assertProvedIn(out);
+  }
+
+  @Test
   void anExecutorThatIsKilledWhileItExecutesIsReplaced() throws IOException {
     Trap trap = BatchBridge.trapAt(cues, "cut-4");
     List<Object> command = program.prove(out, cues);
@@ -69,7 +83,7 @@ class StreamingFaultIT {
   @Test
   void aDriverThatIsKilledIsResumedWithItsProofs() throws IOException {
     Trap executing = BatchBridge.trapAt(cues, "cut-0");
-    try (Running job = Running.start(Commands.launcherProcess(program.prove(out, cues)))) {
+    try (Running job = Running.start(Commands.launcherProcess(program.prove(out, cues), "--master=local[2]"))) {
       job.runUntil(executing::hasSprung);
       job.awaitLog("\\[2/");
     }

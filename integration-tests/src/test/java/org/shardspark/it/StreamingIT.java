@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -80,20 +81,23 @@ class StreamingIT {
   @Test
   void shardsAreProvedWhileTheProgramRunsAndItsFilesArePrivate() throws IOException {
     Trap trap = BatchBridge.trapAt(cues, "cut-0");
+    Trap lastShard = BatchBridge.trapAt(cues, "expand-0");
     List<Object> command = program.prove(out, cues);
 
-    CompletableFuture<Outcome> job = trap.catchJob(() -> shardspark(command));
-    patiently().until(() -> filesUnder(out.resolve(OutputFolder.UNNUMBERED)).size() > 1);
+    CompletableFuture<Outcome> job = trap.catchJob(() -> shardspark(command, "--master=local[2]"));
+    patiently().until(() -> filesUnder(out.resolve(OutputFolder.UNNUMBERED)).size() == SHARDS - 1);
+    trap.release();
+    patiently().until(lastShard::hasSprung);
+    patiently().until(() -> namesIn(out).noneMatch(name -> name.startsWith("stdin")));
+    patiently().until(() -> checkpointsIn(out) == 1);
     assertThat(filesUnder(out.resolve(OutputFolder.WORK)))
-        .filteredOn(file -> !file.toString().contains("checkpoint"))
-        .isNotEmpty()
         .allSatisfy(
             file ->
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                     .isEqualTo("rw-------"));
-    trap.release();
+    lastShard.release();
 
-    Outcome outcome = job.join().expect(0, "/?] shard core-0", "[5/5]");
+    Outcome outcome = job.join().expect(0, "/?] shard core-", "[5/5]");
     assertThat(outcome.out()).contains("ran for 500 cycles");
     assertThat(outcome.err()).containsOnlyOnce("guest: it runs");
     program.assertProvedIn(out);
@@ -155,6 +159,7 @@ class StreamingIT {
       hold.release();
 
       sound.join();
+      request(spark, program, program, out.resolve("later"), lines::add);
       assertThat(lines).noneMatch(line -> line.contains("failed"));
     }
     program.assertProvedIn(out.resolve("sound"));
@@ -174,6 +179,42 @@ class StreamingIT {
     outcome.expect(2, "shard core-0", "Execution: The guest has trapped.");
     assertThat(BatchBridge.steps(cues)).doesNotContain("halt");
     assertThat(out).isEmptyDirectory();
+  }
+
+  @Test
+  void aRunThatIsRefusedLeavesTheProofsOfAnEarlierOne(@TempDir Path other) throws IOException {
+    Trap trap = BatchBridge.trapAt(cues, "cut-0");
+    List<Object> command = program.prove(out, cues);
+    CompletableFuture<Outcome> job =
+        trap.catchJob(
+            () -> shardspark(command, "--master=local[2]", "--conf=spark.task.maxFailures=1"));
+    patiently().until(() -> checkpointsIn(out) == 0 && !filesUnder(out.resolve(OutputFolder.UNNUMBERED)).isEmpty());
+    trap.victim().destroyForcibly();
+    job.join().expect(3);
+    List<Path> proofs = filesUnder(out);
+    Path older = Files.writeString(other.resolve("bridge"), "#!/bin/sh\nexit 2\n");
+    assertThat(older.toFile().setExecutable(true)).isTrue();
+
+    shardspark(command, "--conf=" + Settings.BRIDGE + "=" + older).expect(2, "another release");
+
+    assertThat(filesUnder(out)).isNotEmpty().containsExactlyInAnyOrderElementsOf(proofs);
+  }
+
+  @Test
+  void onAClusterASecondRequestFindsTheExecutorThatHasItsSetup() throws IOException {
+    shardspark(
+            "bench",
+            "program",
+            program.prove(out, cues).stream().skip(1).toList(),
+            "--requests=4",
+            "--master=local-cluster[2,1,1024]",
+            "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
+            "--conf=spark.locality.wait=60s",
+            Commands.JARS)
+        .expect(0);
+
+    assertThat(BatchBridge.steps(cues)).containsOnlyOnce("setup");
+    program.assertProvedIn(out.resolve("3"));
   }
 
   @Test
@@ -210,9 +251,12 @@ class StreamingIT {
   }
 
   private static long checkpointsIn(Path folder) {
+    return namesIn(folder).filter(name -> name.startsWith("checkpoint")).count();
+  }
+
+  private static Stream<String> namesIn(Path folder) {
     return filesUnder(folder.resolve(OutputFolder.WORK)).stream()
-        .filter(file -> file.getFileName().toString().startsWith("checkpoint"))
-        .count();
+        .map(file -> file.getFileName().toString());
   }
 
   private static HadoopFolder at(Path path) {

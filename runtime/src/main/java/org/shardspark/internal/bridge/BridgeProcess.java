@@ -97,7 +97,7 @@ final class BridgeProcess extends AbstractInterruptibleChannel implements ByteCh
 
   void end() {
     IOUtils.closeQuietly(this);
-    process.destroyForcibly().onExit().join();
+    Process unused = process.destroyForcibly();
     executable.close();
   }
 

@@ -97,10 +97,13 @@ public final class Device implements Resource {
 
   @Override
   public void close() {
-    try (backend) {
-      provers.closeIdle();
-      movedIn().ifPresent(Lodger::close);
-    }
+    Optional<Lodger> last = movedIn();
+    provers.closeThen(
+        () -> {
+          try (backend) {
+            last.ifPresent(Lodger::close);
+          }
+        });
   }
 
   private synchronized Optional<Lodger> movedIn() {

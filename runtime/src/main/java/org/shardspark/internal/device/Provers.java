@@ -55,6 +55,12 @@ public final class Provers {
     pool.closeIdle();
   }
 
+  /** A prover may still be opening for a task that was killed, and needs its back end till then. */
+  void closeThen(Runnable action) {
+    pool.closeIdle();
+    pool.afterClosings(action);
+  }
+
   private Open open(Setup setup) {
     Tenancy tenancy = new Tenancy();
     try (HostTrace memory = new HostTrace(backend, false)) {

@@ -32,6 +32,11 @@ public final class Pool<K, V> {
     default boolean isSound(V value) {
       return true;
     }
+
+    /** Whether an opener is interrupted once nobody waits for it, so that the next starts anew. */
+    default boolean mayHang() {
+      return false;
+    }
   }
 
   private final long idleBudget;
@@ -39,6 +44,8 @@ public final class Pool<K, V> {
 
   /** In the order of their last return. */
   private final List<Entry> entries = new ArrayList<>();
+
+  private CompletableFuture<?> closings = CompletableFuture.completedFuture(true);
 
   public Pool(long idleBudget, Keeper<V> keeper) {
     this.idleBudget = idleBudget;
@@ -78,6 +85,11 @@ public final class Pool<K, V> {
     }
   }
 
+  /** Runs an action once all that was closed is gone, which waits for those still opening. */
+  public synchronized void afterClosings(Runnable action) {
+    CompletableFuture<?> unused = closings.whenComplete((nothing, failure) -> action.run());
+  }
+
   /** Later callers get new values. These are never closed, because that might never return. */
   public synchronized void abandonAll() {
     entries.clear();
@@ -104,6 +116,11 @@ public final class Pool<K, V> {
       close(entry);
       return;
     }
+    if (keeper.mayHang() && !entry.value.isDone()) {
+      entry.opener.interrupt();
+      close(entry);
+      return;
+    }
     closeIdleUntil(
         () -> idle().size() == 1 || idle().stream().mapToLong(Entry::bytes).sum() <= idleBudget);
     whenIdle.execute(() -> closeIfIdleSince(entry, returned));
@@ -121,23 +138,27 @@ public final class Pool<K, V> {
 
   private void close(Entry entry) {
     if (entries.remove(entry)) {
-      CompletableFuture<Void> unused = entry.value.thenAccept(keeper::close);
+      closings = CompletableFuture.allOf(closings, entry.value.thenAccept(keeper::close));
     }
-  }
-
-  private static void startThread(Runnable work) {
-    new DaemonThreads("shardspark-open").newThread(work).start();
   }
 
   private final class Entry {
     final K key;
     final CompletableFuture<V> value;
+    final Thread opener;
     long leased = 1;
     long returned;
 
-    Entry(K key, Supplier<V> opener) {
+    Entry(K key, Supplier<V> opening) {
       this.key = key;
-      this.value = CompletableFuture.supplyAsync(opener, Pool::startThread);
+      this.value = new CompletableFuture<>();
+      this.opener =
+          new DaemonThreads("shardspark-open")
+              .newThread(
+                  () -> {
+                    CompletableFuture<V> unused = value.completeAsync(opening, Runnable::run);
+                  });
+      opener.start();
     }
 
     boolean isIdle() {

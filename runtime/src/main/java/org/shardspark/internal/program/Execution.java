@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.shardspark.internal.backend.DaemonThreads;
@@ -27,7 +28,7 @@ import org.shardspark.internal.work.Worker;
 import org.slf4j.LoggerFactory;
 
 /**
- * A program that runs on an executor, outside any task. It stores each checkpoint as it is cut, and
+ * A program that runs on an executor. It stores each checkpoint as it is cut, and
  * waits while the driver allows no more, or before it begins if that is none. It ends when the driver says so or cannot be reached.
  */
 final class Execution implements Bridge.Listener {
@@ -45,6 +46,8 @@ final class Execution implements Bridge.Listener {
   private final String id = UUID.randomUUID().toString().substring(0, 8);
   private final GuestLog log = new GuestLog((first, lines) -> tell(new Report.Printed(first, lines)));
   private final long reserve;
+  private final Semaphore waitsOrEnded = new Semaphore(0);
+  private boolean hasWaited;
   private long shards;
   private long allowed;
 
@@ -59,13 +62,14 @@ final class Execution implements Bridge.Listener {
     this.shards = order.skip();
   }
 
-  /** Returns whether the driver wants it. */
-  boolean start() {
+  /** Returns once it has ended or must wait, and says whether the driver has wanted it. */
+  boolean runUntilItWaits() {
     allowed = ask(new Report.Began(executor));
     if (allowed == Report.STOP) {
       return false;
     }
     new DaemonThreads("shardspark-execution").newThread(this::runAndReport).start();
+    Waits.permit(waitsOrEnded);
     return true;
   }
 
@@ -85,7 +89,14 @@ final class Execution implements Bridge.Listener {
     log.sendWholeLines();
     awaitMoreThan(shards);
     requireRoom(bytes);
-    tell(new Report.Cut(Checkpoint.write(work, new ShardName(kind, index), id, checkpoint)));
+    Checkpoint written = Checkpoint.write(work, new ShardName(kind, index), id, checkpoint);
+    try {
+      tell(new Report.Cut(written));
+    } catch (RuntimeException e) {
+      // On an object store, it may have appeared after the driver has cleared the folder.
+      work.delete(written.file());
+      throw e;
+    }
     shards++;
   }
 
@@ -98,7 +109,7 @@ final class Execution implements Bridge.Listener {
     Report.Event end;
     try {
       end = new Report.Halted(watchdog.run(() -> false, this::execute));
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (RuntimeException | Error e) {
       boolean forGood = e instanceof BadInputException || e instanceof HostException;
       end = new Report.Failed(Failure.of(e), !forGood);
     }
@@ -110,6 +121,8 @@ final class Execution implements Bridge.Listener {
       tell(end);
     } catch (SystemException | CancellationException unheard) {
       LoggerFactory.getLogger(Execution.class).info("The driver has left an execution", unheard);
+    } finally {
+      waitsOrEnded.release();
     }
   }
 
@@ -127,6 +140,10 @@ final class Execution implements Bridge.Listener {
 
   private void awaitMoreThan(long count) {
     while (allowed <= count) {
+      if (!hasWaited) {
+        hasWaited = true;
+        waitsOrEnded.release();
+      }
       Waits.pause(POLL);
       tell(new Report.Alive());
     }

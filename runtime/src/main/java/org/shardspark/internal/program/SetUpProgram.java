@@ -1,5 +1,6 @@
 package org.shardspark.internal.program;
 
+import java.util.Optional;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.ProgramFiles;
 import org.shardspark.internal.format.SetupDigests;
@@ -18,6 +19,11 @@ public record SetUpProgram(ShippedProgram program) implements Work<SetupDigests>
   @Override
   public Class<SetupDigests> resultType() {
     return SetupDigests.class;
+  }
+
+  @Override
+  public Optional<String> affinity() {
+    return Optional.of("setup of " + program.elfDigest());
   }
 
   @Override

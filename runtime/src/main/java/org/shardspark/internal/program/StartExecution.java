@@ -1,14 +1,15 @@
 package org.shardspark.internal.program;
 
 import java.util.List;
+import java.util.Optional;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.Invocation;
 import org.shardspark.internal.work.Work;
 import org.shardspark.internal.work.Worker;
 
 /**
- * Starts an {@link Execution} on its executor, and returns. An execution waits for shards to be
- * proved, so one that kept its task's slot could keep them from ever starting.
+ * Starts an {@link Execution}, which outlives the item if it has to wait. It waits for shards to be
+ * proved, so one that kept its slot could keep them from ever starting.
  *
  * @param stdinNames what messages call the input's files
  * @param skip how many shards have been handed over before, or {@link Bridge#ALL_SHARDS}
@@ -27,9 +28,14 @@ public record StartExecution(
     return Boolean.class;
   }
 
+  @Override
+  public Optional<String> affinity() {
+    return Optional.of(program.elfDigest());
+  }
+
   /** Whether the driver still wanted it. */
   @Override
   public Boolean run(Worker worker) {
-    return new Execution(this, worker).start();
+    return new Execution(this, worker).runUntilItWaits();
   }
 }

@@ -1,6 +1,8 @@
 package org.shardspark.internal.request;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,9 @@ import org.shardspark.internal.work.Wire;
  * starts the program again, and skips the shards that it has. It is used on the graph's thread.
  */
 final class Pass implements Resource {
+  /** An execution reports about once a second, or when it has stored a checkpoint. */
+  private static final Duration TO_HEAR_OF_STOP = Duration.ofSeconds(5);
+
   /** Makes the item that starts an attempt. */
   interface Starter {
     StartExecution item(long skip, String mailbox);
@@ -32,8 +37,13 @@ final class Pass implements Resource {
   private final Starter starter;
   private final Consumer<String> progress;
   private final Consumer<Report.Event> listener;
+
+  /** The task of one that was given up may yet start, and must be told so. */
+  private final List<Attempt> attempts = new ArrayList<>();
+
   private volatile long allowed;
-  private @Nullable Attempt attempt;
+  private @Nullable Attempt current;
+  private boolean needed;
   private long skip;
   private int failures;
 
@@ -53,10 +63,13 @@ final class Pass implements Resource {
     this.listener = listener;
   }
 
-  void start(long skippedShards) {
+  /** One that is not needed is given up when it is lost. */
+  void start(long skippedShards, boolean isNeeded) {
     skip = skippedShards;
+    needed = isNeeded;
     Attempt fresh = new Attempt();
-    attempt = fresh;
+    attempts.add(fresh);
+    current = fresh;
     Node<Boolean> unused = graph.add(starter.item(skip, fresh.mailbox.name()));
   }
 
@@ -65,31 +78,48 @@ final class Pass implements Resource {
     allowed = shards;
   }
 
-  /** No task runs an execution, so the scheduler does not notice its loss. */
+  /** An execution may outlive its task, and the scheduler then does not notice its loss. */
   void watch() {
-    if (attempt == null || attempt.executor == null) {
+    if (current == null || current.executor == null) {
       return;
     }
-    if (!scheduler.hasExecutor(attempt.executor)) {
-      retry(attempt.executor, "Its executor was lost.");
-    } else if (System.nanoTime() - attempt.lastHeard > patience.toNanos()) {
+    if (!scheduler.hasExecutor(current.executor)) {
+      retry(current.executor, "Its executor was lost.");
+    } else if (System.nanoTime() - current.lastHeard > patience.toNanos()) {
       retry(
-          attempt.executor,
+          current.executor,
           "It has got no further in %d s. If it is only slow, raise %s."
               .formatted(patience.toSeconds(), Settings.STEP_TIMEOUT));
     }
   }
 
-  @Override
-  public void close() {
-    if (attempt != null) {
-      attempt.stop();
-      attempt = null;
+  void stop() {
+    if (current != null) {
+      current.stopped = true;
+      current = null;
     }
   }
 
+  /** Stops it, and waits a little until it writes no more. */
+  void awaitStop() {
+    Attempt last = current;
+    stop();
+    if (last != null) {
+      Waits.despiteInterrupt(
+          () -> {
+            boolean unused = Waits.until(() -> !last.runs, TO_HEAR_OF_STOP);
+          });
+    }
+  }
+
+  @Override
+  public void close() {
+    stop();
+    attempts.forEach(attempt -> attempt.mailbox.close());
+  }
+
   private void hear(Attempt from, Report.Event event) {
-    if (!from.equals(attempt)) {
+    if (!from.equals(current)) {
       return;
     }
     if (event instanceof Report.Began began) {
@@ -101,14 +131,17 @@ final class Pass implements Resource {
         skip++;
         failures = 0;
       } else if (event instanceof Report.Halted) {
-        close();
+        stop();
       }
       listener.accept(event);
     }
   }
 
   private void retry(String executor, String cause) {
-    close();
+    stop();
+    if (!needed) {
+      return;
+    }
     progress.accept(
         "Attempt %d failed on executor %s. Execution: %s".formatted(++failures, executor, cause));
     if (failures >= scheduler.maxAttempts()) {
@@ -119,32 +152,34 @@ final class Pass implements Resource {
     }
     // This gives a dying executor time to leave, and storage time to come back.
     Waits.backOff(failures - 1);
-    start(skip);
+    start(skip, true);
   }
 
   /** It has a mailbox of its own, which an earlier attempt that still runs cannot reach. */
   private final class Attempt {
     private final AtomicReference<String> sender = new AtomicReference<>();
-    private volatile boolean stopped;
+    volatile boolean stopped;
+    volatile boolean runs;
     volatile long lastHeard;
     @Nullable String executor;
     final Scheduler.Mailbox mailbox = scheduler.openMailbox(this::receive);
 
-    void stop() {
-      stopped = true;
-      mailbox.close();
-    }
-
     /** On the mailbox's thread. */
     private long receive(String text) {
       Report report = Wire.decode(text, Report.class);
+      Report.Event event = report.event();
       sender.compareAndSet(null, report.sender());
-      if (stopped || !report.sender().equals(sender.get())) {
+      if (!report.sender().equals(sender.get())) {
+        return Report.STOP;
+      }
+      runs = !(event instanceof Report.Halted || event instanceof Report.Failed);
+      if (stopped) {
+        runs = false;
         return Report.STOP;
       }
       lastHeard = System.nanoTime();
-      if (!(report.event() instanceof Report.Alive)) {
-        graph.post(() -> hear(this, report.event()));
+      if (!(event instanceof Report.Alive)) {
+        graph.post(() -> hear(this, event));
       }
       return allowed;
     }

@@ -1,11 +1,8 @@
 package org.shardspark.internal.request;
 
 import java.io.UncheckedIOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Resource;
@@ -19,14 +16,12 @@ import org.shardspark.internal.program.Checkpoint;
 import org.shardspark.internal.program.CutShard;
 import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.program.GuestLog;
-import org.shardspark.internal.program.NumberProof;
 import org.shardspark.internal.program.Report;
 import org.shardspark.internal.program.SetUpProgram;
 import org.shardspark.internal.program.ShippedProgram;
 import org.shardspark.internal.program.StartExecution;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.settings.Settings;
-import org.shardspark.internal.shard.ProofReceipt;
 import org.shardspark.internal.shard.ProveShard;
 import org.shardspark.internal.shard.ShardName;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -42,10 +37,8 @@ import org.slf4j.LoggerFactory;
  * exist, and its checkpoint then goes. The <em>feeder</em>, the pass that cuts the checkpoints, stays
  * only so far ahead.
  *
- * <p>The verifier's order starts with the precompile shards, so no shard has a number until the
- * program has halted. A proof that is made before waits in {@code unnumbered/}. In a long run, a
- * <em>scout</em> passes over the program at full speed and stores nothing. It finds the numbers, or
- * the guest's fault, long before the feeder would.
+ * <p>In a long run, a <em>scout</em> passes over the program at full speed and stores nothing. It
+ * finds the shards' numbers, or the guest's fault, long before the feeder would.
  */
 final class ProgramRun implements Resource {
   /** A shorter run is not worth a second pass. */
@@ -64,9 +57,7 @@ final class ProgramRun implements Resource {
   private final Progress progress;
   private final Pass feeder;
   private final Pass scout;
-  private final URI unnumbered;
-  private final Map<String, ProofPlace.Waiting> earlierProofs;
-  private final boolean hasNumberedProofs;
+  private final Numbering numbering;
   private final Node<SetupDigests> setup = new Node<>();
   private final Node<Halt> halt = new Node<>();
   private final Node<Tally> tally = new Node<>();
@@ -92,9 +83,8 @@ final class ProgramRun implements Resource {
     this.scheduler = scheduler;
     this.graph = graph;
     this.progress = new Progress(lines);
-    this.unnumbered = out.makeUnnumbered().uri();
-    this.earlierProofs = out.earlierUnnumbered();
-    this.hasNumberedProofs = out.hasNumberedProofs();
+    this.numbering =
+        new Numbering(out, graph, halt, (shard, proof) -> tally.then(all -> all.add(shard, proof)));
     this.feeder =
         new Pass(graph, scheduler, settings.stepTimeout(), this::execution, lines, this::fed);
     this.scout =
@@ -104,9 +94,16 @@ final class ProgramRun implements Resource {
   Manifest prove() {
     progress.say("Executing %s on %s.".formatted(program.elfName(), scheduler.name()));
     setPace();
-    // Later, the scout would have to wait behind the shards for a slot.
-    feeder.start(0);
-    scout.start(Bridge.ALL_SHARDS);
+    if (out.hasNumberedProofs()) {
+      // A task finds an earlier run's numbered proof only once it has its number.
+      scout.allow(Bridge.ALL_SHARDS);
+      scout.start(Bridge.ALL_SHARDS, true);
+      halt.then(known -> feeder.start(0, true));
+    } else {
+      feeder.start(0, true);
+      // Later, it would have to wait behind the shards for a slot.
+      scout.start(Bridge.ALL_SHARDS, false);
+    }
     graph.add(new SetUpProgram(program)).then(this::setUp);
     scheduler.ownChoice(settings).ifPresent(progress::chose);
     Node<Tally> full = new Node<>();
@@ -118,8 +115,9 @@ final class ProgramRun implements Resource {
 
   @Override
   public void close() {
-    feeder.close();
-    scout.close();
+    List.of(feeder, scout).forEach(Pass::awaitStop);
+    graph.close();
+    List.of(feeder, scout).forEach(Pass::close);
     if (parsed != null) {
       parsed.close();
     }
@@ -145,11 +143,10 @@ final class ProgramRun implements Resource {
   }
 
   private void setPace() {
-    // A task finds an earlier run's numbered proof only once it has its number.
-    boolean awaitsNumbers = hasNumberedProofs && halt.now().isEmpty();
-    boolean isLong = System.nanoTime() - startNanos > BEFORE_SCOUT.toNanos();
-    feeder.allow(awaitsNumbers ? 0 : provedShards + scheduler.slots() + SPARE_CHECKPOINTS);
-    scout.allow(awaitsNumbers || isLong ? Bridge.ALL_SHARDS : 0);
+    feeder.allow(provedShards + scheduler.slots() + SPARE_CHECKPOINTS);
+    if (System.nanoTime() - startNanos > BEFORE_SCOUT.toNanos()) {
+      scout.allow(Bridge.ALL_SHARDS);
+    }
   }
 
   private void fed(Report.Event event) {
@@ -165,7 +162,7 @@ final class ProgramRun implements Resource {
     } else if (event instanceof Report.Cut cut) {
       setup.then(digests -> prove(cut.checkpoint(), digests));
     } else if (event instanceof Report.Halted halted && halt.now().isEmpty()) {
-      scout.close();
+      scout.stop();
       number(halted.halt());
     } else if (event instanceof Report.Failed failed) {
       throw failure(failed.failure().in("Execution"));
@@ -193,9 +190,12 @@ final class ProgramRun implements Resource {
     halt.complete(end);
   }
 
-  /** No later run gets further with a guest's fault, so the folder is left free for another. */
+  /**
+   * No later run gets further with a guest's fault, so the folder is left free for another. But an
+   * earlier run's proofs stay: this one may only have a lower limit or a wrong bridge.
+   */
   private RuntimeException failure(Failure failure) {
-    if (failure.kind() == Failure.Kind.BAD_INPUT) {
+    if (failure.kind() == Failure.Kind.BAD_INPUT && !numbering.resumes()) {
       out.discardUnnumbered();
     }
     return failure.toException();
@@ -203,36 +203,19 @@ final class ProgramRun implements Resource {
 
   private void prove(Checkpoint checkpoint, SetupDigests digests) {
     ShardName cut = checkpoint.shard();
-    ProofPlace.Waiting waiting = new ProofPlace.Waiting(unnumbered, cut + ".proof");
-    Optional<ProofPlace.Numbered> numbered = halt.now().map(end -> place(cut, end));
-    ProofPlace place =
-        new ProofPlace(
-            numbered.isPresent() ? numbered.get() : waiting, earlierProofs.get(waiting.name()));
-    ShardName name = numbered.map(known -> ShardName.numbered(known.shard())).orElse(cut);
-    Node<ProofReceipt> proof =
-        graph.add(new ProveShard(name, new CutShard(program, digests, checkpoint), place));
-    proof.then(receipt -> proved(checkpoint, receipt));
-    Node<?> inPlace =
-        numbered.isPresent()
-            ? proof
-            : graph.add(
-                proof.and(
-                    halt,
-                    (receipt, end) ->
-                        new NumberProof(waiting, place(cut, end), receipt.entry().proofDigest())));
-    inPlace.then(
-        done ->
-            tally.then(
-                all ->
-                    all.add(
-                        place(cut, halt.now().orElseThrow()).shard(), proof.now().orElseThrow())));
+    ProofPlace place = numbering.placeOf(cut);
+    graph
+        .add(new ProveShard(numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place))
+        .then(
+            receipt -> {
+              progress.proved(numbering.nameOf(cut), receipt);
+              scheduler.count(receipt.entry(), receipt.choice() == null);
+              remove(checkpoint);
+              numbering.made(cut, place, receipt);
+            });
   }
 
-  private void proved(Checkpoint checkpoint, ProofReceipt receipt) {
-    ShardName cut = checkpoint.shard();
-    progress.proved(
-        halt.now().map(end -> ShardName.numbered(place(cut, end).shard())).orElse(cut), receipt);
-    scheduler.count(receipt.entry(), receipt.choice() == null);
+  private void remove(Checkpoint checkpoint) {
     try {
       work.delete(checkpoint.file());
     } catch (UncheckedIOException e) {
@@ -240,9 +223,5 @@ final class ProgramRun implements Resource {
       LoggerFactory.getLogger(ProgramRun.class).warn("A checkpoint stays: {}", e.getMessage());
     }
     provedShards++;
-  }
-
-  private ProofPlace.Numbered place(ShardName cut, Halt end) {
-    return new ProofPlace.Numbered(out.writer(), end.number(cut.kind(), cut.index()));
   }
 }

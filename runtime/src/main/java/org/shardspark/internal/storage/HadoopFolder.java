@@ -321,7 +321,10 @@ public final class HadoopFolder implements Folder {
   /** Removes a file, or a folder with all that is in it, if it exists. */
   public void delete(String name) {
     try {
-      files.delete(child(name), true);
+      // A local folder is not removed if a late task adds a file meanwhile.
+      if (!files.delete(child(name), true) && files instanceof RawLocalFileSystem) {
+        files.delete(child(name), true);
+      }
     } catch (IOException e) {
       throw failed(describe(name), "deleted", e);
     }

@@ -47,6 +47,7 @@ public final class OutputFolder implements AutoCloseable {
   private boolean claimed;
   private boolean usesWork;
   private boolean finished;
+  private boolean discardsUnnumbered;
 
   /** {@code batchDigest} names the batch, or the program and its input. */
   public OutputFolder(HadoopFolder folder, String batchDigest) {
@@ -93,7 +94,7 @@ public final class OutputFolder implements AutoCloseable {
     // use.
     claim.join();
     usesWork = true;
-    discard(work);
+    discardWorkOfKilledRuns();
     work.own().make();
     return work.own();
   }
@@ -105,14 +106,17 @@ public final class OutputFolder implements AutoCloseable {
   }
 
   /** The unnumbered proofs of the batch's other runs, by name. Any may go before it is read. */
-  public Map<String, ProofPlace.Waiting> earlierUnnumbered() {
-    Map<String, ProofPlace.Waiting> found = new HashMap<>();
+  public Map<String, ProofPlace.Earlier> earlierUnnumbered() {
+    Map<String, ProofPlace.Earlier> found = new HashMap<>();
     // Of several with one name, a shorter one was cut off.
     Map<String, Long> longest = new HashMap<>();
-    for (HadoopFolder other : unnumbered.others()) {
+    List<HadoopFolder> others = unnumbered.others();
+    List<RunId> going = claim.allies().stream().filter(run -> !run.isDead()).toList();
+    for (HadoopFolder other : others) {
+      boolean ended = !going.contains(RunId.atEndOf(other.name()).orElseThrow());
       for (HadoopFolder.Entry file : other.list().values()) {
         if (longest.merge(file.name(), file.bytes(), Math::max) == file.bytes()) {
-          found.put(file.name(), new ProofPlace.Waiting(other.uri(), file.name()));
+          found.put(file.name(), new ProofPlace.Earlier(other.uri(), file.name(), ended));
         }
       }
     }
@@ -123,9 +127,9 @@ public final class OutputFolder implements AutoCloseable {
     return folder.list().keySet().stream().anyMatch(PROOF.asMatchPredicate());
   }
 
-  /** For a program that fails, whose proofs will never get numbers. */
+  /** This run's unnumbered proofs will never get numbers, and are to go with {@link #close}. */
   public void discardUnnumbered() {
-    discard(unnumbered);
+    discardsUnnumbered = true;
   }
 
   /** Whether it holds this batch's result, with every file as it was written. It reads them all. */
@@ -195,19 +199,20 @@ public final class OutputFolder implements AutoCloseable {
       IntStream.range(0, ofRuns.size()).forEach(i -> ofRuns.get(i).delete(names.get(i)));
     } else if (usesWork) {
       work.deleteOwn();
+      if (discardsUnnumbered) {
+        unnumbered.deleteOwn();
+      }
       unnumbered.own().deleteIfEmpty();
       unnumbered.root().deleteIfEmpty();
     }
   }
 
-  /** Removes this run's folder. Unless another run is going, it removes those of ended runs too. */
-  private void discard(RunFolders folders) {
-    // A run has its claim before its folders, so each that is listed here shows among the allies.
-    Set<String> names = folders.names();
+  /** Unless another run is going. */
+  private void discardWorkOfKilledRuns() {
+    // A run has its claim before its work, so each that is listed here shows among the allies.
+    Set<String> names = work.names();
     if (claim.stands() && claim.allies().stream().allMatch(RunId::isDead)) {
-      folders.delete(names);
-    } else {
-      folders.deleteOwn();
+      work.delete(names);
     }
   }
 

@@ -11,7 +11,7 @@ import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.ProofCodec;
 
 /** Where a task leaves a proof, and where it may find one that an earlier run has made. */
-public record ProofPlace(Target target, @Nullable Waiting earlier) implements Serializable {
+public record ProofPlace(Target target, @Nullable Earlier earlier) implements Serializable {
   /** A file for a proof. */
   public sealed interface Target extends Serializable {
     URI folder();
@@ -20,9 +20,8 @@ public record ProofPlace(Target target, @Nullable Waiting earlier) implements Se
 
     void publish(byte[] bytes, Configuration hadoop);
 
-    /** One byte more than a proof may have, at most. */
     default Optional<byte[]> read(Configuration hadoop) {
-      return HadoopFolder.at(folder(), hadoop).read(name(), ProofCodec.MAX_BYTES + 1);
+      return ProofPlace.read(folder(), name(), hadoop);
     }
   }
 
@@ -45,20 +44,37 @@ public record ProofPlace(Target target, @Nullable Waiting earlier) implements Se
   }
 
   /** In a run's folder under {@link OutputFolder#UNNUMBERED}. */
-  public record Waiting(URI folder, String name) implements Target {
+  public record Waiting(ProofWriter writer, URI folder, String name) implements Target {
     @Override
     public void publish(byte[] bytes, Configuration hadoop) {
-      new Publisher(HadoopFolder.at(folder, hadoop).ownerOnly()).publish(name, bytes);
+      HadoopFolder files = HadoopFolder.at(folder, hadoop).ownerOnly();
+      new Publisher(files).publish(name, bytes);
+      // On an object store, it may have appeared after its run has left the folder free.
+      if (!writer.claim(HadoopFolder.at(writer.folder(), hadoop)).stands()) {
+        files.delete(name);
+      }
     }
   }
 
+  /** Another run's unnumbered proof. That of a run that has ended goes once it is replaced. */
+  public record Earlier(URI folder, String name, boolean ended) implements Serializable {}
+
   public List<byte[]> candidates(Configuration hadoop) {
-    return Stream.concat(Stream.of(target), Stream.ofNullable(earlier))
-        .flatMap(file -> file.read(hadoop).stream())
+    return Stream.concat(
+            target.read(hadoop).stream(),
+            Stream.ofNullable(earlier).flatMap(file -> read(file.folder, file.name, hadoop).stream()))
         .toList();
   }
 
   public void publish(byte[] bytes, Configuration hadoop) {
     target.publish(bytes, hadoop);
+    if (earlier != null && earlier.ended && target.read(hadoop).isPresent()) {
+      HadoopFolder.at(earlier.folder, hadoop).delete(earlier.name);
+    }
+  }
+
+  /** One byte more than a proof may have, at most. */
+  private static Optional<byte[]> read(URI folder, String name, Configuration hadoop) {
+    return HadoopFolder.at(folder, hadoop).read(name, ProofCodec.MAX_BYTES + 1);
   }
 }

@@ -52,7 +52,19 @@ public final class Warm {
   private final Pool<SetupDigests, Sized<Optional<Replayer>>> replayers =
       new Pool<>(DATA_BYTES, Sized::bytes);
   private final Pool<BridgeKey, ProgramFiles> programs =
-      new Pool<>(DATA_BYTES, ProgramFiles::bytes);
+      new Pool<>(
+          DATA_BYTES,
+          new Pool.Keeper<>() {
+            @Override
+            public long bytes(ProgramFiles files) {
+              return files.bytes();
+            }
+
+            @Override
+            public boolean mayHang() {
+              return true;
+            }
+          });
   private final Pool<IndexKey, BatchIndex> indices =
       new Pool<>(DATA_BYTES, index -> (long) BYTES_A_LISTED_SHARD * index.shards().size());
   private final Pool<BridgeKey, Bridge> bridges =
@@ -73,6 +85,11 @@ public final class Warm {
             @Override
             public boolean isSound(Bridge bridge) {
               return bridge.isReady();
+            }
+
+            @Override
+            public boolean mayHang() {
+              return true;
             }
           });
 

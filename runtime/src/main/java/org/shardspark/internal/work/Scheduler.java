@@ -40,7 +40,7 @@ public interface Scheduler {
   /** For messages. */
   String name();
 
-  /** How many items it has room to run at once, now. */
+  /** How many items it could soon run at once. */
   int slots();
 
   int maxAttempts();

@@ -1,6 +1,7 @@
 package org.shardspark.internal.work;
 
 import java.io.Serializable;
+import java.util.Optional;
 
 /**
  * An item of a request's {@link Graph}. It travels to the machine that runs it, and may be run more
@@ -12,6 +13,11 @@ public interface Work<R> extends Serializable {
   String name();
 
   Class<R> resultType();
+
+  /** It had best run where the last item with this name did, since that has left something warm. */
+  default Optional<String> affinity() {
+    return Optional.empty();
+  }
 
   R run(Worker worker);
 }

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -111,6 +112,26 @@ class PoolTest {
       assertThat(whole.get()).isEqualTo("whole");
       assertThatThrownBy(damaged::get).isSameAs(failure);
     }
+  }
+
+  @Test
+  void aValueThatIsClosedWhileItOpensIsWaitedFor() {
+    Semaphore opens = new Semaphore(0);
+    CompletableFuture<List<String>> afterwards = new CompletableFuture<>();
+    pool.share(
+            "key",
+            () -> {
+              Waits.permit(opens);
+              return "late";
+            })
+        .close();
+
+    pool.closeIdle();
+    pool.afterClosings(() -> afterwards.complete(List.copyOf(closed)));
+    assertThat(afterwards).isNotDone();
+
+    opens.release();
+    assertThat(afterwards.join()).containsExactly("late");
   }
 
   private Lease<String> borrow(String value) {

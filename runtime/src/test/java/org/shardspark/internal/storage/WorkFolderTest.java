@@ -66,10 +66,35 @@ class WorkFolderTest {
     try (OutputFolder resumed = open(PROGRAM)) {
       HadoopFolder unused = resumed.makeWork();
       assertThat(resumed.earlierUnnumbered().values())
-          .containsExactly(new ProofPlace.Waiting(kept.uri(), "core-0.proof"));
-      resumed.discardUnnumbered();
+          .containsExactly(new ProofPlace.Earlier(kept.uri(), "core-0.proof", true));
+      HadoopFolder own = resumed.makeUnnumbered();
+      new ProofPlace(
+              new ProofPlace.Waiting(resumed.writer(), own.uri(), "core-0.proof"),
+              resumed.earlierUnnumbered().get("core-0.proof"))
+          .publish(new byte[1], HADOOP);
+      assertThat(kept.list()).isEmpty();
+      assertThat(own.list()).containsOnlyKeys("core-0.proof");
+    }
+  }
+
+  @Test
+  void aProofThatAppearsAfterItsRunHasEndedIsTakenBack() {
+    ProofPlace.Waiting late;
+    HadoopFolder folder;
+    try (OutputFolder failed = open(PROGRAM)) {
+      HadoopFolder unused = failed.makeWork();
+      folder = failed.makeUnnumbered();
+      folder.create("core-0.proof", new byte[1]);
+      late = new ProofPlace.Waiting(failed.writer(), folder.uri(), "core-1.proof");
+      failed.discardUnnumbered();
     }
     assertThat(out).isEmptyDirectory();
+
+    // As an upload that was under way brings it back.
+    folder.make();
+    late.publish(new byte[1], HADOOP);
+
+    assertThat(folder.list()).isEmpty();
   }
 
   @Test

@@ -1,18 +1,29 @@
 package org.shardspark.internal.driver;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.commons.collections4.map.LRUMap;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.executor.Envelope;
 import org.shardspark.internal.executor.Reply;
 import org.shardspark.internal.work.Scheduler;
 import org.shardspark.internal.work.SplitWork;
 import org.shardspark.internal.work.Wave;
+import org.shardspark.internal.work.Work;
 
 /** The work of one request, as a Spark job for each wave. Split shards queue for gangs instead. */
 final class SparkJobs implements Scheduler.Session {
+  private static final int REMEMBERED_PLACES = 1024;
+
+  /** By {@link Work#affinity}. */
+  private static final Map<String, String> LAST_PLACES =
+      Collections.synchronizedMap(new LRUMap<>(REMEMBERED_PLACES));
+
   private final SparkScheduler scheduler;
   private final Envelope envelope;
   private final Consumer<String> progress;
@@ -38,19 +49,22 @@ final class SparkJobs implements Scheduler.Session {
     }
     close(jobs.stream().filter(TaskStream::hasEnded).toList());
     Envelope told = envelope;
-    Class<R> type = items.get(0).resultType();
+    Work<R> first = items.get(0);
+    List<String> near =
+        first.affinity().filter(any -> !scheduler.spark().isLocal()).map(LAST_PLACES::get).stream().toList();
+    Function<TaskStream.Result, Scheduler.Arrival<R>> open =
+        result -> {
+          Reply reply = Reply.decode(result.text());
+          R value = reply.open(first.resultType());
+          first.affinity().ifPresent(name -> LAST_PLACES.put(name, reply.place()));
+          return new Scheduler.Arrival<>(result.partition(), value);
+        };
     jobs.add(
         TaskStream.submitTo(
-            result ->
-                arrivals.accept(
-                    () -> {
-                      TaskStream.Result next = result.get();
-                      return new Scheduler.Arrival<>(
-                          next.partition(), Reply.open(next.text(), type));
-                    }),
+            result -> arrivals.accept(() -> open.apply(result.get())),
             scheduler.spark(),
             new TaskStream.Names(wave.title(), index -> items.get(index).name()),
-            wave.size(),
+            Collections.nCopies(wave.size(), near),
             task -> told.run(items.get(task.partitionId()), task),
             progress));
   }

@@ -45,8 +45,10 @@ public record SparkScheduler(JavaSparkContext spark) implements Scheduler {
   @Override
   public int slots() {
     SparkContext context = spark.sc();
-    return Math.max(
-        1, context.maxNumConcurrentTasks(context.resourceProfileManager().defaultResourceProfile()));
+    int now =
+        context.maxNumConcurrentTasks(context.resourceProfileManager().defaultResourceProfile());
+    // Such a cluster grows only as far as tasks wait.
+    return Math.max(1, Utils.isDynamicAllocationEnabled(context.conf()) ? 2 * now : now);
   }
 
   @Override

@@ -12,6 +12,7 @@ import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.executor.Envelope;
 import org.shardspark.internal.executor.Reply;
+import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.report.Words;
@@ -31,7 +32,7 @@ final class SplitQueue implements Resource {
     }
 
     void finish(String reply) {
-      R result = Reply.open(reply, item().resultType());
+      R result = Reply.decode(reply).open(item().resultType());
       arrivals.accept(() -> new Scheduler.Arrival<>(index, result));
     }
 
@@ -75,8 +76,8 @@ final class SplitQueue implements Resource {
     for (int failures = 0; first.isPresent(); first = awaitItem()) {
       try {
         failures = round(failures);
-      } catch (RuntimeException e) {
-        first.get().fail(e);
+      } catch (RuntimeException | Error e) {
+        first.get().fail(e instanceof RuntimeException own ? own : Failure.of(e).toException());
         return;
       }
     }
@@ -114,7 +115,7 @@ final class SplitQueue implements Resource {
             done.finish(result.text());
             remove(done);
           } else {
-            String unused = Reply.open(result.text(), String.class);
+            String unused = Reply.decode(result.text()).open(String.class);
           }
         });
   }

@@ -85,21 +85,19 @@ public final class TaskStream implements AutoCloseable {
     return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, null);
   }
 
-  /** {@code taker} gets on Spark's threads what {@link #next} would give. */
-  static TaskStream submitTo(
-      Consumer<Supplier<Result>> taker,
-      JavaSparkContext spark,
-      Names names,
-      int partitions,
-      Task task,
-      Consumer<String> failures) {
-    RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
-    return submit(
-        spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, taker);
-  }
-
   /** With the preferred locations of each partition. */
   public static TaskStream submitNear(
+      JavaSparkContext spark,
+      Names names,
+      List<List<String>> places,
+      Task task,
+      Consumer<String> failures) {
+    return submitTo(null, spark, names, places, task, failures);
+  }
+
+  /** The same. A {@code taker} gets on Spark's threads what {@link #next} would give. */
+  static TaskStream submitTo(
+      @Nullable Consumer<Supplier<Result>> taker,
       JavaSparkContext spark,
       Names names,
       List<List<String>> places,
@@ -108,7 +106,8 @@ public final class TaskStream implements AutoCloseable {
     List<Tuple2<String, Seq<String>>> partitions =
         places.stream().map(near -> new Tuple2<>("", seq(near))).toList();
     RDD<String> nothing = spark.sc().makeRDD(seq(partitions), STRINGS);
-    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, null);
+    return submit(
+        spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, taker);
   }
 
   /** As a barrier stage: Spark starts all tasks or none, and fails the job with any of them. */

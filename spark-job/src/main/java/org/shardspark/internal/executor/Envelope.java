@@ -57,9 +57,9 @@ public record Envelope(
             watchdog -> {
               Steps steps = new Steps(task::isInterrupted, earlierAttempts, watchdog, timeline);
               Object result = work.apply(new SparkWorker(this, task, gang, steps));
-              return new Reply(Wire.encode(result), null);
+              return new Reply(Wire.encode(result), null, ExecutorState.place());
             },
             // A report names its shard itself.
-            failure -> new Reply("", failure.report() == null ? failure.in(item.name()) : failure)));
+            failure -> new Reply("", failure.report() == null ? failure.in(item.name()) : failure, "")));
   }
 }

@@ -7,14 +7,19 @@ import org.shardspark.internal.work.Wire;
 /**
  * What a task returns to the driver. Spark retries whatever a task throws, so a failure that no
  * retry cures is returned.
+ *
+ * @param place as {@link ExecutorState#place} gives it
  */
-public record Reply(String result, @Nullable Failure failure) {
+public record Reply(String result, @Nullable Failure failure, String place) {
+  public static Reply decode(String text) {
+    return Wire.decode(text, Reply.class);
+  }
+
   /** Throws the failure, if there is one. */
-  public static <R> R open(String text, Class<R> type) {
-    Reply reply = Wire.decode(text, Reply.class);
-    if (reply.failure != null) {
-      throw reply.failure.toException();
+  public <R> R open(Class<R> type) {
+    if (failure != null) {
+      throw failure.toException();
     }
-    return Wire.decode(reply.result, type);
+    return Wire.decode(result, type);
   }
 }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.program;
 
+import java.io.Serializable;
+import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.shardspark.internal.format.Sha256;
@@ -9,12 +11,14 @@ import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.work.Work;
 import org.shardspark.internal.work.Worker;
 
-/** Moves a proof that was made before its shard had a number. */
-public record NumberProof(ProofPlace.Waiting from, ProofPlace.Numbered to, String digest)
-    implements Work<Boolean> {
+/** Moves proofs that were made before their shards had numbers. */
+public record NumberProofs(List<Move> moves) implements Work<Boolean> {
+  public record Move(ProofPlace.Waiting from, ProofPlace.Numbered to, String digest)
+      implements Serializable {}
+
   @Override
   public String name() {
-    return "Numbering shard " + to.shard();
+    return "Numbering the proofs";
   }
 
   @Override
@@ -24,24 +28,24 @@ public record NumberProof(ProofPlace.Waiting from, ProofPlace.Numbered to, Strin
 
   @Override
   public Boolean run(Worker worker) {
-    worker.steps().run("write", () -> move(worker.hadoop()));
+    moves.forEach(move -> worker.steps().run("write", () -> apply(move, worker.hadoop())));
     return true;
   }
 
   /** An earlier attempt may have moved it. */
-  private void move(Configuration hadoop) {
-    HadoopFolder folder = HadoopFolder.at(from.folder(), hadoop);
+  private static void apply(Move move, Configuration hadoop) {
+    HadoopFolder folder = HadoopFolder.at(move.from.folder(), hadoop);
     byte[] proof =
-        Stream.of(from, to)
+        Stream.of(move.from, move.to)
             .flatMap(file -> file.read(hadoop).stream())
-            .filter(bytes -> Sha256.of(bytes).equals(digest))
+            .filter(bytes -> Sha256.of(bytes).equals(move.digest))
             .findFirst()
             .orElseThrow(
                 () ->
                     new HostException(
-                        folder.describe(from.name())
+                        folder.describe(move.from.name())
                             + " was removed or damaged during the run. Check the storage, and run again to resume."));
-    to.publish(proof, hadoop);
-    folder.delete(from.name());
+    move.to.publish(proof, hadoop);
+    folder.delete(move.from.name());
   }
 }
