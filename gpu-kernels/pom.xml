@@ -56,6 +56,24 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>shipped-kernels</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/ship-kernels</executable>
+              <arguments>
+                <argument>${java.home}/bin/java</argument>
+                <classpath/>
+                <argument>${project.build.directory}/shipped-ptx</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <!-- Other modules' tests need a card as these do. -->
       <plugin>

@@ -1,5 +1,7 @@
 package org.shardspark.internal.ptx;
 
+import java.nio.charset.StandardCharsets;
+import org.shardspark.internal.format.Sha256;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +46,15 @@ public record ChunkShape(int hash, List<Step> steps, List<Integer> asserted) {
 
   public int instructions() {
     return steps.size();
+  }
+
+  /** Unlike the hash, it is the same in every process. */
+  public String digest() {
+    StringBuilder text = new StringBuilder(asserted.toString());
+    for (Step step : steps) {
+      text.append(step.opcode()).append(step.left()).append(',').append(step.right());
+    }
+    return Sha256.of(text.toString().getBytes(StandardCharsets.UTF_8));
   }
 
   private static Step step(long instruction, int[] writers, int mainWidth) {

@@ -1,5 +1,13 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.prover.ProofOptions;
+import org.shardspark.internal.system.ShardProver;
+import java.nio.ByteBuffer;
+import org.shardspark.internal.testing.machines.Example;
+import org.shardspark.internal.sp1.testing.Batch;
+import org.shardspark.internal.gpu.jit.KernelCompiler;
+import org.shardspark.internal.cuda.Card;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -125,6 +133,27 @@ class CompiledChunksTest {
       assertThat(proveWarm(backend, shard)).isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
     }
     assertThat(launched).noneMatch(name -> name.contains("compiled"));
+  }
+
+  @Test
+  void ofSp1sMachineComeFromTheJarWithTheFirstProof() throws IOException {
+    Card card = new Card(0);
+    assumeTrue(
+        KernelCompiler.class.getResource("sm_" + card.computeMajor() + card.computeMinor()) != null,
+        "The build has shipped no kernels for this card.");
+    Batch example = Example.batch();
+
+    try (GpuBackend backend = open(0);
+        ShardProver prover =
+            example.keyedMachine().openProver(backend, example.readPreprocessed(ByteBuffer::allocate))) {
+      prover.prove(example.readShard(0, ByteBuffer::allocate), ProofOptions.DEFAULT).proof().verify();
+      backend.awaitKernels();
+    }
+
+    assertThat(launched).contains("run_compiled_base_pairs", "run_compiled_ext_pairs");
+    try (Stream<Path> compiledHere = Files.list(cache)) {
+      assertThat(compiledHere).as("two readings of the two shapes of counts").hasSize(4);
+    }
   }
 
   private GpuBackend open(long leastCompiledWork) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu.constraints;
 
+import org.shardspark.internal.gpu.jit.KernelSource;
 import org.shardspark.internal.gpu.jit.KernelCompiler;
 import java.util.Locale;
 import java.util.Map;
@@ -12,7 +13,7 @@ import org.shardspark.internal.ptx.ChunkPtx;
 import org.shardspark.internal.ptx.ChunkShape;
 import org.shardspark.internal.ptx.Reading;
 
-/** Chooses the shapes of chunks that are worth a kernel, and orders each once. */
+/** Chooses the shapes of chunks that are worth a kernel, and finds or orders each once. */
 public final class ChunkCompiler {
   /**
    * In instructions times pairs or rows. The interpreter does less than this in the time of a
@@ -40,7 +41,18 @@ public final class ChunkCompiler {
 
   public record RunCompiled(ChunkRound round, int chunkCount) {}
 
-  private record Variant(Field field, ChunkShape shape, Reading reading, int points) {}
+  /** All that a kernel's code depends on. */
+  public record Variant(Field field, ChunkShape shape, Reading reading, int points) {
+    /** The same in every process of one build, and much quicker to make than the code. */
+    public String name() {
+      return field + "-" + reading + "-" + points + "-" + shape.digest();
+    }
+
+    public KernelSource<RunCompiled> source() {
+      String suffix = "_" + reading.name().toLowerCase(Locale.ROOT);
+      return new KernelSource<>(FRAME, field, suffix, () -> ChunkPtx.of(field, shape, reading, points));
+    }
+  }
 
   private final KernelCompiler compiler;
   private final long leastWork;
@@ -66,10 +78,9 @@ public final class ChunkCompiler {
   }
 
   private CompletableFuture<Optional<Kernel<RunCompiled>>> order(Variant variant) {
-    return compiler.order(
-        FRAME,
-        variant.field(),
-        "_" + variant.reading().name().toLowerCase(Locale.ROOT),
-        () -> ChunkPtx.of(variant.field(), variant.shape(), variant.reading(), variant.points()));
+    return compiler
+        .shipped(variant.name(), variant.source())
+        .map(kernel -> CompletableFuture.completedFuture(Optional.of(kernel)))
+        .orElseGet(() -> compiler.order(variant.source()));
   }
 }

@@ -1,5 +1,8 @@
 package org.shardspark.internal.gpu.jit;
 
+import org.shardspark.internal.failure.DeviceException;
+import java.io.InputStream;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Queue;
@@ -9,14 +12,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Driver;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.PtxCompiler;
-import org.shardspark.internal.field.Field;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,9 +27,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class KernelCompiler implements Resource {
   private static final Logger LOG = LoggerFactory.getLogger(KernelCompiler.class);
-  private static final String MARKER = "// GENERATED";
 
   private final Context context;
+  private final String folder;
   private final PtxCompiler driver;
   private final KernelCache cache;
   private final Queue<CompletableFuture<?>> orders = new ConcurrentLinkedQueue<>();
@@ -45,20 +46,30 @@ public final class KernelCompiler implements Resource {
 
   public KernelCompiler(Context context, Path cacheFolder) {
     this.context = context;
+    this.folder = "sm_" + context.card().computeMajor() + context.card().computeMinor() + "/";
     this.driver = new PtxCompiler(context);
     this.cache = new KernelCache(cacheFolder, context.card().name() + Driver.version());
     Runtime.getRuntime().addShutdownHook(exitHook);
   }
 
-  /** The result is empty if the kernel could not be made. Its name is the frame's and the suffix. */
-  public <A extends Record> CompletableFuture<Optional<Kernel<A>>> order(
-      Kernel<A> frame, Field field, String suffix, Supplier<String> code) {
+  /** Loads what {@code ship-kernels} has compiled under this name, if it suits the card. */
+  public <A extends Record> Optional<Kernel<A>> shipped(String name, KernelSource<A> source) {
+    try (InputStream image = KernelCompiler.class.getResourceAsStream(folder + name + ".cubin")) {
+      return image == null ? Optional.empty() : Optional.of(install(source, image.readAllBytes()));
+    } catch (IOException | DeviceException e) {
+      LOG.info("The jar's kernel {} cannot be used: {}", name, e.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  /** The result is empty if the kernel could not be made. */
+  public <A extends Record> CompletableFuture<Optional<Kernel<A>>> order(KernelSource<A> source) {
     CompletableFuture<Optional<Kernel<A>>> order =
         CompletableFuture.supplyAsync(
                 () ->
                     stopped
                         ? Optional.<Kernel<A>>empty()
-                        : Optional.of(compile(frame, field, suffix, code.get())),
+                        : Optional.of(install(source, cache.get(source.ptx(), driver::compile))),
                 threads)
             .exceptionally(this::giveUp);
     orders.add(order);
@@ -82,12 +93,9 @@ public final class KernelCompiler implements Resource {
     }
   }
 
-  private <A extends Record> Kernel<A> compile(
-      Kernel<A> frame, Field field, String suffix, String code) {
-    Kernel<A> kernel = frame.completed(modules.incrementAndGet(), suffix);
-    String ptx =
-        frame.in(field).frame().replace(frame.name(), kernel.name()).replace(MARKER, code);
-    context.install(kernel.in(field), cache.get(ptx, driver::compile));
+  private <A extends Record> Kernel<A> install(KernelSource<A> source, byte[] image) {
+    Kernel<A> kernel = source.frame().completed(modules.incrementAndGet(), source.suffix());
+    context.install(kernel.in(source.field()), image);
     return kernel;
   }
 

@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu.rows;
 
+import org.shardspark.internal.gpu.jit.KernelSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -42,7 +43,7 @@ final class PieceKernel {
     rowsUntilOrder -= rows;
     if (order == null && rowsUntilOrder <= 0) {
       order =
-          compiler.order(FRAME, shape.field(), "", () -> RowPtx.of(shape.field(), shape.steps()));
+          compiler.order(new KernelSource<>(FRAME, shape.field(), "", () -> RowPtx.of(shape.field(), shape.steps())));
     }
     return order == null ? Optional.empty() : order.getNow(Optional.empty());
   }
