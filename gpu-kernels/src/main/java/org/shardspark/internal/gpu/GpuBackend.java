@@ -1,7 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.gpu.jit.KernelCompiler;
-import org.shardspark.internal.gpu.rows.RowFiller;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +27,9 @@ import org.shardspark.internal.gpu.constraints.ChunkCompiler;
 import org.shardspark.internal.gpu.device.Channel;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.dft.Dft;
+import org.shardspark.internal.gpu.jit.KernelCompiler;
 import org.shardspark.internal.gpu.merkle.Poseidon2Constants;
+import org.shardspark.internal.gpu.rows.RowFiller;
 
 /** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */
 public final class GpuBackend implements Backend {
@@ -58,7 +58,8 @@ public final class GpuBackend implements Backend {
 
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private GpuBackend(Context context, GpuOptions options, long leastCompiledWork, long leastCompiledRows) {
+  private GpuBackend(
+      Context context, GpuOptions options, long leastCompiledWork, long leastCompiledRows) {
     this.context = context;
     this.listener = options.listener();
     this.name = context.card().name();
@@ -96,7 +97,10 @@ public final class GpuBackend implements Backend {
     return context.card().memoryBytes() - context.freeBytes();
   }
 
-  /** Waits until the constraints and rows of the proofs so far are compiled, where that is worth while. */
+  /**
+   * Waits until the constraints and rows of the proofs so far are compiled, where that is worth
+   * while.
+   */
   public void awaitKernels() {
     compiler.await();
   }

@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.gpu.rows.RowFiller;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.blocks.BlockOperations;
 import org.shardspark.internal.backend.device.Resource;
@@ -21,6 +20,7 @@ import org.shardspark.internal.gpu.lookup.GpuLookups;
 import org.shardspark.internal.gpu.merkle.GpuMerkle;
 import org.shardspark.internal.gpu.opening.GpuOpening;
 import org.shardspark.internal.gpu.rows.GpuRows;
+import org.shardspark.internal.gpu.rows.RowFiller;
 import org.shardspark.internal.gpu.scan.GpuScans;
 import org.shardspark.internal.gpu.zerocheck.GpuZerocheck;
 

@@ -1,13 +1,13 @@
 package org.shardspark.internal.ptx;
 
 import java.nio.charset.StandardCharsets;
-import org.shardspark.internal.format.Sha256;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.compiler.Opcode;
+import org.shardspark.internal.format.Sha256;
 
 /**
  * A chunk without the numbers of its columns and weights. Chips repeat themselves, so their chunks

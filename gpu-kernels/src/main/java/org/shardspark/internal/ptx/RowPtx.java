@@ -113,8 +113,7 @@ public final class RowPtx {
   }
 
   private String dotBytes(String a, String b) {
-    return out.word(
-        "dp4a.u32.u32", high(a), high(b), out.word("dp4a.u32.u32", low(a), low(b), 0));
+    return out.word("dp4a.u32.u32", high(a), high(b), out.word("dp4a.u32.u32", low(a), low(b), 0));
   }
 
   /**

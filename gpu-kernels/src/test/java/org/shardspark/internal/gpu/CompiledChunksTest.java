@@ -1,17 +1,11 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.prover.ProofOptions;
-import org.shardspark.internal.system.ShardProver;
-import java.nio.ByteBuffer;
-import org.shardspark.internal.testing.machines.Example;
-import org.shardspark.internal.sp1.testing.Batch;
-import org.shardspark.internal.gpu.jit.KernelCompiler;
-import org.shardspark.internal.cuda.Card;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,9 +21,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardspark.internal.cuda.Card;
+import org.shardspark.internal.gpu.jit.KernelCompiler;
 import org.shardspark.internal.openvm.format.SegmentProofs;
+import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.testing.Batch;
+import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.testing.backends.Team;
+import org.shardspark.internal.testing.machines.Example;
 import org.shardspark.internal.testing.machines.TestMachines;
 import org.shardspark.internal.testing.machines.TestSegment;
 import org.shardspark.internal.testing.machines.TestSegments;
@@ -145,8 +145,13 @@ class CompiledChunksTest {
 
     try (GpuBackend backend = open(0);
         ShardProver prover =
-            example.keyedMachine().openProver(backend, example.readPreprocessed(ByteBuffer::allocate))) {
-      prover.prove(example.readShard(0, ByteBuffer::allocate), ProofOptions.DEFAULT).proof().verify();
+            example
+                .keyedMachine()
+                .openProver(backend, example.readPreprocessed(ByteBuffer::allocate))) {
+      prover
+          .prove(example.readShard(0, ByteBuffer::allocate), ProofOptions.DEFAULT)
+          .proof()
+          .verify();
       backend.awaitKernels();
     }
 

@@ -1,7 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.rows.compiler.Step;
-import org.shardspark.internal.rows.Operation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -19,6 +17,8 @@ import org.shardspark.internal.compiler.Opcode;
 import org.shardspark.internal.cuda.Declarations;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.rows.Operation;
+import org.shardspark.internal.rows.compiler.Step;
 
 class KernelDeclarationsTest {
   @ParameterizedTest
@@ -29,7 +29,14 @@ class KernelDeclarationsTest {
         new Declarations()
             .inPackage("org.shardspark.internal.cuda")
             .inPackage("org.shardspark.internal.gpu")
-            .opaque("Fp", "Ext", "Run<Fp, 4>", "Digest", "Instruction", "check_lookups::Slot", "row_interpreter::RowStep")
+            .opaque(
+                "Fp",
+                "Ext",
+                "Run<Fp, 4>",
+                "Digest",
+                "Instruction",
+                "check_lookups::Slot",
+                "row_interpreter::RowStep")
             .constant("FIELD::P", field.p())
             .constant("FIELD::W", field.w())
             .constant(

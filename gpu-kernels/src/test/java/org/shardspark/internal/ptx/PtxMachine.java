@@ -1,8 +1,5 @@
 package org.shardspark.internal.ptx;
 
-import org.shardspark.internal.field.Field;
-import org.shardspark.internal.rows.Operation;
-import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
@@ -10,6 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.rows.Operation;
 
 /** One thread of a GPU, for the instructions that {@link ChunkPtx} and {@link RowPtx} write. */
 final class PtxMachine {
@@ -30,7 +30,9 @@ final class PtxMachine {
   long get(String operand) {
     return Character.isLetter(operand.charAt(0))
         ? Objects.requireNonNull(registers.get(operand), operand)
-        : operand.startsWith("0x") ? Long.parseUnsignedLong(operand.substring(2), 16) : Long.parseLong(operand);
+        : operand.startsWith("0x")
+            ? Long.parseUnsignedLong(operand.substring(2), 16)
+            : Long.parseLong(operand);
   }
 
   /** Puts words in memory, far from all others, and their address in a register. */
@@ -130,9 +132,7 @@ final class PtxMachine {
     long address = address(source);
     assertThat(address % ((long) Integer.BYTES * targets.size())).as("alignment").isZero();
     for (String target : targets) {
-      set(
-          target.replaceAll("[{}]", ""),
-          read(address) & WORD);
+      set(target.replaceAll("[{}]", ""), read(address) & WORD);
       address += Integer.BYTES;
     }
   }

@@ -57,7 +57,9 @@ class RowPtxTest {
   private long storeTables(RowProgram program, RecordedWitness witness) {
     List<ByteBuffer> tables = new ArrayList<>();
     program.sharedTables().forEach(table -> tables.add(witness.wordsOf(table)));
-    program.lists().forEach(list -> tables.add(RandomRows.bytes(list.stream().mapToLong(x -> x).toArray())));
+    program
+        .lists()
+        .forEach(list -> tables.add(RandomRows.bytes(list.stream().mapToLong(x -> x).toArray())));
     ByteBuffer directory = ByteBuffer.allocate(2 * Long.BYTES * tables.size());
     directory.order(ByteOrder.LITTLE_ENDIAN);
     tables.forEach(table -> directory.putLong(store(table)).putLong(table.capacity() / Long.BYTES));

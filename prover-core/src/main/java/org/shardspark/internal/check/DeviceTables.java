@@ -1,6 +1,5 @@
 package org.shardspark.internal.check;
 
-import org.shardspark.internal.trace.Stacked;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -18,6 +17,7 @@ import org.shardspark.internal.format.TracePacker;
 import org.shardspark.internal.prover.Sizes;
 import org.shardspark.internal.trace.HostColumn;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.Stacked;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 
@@ -35,7 +35,8 @@ final class DeviceTables {
   private final Map<String, List<HostColumn>> hostColumns = new HashMap<>();
 
   /** {@code witnesses} are the shard's, and then the preprocessed columns. */
-  DeviceTables(Workspace workspace, List<Table> tables, List<Witness> witnesses, List<Stacked> stacked) {
+  DeviceTables(
+      Workspace workspace, List<Table> tables, List<Witness> witnesses, List<Stacked> stacked) {
     this.workspace = workspace;
     this.tables = tables;
     Map<String, List<ColumnView>> own = new HashMap<>();

@@ -1,7 +1,5 @@
 package org.shardspark.internal.check;
 
-import org.shardspark.internal.trace.TableShape;
-import org.shardspark.internal.trace.Stacked;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +18,8 @@ import org.shardspark.internal.field.Field;
 import org.shardspark.internal.prover.Sizes;
 import org.shardspark.internal.prover.Stage;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.Stacked;
+import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 
 /**
@@ -51,10 +51,7 @@ public final class ShardChecker {
    * @param preprocessed is read for as long as the checker is used
    */
   public ShardChecker(
-      Field field,
-      boolean exactLengths,
-      PackedTrace preprocessed,
-      Members members) {
+      Field field, boolean exactLengths, PackedTrace preprocessed, Members members) {
     this.field = field;
     this.exactLengths = exactLengths;
     this.preprocessed = preprocessed;

@@ -1,6 +1,5 @@
 package org.shardspark.internal.cpu;
 
-import org.shardspark.internal.cpu.rows.RowFiller;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.shardspark.internal.backend.Backend;
@@ -9,6 +8,7 @@ import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.cpu.constraints.Programs;
 import org.shardspark.internal.cpu.device.Workers;
+import org.shardspark.internal.cpu.rows.RowFiller;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Field;
 

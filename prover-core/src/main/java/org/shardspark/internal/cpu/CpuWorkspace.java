@@ -1,6 +1,5 @@
 package org.shardspark.internal.cpu;
 
-import org.shardspark.internal.cpu.rows.RowFiller;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.blocks.BlockOperations;
 import org.shardspark.internal.backend.dft.DftOperations;
@@ -18,6 +17,7 @@ import org.shardspark.internal.cpu.lookup.CpuLookups;
 import org.shardspark.internal.cpu.merkle.CpuMerkle;
 import org.shardspark.internal.cpu.opening.CpuOpening;
 import org.shardspark.internal.cpu.rows.CpuRows;
+import org.shardspark.internal.cpu.rows.RowFiller;
 import org.shardspark.internal.cpu.scan.CpuScans;
 import org.shardspark.internal.cpu.zerocheck.CpuZerocheck;
 import org.shardspark.internal.field.Field;
@@ -30,7 +30,8 @@ final class CpuWorkspace implements Workspace {
   private final RowFiller filler;
   private final HeapBudget.Lease lease;
 
-  CpuWorkspace(Field field, Workers workers, Programs code, RowFiller filler, HeapBudget.Lease lease) {
+  CpuWorkspace(
+      Field field, Workers workers, Programs code, RowFiller filler, HeapBudget.Lease lease) {
     this.field = field;
     this.workers = workers;
     this.code = code;

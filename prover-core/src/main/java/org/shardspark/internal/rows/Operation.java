@@ -74,7 +74,8 @@ public enum Operation {
   public long apply(Field field, long a, long b, long c, long n) {
     return switch (this) {
       case CONSTANT -> n;
-      case ROW, WORD, RECORD, SHARED, LISTED, STORE -> throw new IllegalStateException(this + " needs a row");
+      case ROW, WORD, RECORD, SHARED, LISTED, STORE ->
+          throw new IllegalStateException(this + " needs a row");
       case BITS -> (a >>> Term.offset(n)) & Term.mask(Term.width(n));
       case ADD -> a + b;
       case SUBTRACT -> a - b;

@@ -1,12 +1,12 @@
 package org.shardspark.internal.rows;
 
-import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.field.Field;
 
 /** What a row program reads and writes, while it is built. A column that is not set holds 0. */
@@ -109,7 +109,8 @@ public final class Row {
   Formulas formulas(int width) {
     int zero = terms.constant(0);
     return new Formulas(
-        terms.list(), IntStream.range(0, width).mapToObj(i -> cells.getOrDefault(i, zero)).toList());
+        terms.list(),
+        IntStream.range(0, width).mapToObj(i -> cells.getOrDefault(i, zero)).toList());
   }
 
   private Int read(Operation source, Int index, long n, int width) {

@@ -132,8 +132,7 @@ final class Terms {
       case MULTIPLY -> width(a) + width(b);
       case AND -> Math.min(width(a), width(b));
       case OR, XOR -> wider;
-      case SHIFT_LEFT ->
-          isConstant(b) ? width(a) + ((int) value(b) & (Long.SIZE - 1)) : Long.SIZE;
+      case SHIFT_LEFT -> isConstant(b) ? width(a) + ((int) value(b) & (Long.SIZE - 1)) : Long.SIZE;
       case SHIFT_RIGHT, SHIFT_RIGHT_SIGNED -> width(a);
       case EQUAL, BELOW -> 1;
       case FIELD_ADD, FIELD_SUBTRACT, FIELD_MULTIPLY -> widthOf(field.p());

@@ -1,10 +1,9 @@
 package org.shardspark.internal.singlestep;
 
-import java.util.function.BiFunction;
-import org.shardspark.internal.trace.Stacked;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
@@ -13,6 +12,7 @@ import org.shardspark.internal.backend.rows.StackedColumn;
 import org.shardspark.internal.prover.Sizes;
 import org.shardspark.internal.trace.HostColumn;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.Stacked;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 
@@ -29,8 +29,8 @@ public final class ChipColumns {
   }
 
   /**
-   * Lends the same to {@code reader}, with the public values. A witness whose cells the host lacks stays on the device
-   * meanwhile, in a workspace for which no other waits.
+   * Lends the same to {@code reader}, with the public values. A witness whose cells the host lacks
+   * stays on the device meanwhile, in a workspace for which no other waits.
    */
   public static <T> T lend(
       Backend backend,
@@ -49,7 +49,9 @@ public final class ChipColumns {
         Sizes.SMALL_BUFFERS + shard.stagingBytes() + Sizes.CELL * (cells + (1 << LOG_STACKED));
     try (Workspace workspace = backend.openResident(chip.air().field(), bytes)) {
       Stacked stacked = shard.stack(workspace.rows(), LOG_STACKED, 0);
-      return reader.apply(own.apply(StackedColumn.readable(shard, workspace.rows(), stacked.matrix(), 0)), stacked.publicValues());
+      return reader.apply(
+          own.apply(StackedColumn.readable(shard, workspace.rows(), stacked.matrix(), 0)),
+          stacked.publicValues());
     }
   }
 

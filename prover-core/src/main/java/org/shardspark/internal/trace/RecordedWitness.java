@@ -1,12 +1,12 @@
 package org.shardspark.internal.trace;
 
-import org.shardspark.internal.field.Bits;
-import java.util.Objects;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.shardspark.internal.backend.device.Matrix;
+import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.rows.RowProgram;
 import org.shardspark.internal.rows.SharedTable;
 

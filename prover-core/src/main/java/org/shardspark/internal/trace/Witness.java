@@ -33,9 +33,7 @@ public interface Witness {
    */
   Stacked stack(Device device, int logHeight, int logLanes);
 
-  /**
-   * What {@link #stack} takes of the device beside its result, until it returns.
-   */
+  /** What {@link #stack} takes of the device beside its result, until it returns. */
   long stagingBytes();
 
   /** For each table its columns, if the host has their cells without a device. */

@@ -41,14 +41,19 @@ class RowProgramTest {
     assertThat(new PlainRows(program, LongBuffer.wrap(new long[] {0x70605}), Map.of()).columns(4))
         .isDeepEqualTo(
             new int[][] {
-              {5, 5, 0, 0}, {6, 6, 0, 0}, {0, 0, 0, 1}, {1, 1, KOALA_BEAR.p() - 1, KOALA_BEAR.p() - 1}
+              {5, 5, 0, 0},
+              {6, 6, 0, 0},
+              {0, 0, 0, 1},
+              {1, 1, KOALA_BEAR.p() - 1, KOALA_BEAR.p() - 1}
             });
   }
 
   @Test
   void namesColumnsInOrderWhereTheMachineDoesNot() {
     RowProgram program =
-        program(UNNAMED, row -> row.append(row.step()).columns().declare("x", 2).in("y", 7).set("z", 1));
+        program(
+            UNNAMED,
+            row -> row.append(row.step()).columns().declare("x", 2).in("y", 7).set("z", 1));
 
     assertThat(program.columnNames()).containsExactly("main[0]", "x[0]", "x[1]", "y[7].z");
   }

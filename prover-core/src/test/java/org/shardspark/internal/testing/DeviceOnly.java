@@ -1,9 +1,9 @@
 package org.shardspark.internal.testing;
 
-import org.shardspark.internal.trace.Stacked;
 import java.util.List;
 import java.util.Optional;
 import org.shardspark.internal.trace.HostColumn;
+import org.shardspark.internal.trace.Stacked;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 

@@ -1,14 +1,14 @@
 package org.shardspark.internal.explore;
 
-import org.shardspark.internal.check.ShardChecker;
-import java.util.function.Function;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.check.Member;
+import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.driver.TaskStream;
 import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.executor.Settings;
@@ -102,7 +102,8 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
         fixed,
         member.apply(witness.publicValues()).chip(),
         (columns, publicValues) ->
-            new FirstRound(member.apply(publicValues), columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
+            new FirstRound(member.apply(publicValues), columns, challenger)
+                .sum(backend, chunkRows, PIECE_CELLS));
   }
 
   private int[] cells(String name, Step step) {

@@ -1,7 +1,5 @@
 package org.shardspark.internal.gpu.constraints;
 
-import org.shardspark.internal.gpu.jit.KernelSource;
-import org.shardspark.internal.gpu.jit.KernelCompiler;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +7,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.field.Field;
+import org.shardspark.internal.gpu.jit.KernelCompiler;
+import org.shardspark.internal.gpu.jit.KernelSource;
 import org.shardspark.internal.ptx.ChunkPtx;
 import org.shardspark.internal.ptx.ChunkShape;
 import org.shardspark.internal.ptx.Reading;
@@ -50,7 +50,8 @@ public final class ChunkCompiler {
 
     public KernelSource<RunCompiled> source() {
       String suffix = "_" + reading.name().toLowerCase(Locale.ROOT);
-      return new KernelSource<>(FRAME, field, suffix, () -> ChunkPtx.of(field, shape, reading, points));
+      return new KernelSource<>(
+          FRAME, field, suffix, () -> ChunkPtx.of(field, shape, reading, points));
     }
   }
 

@@ -1,8 +1,7 @@
 package org.shardspark.internal.gpu.jit;
 
-import org.shardspark.internal.failure.DeviceException;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Queue;
@@ -18,6 +17,7 @@ import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Driver;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.PtxCompiler;
+import org.shardspark.internal.failure.DeviceException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -101,7 +101,8 @@ public final class KernelCompiler implements Resource {
 
   private <T> Optional<T> giveUp(Throwable failure) {
     if (!warned.getAndSet(true)) {
-      LOG.warn("Some constraints or rows stay interpreted, which is slower: {}", failure.getMessage());
+      LOG.warn(
+          "Some constraints or rows stay interpreted, which is slower: {}", failure.getMessage());
     }
     return Optional.empty();
   }

@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu.rows;
 
-import org.shardspark.internal.gpu.jit.KernelSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -8,10 +7,13 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.gpu.jit.KernelCompiler;
+import org.shardspark.internal.gpu.jit.KernelSource;
 import org.shardspark.internal.ptx.RowPtx;
 import org.shardspark.internal.rows.compiler.Step;
 
-/** The kernel of all pieces with the same steps. It is ordered once they have filled enough rows. */
+/**
+ * The kernel of all pieces with the same steps. It is ordered once they have filled enough rows.
+ */
 final class PieceKernel {
   private static final Kernel<FillRows> FRAME =
       new Kernel<>("row_compiled", "fill_rows", FillRows.class);
@@ -43,7 +45,9 @@ final class PieceKernel {
     rowsUntilOrder -= rows;
     if (order == null && rowsUntilOrder <= 0) {
       order =
-          compiler.order(new KernelSource<>(FRAME, shape.field(), "", () -> RowPtx.of(shape.field(), shape.steps())));
+          compiler.order(
+              new KernelSource<>(
+                  FRAME, shape.field(), "", () -> RowPtx.of(shape.field(), shape.steps())));
     }
     return order == null ? Optional.empty() : order.getNow(Optional.empty());
   }

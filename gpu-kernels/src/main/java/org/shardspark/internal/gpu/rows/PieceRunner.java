@@ -66,7 +66,9 @@ final class PieceRunner {
       try (Buffer code = gpu.upload(bytecode);
           StructArray<RowPiece> places = gpu.upload(RowPiece.class, interpreted)) {
         gpu.launch(
-            INTERPRET, rows.grid().withBlocksY(places.size()), new InterpretRows(rows, code, places));
+            INTERPRET,
+            rows.grid().withBlocksY(places.size()),
+            new InterpretRows(rows, code, places));
       }
     }
   }

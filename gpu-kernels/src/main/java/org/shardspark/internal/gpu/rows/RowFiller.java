@@ -26,8 +26,8 @@ import org.shardspark.internal.trace.RecordedWitness;
 /** Copies records to the card a table at a time, and runs their row programs there. */
 public final class RowFiller {
   /**
-   * A kernel saves a card about 0.2 ns a row, and takes a core about 0.1 s to compile. With 16 cores
-   * to a card, that pays after this many rows.
+   * A kernel saves a card about 0.2 ns a row, and takes a core about 0.1 s to compile. With 16
+   * cores to a card, that pays after this many rows.
    */
   public static final long WORTH_COMPILING = 1 << 25;
 
@@ -69,7 +69,8 @@ public final class RowFiller {
     RowProgram program = table.program();
     Runners code = runners.computeIfAbsent(program, this::lower);
     List<Buffer> lists = program.lists().stream().map(list -> upload(gpu, list)).toList();
-    List<Buffer> readable = new ArrayList<>(program.sharedTables().stream().map(shared::get).toList());
+    List<Buffer> readable =
+        new ArrayList<>(program.sharedTables().stream().map(shared::get).toList());
     readable.addAll(lists);
     List<SharedWords> described =
         readable.stream().map(words -> new SharedWords(words, words.bytes() / Long.BYTES)).toList();
@@ -80,7 +81,8 @@ public final class RowFiller {
       int height = table.height();
       int end = table.recordedRows();
       code.recorded().run(gpu, new RowRange(records, tables, cells, words, rows, height, 0, end));
-      code.padding().run(gpu, new RowRange(records, tables, cells, words, rows, height, end, height));
+      code.padding()
+          .run(gpu, new RowRange(records, tables, cells, words, rows, height, end, height));
     }
     lists.forEach(Buffer::close);
   }

@@ -62,11 +62,7 @@ final class Unpacker {
               UNPACK,
               gridOf(table),
               new Unpack(
-                  body,
-                  columns.from(column),
-                  table.height(),
-                  logStride(table, logLanes),
-                  cells));
+                  body, columns.from(column), table.height(), logStride(table, logLanes), cells));
         }
         column += table.width();
         cells = cells.plus(cells(table, logLanes) * Integer.BYTES);

@@ -41,11 +41,7 @@ final class Unpacker {
           int[] run = new int[RUN];
           return c ->
               unpack(
-                  columns.get(c),
-                  run,
-cells,
-                  starts[c],
-                  stride(columns.get(c).height(), logLanes));
+                  columns.get(c), run, cells, starts[c], stride(columns.get(c).height(), logLanes));
         });
   }
 

@@ -19,7 +19,9 @@ record Code(Parameters parameters, BlockMap toMessage) implements Committed.Sche
   }
 
   Matrix stack(Workspace workspace, Witness witness) {
-    return witness.stack(workspace.rows(), parameters.logStackingHeight(), parameters.logSkip()).matrix();
+    return witness
+        .stack(workspace.rows(), parameters.logStackingHeight(), parameters.logSkip())
+        .matrix();
   }
 
   Matrix message(Workspace workspace, Matrix columns) {

@@ -49,7 +49,9 @@ final class Scheduler {
         firstColumn, scheduler.firstWord, scheduler.registers, List.copyOf(scheduler.steps));
   }
 
-  /** A value is stored as soon as it is there, so that no register keeps it for its column's turn. */
+  /**
+   * A value is stored as soon as it is there, so that no register keeps it for its column's turn.
+   */
   private static List<Task> order(Graph graph, int firstColumn, int endColumn) {
     List<Task> tasks = new ArrayList<>();
     Map<Integer, List<Task>> storesOf = new HashMap<>();

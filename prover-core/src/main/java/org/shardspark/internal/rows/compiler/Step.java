@@ -4,8 +4,8 @@ import org.shardspark.internal.rows.Operation;
 
 /**
  * An instruction of a {@link Piece}. Its target may be the register of an operand. {@link
- * Operation#WORD} has its index as the immediate. Lists have become {@link Operation#SHARED} tables,
- * numbered after the program's own.
+ * Operation#WORD} has its index as the immediate. Lists have become {@link Operation#SHARED}
+ * tables, numbered after the program's own.
  *
  * @param target a register, or the column of a store
  * @param a like b and c, a register or {@link #IMMEDIATE}, which is also what an unused one is

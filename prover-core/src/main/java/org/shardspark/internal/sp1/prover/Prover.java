@@ -1,6 +1,5 @@
 package org.shardspark.internal.sp1.prover;
 
-import org.shardspark.internal.trace.Stacked;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
@@ -28,6 +27,7 @@ import org.shardspark.internal.sp1.protocol.Preamble;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.split.SplitWorkspace;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.Stacked;
 import org.shardspark.internal.trace.Witness;
 
 /**
@@ -98,7 +98,8 @@ public final class Prover implements AutoCloseable {
     ShardShape shape = ShardShape.of(machine, shard.tables());
     Reducer reducer = options.reducer();
     int members = reducer.share().count();
-    try (Workspace own = backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, members, shard.stagingBytes()))) {
+    try (Workspace own =
+        backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, members, shard.stagingBytes()))) {
       Workspace workspace = members == 1 ? own : new SplitWorkspace(own, reducer);
       ProofRun<Parameters> run =
           new ProofRun<>(KOALA_BEAR, workspace, machine.parameters(), options);
@@ -109,8 +110,10 @@ public final class Prover implements AutoCloseable {
   /** The main commitment that the shard's proof has, for a fraction of the proof's work. */
   public Digest commit(Witness shard) {
     ShardShape shape = ShardShape.of(machine, shard.tables());
-    try (Workspace workspace = backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, 1, shard.stagingBytes()))) {
-      Matrix stacked = shard.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
+    try (Workspace workspace =
+        backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, 1, shard.stagingBytes()))) {
+      Matrix stacked =
+          shard.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
       return JaggedCommitment.of(workspace, shape.main(), stacked).commitment();
     }
   }

@@ -34,7 +34,11 @@ class RowCodeTest {
     assertThat(pieces.get(0).steps())
         .extracting(Step::operation)
         .containsExactly(
-            Operation.WORD, Operation.WORD, Operation.MULTIPLY_ADD, Operation.STORE, Operation.STORE);
+            Operation.WORD,
+            Operation.WORD,
+            Operation.MULTIPLY_ADD,
+            Operation.STORE,
+            Operation.STORE);
   }
 
   @Test

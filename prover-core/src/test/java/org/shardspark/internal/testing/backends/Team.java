@@ -1,6 +1,5 @@
 package org.shardspark.internal.testing.backends;
 
-import org.shardspark.internal.trace.Witness;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.Arrays;
@@ -18,6 +17,7 @@ import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.testing.machines.TestShard;
 import org.shardspark.internal.testing.plain.PlainRounds;
+import org.shardspark.internal.trace.Witness;
 
 /** Provers on threads of their own that split one shard, and meet at a barrier. */
 public final class Team {

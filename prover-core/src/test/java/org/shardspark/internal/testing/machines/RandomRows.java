@@ -163,10 +163,18 @@ public final class RandomRows {
       case 24 -> of(a.signedElement().canonical(), x, i -> Math.floorMod(i, (long) field.p()));
       case 25 -> of(a.element().plus(b).canonical(), x, y, (i, j) -> reduce(reduce(i) + reduce(j)));
       case 26 ->
-          of(a.element().minus(b).canonical(), x, y, (i, j) -> reduce(reduce(i) + field.p() - reduce(j)));
-      case 27 -> of(a.element().times(b).canonical(), x, y, (i, j) -> reduce(reduce(i) * reduce(j)));
+          of(
+              a.element().minus(b).canonical(),
+              x,
+              y,
+              (i, j) -> reduce(reduce(i) + field.p() - reduce(j)));
+      case 27 ->
+          of(a.element().times(b).canonical(), x, y, (i, j) -> reduce(reduce(i) * reduce(j)));
       default ->
-          of(a.element().inverse().canonical(), x, i -> reduce(i) == 0 ? 0 : field.inverse((int) reduce(i)));
+          of(
+              a.element().inverse().canonical(),
+              x,
+              i -> reduce(i) == 0 ? 0 : field.inverse((int) reduce(i)));
     };
   }
 
