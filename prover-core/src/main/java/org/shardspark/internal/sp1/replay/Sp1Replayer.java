@@ -15,8 +15,8 @@ import org.shardspark.internal.trace.WitnessSource;
 /** Replays the checkpoints of one guest on SP1's own machine. */
 public final class Sp1Replayer implements Replayer {
   /**
-   * Add's records take the most for each cell, 48 bytes for 33. MemoryLocal's rows come with
-   * Global's, and MemoryBump has far fewer cells than Byte, which has no records.
+   * Subw's records take 48 bytes for 32 cells. The chips that take more come with far more cells
+   * that take little or nothing: those of Global, of Byte, or of a hash's rounds.
    */
   private static final double MAX_BYTES_PER_CELL = 1.5;
 

@@ -31,6 +31,7 @@ public class BridgeParityTest {
     return new CpuBackend(Runtime.getRuntime().availableProcessors());
   }
 
+  /** The first shard only idles, so most of its chips are empty. */
   @Test
   void everyInstructionInSeveralShards() throws IOException {
     assertThat(compare(RandomProgram.everything(1).elf(), Bridge.SMALL_SHARDS)).isGreaterThan(2);
@@ -44,11 +45,6 @@ public class BridgeParityTest {
   @Test
   void chipsOfOneRow() throws IOException {
     assertThat(compare(RandomProgram.oneRowEach(), Map.of())).isOne();
-  }
-
-  @Test
-  void emptyChips() throws IOException {
-    assertThat(compare(RandomProgram.shortest(), Map.of())).isOne();
   }
 
   /**

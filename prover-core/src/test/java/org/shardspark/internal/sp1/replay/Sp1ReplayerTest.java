@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.sp1.checkpoint.Checkpoint;
 import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.sp1.testing.StoredRun;
 import org.shardspark.internal.system.Replayer;
@@ -40,6 +41,16 @@ class Sp1ReplayerTest {
   private static final int HEAD_WORDS = 420;
 
   private static final long[] EDGES = {0, 1, 9, 33, 1 << 22, 1L << 31, (1L << 48) - 7, -1};
+
+  @Test
+  void theStoredGuestsCarryTheClockPastItsLowPart() {
+    assertThat(List.of(INSTRUCTIONS, PRECOMPILES))
+        .allMatch(
+            run ->
+                run.shards().stream()
+                    .flatMap(shard -> Checkpoint.read(shard.checkpoint()).stretch().stream())
+                    .anyMatch(core -> core.startClock() < 1 << 24 && core.endClock() > 1 << 24));
+  }
 
   @Test
   void anotherMachineHasNoRowPrograms() {

@@ -1,6 +1,5 @@
 package org.shardspark.internal.sp1.rows.system;
 
-
 import org.shardspark.internal.rows.Columns;
 import org.shardspark.internal.rows.Int;
 import org.shardspark.internal.rows.Row;

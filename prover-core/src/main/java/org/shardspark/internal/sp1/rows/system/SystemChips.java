@@ -1,6 +1,5 @@
 package org.shardspark.internal.sp1.rows.system;
 
-
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
