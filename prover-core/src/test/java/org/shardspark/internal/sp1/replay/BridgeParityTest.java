@@ -50,7 +50,7 @@ public class BridgeParityTest {
   /**
    * {@code -Dsp1.elf} names any guest, {@code -Dsp1.stdin} a file with its input's bytes, and
    * {@code -Dsp1.shards=0,7} some shards, numbered as execution gives them. A full shard needs a
-   * heap of 4 GiB.
+   * heap of 5 GiB.
    */
   @Test
   @EnabledIfSystemProperty(named = "sp1.elf", matches = ".+")

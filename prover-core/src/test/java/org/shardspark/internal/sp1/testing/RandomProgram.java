@@ -80,13 +80,6 @@ public final class RandomProgram {
         .edgeCases();
   }
 
-  /** A guest that only halts, which leaves nearly every chip empty. */
-  public static byte[] shortest() {
-    Assembler code = new Assembler();
-    code.halt(0);
-    return code.elf();
-  }
-
   /** A guest that gives one row to each chip of instructions but Addi, UType and SyscallInstrs. */
   public static byte[] oneRowEach() {
     Assembler code = new Assembler();
