@@ -1,11 +1,13 @@
 package org.shardspark.internal.ptx;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.Instruction;
 import org.shardspark.internal.compiler.Opcode;
+import org.shardspark.internal.format.Sha256;
 
 /**
  * A chunk without the numbers of its columns and weights. Chips repeat themselves, so their chunks
@@ -44,6 +46,15 @@ public record ChunkShape(int hash, List<Step> steps, List<Integer> asserted) {
 
   public int instructions() {
     return steps.size();
+  }
+
+  /** Unlike the hash, it is the same in every process. */
+  public String digest() {
+    StringBuilder text = new StringBuilder(asserted.toString());
+    for (Step step : steps) {
+      text.append(step.opcode()).append(step.left()).append(',').append(step.right());
+    }
+    return Sha256.of(text.toString().getBytes(StandardCharsets.UTF_8));
   }
 
   private static Step step(long instruction, int[] writers, int mainWidth) {

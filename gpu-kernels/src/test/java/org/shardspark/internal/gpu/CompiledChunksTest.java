@@ -1,9 +1,11 @@
 package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,9 +21,15 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.shardspark.internal.cuda.Card;
+import org.shardspark.internal.gpu.jit.KernelCompiler;
 import org.shardspark.internal.openvm.format.SegmentProofs;
+import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.sp1.testing.Batch;
+import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.testing.backends.Team;
+import org.shardspark.internal.testing.machines.Example;
 import org.shardspark.internal.testing.machines.TestMachines;
 import org.shardspark.internal.testing.machines.TestSegment;
 import org.shardspark.internal.testing.machines.TestSegments;
@@ -125,6 +133,32 @@ class CompiledChunksTest {
       assertThat(proveWarm(backend, shard)).isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
     }
     assertThat(launched).noneMatch(name -> name.contains("compiled"));
+  }
+
+  @Test
+  void ofSp1sMachineComeFromTheJarWithTheFirstProof() throws IOException {
+    Card card = new Card(0);
+    assumeTrue(
+        KernelCompiler.class.getResource("sm_" + card.computeMajor() + card.computeMinor()) != null,
+        "The build has shipped no kernels for this card.");
+    Batch example = Example.batch();
+
+    try (GpuBackend backend = open(0);
+        ShardProver prover =
+            example
+                .keyedMachine()
+                .openProver(backend, example.readPreprocessed(ByteBuffer::allocate))) {
+      prover
+          .prove(example.readShard(0, ByteBuffer::allocate), ProofOptions.DEFAULT)
+          .proof()
+          .verify();
+      backend.awaitKernels();
+    }
+
+    assertThat(launched).contains("run_compiled_base_pairs", "run_compiled_ext_pairs");
+    try (Stream<Path> compiledHere = Files.list(cache)) {
+      assertThat(compiledHere).as("two readings of the three shortest shapes").hasSizeLessThan(7);
+    }
   }
 
   private GpuBackend open(long leastCompiledWork) {

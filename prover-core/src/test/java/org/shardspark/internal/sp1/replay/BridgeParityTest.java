@@ -31,6 +31,7 @@ public class BridgeParityTest {
     return new CpuBackend(Runtime.getRuntime().availableProcessors());
   }
 
+  /** The first shard only idles, so most of its chips are empty. */
   @Test
   void everyInstructionInSeveralShards() throws IOException {
     assertThat(compare(RandomProgram.everything(1).elf(), Bridge.SMALL_SHARDS)).isGreaterThan(2);
@@ -46,15 +47,10 @@ public class BridgeParityTest {
     assertThat(compare(RandomProgram.oneRowEach(), Map.of())).isOne();
   }
 
-  @Test
-  void emptyChips() throws IOException {
-    assertThat(compare(RandomProgram.shortest(), Map.of())).isOne();
-  }
-
   /**
    * {@code -Dsp1.elf} names any guest, {@code -Dsp1.stdin} a file with its input's bytes, and
    * {@code -Dsp1.shards=0,7} some shards, numbered as execution gives them. A full shard needs a
-   * heap of 4 GiB.
+   * heap of 5 GiB.
    */
   @Test
   @EnabledIfSystemProperty(named = "sp1.elf", matches = ".+")
