@@ -134,7 +134,7 @@ final class BridgeProcess extends AbstractInterruptibleChannel implements ByteCh
     return code == WRONG_USAGE
         ? ofAnotherRelease()
         : new SystemException(
-            "%s died with exit code %d. Check that its machine has 4 GiB outside the heap for each task, and four times the guest's memory for its execution."
+            "%s died with exit code %d. Check that its machine has 4 GiB outside the heap for it, and four times the guest's memory besides."
                 .formatted(name, code),
             null);
   }
