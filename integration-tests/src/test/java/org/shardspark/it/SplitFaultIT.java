@@ -145,6 +145,8 @@ class SplitFaultIT {
                 + String.join(",", Trap.jars()),
             Fault.option(StallingDevice.class),
             trap.option());
+    // The driver loads the plugin too.
+    launcher.environment().put("SPARK_DIST_CLASSPATH", System.getProperty("shardspark.testJar"));
 
     try (Running job = Running.start(launcher)) {
       job.runUntil(trap::hasSprung);

@@ -23,13 +23,15 @@ public final class HostTrace implements Resource {
   }
 
   /**
-   * For the one call that {@link WitnessSource} makes when it knows the size. Pinning a new buffer
+   * For the one call that {@link WitnessSource} makes when it knows the size. It takes back the
+   * last buffer. Pinning a new buffer
    * stops all the card's proofs for a third of a second, so on a card it has room for the largest
    * witness of its request, and every later one can reuse it.
    */
   public IntFunction<ByteBuffer> reserving(long largestBytes) {
     int reserved = reserves ? (int) Math.min(largestBytes, MAX_RESERVED_BYTES) : 0;
     return bytes -> {
+      close();
       buffer = backend.allocateHost(Math.max(bytes, reserved));
       return buffer.bytes();
     };

@@ -37,7 +37,13 @@ public record StoredShard(
 
   @Override
   public Witness load(Worker worker, Supplier<Setup> parsed, HostTrace memory) {
-    WitnessSource trace = trace(worker, parsed.get());
+    Setup ready = parsed.get();
+    if (shard == 0) {
+      // A warm executor would not read them, and the batch's verdict must not depend on that.
+      Witness unused =
+          worker.steps().untimed("open", () -> ready.preprocessed().read(memory.reserving(largestBytes)));
+    }
+    WitnessSource trace = trace(worker, ready);
     return worker.steps().timed("read", () -> trace.read(memory.reserving(largestBytes)));
   }
 
