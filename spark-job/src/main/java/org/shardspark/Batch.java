@@ -128,13 +128,16 @@ public final class Batch {
   }
 
   private Report check(Watcher watcher) {
-    return new Report(new CheckRequest(unchanged(), owner.settings()).run(new SparkScheduler(owner.context()), watcher));
+    return new Report(
+        new CheckRequest(unchanged(), owner.settings())
+            .run(new SparkScheduler(owner.context()), watcher));
   }
 
   private Proofs prove(String out, Watcher watcher) {
     HadoopFolder proofs = owner.folder(out);
     BatchRequest job = new BatchRequest(unchanged(), proofs, owner.settings());
-    return new Proofs(proofs, job.run(new SparkScheduler(owner.context()), watcher), Optional.empty());
+    return new Proofs(
+        proofs, job.run(new SparkScheduler(owner.context()), watcher), Optional.empty());
   }
 
   private Dataset<Row> trace(String chip, List<Integer> shards) {

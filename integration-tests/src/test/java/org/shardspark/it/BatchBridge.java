@@ -63,11 +63,14 @@ public final class BatchBridge {
     Files.writeString(
         script,
         "#!/bin/sh\nexec '%s/bin/java' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp '%s' %s '%s'\n"
-            .formatted(System.getProperty("java.home"), classes, BatchBridge.class.getName(), cues));
+            .formatted(
+                System.getProperty("java.home"), classes, BatchBridge.class.getName(), cues));
     return Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
   }
 
-  /** {@code step} is "setup", "cut-N", "expand-N" or "halt". A pass that stores nothing has none. */
+  /**
+   * {@code step} is "setup", "cut-N", "expand-N" or "halt". A pass that stores nothing has none.
+   */
   static Trap trapAt(Path cues, String step) throws IOException {
     return new Trap(Files.createDirectory(cues.resolve(step)));
   }
@@ -134,11 +137,16 @@ public final class BatchBridge {
         Files.exists(input.resolve(FAULT))
             ? Map.of("type", "failure", "kind", "input", "message", "The guest has trapped.")
             : Map.of(
-                "type", "halted",
-                "cycles", 100 * shards,
-                "calls", Map.of(),
-                "kinds", List.of("calls", "core"),
-                "hasOutput", false),
+                "type",
+                "halted",
+                "cycles",
+                100 * shards,
+                "calls",
+                Map.of(),
+                "kinds",
+                List.of("calls", "core"),
+                "hasOutput",
+                false),
         new byte[0]);
   }
 

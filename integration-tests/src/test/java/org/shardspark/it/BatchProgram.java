@@ -20,7 +20,9 @@ record BatchProgram(Path batch, Path file, Path clean) {
     Path batch = TinyRun.write(folder.resolve("batch"), shards);
     Commands.prove(batch, folder.resolve("clean")).expect(0);
     return new BatchProgram(
-        batch, Files.writeString(folder.resolve("guest"), batch.toString()), folder.resolve("clean"));
+        batch,
+        Files.writeString(folder.resolve("guest"), batch.toString()),
+        folder.resolve("clean"));
   }
 
   List<Object> prove(Object out, Path cues) throws IOException {

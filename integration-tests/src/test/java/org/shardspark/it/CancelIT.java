@@ -61,6 +61,8 @@ class CancelIT {
     Trap trap = new Trap(cues);
     try (JavaSparkContext spark =
         new JavaSparkContext("local[1]", "cancelled", trap.stallingConf())) {
+      // Earlier tests may have abandoned theirs.
+      StallingDevice.OPEN.set(0);
       spark.setJobGroup("group", "A caller's");
       spark.addJobTag("tag");
       Batch batch = Shardspark.onContext(spark).batch(clean.batch().toString());

@@ -67,7 +67,8 @@ class CheckIT {
     Settings settings = SparkSettings.of(conf);
 
     try (JavaSparkContext spark = new JavaSparkContext("local[2]", "caller", conf)) {
-      CheckReport checked = new CheckRequest(batch, settings).run(new SparkScheduler(spark), line -> {});
+      CheckReport checked =
+          new CheckRequest(batch, settings).run(new SparkScheduler(spark), line -> {});
       BatchRequest proving = new BatchRequest(batch, folder(work.resolve("proofs")), settings);
 
       assertThat(checked.tuples()).hasSize(2);

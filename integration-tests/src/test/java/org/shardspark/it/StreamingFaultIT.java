@@ -83,7 +83,8 @@ class StreamingFaultIT {
   @Test
   void aDriverThatIsKilledIsResumedWithItsProofs() throws IOException {
     Trap executing = BatchBridge.trapAt(cues, "cut-0");
-    try (Running job = Running.start(Commands.launcherProcess(program.prove(out, cues), "--master=local[2]"))) {
+    try (Running job =
+        Running.start(Commands.launcherProcess(program.prove(out, cues), "--master=local[2]"))) {
       job.runUntil(executing::hasSprung);
       job.awaitLog("\\[2/");
     }

@@ -188,7 +188,11 @@ class StreamingIT {
     CompletableFuture<Outcome> job =
         trap.catchJob(
             () -> shardspark(command, "--master=local[2]", "--conf=spark.task.maxFailures=1"));
-    patiently().until(() -> checkpointsIn(out) == 0 && !filesUnder(out.resolve(OutputFolder.UNNUMBERED)).isEmpty());
+    patiently()
+        .until(
+            () ->
+                checkpointsIn(out) == 0
+                    && !filesUnder(out.resolve(OutputFolder.UNNUMBERED)).isEmpty());
     trap.victim().destroyForcibly();
     job.join().expect(3);
     List<Path> proofs = filesUnder(out);

@@ -47,7 +47,9 @@ record Trap(Path folder) {
   /** For a context in this JVM, whose device enters this trap in the middle of a proof. */
   SparkConf stallingConf() {
     return FaultPlugin.addTo(
-        new SparkConf().set("spark.hadoop." + FOLDER, folder.toString()).set(Settings.DEVICE, "cpu"),
+        new SparkConf()
+            .set("spark.hadoop." + FOLDER, folder.toString())
+            .set(Settings.DEVICE, "cpu"),
         StallingDevice.class);
   }
 

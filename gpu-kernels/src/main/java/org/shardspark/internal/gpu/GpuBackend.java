@@ -58,7 +58,8 @@ public final class GpuBackend implements Backend {
 
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  private GpuBackend(Context context, GpuOptions options, long leastCompiledWork, long leastCompiledRows) {
+  private GpuBackend(
+      Context context, GpuOptions options, long leastCompiledWork, long leastCompiledRows) {
     this.context = context;
     this.listener = options.listener();
     this.name = context.card().name();
@@ -101,7 +102,10 @@ public final class GpuBackend implements Backend {
     return slabs.room();
   }
 
-  /** Waits until the constraints and rows of the proofs so far are compiled, where that is worth while. */
+  /**
+   * Waits until the constraints and rows of the proofs so far are compiled, where that is worth
+   * while.
+   */
   public void awaitKernels() {
     compiler.await();
   }

@@ -20,8 +20,7 @@ public final class Batch {
   private Batch(Folder folder) {
     this.folder = folder;
     this.index = BatchIndex.read(folder);
-    this.setup =
-        new Setup(reader(folder), index.setup());
+    this.setup = new Setup(reader(folder), index.setup());
   }
 
   /** Reads the index, the key, the machine and the header of the preprocessed columns. */

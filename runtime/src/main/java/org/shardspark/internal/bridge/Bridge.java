@@ -125,7 +125,9 @@ public final class Bridge implements Resource {
     }
   }
 
-  /** Builds a shard's trace. It can be read once, straight from the pipe, until the next request. */
+  /**
+   * Builds a shard's trace. It can be read once, straight from the pipe, until the next request.
+   */
   public StoredTrace expand(String elfName, byte[] checkpoint, Setup setup) {
     send(new Request.Expand(elfName), checkpoint);
     String digest = expect(Answer.Trace.class).headerDigest();

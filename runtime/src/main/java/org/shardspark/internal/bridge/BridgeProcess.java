@@ -21,8 +21,8 @@ import org.shardspark.internal.report.SystemException;
 import org.shardspark.internal.report.Waits;
 
 /**
- * A bridge's process, as a channel whose failures are unchecked and say what became of it. A read of
- * a pipe ignores interrupts, so an interrupt kills the process. It also ends when this JVM dies.
+ * A bridge's process, as a channel whose failures are unchecked and say what became of it. A read
+ * of a pipe ignores interrupts, so an interrupt kills the process. It also ends when this JVM dies.
  */
 final class BridgeProcess extends AbstractInterruptibleChannel implements ByteChannel {
   private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s*(\\d+) kB");

@@ -57,8 +57,7 @@ final class Frames {
   /** Skips what is left of the last body. */
   Answer receive() throws IOException {
     IOUtils.consume(body());
-    ByteBuffer lengths =
-        ByteBuffer.wrap(readFully(LENGTHS_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
+    ByteBuffer lengths = ByteBuffer.wrap(readFully(LENGTHS_BYTES)).order(ByteOrder.LITTLE_ENDIAN);
     int headerBytes =
         MalformedException.requireRange("a header's length", lengths.getInt(), 1, MAX_HEADER_BYTES);
     unread = lengths.getLong();

@@ -24,9 +24,8 @@ public final class HostTrace implements Resource {
 
   /**
    * For the one call that {@link WitnessSource} makes when it knows the size. It takes back the
-   * last buffer. Pinning a new buffer
-   * stops all the card's proofs for a third of a second, so on a card it has room for the largest
-   * witness of its request, and every later one can reuse it.
+   * last buffer. Pinning a new buffer stops all the card's proofs for a third of a second, so on a
+   * card it has room for the largest witness of its request, and every later one can reuse it.
    */
   public IntFunction<ByteBuffer> reserving(long largestBytes) {
     int reserved = reserves ? (int) Math.min(largestBytes, MAX_RESERVED_BYTES) : 0;

@@ -15,8 +15,8 @@ import org.shardspark.internal.trace.PackedTrace;
 
 /**
  * The provers of one device, by the digests of their machine and key. Each holds its key on the
- * device. An idle one goes when the idle keys take over a quarter of the room, or when a proof would
- * otherwise wait or run lean.
+ * device. An idle one goes when the idle keys take over a quarter of the room, or when a proof
+ * would otherwise wait or run lean.
  */
 public final class Provers {
   private static final int ROOM_FOR_EACH_IDLE_BYTE = 4;

@@ -61,7 +61,8 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
     int fullCells = worker.settings().shardCells();
     long cells = shard.tables().stream().mapToLong(TableShape::cells).sum();
     return shard.read(
-        memory.reserving(cells > fullCells / SMALL_SHARDS_IN_FULL ? replayer.bufferBytes(fullCells) : 0));
+        memory.reserving(
+            cells > fullCells / SMALL_SHARDS_IN_FULL ? replayer.bufferBytes(fullCells) : 0));
   }
 
   private Witness expand(Worker worker, Setup parsed, HostTrace memory) {
@@ -70,7 +71,8 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
           () ->
               bridge
                   .get()
-                  .expand(program.elfName(), checkpoint.read(program.folder(worker.hadoop())), parsed);
+                  .expand(
+                      program.elfName(), checkpoint.read(program.folder(worker.hadoop())), parsed);
       WitnessSource trace = worker.steps().timed("expand", built);
       return worker.steps().timed("read", () -> trace.read(memory.reserving(0)));
     }

@@ -28,8 +28,9 @@ import org.shardspark.internal.work.Worker;
 import org.slf4j.LoggerFactory;
 
 /**
- * A program that runs on an executor. It stores each checkpoint as it is cut, and
- * waits while the driver allows no more, or before it begins if that is none. It ends when the driver says so or cannot be reached.
+ * A program that runs on an executor. It stores each checkpoint as it is cut, and waits while the
+ * driver allows no more, or before it begins if that is none. It ends when the driver says so or
+ * cannot be reached.
  */
 final class Execution implements Bridge.Listener {
   private static final Duration POLL = Duration.ofMillis(25);
@@ -44,7 +45,8 @@ final class Execution implements Bridge.Listener {
   private final ToLongFunction<String> driver;
   private final Watchdog watchdog;
   private final String id = UUID.randomUUID().toString().substring(0, 8);
-  private final GuestLog log = new GuestLog((first, lines) -> tell(new Report.Printed(first, lines)));
+  private final GuestLog log =
+      new GuestLog((first, lines) -> tell(new Report.Printed(first, lines)));
   private final long reserve;
   private final Semaphore waitsOrEnded = new Semaphore(0);
   private boolean hasWaited;

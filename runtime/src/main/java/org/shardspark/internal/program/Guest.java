@@ -114,8 +114,7 @@ public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, lo
     return Objects.requireNonNullElseGet(
         settings.bridge(),
         () ->
-            new BridgeFinder(System.getenv())
-                .find(elf.location().parent(), elf.location().name()));
+            new BridgeFinder(System.getenv()).find(elf.location().parent(), elf.location().name()));
   }
 
   static String stdinFile(int index) {

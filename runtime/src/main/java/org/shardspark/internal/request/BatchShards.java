@@ -18,7 +18,8 @@ import org.shardspark.internal.storage.HadoopFolder;
  * @param largestFirst their numbers. A job should not end on a long task
  */
 @SuppressWarnings("ArrayRecordComponent")
-record BatchShards(URI folder, String digest, SetupDigests setup, long mostBytes, int[] largestFirst)
+record BatchShards(
+    URI folder, String digest, SetupDigests setup, long mostBytes, int[] largestFirst)
     implements Serializable {
   /** A file that is missing counts as empty, and its task reports it. */
   static BatchShards of(HadoopFolder folder, Batch batch) {

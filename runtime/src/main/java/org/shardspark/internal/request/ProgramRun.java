@@ -34,8 +34,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The graph of one run of a program. A shard is proved as soon as its checkpoint and the setup
- * exist, and its checkpoint then goes. The <em>feeder</em>, the pass that cuts the checkpoints, stays
- * only so far ahead.
+ * exist, and its checkpoint then goes. The <em>feeder</em>, the pass that cuts the checkpoints,
+ * stays only so far ahead.
  *
  * <p>In a long run, a <em>scout</em> passes over the program at full speed and stores nothing. It
  * finds the shards' numbers, or the guest's fault, long before the feeder would.
@@ -205,7 +205,9 @@ final class ProgramRun implements Resource {
     ShardName cut = checkpoint.shard();
     ProofPlace place = numbering.placeOf(cut);
     graph
-        .add(new ProveShard(numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place))
+        .add(
+            new ProveShard(
+                numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place))
         .then(
             receipt -> {
               progress.proved(numbering.nameOf(cut), receipt);

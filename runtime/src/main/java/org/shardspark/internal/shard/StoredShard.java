@@ -41,7 +41,9 @@ public record StoredShard(
     if (shard == 0) {
       // A warm executor would not read them, and the batch's verdict must not depend on that.
       Witness unused =
-          worker.steps().untimed("open", () -> ready.preprocessed().read(memory.reserving(largestBytes)));
+          worker
+              .steps()
+              .untimed("open", () -> ready.preprocessed().read(memory.reserving(largestBytes)));
     }
     WitnessSource trace = trace(worker, ready);
     return worker.steps().timed("read", () -> trace.read(memory.reserving(largestBytes)));

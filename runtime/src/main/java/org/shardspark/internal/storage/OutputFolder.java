@@ -36,7 +36,8 @@ public final class OutputFolder implements AutoCloseable {
 
   static final Pattern PROOF = Pattern.compile("shard-(\\d{5,9})\\.proof");
   private static final Set<String> FIXED_NAMES =
-      Set.of(WORK, UNNUMBERED, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST);
+      Set.of(
+          WORK, UNNUMBERED, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST);
 
   private final HadoopFolder folder;
   private final RunFolders work;
@@ -84,9 +85,9 @@ public final class OutputFolder implements AutoCloseable {
   }
 
   /**
-   * Claims the folder, and makes this run's own in {@code work/}, which is its owner's alone. It goes
-   * with {@link #close}, since every run cuts its own checkpoints. Those that killed runs have left
-   * go now.
+   * Claims the folder, and makes this run's own in {@code work/}, which is its owner's alone. It
+   * goes with {@link #close}, since every run cuts its own checkpoints. Those that killed runs have
+   * left go now.
    */
   public HadoopFolder makeWork() {
     claim();

@@ -62,7 +62,8 @@ public record ProofPlace(Target target, @Nullable Earlier earlier) implements Se
   public List<byte[]> candidates(Configuration hadoop) {
     return Stream.concat(
             target.read(hadoop).stream(),
-            Stream.ofNullable(earlier).flatMap(file -> read(file.folder, file.name, hadoop).stream()))
+            Stream.ofNullable(earlier)
+                .flatMap(file -> read(file.folder, file.name, hadoop).stream()))
         .toList();
   }
 

@@ -26,8 +26,8 @@ import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**
- * What one JVM keeps for later tasks and requests: devices with their provers, bridges, and what was
- * read or derived for a program. All of it is known by its contents, so a second request for a
+ * What one JVM keeps for later tasks and requests: devices with their provers, bridges, and what
+ * was read or derived for a program. All of it is known by its contents, so a second request for a
  * program sets nothing up, wherever its files lie.
  */
 public final class Warm {
@@ -115,7 +115,10 @@ public final class Warm {
     return replayers
         .share(
             setup.digests(),
-            () -> derive(setup, columns -> setup.keyedMachine().replayer(setup.machineDigest(), columns)))
+            () ->
+                derive(
+                    setup,
+                    columns -> setup.keyedMachine().replayer(setup.machineDigest(), columns)))
         .map(Sized::value);
   }
 

@@ -12,7 +12,8 @@ import org.shardspark.internal.report.SystemException;
 /**
  * The work of one request. An item is submitted when its inputs exist, and items may be added while
  * others run. All that follows from a result happens on the thread that calls {@link #await}, so a
- * request needs no locks, and the first failure ends it. Closing it, once or again, cancels the work that is left.
+ * request needs no locks, and the first failure ends it. Closing it, once or again, cancels the
+ * work that is left.
  */
 public final class Graph implements Resource {
   private static final Duration WATCH = Duration.ofMillis(200);

@@ -10,13 +10,15 @@ import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.warm.Warm;
 
-/** Finds machines for work, and tries again what fails there. Several requests may use it at once. */
+/**
+ * Finds machines for work, and tries again what fails there. Several requests may use it at once.
+ */
 public interface Scheduler {
   /** The work of one request. Closing it cancels what is left. */
   interface Session extends Resource {
     /**
-     * Returns at once. {@code arrivals} is called on any thread, and must not wait. A supplier throws
-     * if its item has failed for good.
+     * Returns at once. {@code arrivals} is called on any thread, and must not wait. A supplier
+     * throws if its item has failed for good.
      */
     <R> void submit(Wave<R> wave, Consumer<Supplier<Arrival<R>>> arrivals);
   }

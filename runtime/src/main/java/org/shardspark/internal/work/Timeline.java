@@ -37,7 +37,8 @@ public final class Timeline {
     durations.put(name, rounded(millis(time)));
   }
 
-  public Manifest.Shard finish(String proofDigest, long cells, String device, Manifest.Usage usage) {
+  public Manifest.Shard finish(
+      String proofDigest, long cells, String device, Manifest.Usage usage) {
     instants.put("end", rounded(now()));
     return new Manifest.Shard(proofDigest, cells, device, durations, instants, usage);
   }

@@ -23,7 +23,10 @@ import org.shardspark.internal.system.ShardProver;
 class ProversTest {
   private static final Batch BATCH =
       Batch.open(
-          new LocalFolder(Path.of(System.getProperty("shardspark.root"), "prover-core/src/test/resources/cubes-v1")));
+          new LocalFolder(
+              Path.of(
+                  System.getProperty("shardspark.root"),
+                  "prover-core/src/test/resources/cubes-v1")));
 
   private final List<String> opened = new ArrayList<>();
   private final CpuBackend cpu = new CpuBackend(2);

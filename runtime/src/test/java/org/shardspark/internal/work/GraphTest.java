@@ -32,7 +32,8 @@ class GraphTest {
           new Scheduler.Session() {
             @Override
             @SuppressWarnings("NullAway")
-            public <R> void submit(Wave<R> wave, Consumer<Supplier<Scheduler.Arrival<R>>> arrivals) {
+            public <R> void submit(
+                Wave<R> wave, Consumer<Supplier<Scheduler.Arrival<R>>> arrivals) {
               Work<R> item = wave.items().get(0);
               submitted.add(item.name());
               arrivals.accept(() -> new Scheduler.Arrival<>(0, item.run(null)));

@@ -102,7 +102,9 @@ final class BenchCommand implements Callable<Integer> {
         (nothingNamed ? List.of(example(onGpu)) : shards).stream().map(this::parse).toList();
     cases.forEach(each -> settings.requireFit(each.batch().keyedMachine()));
     Supplier<Backend> backends =
-        () -> Backends.open(choice.gpu().map(GpuInfo::ordinal), settings.ofDevice(), profile ? kernels : null);
+        () ->
+            Backends.open(
+                choice.gpu().map(GpuInfo::ordinal), settings.ofDevice(), profile ? kernels : null);
     Benchmark benchmark = new Benchmark(backends, PeerReports.read(peers), runs, kernels::clear);
     spec.commandLine().getErr().println(choice.sentence("This machine"));
     spec.commandLine().getOut().println(Row.HEADER);

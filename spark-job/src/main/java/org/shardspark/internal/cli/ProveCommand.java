@@ -53,7 +53,8 @@ final class ProveCommand implements Runnable {
 
   private void proveBatch(String location) {
     SparkConf properties = cluster.complete(conf.spark());
-    BatchRequest job = new BatchRequest(conf.folder(location), conf.folder(out), SparkSettings.of(properties));
+    BatchRequest job =
+        new BatchRequest(conf.folder(location), conf.folder(out), SparkSettings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
       report(job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println), start);
@@ -62,7 +63,8 @@ final class ProveCommand implements Runnable {
 
   private void proveProgram() {
     SparkConf properties = cluster.complete(conf.spark());
-    ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), SparkSettings.of(properties));
+    ProgramRequest job =
+        new ProgramRequest(guest.read(conf), conf.folder(out), SparkSettings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
       Manifest manifest = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);

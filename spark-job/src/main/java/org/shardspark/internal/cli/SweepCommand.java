@@ -56,9 +56,14 @@ final class SweepCommand implements Runnable {
     List<Sweep.Verdict> verdicts = new ArrayList<>();
     try {
       new Sweep(
-              conf.folder(inbox), conf.folder(out), SparkSettings.duration("--settle", settle), settings)
+              conf.folder(inbox),
+              conf.folder(out),
+              SparkSettings.duration("--settle", settle),
+              settings)
           .run(
-              job -> job.run(new SparkScheduler(spark(properties)), spec.commandLine().getErr()::println),
+              job ->
+                  job.run(
+                      new SparkScheduler(spark(properties)), spec.commandLine().getErr()::println),
               verdict -> {
                 spec.commandLine().getOut().println(verdict.batch() + ": " + verdict.sentence());
                 verdicts.add(verdict);

@@ -1,6 +1,5 @@
 package org.shardspark.internal.conf;
 
-import java.net.URL;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;

@@ -22,23 +22,23 @@ public final class Doctor {
   public static List<Checkup> examine(
       JavaSparkContext spark, Settings settings, Consumer<String> progress) {
     Map<String, Checkup> checkups = new TreeMap<>();
-      for (int round = 0; round < MAX_ROUNDS && checkups.size() < executors(spark); round++) {
-        // Spark deals tasks to its idle executors in turn, so each gets one.
-        int tasks = executors(spark);
-        try (TaskStream results =
-            TaskStream.submit(
-                spark,
-                new TaskStream.Names("Examine the executors", task -> "The checkup"),
-                tasks,
-                task -> Wire.encode(Checkup.of(settings, task)),
-                progress)) {
-          for (int i = 0; i < tasks; i++) {
-            Checkup checkup = Wire.decode(results.next().text(), Checkup.class);
-            checkups.merge(
-                checkup.executor(), checkup, (old, next) -> old.problem() != null ? old : next);
-          }
+    for (int round = 0; round < MAX_ROUNDS && checkups.size() < executors(spark); round++) {
+      // Spark deals tasks to its idle executors in turn, so each gets one.
+      int tasks = executors(spark);
+      try (TaskStream results =
+          TaskStream.submit(
+              spark,
+              new TaskStream.Names("Examine the executors", task -> "The checkup"),
+              tasks,
+              task -> Wire.encode(Checkup.of(settings, task)),
+              progress)) {
+        for (int i = 0; i < tasks; i++) {
+          Checkup checkup = Wire.decode(results.next().text(), Checkup.class);
+          checkups.merge(
+              checkup.executor(), checkup, (old, next) -> old.problem() != null ? old : next);
         }
       }
+    }
     return List.copyOf(checkups.values());
   }
 

@@ -51,7 +51,8 @@ final class SparkJobs implements Scheduler.Session {
     Envelope told = envelope;
     Work<R> first = items.get(0);
     List<String> near =
-        first.affinity().filter(any -> !scheduler.spark().isLocal()).map(LAST_PLACES::get).stream().toList();
+        first.affinity().filter(any -> !scheduler.spark().isLocal()).map(LAST_PLACES::get).stream()
+            .toList();
     Function<TaskStream.Result, Scheduler.Arrival<R>> open =
         result -> {
           Reply reply = Reply.decode(result.text());

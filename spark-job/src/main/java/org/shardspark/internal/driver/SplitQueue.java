@@ -21,8 +21,8 @@ import org.shardspark.internal.work.SplitWork;
 import org.shardspark.internal.work.Wave;
 
 /**
- * Runs split items in rounds: a barrier stage with a gang for each of as many as fit. Spark does not
- * retry such a stage, so this does.
+ * Runs split items in rounds: a barrier stage with a gang for each of as many as fit. Spark does
+ * not retry such a stage, so this does.
  */
 final class SplitQueue implements Resource {
   private record Queued<R>(

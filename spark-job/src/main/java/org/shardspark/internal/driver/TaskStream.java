@@ -82,7 +82,8 @@ public final class TaskStream implements AutoCloseable {
   public static TaskStream submit(
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
-    return submit(spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, null);
+    return submit(
+        spark, names, nothing.mapPartitions(new Body(task), false, STRINGS), failures, null);
   }
 
   /** With the preferred locations of each partition. */
@@ -115,7 +116,11 @@ public final class TaskStream implements AutoCloseable {
       JavaSparkContext spark, Names names, int partitions, Task task, Consumer<String> failures) {
     RDD<String> nothing = spark.parallelize(List.<String>of(), partitions).rdd();
     return submit(
-        spark, names, nothing.barrier().mapPartitions(new Body(task), false, STRINGS), failures, null);
+        spark,
+        names,
+        nothing.barrier().mapPartitions(new Body(task), false, STRINGS),
+        failures,
+        null);
   }
 
   private static TaskStream submit(

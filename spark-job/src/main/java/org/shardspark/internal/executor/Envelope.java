@@ -60,6 +60,7 @@ public record Envelope(
               return new Reply(Wire.encode(result), null, ExecutorState.place());
             },
             // A report names its shard itself.
-            failure -> new Reply("", failure.report() == null ? failure.in(item.name()) : failure, "")));
+            failure ->
+                new Reply("", failure.report() == null ? failure.in(item.name()) : failure, "")));
   }
 }

@@ -58,7 +58,9 @@ final class SparkWorker implements Worker {
   @Override
   public DeviceChoice device() {
     if (device == null) {
-      device = Tasks.choose(settings(), task, TURNS.getAndIncrement() & Integer.MAX_VALUE, steps.watchdog());
+      device =
+          Tasks.choose(
+              settings(), task, TURNS.getAndIncrement() & Integer.MAX_VALUE, steps.watchdog());
     }
     return device;
   }

@@ -20,7 +20,10 @@ import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.work.Watchdog;
 import org.slf4j.LoggerFactory;
 
-/** Runs a task under its deadlines, and sorts its failures into those that Spark retries and the rest. */
+/**
+ * Runs a task under its deadlines, and sorts its failures into those that Spark retries and the
+ * rest.
+ */
 public final class Tasks {
   /** Shutdown hooks may wait for a device that no longer answers. */
   private static final Executor WHEN_EXIT_HANGS =

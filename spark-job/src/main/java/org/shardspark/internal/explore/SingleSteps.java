@@ -98,7 +98,8 @@ public record SingleSteps(JavaSparkContext spark, Settings settings) {
         fixed,
         member.apply(witness.publicValues()).chip(),
         (columns, publicValues) ->
-            new FirstRound(member.apply(publicValues), columns, challenger).sum(backend, chunkRows, PIECE_CELLS));
+            new FirstRound(member.apply(publicValues), columns, challenger)
+                .sum(backend, chunkRows, PIECE_CELLS));
   }
 
   private int[] cells(String name, DeviceStep.Step<int[]> step) {
