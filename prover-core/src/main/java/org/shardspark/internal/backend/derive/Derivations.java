@@ -8,6 +8,14 @@ import org.shardspark.internal.backend.device.Matrix;
  * Every cell of such a table is written, and no other, whatever the senders hold.
  */
 public interface Derivations {
+  /**
+   * The most cells that {@link #count} takes for copies of the counters, beside a matrix of so many
+   * cells. It grows with the matrix, so that more threads can share more work.
+   */
+  static long cellsForCounting(long counters, long stackedCells) {
+    return Math.max(2 * counters, stackedCells / 16);
+  }
+
   /** Each counter becomes the sum of the multiplicities of the tallies that name it. */
   void count(Matrix stacked, List<CounterTable> tables, List<Sender<Tally>> senders);
 

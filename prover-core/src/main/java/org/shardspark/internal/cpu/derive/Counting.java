@@ -4,10 +4,12 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.shardspark.internal.backend.derive.CounterTable;
+import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.derive.Sender;
 import org.shardspark.internal.backend.derive.Tally;
 import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.cpu.device.Cells;
+import org.shardspark.internal.cpu.device.CpuMatrix;
 import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.field.Field;
 
@@ -30,25 +32,35 @@ final class Counting {
   }
 
   static void count(
-      Workers workers, Cells cells, List<CounterTable> tables, List<Sender<Tally>> senders) {
+      Workers workers, CpuMatrix stacked, List<CounterTable> tables, List<Sender<Tally>> senders) {
+    Cells cells = stacked.cells();
     List<Strip<Tally>> strips = Strip.of(senders);
     Queue<Counting> threads = new ConcurrentLinkedQueue<>();
     workers.forEach(
         strips.size(),
+        maxCopies(stacked, tables),
         () -> {
           Counting own = new Counting(cells, tables);
           threads.add(own);
           return strip -> own.add(strips.get(strip));
         });
+    int[][][] copies = threads.stream().map(thread -> thread.counters).toArray(int[][][]::new);
     for (int table = 0; table < tables.size(); table++) {
-      int[] totals = new int[tables.get(table).cells().length()];
-      for (Counting thread : threads) {
-        for (int i = 0; i < totals.length; i++) {
-          totals[i] = cells.field.add(totals[i], thread.counters[table][i]);
+      Span span = tables.get(table).cells();
+      for (int i = 0; i < span.length(); i++) {
+        int total = 0;
+        for (int[][] own : copies) {
+          total = cells.field.add(total, own[table][i]);
         }
+        cells.set(span.start() + i, total);
       }
-      cells.write(tables.get(table).cells().start(), totals, totals.length);
     }
+  }
+
+  private static int maxCopies(CpuMatrix stacked, List<CounterTable> tables) {
+    long counters = Math.max(1, tables.stream().mapToLong(table -> table.cells().length()).sum());
+    long cells = (long) stacked.width() << stacked.logHeight();
+    return Math.toIntExact(Derivations.cellsForCounting(counters, cells) / counters);
   }
 
   private void add(Strip<Tally> strip) {

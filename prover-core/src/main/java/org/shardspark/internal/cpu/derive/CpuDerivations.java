@@ -16,7 +16,7 @@ import org.shardspark.internal.cpu.device.Workers;
 public record CpuDerivations(Workers workers) implements Derivations {
   @Override
   public void count(Matrix stacked, List<CounterTable> tables, List<Sender<Tally>> senders) {
-    Counting.count(workers, CpuMatrix.of(stacked).cells(), tables, senders);
+    Counting.count(workers, CpuMatrix.of(stacked), tables, senders);
   }
 
   @Override

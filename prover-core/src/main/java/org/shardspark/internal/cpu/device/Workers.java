@@ -45,6 +45,12 @@ public final class Workers implements AutoCloseable {
 
   /** Throws {@link CancellationException} if the calling thread is interrupted. */
   public void forEach(int tasks, Supplier<IntConsumer> workers) {
+    forEach(tasks, threads, workers);
+  }
+
+  /** For workers whose scratch space is too large for every thread to have one. */
+  public void forEach(int tasks, int maxWorkers, Supplier<IntConsumer> workers) {
+    int joining = Math.min(tasks, Math.min(threads, maxWorkers));
     AtomicInteger next = new AtomicInteger();
     Callable<Void> drain =
         () -> {
@@ -59,8 +65,7 @@ public final class Workers implements AutoCloseable {
           }
         };
     try {
-      for (Future<Void> done :
-          pool.invokeAll(Collections.nCopies(Math.min(threads, tasks), drain))) {
+      for (Future<Void> done : pool.invokeAll(Collections.nCopies(joining, drain))) {
         done.get();
       }
     } catch (InterruptedException e) {

@@ -107,11 +107,13 @@ public final class DerivedChips implements Derivation {
 
   @Override
   public long stagingBytes(Witness witness) {
-    return DESCRIPTOR_BYTES
-        + witness.tables().stream()
+    long cells = witness.tables().stream().mapToLong(TableShape::cells).sum();
+    long counters =
+        witness.tables().stream()
             .filter(table -> NAMES.contains(table.chip()) && !table.chip().equals(GLOBAL))
-            .mapToLong(table -> (long) Long.BYTES * table.height() * table.width())
+            .mapToLong(TableShape::cells)
             .sum();
+    return DESCRIPTOR_BYTES + Integer.BYTES * Derivations.cellsForCounting(counters, cells);
   }
 
   /**
