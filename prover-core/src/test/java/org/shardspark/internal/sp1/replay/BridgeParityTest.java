@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1.replay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
@@ -34,12 +35,23 @@ public class BridgeParityTest {
   /** The first shard only idles, so most of its chips are empty. */
   @Test
   void everyInstructionInSeveralShards() throws IOException {
-    assertThat(compare(RandomProgram.everything(1).elf(), Bridge.SMALL_SHARDS)).isGreaterThan(2);
+    assertThat(compare(RandomProgram.everything(1).elf(), RandomProgram.SMALL_SHARDS))
+        .isGreaterThan(2);
   }
 
   @Test
   void everyPrecompile() throws IOException {
-    assertThat(compare(PrecompileProgram.elf(1), Map.of())).isGreaterThan(16);
+    assertThat(compare(PrecompileProgram.elf(1), PrecompileProgram.SMALL_SHARDS)).isGreaterThan(16);
+  }
+
+  /** It reads its input, and calls SHA-256 and the curve. */
+  @Test
+  void aGuestInRust() throws IOException {
+    try (Bridge bridge = Bridge.start(Bridge.guest("workloads"), Map.of())) {
+      List<byte[]> inputs = List.of("signatures 2".getBytes(UTF_8));
+
+      assertThat(compare(bridge, inputs, shard -> true)).isGreaterThan(3);
+    }
   }
 
   @Test

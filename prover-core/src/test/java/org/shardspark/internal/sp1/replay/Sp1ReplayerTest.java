@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.fail;
+import static org.shardspark.internal.sp1.rows.record.InstructionTable.opcode;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -18,12 +20,17 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.sp1.checkpoint.Checkpoint;
+import org.shardspark.internal.sp1.checkpoint.Stretch;
+import org.shardspark.internal.sp1.rows.record.Opcode;
+import org.shardspark.internal.sp1.rows.record.Precompile;
+import org.shardspark.internal.sp1.rows.system.StateBump;
 import org.shardspark.internal.sp1.testing.Batch;
 import org.shardspark.internal.sp1.testing.StoredRun;
 import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.testing.Traces;
 import org.shardspark.internal.testing.machines.Example;
 import org.shardspark.internal.trace.PackedTrace;
+import org.shardspark.internal.trace.TableShape;
 
 /** Cells are held to SP1's in {@code ReplayConformance} and {@link BridgeParityTest}. */
 class Sp1ReplayerTest {
@@ -40,6 +47,8 @@ class Sp1ReplayerTest {
   /** A checkpoint's lengths, tables, public values and the head of its next section. */
   private static final int HEAD_WORDS = 420;
 
+  private static final int T0 = 5;
+
   private static final long[] EDGES = {0, 1, 9, 33, 1 << 22, 1L << 31, (1L << 48) - 7, -1};
 
   @Test
@@ -47,9 +56,36 @@ class Sp1ReplayerTest {
     assertThat(List.of(INSTRUCTIONS, PRECOMPILES))
         .allMatch(
             run ->
-                run.shards().stream()
-                    .flatMap(shard -> Checkpoint.read(shard.checkpoint()).stretch().stream())
+                stretches(run)
                     .anyMatch(core -> core.startClock() < 1 << 24 && core.endClock() > 1 << 24));
+  }
+
+  @Test
+  void theStoredGuestsCarryThePc() {
+    // Six instructions carry twice each, and another passes 2^24. SHA_EXTEND's call does both.
+    assertThat(stateBumps(INSTRUCTIONS)).isEqualTo(6 * 2 + 1);
+    assertThat(stateBumps(PRECOMPILES)).isOne();
+    assertThat(stretches(PRECOMPILES))
+        .anyMatch(
+            core -> core.endPc() == 1L << 32 && core.endClock() % (1 << 24) < Stretch.CALL_CLOCKS);
+  }
+
+  @Test
+  void theStoredPrecompilesAreCutBehindBothKindsOfCall() {
+    PackedTrace preprocessed = PRECOMPILES.preprocessed();
+    int table = preprocessed.tables().stream().map(TableShape::chip).toList().indexOf("Program");
+    Instructions code = new Instructions(preprocessed.columns().get(table));
+
+    assertThat(
+            stretches(PRECOMPILES)
+                .skip(1)
+                .filter(
+                    core ->
+                        opcode(code.at(code.indexOf(core.startPc() - Instructions.STEP)))
+                            == Opcode.ECALL)
+                .flatMap(core -> Precompile.of(core.registers().get(T0)).stream())
+                .map(Precompile::isDeferred))
+        .contains(true, false);
   }
 
   @Test
@@ -145,6 +181,18 @@ class Sp1ReplayerTest {
     if (thrown != null) {
       assertThat(thrown).isInstanceOf(BadInputException.class);
     }
+  }
+
+  private static Stream<Checkpoint> checkpoints(StoredRun run) {
+    return run.shards().stream().map(shard -> Checkpoint.read(shard.checkpoint()));
+  }
+
+  private static Stream<Stretch> stretches(StoredRun run) {
+    return checkpoints(run).flatMap(checkpoint -> checkpoint.stretch().stream());
+  }
+
+  private static int stateBumps(StoredRun run) {
+    return checkpoints(run).mapToInt(checkpoint -> checkpoint.rows(StateBump.CHIP)).sum();
   }
 
   private static ByteBuffer allocateLittle(int bytes) {

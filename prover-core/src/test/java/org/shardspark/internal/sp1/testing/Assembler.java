@@ -10,6 +10,7 @@ import static org.shardspark.internal.sp1.testing.Mnemonic.SLLI;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -24,8 +25,14 @@ public final class Assembler {
   private static final int ECALL = 0x73;
   private static final int HALT = 0x00;
   private static final int WRITE = 0x02;
+  private static final int ENTER_UNCONSTRAINED = 0x03;
+  private static final int EXIT_UNCONSTRAINED = 0x04;
   private static final int COMMIT = 0x10;
   private static final int COMMIT_DEFERRED_PROOFS = 0x1a;
+  private static final int HINT_READ = 0xf1;
+  static final int HINT_LEN = 0xf0;
+
+  private static final int HINT_DESCRIPTOR = 14;
 
   static final int INSTRUCTION_TICKS = 8;
   private static final int CALL_TICKS = 264;
@@ -33,13 +40,17 @@ public final class Assembler {
   /** SP1 loads nothing below this address. */
   private static final long DATA = 0x7800_0000;
 
+  /** Unless an instruction must carry, the code starts here. */
+  private static final long TWO_LIMBS = 1L << 32;
+
+  private static final int LIMB = 1 << 16;
   private static final int BRANCH_REACH = 4096;
   private static final int HEADER_BYTES = 64;
   private static final int SEGMENT_HEADER_BYTES = 56;
 
   private final List<Integer> code = new ArrayList<>();
   private final List<Long> data = new ArrayList<>();
-  private long entry = 1L << 32;
+  private long entry = TWO_LIMBS;
 
   /** The operands are those of the mnemonic's {@link Mnemonic.Form}. */
   public void emit(Mnemonic mnemonic, int a, int b, int c) {
@@ -132,9 +143,43 @@ public final class Assembler {
     }
   }
 
-  /** Moves the code so that the next instruction is the last below 2^32. */
-  void carryPcAfterNext() {
-    entry = (1L << 32) - Integer.BYTES * (code.size() + 1L);
+  /**
+   * Puts the part's last instruction where pc + 4 carries. The first time, all code moves so that
+   * this is at 2^32. Later parts lie at multiples of 2^16, behind a gap that the guest jumps over.
+   */
+  void carryingPc(Runnable part) {
+    int start = code.size();
+    part.run();
+    long bytes = (long) Integer.BYTES * code.size();
+    int gap = Math.floorMod(-entry - bytes, LIMB);
+    if (entry == TWO_LIMBS) {
+      entry -= bytes;
+    } else if (gap > 0) {
+      code.addAll(start, Collections.nCopies(gap / Integer.BYTES, ADDI.encode(0, 0, 0)));
+      code.set(start, JAL.encode(0, 0, gap));
+    }
+  }
+
+  /** SP1 undoes all that the body does but its hints, and then goes on behind it. */
+  void unconstrained(Runnable body) {
+    call(ENTER_UNCONSTRAINED);
+    emit(BNE, T0, 0, 2 * Integer.BYTES);
+    int start = code.size();
+    body.run();
+    call(EXIT_UNCONSTRAINED);
+    code.add(start, JAL.encode(0, 0, Integer.BYTES * (code.size() - start + 1)));
+  }
+
+  /** Makes these bytes the next input. */
+  void hint(long address, int bytes) {
+    call(WRITE, HINT_DESCRIPTOR, address, bytes);
+  }
+
+  /** Puts the next input in memory that nothing has used. */
+  void readInput(long address) {
+    call(HINT_LEN);
+    emit(ADDI, A0 + 1, T0, 0);
+    call(HINT_READ, address);
   }
 
   /** Commits the first words of the output's digest, at least one, as SP1 demands, and halts. */

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +20,6 @@ import org.shardspark.internal.format.FileNames;
 
 /** {@code shardspark-sp1 serve} on one guest. Its traces come from SP1's own code. */
 public final class Bridge implements AutoCloseable {
-  /** The variables that cut 100,000 cycles into a few shards, and leave memory to another. */
-  public static final Map<String, String> SMALL_SHARDS = Map.of("ELEMENT_THRESHOLD", "6000000");
-
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String NAME = "the test's";
   private static final int PREFIX_BYTES = Integer.BYTES + Long.BYTES;
@@ -38,17 +36,27 @@ public final class Bridge implements AutoCloseable {
     this.process = process;
   }
 
+  /** The variables that cut shards at about so many cells. */
+  static Map<String, String> shardsOf(int cells) {
+    return Map.of("ELEMENT_THRESHOLD", Integer.toString(cells));
+  }
+
   /** Skips the test unless {@code -Dshardspark.bridge} names the program. */
   public static Bridge start(byte[] elf, Map<String, String> variables) throws IOException {
-    String program = System.getProperty("shardspark.bridge", "");
-    assumeTrue(!program.isEmpty(), "-Dshardspark.bridge does not name shardspark-sp1");
-    Path path = Path.of(System.getProperty("shardspark.root")).resolve(program);
+    Path path = fromRoot(programOrSkip());
     ProcessBuilder builder =
         new ProcessBuilder(path.toString(), "serve").redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().putAll(variables);
     Bridge bridge = new Bridge(builder.start());
     bridge.ask(Map.of("type", "load", "name", NAME), elf, "loaded");
     return bridge;
+  }
+
+  /** An example guest's ELF file, from {@code -Dshardspark.guests}. It skips as the above does. */
+  public static byte[] guest(String name) throws IOException {
+    programOrSkip();
+    String folder = System.getProperty("shardspark.guests", "examples/guests/target");
+    return Files.readAllBytes(fromRoot(folder).resolve(name + ".elf"));
   }
 
   /** As a trace file. */
@@ -98,6 +106,16 @@ public final class Bridge implements AutoCloseable {
   @Override
   public void close() {
     process.destroy();
+  }
+
+  private static String programOrSkip() {
+    String program = System.getProperty("shardspark.bridge", "");
+    assumeTrue(!program.isEmpty(), "-Dshardspark.bridge does not name shardspark-sp1");
+    return program;
+  }
+
+  private static Path fromRoot(String path) {
+    return Path.of(System.getProperty("shardspark.root")).resolve(path);
   }
 
   private List<Frame> ask(Map<String, ?> header, byte[] body, String lastType) {

@@ -7,6 +7,7 @@ import static org.shardspark.internal.sp1.testing.Mnemonic.SD;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -16,6 +17,9 @@ import org.shardspark.internal.sp1.rows.record.Precompile;
 
 /** A seeded guest that calls every precompile, on ordinary operands and on those at the edges. */
 public final class PrecompileProgram {
+  /** They put cuts right behind both retained and deferred calls. */
+  public static final Map<String, String> SMALL_SHARDS = Bridge.shardsOf(4_400_000);
+
   /** y² = x³ + ax + b. Each p is 3 mod 4. */
   private record Curve(String name, BigInteger p, int words, int a, BigInteger b) {
     Curve(String name, String p, int a, String b) {
@@ -91,8 +95,8 @@ public final class PrecompileProgram {
   }
 
   /**
-   * Idles in system calls, until the clock passes 2^24 within the 48 steps of SHA_EXTEND. The next
-   * call then reads registers that were set before.
+   * Idles in system calls, until the clock passes 2^24 within the 48 steps of SHA_EXTEND, whose
+   * call carries the pc too. The next call then reads registers that were set before.
    */
   private void acrossClockCarry() {
     long high = code.data(new long[4]);
@@ -100,7 +104,7 @@ public final class PrecompileProgram {
     code.set(A0 + 3, schedule);
     code.set(A0 + 4, high);
     code.idleUntil((1 << 24) - 56);
-    call(Precompile.SHA_EXTEND, schedule, 0);
+    code.carryingPc(() -> call(Precompile.SHA_EXTEND, schedule, 0));
     call(Precompile.UINT256_MUL_CARRY, schedule, schedule + 32, schedule + 64);
   }
 

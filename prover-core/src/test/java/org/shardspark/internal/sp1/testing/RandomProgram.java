@@ -12,6 +12,7 @@ import static org.shardspark.internal.sp1.testing.Mnemonic.SD;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -21,6 +22,9 @@ import org.shardspark.internal.sp1.testing.Mnemonic.Form;
 
 /** Seeded guests for SP1, put together from parts. They take no input and have no output. */
 public final class RandomProgram {
+  /** They cut {@link #everything} into a few core shards, and leave memory to others. */
+  public static final Map<String, String> SMALL_SHARDS = Bridge.shardsOf(7_000_000);
+
   /** The extremes of each width, and values that differ from them in one limb. */
   private static final long[] EDGES = {
     0,
@@ -49,7 +53,8 @@ public final class RandomProgram {
   private static final String EMPTY_DIGEST =
       "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 
-  private static final int HINT_LEN = 0xf0;
+  /** Nothing but input goes here. */
+  private static final long INPUTS = 0x7a00_0000;
 
   // The registers of the parts that are not random.
   private static final int RESULT = 1;
@@ -71,13 +76,9 @@ public final class RandomProgram {
     return EDGES.clone();
   }
 
-  /** Every part below, in about 100,000 cycles. The seed picks what lies where the pc carries. */
+  /** Every part below, in about 100,000 cycles. */
   public static RandomProgram everything(long seed) {
-    List<Mnemonic> carriers = List.of(Mnemonic.BGEU, JAL, JALR, AUIPC, Mnemonic.BLTU, SD, ADD);
-    return new RandomProgram(seed)
-        .mixAcrossClockCarry(600)
-        .carryPcAt(carriers.get(Math.floorMod(seed, carriers.size())))
-        .edgeCases();
+    return new RandomProgram(seed).mixAcrossClockCarry(600).hints().pcCarries().edgeCases();
   }
 
   /** A guest that gives one row to each chip of instructions but Addi, UType and SyscallInstrs. */
@@ -95,7 +96,8 @@ public final class RandomProgram {
     code.emit(Mnemonic.BLT, FIRST, SECOND, 4);
     code.emit(JAL, RESULT, 0, 4);
     code.emit(JALR, RESULT, RESULT, 4);
-    code.halt(0);
+    // A halt leaves no carry, wherever it lies.
+    code.carryingPc(() -> code.halt(0));
     return code.elf();
   }
 
@@ -107,11 +109,10 @@ public final class RandomProgram {
 
   /** Random instructions on random registers, and now and then a system call. */
   public RandomProgram mix(int instructions) {
-    Mnemonic[] mnemonics = Mnemonic.values();
     for (int i = 0; i < instructions; i++) {
-      instruction(mnemonics[random.nextInt(mnemonics.length)], () -> {});
+      instruction(anyMnemonic());
       if (random.nextInt(64) == 0) {
-        code.call(HINT_LEN);
+        code.call(Assembler.HINT_LEN);
       }
     }
     return this;
@@ -131,9 +132,57 @@ public final class RandomProgram {
     return mix(instructions);
   }
 
-  /** Puts an instruction where pc + 4 carries through two limbs, and loops across that place. */
-  public RandomProgram carryPcAt(Mnemonic mnemonic) {
-    code.repeat(2, () -> instruction(mnemonic, code::carryPcAfterNext));
+  /** Unconstrained blocks change registers and memory, and leave hints that the guest reads. */
+  public RandomProgram hints() {
+    for (int bytes : new int[] {1, 8, 21}) {
+      long input = INPUTS + 64L * bytes;
+      code.unconstrained(
+          () -> {
+            IntStream.range(0, 20).forEach(i -> instruction(anyMnemonic()));
+            code.set(BASE, AREAS[0]);
+            code.set(FIRST, random.nextLong());
+            code.emit(SD, FIRST, BASE, 0);
+            code.hint(AREAS[0], bytes);
+          });
+      code.readInput(input);
+      code.set(BASE, AREAS[0]);
+      code.emit(LD, RESULT, BASE, 0);
+      // Of the longest hint, the last word is never accessed.
+      code.set(BASE, input);
+      code.emit(LD, RESULT, BASE, 0);
+      code.emit(Mnemonic.SB, RESULT, BASE, Long.BYTES);
+      mix(10);
+    }
+    return this;
+  }
+
+  /**
+   * Puts each kind of instruction where pc + 4 carries, and runs them twice. Jumps and branches do
+   * the carry themselves, and the other six leave it to StateBump.
+   */
+  public RandomProgram pcCarries() {
+    code.set(BASE, AREAS[1]);
+    code.repeat(
+        2,
+        () -> {
+          code.carryingPc(() -> code.emit(JAL, RESULT, 0, 4));
+          code.carryingPc(() -> code.emit(ADD, RESULT, RESULT, BASE));
+          code.carryingPc(() -> code.emit(ADDI, RESULT, RESULT, -1));
+          code.carryingPc(() -> code.emit(SD, RESULT, BASE, 0));
+          code.carryingPc(() -> code.emit(LD, FIRST, BASE, 0));
+          code.carryingPc(() -> code.emit(AUIPC, RESULT, 0, 1));
+          code.carryingPc(() -> code.call(Assembler.HINT_LEN));
+          code.carryingPc(
+              () -> {
+                aimAtNextButOne(FIRST, 0);
+                code.emit(JALR, RESULT, FIRST, 0);
+              });
+          code.emit(ADDI, RESULT, RESULT, 1);
+          // It is taken only the second time.
+          code.set(SECOND, 1);
+          code.carryingPc(() -> code.emit(Mnemonic.BEQ, Assembler.COUNTER, SECOND, 8));
+          code.emit(ADDI, RESULT, RESULT, 1);
+        });
     return this;
   }
 
@@ -245,8 +294,13 @@ public final class RandomProgram {
     return form.mnemonics().stream().filter(access -> offset % access.accessBytes() == 0).toList();
   }
 
-  /** Prepares random operands, calls {@code justBefore}, and emits the instruction. */
-  private void instruction(Mnemonic mnemonic, Runnable justBefore) {
+  private Mnemonic anyMnemonic() {
+    Mnemonic[] mnemonics = Mnemonic.values();
+    return mnemonics[random.nextInt(mnemonics.length)];
+  }
+
+  /** Prepares random operands, and emits the instruction. */
+  private void instruction(Mnemonic mnemonic) {
     int b = register();
     int a = random.nextInt(6) == 0 ? b : register();
     int c =
@@ -271,7 +325,6 @@ public final class RandomProgram {
       }
       default -> refreshed(b);
     }
-    justBefore.run();
     code.emit(mnemonic, a, b, c);
     if (List.of(Form.BRANCH, Form.JUMP, Form.INDIRECT_JUMP).contains(mnemonic.form())) {
       code.emit(ADDI, RESULT, RESULT, 1);

@@ -2,6 +2,7 @@ package org.shardspark.internal.sp1.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,12 +16,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.format.TraceFile;
+import org.shardspark.internal.sp1.checkpoint.Checkpoint;
 import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.testing.Traces;
 import org.shardspark.internal.testing.machines.Example;
@@ -28,7 +31,7 @@ import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.WitnessSource;
 
 /**
- * A guest's checkpoints, with a summary of what SP1's own code makes of each, so that replays can
+ * Checkpoints of a guest, with a summary of what SP1's own code makes of each, so that replays can
  * be tested without the bridge. {@link #main} writes them anew.
  */
 public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
@@ -54,7 +57,11 @@ public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
       List<String> summary = UTF_8.decode(file.apply(i + ".summary")).toString().lines().toList();
       shards.add(new Shard(file.apply(i + ".checkpoint"), summary, file.apply(i + ".filled")));
     }
-    PackedTrace program = TraceBytes.read(file.apply(PROGRAM).array());
+    PackedTrace program =
+        Traces.changed(
+            TraceBytes.read(file.apply(PROGRAM).array()),
+            PROGRAM,
+            columns -> columns.forEach(StoredRun::toSums));
     return new StoredRun(
         Traces.changed(
             Example.batch().readPreprocessed(ByteBuffer::allocate),
@@ -68,8 +75,8 @@ public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
 
   /** It needs the properties {@code shardspark.root} and {@code shardspark.bridge}. */
   public static void main(String[] arguments) throws IOException {
-    store("instructions", RandomProgram.everything(0).elf(), Bridge.SMALL_SHARDS);
-    store("precompiles", PrecompileProgram.elf(0), Map.of());
+    store("instructions", RandomProgram.everything(0).elf(), RandomProgram.SMALL_SHARDS);
+    store("precompiles", PrecompileProgram.elf(0), PrecompileProgram.SMALL_SHARDS);
   }
 
   private static void store(String name, byte[] elf, Map<String, String> variables)
@@ -82,7 +89,7 @@ public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
       PackedTrace preprocessed = TraceBytes.read(bridge.preprocessed());
       put(zip, PROGRAM, program(preprocessed));
       Replayer replayer = Example.replayer(preprocessed);
-      List<byte[]> checkpoints = bridge.execute(List.of());
+      List<byte[]> checkpoints = withoutInnerMemory(bridge.execute(List.of()));
       for (int i = 0; i < checkpoints.size(); i++) {
         put(zip, i + ".checkpoint", checkpoints.get(i));
         put(zip, i + ".filled", filled(bridge, replayer, checkpoints.get(i)));
@@ -91,6 +98,18 @@ public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
         }
       }
     }
+  }
+
+  /** Memory shards come last, and all but their first and last hold little but the code. */
+  private static List<byte[]> withoutInnerMemory(List<byte[]> checkpoints) {
+    return IntStream.range(0, checkpoints.size())
+        .filter(i -> i == 0 || i == checkpoints.size() - 1 || !hasMemory(checkpoints.get(i - 1)))
+        .mapToObj(checkpoints::get)
+        .toList();
+  }
+
+  private static boolean hasMemory(byte[] checkpoint) {
+    return Checkpoint.read(ByteBuffer.wrap(checkpoint)).memory().isPresent();
   }
 
   private static byte[] filled(Bridge bridge, Replayer replayer, byte[] checkpoint) {
@@ -106,10 +125,25 @@ public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
 
   private static byte[] program(PackedTrace preprocessed) throws IOException {
     ByteArrayOutputStream file = new ByteArrayOutputStream();
+    PackedTrace program =
+        Traces.changed(preprocessed, tables -> tables.keySet().retainAll(List.of(PROGRAM)));
     TraceFile.write(
         Channels.newChannel(file),
-        Traces.changed(preprocessed, tables -> tables.keySet().retainAll(List.of(PROGRAM))));
+        Traces.changed(program, PROGRAM, columns -> columns.forEach(StoredRun::toDifferences)));
     return file.toByteArray();
+  }
+
+  /** The pc's column compresses only in this form. */
+  private static void toDifferences(int[] column) {
+    for (int row = column.length - 1; row > 0; row--) {
+      column[row] = KOALA_BEAR.subtract(column[row], column[row - 1]);
+    }
+  }
+
+  private static void toSums(int[] column) {
+    for (int row = 1; row < column.length; row++) {
+      column[row] = KOALA_BEAR.add(column[row], column[row - 1]);
+    }
   }
 
   private static void put(ZipOutputStream zip, String name, byte[] bytes) throws IOException {
