@@ -51,6 +51,8 @@ public record DeviceChoice(Optional<GpuInfo> gpu, String reason) {
   }
 
   /**
+   * Chooses among the cards that {@code discovery} finds.
+   *
    * @param address the GPU that Spark assigned, if it did
    * @param spread otherwise, callers with different numbers get different cards where they can
    * @throws DeviceException if the job needs a GPU that this process cannot use

@@ -31,6 +31,8 @@ public interface Scheduler {
   }
 
   /**
+   * Opens the session of a request.
+   *
    * @param start the instant that timelines count from
    * @param progress takes whole lines, from more than one thread
    */

@@ -33,6 +33,7 @@ import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.TableShape;
 
 /** Cells are held to SP1's in {@code ReplayConformance} and {@link BridgeParityTest}. */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
 class Sp1ReplayerTest {
   private static final StoredRun INSTRUCTIONS = StoredRun.load("instructions");
   private static final StoredRun PRECOMPILES = StoredRun.load("precompiles");

@@ -19,6 +19,7 @@ import java.util.Map;
 import org.shardspark.internal.format.FileNames;
 
 /** {@code shardspark-sp1 serve} on one guest. Its traces come from SP1's own code. */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
 public final class Bridge implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String NAME = "the test's";

@@ -34,6 +34,7 @@ import org.shardspark.internal.trace.WitnessSource;
  * Checkpoints of a guest, with a summary of what SP1's own code makes of each, so that replays can
  * be tested without the bridge. {@link #main} writes them anew.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
 public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
   private static final String PROGRAM = "Program";
 
