@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import jcuda.Pointer;
@@ -30,14 +31,18 @@ import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
 
 /** A CUDA stream: work that the card does in order. For one thread at a time. */
-@SuppressWarnings(
-    "ThreadPriorityCheck") // A round is shorter than the time that a sleeper takes to wake.
 public final class Queue implements Resource {
   /** No kernel runs for anything like this long, even under a sanitizer. */
   private static final Duration DEADLINE = Duration.ofMinutes(5);
 
   /** A spinning wait asks the driver about faults once in this many turns. */
   private static final int SPINS_PER_QUERY = 1 << 10;
+
+  /** Most rounds are shorter than the time that a sleeper takes to wake. */
+  private static final long SPIN_NANOS = 1_000_000;
+
+  /** A longer wait then takes a tenth of a core, and ends about 50 µs late. */
+  private static final long NAP_NANOS = 50_000;
 
   /** The driver's list of launch options, then the size and the bytes of the parameters. */
   private static final int SIZE_OFFSET = 5 * Long.BYTES;
@@ -168,7 +173,7 @@ public final class Queue implements Resource {
   public void finish() {
     long start = System.nanoTime();
     while (!isIdle(start)) {
-      Thread.yield();
+      pause(start);
     }
     staged = 0;
     if (!whenFinished.isEmpty()) {
@@ -181,13 +186,14 @@ public final class Queue implements Resource {
   /** Waits for something that a kernel writes to pinned memory, which is sooner than its end. */
   public void await(BooleanSupplier arrived) {
     long start = System.nanoTime();
+    boolean isLong = false;
     for (int spins = 1; !arrived.getAsBoolean(); spins++) {
-      if (spins % SPINS_PER_QUERY != 0) {
+      if (spins % SPINS_PER_QUERY != 0 && !isLong) {
         Thread.onSpinWait();
       } else if (isIdle(start) && !arrived.getAsBoolean()) {
         throw new DeviceException("Kernel " + lastKernel + " left no result.", false, null);
       } else {
-        Thread.yield();
+        isLong = pause(start);
       }
     }
   }
@@ -294,6 +300,16 @@ public final class Queue implements Resource {
     int offset = STAGING_OFFSET + staged;
     staged += (int) Bits.roundUp(bytes, Integer.BYTES);
     return offset;
+  }
+
+  /** Returns whether it slept. Yielding instead would give a busy host's core away for a slice. */
+  private static boolean pause(long waitStart) {
+    if (System.nanoTime() - waitStart < SPIN_NANOS) {
+      Thread.onSpinWait();
+      return false;
+    }
+    LockSupport.parkNanos(NAP_NANOS);
+    return true;
   }
 
   private boolean isIdle(long waitStart) {
