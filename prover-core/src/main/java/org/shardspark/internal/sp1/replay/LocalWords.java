@@ -25,6 +25,9 @@ final class LocalWords {
   private static final int FREE = -1;
   private static final long GOLDEN_RATIO = 0x9e37_79b9_7f4a_7c15L;
 
+  /** Neighbouring words are accessed together, so they get slots in one line of the cache. */
+  private static final int LOG_NEIGHBOURS = 3;
+
   private final long[] runs;
 
   /** A hash table by address, at most half full, of where each word's latest run starts. */
@@ -89,7 +92,9 @@ final class LocalWords {
   }
 
   private int slotOf(long address) {
-    int slot = (int) (((address / Long.BYTES) * GOLDEN_RATIO) >>> hashShift);
+    long word = address / Long.BYTES;
+    long group = ((word >>> LOG_NEIGHBOURS) * GOLDEN_RATIO) >>> hashShift;
+    int slot = (int) (group + (word & ((1 << LOG_NEIGHBOURS) - 1))) & (latest.length - 1);
     while (latest[slot] != FREE && runs[latest[slot] + ADDRESS] != address) {
       slot = (slot + 1) & (latest.length - 1);
     }
