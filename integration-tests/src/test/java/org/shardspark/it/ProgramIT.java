@@ -101,10 +101,10 @@ class ProgramIT {
   void aBridgeThatIsKilledAndADamagedProofCostOnlyTime() throws IOException {
     Path out = copyOfClean();
     Folders.flipBit(out.resolve(FileNames.proof(0)), 1000);
+    Path dying = script("mkdir \"$here/once\" 2>/dev/null && kill -KILL $$");
 
     Outcome resumed =
-        proveProgram(stdin(), out, script("mkdir \"$here/once\" 2>/dev/null && kill -KILL $$"))
-            .expect(0, "shardspark-sp1 died");
+        proveProgram(stdin(), out, dying, "--device=cpu").expect(0, "shardspark-sp1 died");
 
     assertThat(resumed.keptShards()).containsExactlyInAnyOrder(1, 2, 3);
     assertThat(Folders.contents(out)).isEqualTo(Folders.contents(clean()));

@@ -56,6 +56,21 @@ class StreamingFaultIT {
   }
 
   @Test
+  void aSetupThatFailsAheadOfSparkCostsNoAttempt() throws IOException {
+    Trap trap = BatchBridge.trapAt(cues, "setup");
+    List<Object> command = new ArrayList<>(program.prove(out, cues));
+    command.remove("--device=cpu");
+
+    CompletableFuture<Outcome> job = CompletableFuture.supplyAsync(() -> shardspark(command));
+    patiently().failFast(job::isDone).until(trap::hasSprung);
+    trap.victim().destroyForcibly();
+
+    assertThat(job.join().expect(0).err()).doesNotContain("Attempt");
+    assertThat(BatchBridge.steps(cues)).containsOnlyOnce("cut-0");
+    Commands.verify(out, program.batch()).expect(0);
+  }
+
+  @Test
   void aBridgeThatHangsIsReplaced() throws IOException {
     Trap trap = BatchBridge.trapAt(cues, "setup");
 

@@ -2,6 +2,7 @@ package org.shardspark.internal.bridge;
 
 import java.nio.file.Path;
 import org.shardspark.internal.folder.ProofSystems;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.system.BridgeProgram;
 
 /**
@@ -12,6 +13,11 @@ import org.shardspark.internal.system.BridgeProgram;
  * @param threads how many it may use, or 0 for one on each processor
  */
 public record BridgeKey(Path file, String system, String elfDigest, int shardCells, int threads) {
+  public static BridgeKey of(Path file, String system, String elfDigest, Settings settings) {
+    return new BridgeKey(
+        file, system, elfDigest, settings.shardCells(), settings.ofDevice().cpuThreads());
+  }
+
   BridgeProgram program() {
     return ProofSystems.of(system).bridge().orElseThrow();
   }

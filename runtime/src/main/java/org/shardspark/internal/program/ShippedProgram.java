@@ -2,6 +2,7 @@ package org.shardspark.internal.program;
 
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.shardspark.internal.bridge.Bridge;
@@ -9,7 +10,6 @@ import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.GuestFile;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.pool.Lease;
-import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.warm.Warm;
 import org.shardspark.internal.work.Worker;
@@ -17,7 +17,8 @@ import org.shardspark.internal.work.Worker;
 /**
  * A program and its bridge, as every executor can reach them.
  *
- * @param bridge its name among the files that the scheduler ships
+ * @param bridge its name among the files that the scheduler ships, or its absolute path if the
+ *     driver is the only executor
  * @param elfName what messages call the program
  * @param work the run's private folder, which holds the program, its setup and its checkpoints
  */
@@ -35,13 +36,8 @@ public record ShippedProgram(
   }
 
   BridgeKey key(Worker worker) {
-    Settings settings = worker.settings();
-    return new BridgeKey(
-        worker.shipped(bridge),
-        system,
-        elfDigest,
-        settings.shardCells(),
-        settings.ofDevice().cpuThreads());
+    Path file = Path.of(bridge).isAbsolute() ? Path.of(bridge) : worker.shipped(bridge);
+    return BridgeKey.of(file, system, elfDigest, worker.settings());
   }
 
   /** Lends a process on each call, at once, even after the worker's attempt has ended. */

@@ -1,13 +1,19 @@
 package org.shardspark.internal.request;
 
+import java.io.File;
 import java.time.Instant;
+import java.util.function.Supplier;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.device.DeviceChoice;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.program.Guest;
+import org.shardspark.internal.program.HeadStart;
 import org.shardspark.internal.program.ShippedProgram;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.warm.Warm;
 import org.shardspark.internal.work.Graph;
 import org.shardspark.internal.work.Scheduler;
 
@@ -18,6 +24,7 @@ public final class ProgramRequest {
   private final ProofSystem system;
   private final OutputFolder out;
   private final String bridge;
+  private boolean runsBridgeInPlace;
 
   /** Checks the folder, so that a mistake costs no cluster. Writes nothing. */
   public ProgramRequest(Guest guest, HadoopFolder out, Settings settings) {
@@ -29,9 +36,24 @@ public final class ProgramRequest {
     this.bridge = guest.bridge(settings);
   }
 
+  /**
+   * Only for a run whose one executor is this process. The bridge then runs where it lies, if it
+   * can. Close the result before {@code warm} is emptied.
+   */
+  public Resource startEarly(Warm warm, Supplier<DeviceChoice> choice) {
+    File file = new File(bridge);
+    boolean canRun = file.isAbsolute() && file.isFile() && file.canExecute();
+    // Beside proofs on the CPU, the start takes no time worth saving.
+    if (!canRun || settings.device() == Settings.Device.CPU) {
+      return () -> {};
+    }
+    runsBridgeInPlace = true;
+    return HeadStart.begin(guest, settings, file.toPath(), warm, choice);
+  }
+
   public Manifest run(Scheduler scheduler, Watcher lines) {
     Instant start = Instant.now();
-    String shipped = scheduler.ship(bridge);
+    String shipped = runsBridgeInPlace ? bridge : scheduler.ship(bridge);
     String name = guest.elf().toString();
     try (out) {
       try (Graph graph = new Graph(scheduler.begin(settings, start, lines), name)) {

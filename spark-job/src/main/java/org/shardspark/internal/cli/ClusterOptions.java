@@ -86,6 +86,11 @@ final class ClusterOptions {
     }
   }
 
+  /** Whether this process runs every task, on a device that it chooses itself. */
+  static boolean provesAlone(SparkConf conf) {
+    return isThreads(conf) && !conf.contains(TASK_GPUS);
+  }
+
   private static boolean isThreads(SparkConf conf) {
     return LocalMaster.parse(conf.get("spark.master")).orElse(null) instanceof LocalMaster.Threads;
   }

@@ -5,12 +5,15 @@ import java.util.Locale;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.SparkScheduler;
+import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.request.BatchRequest;
 import org.shardspark.internal.request.ProgramRequest;
+import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -63,9 +66,15 @@ final class ProveCommand implements Runnable {
 
   private void proveProgram() {
     SparkConf properties = cluster.complete(conf.spark());
-    ProgramRequest job =
-        new ProgramRequest(guest.read(conf), conf.folder(out), SparkSettings.of(properties));
-    try (JavaSparkContext spark = ClusterOptions.start(properties)) {
+    Settings settings = SparkSettings.of(properties);
+    ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), settings);
+    // The head start is closed before Spark is, and also if Spark does not start.
+    try (Resource headStart =
+            ClusterOptions.provesAlone(properties)
+                ? job.startEarly(ExecutorState.WARM, () -> ExecutorState.choose(settings, 0))
+                : () -> {};
+        JavaSparkContext spark = ClusterOptions.start(properties);
+        headStart) {
       long start = System.nanoTime();
       Manifest manifest = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);
       PrintWriter results = spec.commandLine().getOut();
