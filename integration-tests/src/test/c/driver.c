@@ -1,4 +1,5 @@
-// A libcuda.so.1 that describes two cards and can do nothing with them, not even pin memory.
+// A libcuda.so.1 that describes two cards and can do nothing with them, not even allocate pinned memory.
+// It pretends to pin the caller's own, one block of up to 1 MiB at a time.
 // The compiler is given their VERSION, MAJOR and MEBIBYTES. Each UUID repeats one byte: the cards'
 // aa and ab, and those of the first card's two MIG instances 11 and 22. As with drivers before 570,
 // a process sees one instance: the first in CUDA_VISIBLE_DEVICES, or else the first of all.
@@ -10,6 +11,7 @@
 enum { kOutOfMemory = 2, kNotInitialized = 3, kComputeCapabilityMajor = 75, kUuidBytes = 16 };
 
 static int instance;
+static void *registered;
 
 static int answer(int *place, int value) {
   *place = value;
@@ -59,3 +61,15 @@ int cuDevicePrimaryCtxRelease_v2(int device) { return 0; }
 int cuCtxSetCurrent(void *context) { return 0; }
 
 int cuMemHostAlloc(void **start, size_t bytes, unsigned flags) { return kOutOfMemory; }
+
+int cuMemHostRegister_v2(char *start, size_t bytes, unsigned flags) {
+  if (registered || bytes > 1 << 20) return kOutOfMemory;
+  registered = start;
+  start[bytes - 1] = 1;
+  return 0;
+}
+
+int cuMemHostUnregister(void *start) {
+  if (start == registered) registered = NULL;
+  return 0;
+}

@@ -20,6 +20,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.grumpkin.Device;
 import org.shardspark.internal.cli.Main;
+import org.shardspark.internal.cuda.Card;
+import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.HostPages;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.gpu.GpuAddress;
 import org.shardspark.internal.gpu.GpuBackend;
@@ -75,6 +78,14 @@ class DriverIT {
         .contains("memoryOverhead", "tasksPerGpu");
   }
 
+  @Test
+  void pagesArePinnedUntilTheyAreClosedUnlessTheDriverRefuses() throws IOException {
+    buildDriver(12040, 8, 24000);
+
+    assertThat(java(Probe.class, "pin").expect(0).out())
+        .isEqualToIgnoringNewLines("[marked, marked, refused]");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -124,8 +135,20 @@ class DriverIT {
         case "auto" -> Device.auto().isGpu() ? "GPU" : "CPU";
         case "whyNone" -> Gpus.whyNone();
         case "open" -> failureToOpen();
+        case "pin" -> Stream.of(1 << 20, 1 << 19, 1 << 21).map(Probe::pin).toList().toString();
         default -> new GpuAddress(question).find().map(String::valueOf).orElse("none");
       };
+    }
+
+    /** The mock marks the last byte of what it pins. */
+    private static String pin(int size) {
+      try (Context context = new Context(new Card(0));
+          HostPages pages = HostPages.pinned(context, size).orElse(null)) {
+        if (pages == null) {
+          return "refused";
+        }
+        return pages.bytes().get(size - 1) == 1 ? "marked" : "unmarked";
+      }
     }
 
     private static String failureToOpen() {

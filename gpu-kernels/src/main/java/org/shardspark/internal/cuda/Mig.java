@@ -1,16 +1,11 @@
 package org.shardspark.internal.cuda;
 
-import com.sun.jna.NativeLibrary;
 import java.util.UUID;
 import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.host.ExecutableFolder;
 
-/**
- * The two calls that a MIG instance takes and that neither Java nor JCuda has. Only they load JNA.
- */
+/** The two calls that a MIG instance takes and that neither Java nor JCuda has. */
 public final class Mig {
   private static final String DRIVER = "libcuda.so.1";
-  private static final String JNA_FOLDER = "jna.tmpdir";
 
   private Mig() {}
 
@@ -30,12 +25,8 @@ public final class Mig {
   }
 
   private static int call(String library, String function, Object... arguments) {
-    if (System.getProperty(JNA_FOLDER) == null) {
-      ExecutableFolder.find()
-          .ifPresent(folder -> System.setProperty(JNA_FOLDER, folder.toString()));
-    }
     try {
-      return NativeLibrary.getInstance(library).getFunction(function).invokeInt(arguments);
+      return NativeCalls.find(library, function).invokeInt(arguments);
     } catch (LinkageError e) {
       throw new DeviceException(
           "A MIG instance needs " + function + ", which did not load: " + e, false, e);

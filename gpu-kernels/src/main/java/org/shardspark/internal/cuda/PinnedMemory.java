@@ -7,12 +7,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
-import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Bits;
 
 /** Host memory that the card reads and writes directly. Allocating it takes about 0.2 ms a MiB. */
-public final class PinnedMemory implements Resource {
+public final class PinnedMemory implements HostBuffer {
   private final Context context;
   private final Address start = new Address();
   private final ByteBuffer bytes;
@@ -33,6 +33,7 @@ public final class PinnedMemory implements Resource {
     return start.value();
   }
 
+  @Override
   public ByteBuffer bytes() {
     return bytes;
   }

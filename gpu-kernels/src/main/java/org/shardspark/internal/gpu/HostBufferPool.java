@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.HostPages;
 import org.shardspark.internal.cuda.PinnedMemory;
 import org.shardspark.internal.field.Bits;
 
@@ -18,15 +19,18 @@ final class HostBufferPool implements Resource {
   /** Buffers grow in steps of up to 1/8 of their size, so that similar shards can share them. */
   private static final int LOG_STEPS = 3;
 
+  /** The driver allocates less in a few hundredths of a second. */
+  private static final int LARGE_BYTES = 64 << 20;
+
   private final Context context;
-  private final List<PinnedMemory> idle = new ArrayList<>();
+  private final List<HostBuffer> idle = new ArrayList<>();
 
   HostBufferPool(Context context) {
     this.context = context;
   }
 
   HostBuffer lend(int bytes) {
-    PinnedMemory memory = reuse(bytes).orElseGet(() -> new PinnedMemory(context, rounded(bytes)));
+    HostBuffer memory = reuse(bytes).orElseGet(() -> pin(rounded(bytes)));
     ByteBuffer view = memory.bytes().slice(0, bytes).order(ByteOrder.LITTLE_ENDIAN);
     AtomicBoolean returned = new AtomicBoolean();
     return new HostBuffer() {
@@ -46,11 +50,17 @@ final class HostBufferPool implements Resource {
 
   @Override
   public synchronized void close() {
-    idle.forEach(PinnedMemory::close);
+    idle.forEach(HostBuffer::close);
     idle.clear();
   }
 
-  private synchronized Optional<PinnedMemory> reuse(int bytes) {
+  private HostBuffer pin(int bytes) {
+    Optional<HostPages> pages =
+        bytes < LARGE_BYTES ? Optional.empty() : HostPages.pinned(context, bytes);
+    return pages.isPresent() ? pages.get() : new PinnedMemory(context, bytes);
+  }
+
+  private synchronized Optional<HostBuffer> reuse(int bytes) {
     for (int i = 0; i < idle.size(); i++) {
       if (idle.get(i).bytes().capacity() >= bytes) {
         return Optional.of(idle.remove(i));
@@ -63,7 +73,7 @@ final class HostBufferPool implements Resource {
     return Optional.empty();
   }
 
-  private synchronized void keep(PinnedMemory memory) {
+  private synchronized void keep(HostBuffer memory) {
     idle.add(memory);
     idle.sort(Comparator.comparingInt(kept -> kept.bytes().capacity()));
   }

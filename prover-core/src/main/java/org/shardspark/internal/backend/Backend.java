@@ -19,6 +19,11 @@ public interface Backend extends Resource {
   /** Host memory that this device reads fastest, to read a trace's body into. */
   HostBuffer allocateHost(int bytes);
 
+  /** For what a witness is made from. The device never reads it. */
+  default HostBuffer allocateScratch(int bytes) {
+    return allocateHost(bytes);
+  }
+
   /** Waits until the device has room for the work. The caller closes the workspace. */
   Workspace open(Field field, Footprint footprint);
 

@@ -16,6 +16,7 @@ public final class HostTrace implements Resource {
   private final Backend backend;
   private final boolean reserves;
   private @Nullable HostBuffer buffer;
+  private @Nullable HostBuffer scratch;
 
   public HostTrace(Backend backend, boolean reserves) {
     this.backend = backend;
@@ -36,8 +37,23 @@ public final class HostTrace implements Resource {
     };
   }
 
+  /** For one call, which is for what the witness is made from. See {@link #dropScratch}. */
+  public ByteBuffer scratch(int bytes) {
+    scratch = backend.allocateScratch(bytes);
+    return scratch.bytes();
+  }
+
+  /** Nothing may read the scratch buffer after this. */
+  public void dropScratch() {
+    if (scratch != null) {
+      scratch.close();
+      scratch = null;
+    }
+  }
+
   @Override
   public void close() {
+    dropScratch();
     if (buffer != null) {
       buffer.close();
     }

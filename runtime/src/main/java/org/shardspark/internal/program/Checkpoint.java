@@ -2,6 +2,8 @@ package org.shardspark.internal.program;
 
 import java.io.InputStream;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.shardspark.internal.report.HostException;
@@ -17,8 +19,14 @@ public record Checkpoint(ShardName shard, String file, int checksum) implements 
     return new Checkpoint(shard, file, (int) summed.getChecksum().getValue());
   }
 
+  @SuppressWarnings("ByteBufferBackingArray")
   byte[] read(HadoopFolder work) {
-    return work.readWhole(file)
+    return read(work, ByteBuffer::allocate).array();
+  }
+
+  /** Into the start of a buffer that {@code allocate} gives. */
+  ByteBuffer read(HadoopFolder work, IntFunction<ByteBuffer> allocate) {
+    return work.readWhole(file, allocate)
         .filter(bytes -> checksumOf(bytes) == checksum)
         .orElseThrow(
             () ->
@@ -27,9 +35,9 @@ public record Checkpoint(ShardName shard, String file, int checksum) implements 
                         + " was removed or damaged during the run. Check the storage, and run again to resume."));
   }
 
-  private static int checksumOf(byte[] bytes) {
+  private static int checksumOf(ByteBuffer bytes) {
     CRC32C sum = new CRC32C();
-    sum.update(bytes);
+    sum.update(bytes.duplicate());
     return (int) sum.getValue();
   }
 }

@@ -1,6 +1,5 @@
 package org.shardspark.internal.program;
 
-import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -11,6 +10,7 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.shard.ShardSource;
+import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
@@ -49,20 +49,23 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
   }
 
   private Witness replay(Worker worker, Setup parsed, Replayer replayer, HostTrace memory) {
-    byte[] bytes = checkpoint.read(program.folder(worker.hadoop()));
+    HadoopFolder work = program.folder(worker.hadoop());
     WitnessSource shard =
         replayer.shard(
-            ByteBuffer.wrap(bytes),
+            checkpoint.read(work, memory::scratch),
             chips -> {
               try (Lease<Bridge> bridge = program.bridges(worker).get()) {
-                return bridge.get().fill(program.elfName(), bytes, chips, parsed);
+                return bridge.get().fill(program.elfName(), checkpoint.read(work), chips, parsed);
               }
             });
     int fullCells = worker.settings().shardCells();
     long cells = shard.tables().stream().mapToLong(TableShape::cells).sum();
-    return shard.read(
-        memory.reserving(
-            cells > fullCells / SMALL_SHARDS_IN_FULL ? replayer.bufferBytes(fullCells) : 0));
+    Witness witness =
+        shard.read(
+            memory.reserving(
+                cells > fullCells / SMALL_SHARDS_IN_FULL ? replayer.bufferBytes(fullCells) : 0));
+    memory.dropScratch();
+    return witness;
   }
 
   private Witness expand(Worker worker, Setup parsed, HostTrace memory) {

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -20,6 +21,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -252,12 +254,14 @@ public final class HadoopFolder implements Folder {
   }
 
   /** The same for a file that is not being written, in one piece of memory. */
-  public Optional<byte[]> readWhole(String name) {
-    try (InputStream in = open(name)) {
-      byte[] bytes = new byte[Math.toIntExact(size(name))];
-      // A longer read would pass through as much native memory.
-      for (int start = 0; start < bytes.length; start += BUFFER_BYTES) {
-        IOUtils.readFully(in, bytes, start, Math.min(BUFFER_BYTES, bytes.length - start));
+  public Optional<ByteBuffer> readWhole(String name, IntFunction<ByteBuffer> allocate) {
+    try (ReadableByteChannel in = channel(name)) {
+      int size = Math.toIntExact(size(name));
+      ByteBuffer bytes = allocate.apply(size).slice(0, size);
+      // A longer read into the heap would pass through as much native memory.
+      int piece = bytes.isDirect() ? size : BUFFER_BYTES;
+      for (int start = 0; start < size; start += piece) {
+        IOUtils.readFully(in, bytes.slice(start, Math.min(piece, size - start)));
       }
       return Optional.of(bytes);
     } catch (FileNotFoundException e) {
