@@ -18,6 +18,7 @@ import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.CardShare;
 import org.shardspark.internal.cuda.Context;
+import org.shardspark.internal.cuda.HostPages;
 import org.shardspark.internal.cuda.Queue;
 import org.shardspark.internal.cuda.SlabPool;
 import org.shardspark.internal.failure.DeviceException;
@@ -107,12 +108,21 @@ public final class GpuBackend implements Backend {
    * while.
    */
   public void awaitKernels() {
+    chunks.orderDeferred();
     compiler.await();
   }
 
   @Override
   public HostBuffer allocateHost(int bytes) {
     return hostBuffers.lend(bytes);
+  }
+
+  /**
+   * Off the heap, since several tasks hold some at once and a card's executor may have a small one.
+   */
+  @Override
+  public HostBuffer allocateScratch(int bytes) {
+    return HostPages.map(bytes).map(HostBuffer.class::cast).orElseGet(() -> allocateHost(bytes));
   }
 
   @Override

@@ -1,14 +1,13 @@
 package org.shardspark.internal.gpu.constraints;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.compiler.Chunk;
 import org.shardspark.internal.compiler.ChunkLimits;
 import org.shardspark.internal.compiler.ConstraintCompiler;
+import org.shardspark.internal.gpu.jit.WeakMemo;
 import org.shardspark.internal.ptx.ChunkShape;
 
 /** Each chip's constraints, compiled once for as long as its machine is in use. */
@@ -23,29 +22,33 @@ public final class ChipPrograms {
   @SuppressWarnings("ArrayRecordComponent")
   public record Part(ChunkShape shape, int registers, int[] bytecode) {}
 
-  /** With {@code sweepsInline}, the chunks also add each column times its weight. */
-  public record Program(boolean sweepsInline, List<Part> parts) {}
+  /**
+   * With {@code sweepsInline}, the chunks also add each column times its weight.
+   *
+   * @param distinctInstructions in all of its different shapes, each of which takes a kernel
+   */
+  public record Program(boolean sweepsInline, List<Part> parts, int distinctInstructions) {}
 
-  private final Map<Chip, Program> programs = Collections.synchronizedMap(new WeakHashMap<>());
-
-  private final Map<Chip, Program> sweeping = Collections.synchronizedMap(new WeakHashMap<>());
+  private final WeakMemo<Chip, Program> programs = new WeakMemo<>(chip -> compile(chip, false));
+  private final WeakMemo<Chip, Program> sweeping = new WeakMemo<>(chip -> compile(chip, true));
 
   /** Equal shapes are one object, so comparing them takes no time. */
   private final Map<ChunkShape, ChunkShape> shapes = new ConcurrentHashMap<>();
 
   public Program of(Chip chip) {
-    return chip.width() <= NARROW
-        ? sweeping.computeIfAbsent(chip, key -> compile(key, true))
-        : withoutSweep(chip);
+    return chip.width() <= NARROW ? sweeping.get(chip) : withoutSweep(chip);
   }
 
   public Program withoutSweep(Chip chip) {
-    return programs.computeIfAbsent(chip, key -> compile(key, false));
+    return programs.get(chip);
   }
 
   private Program compile(Chip chip, boolean sweeps) {
     List<Chunk> chunks = ConstraintCompiler.compile(chip, LIMITS, sweeps);
-    return new Program(sweeps, chunks.stream().map(chunk -> part(chip, chunk)).toList());
+    List<Part> parts = chunks.stream().map(chunk -> part(chip, chunk)).toList();
+    int distinct =
+        parts.stream().map(Part::shape).distinct().mapToInt(ChunkShape::instructions).sum();
+    return new Program(sweeps, parts, distinct);
   }
 
   private Part part(Chip chip, Chunk chunk) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.gpu.jit.KernelCompiler;
@@ -39,6 +40,15 @@ public final class ChunkCompiler {
    */
   private static final int MAX_REGISTERS = 128;
 
+  /**
+   * The chips of curves have more distinct instructions than this, and each takes the driver
+   * core-minutes. KeccakPermute, with 6,561, has the most of SP1's other chips.
+   */
+  private static final int COSTLY_INSTRUCTIONS = 10_000;
+
+  /** In pairs or rows. It is over a hundred full shards of a curve's chip. */
+  private static final long WORTH_A_COSTLY_KERNEL = 1 << 24;
+
   public record RunCompiled(ChunkRound round, int chunkCount) {}
 
   /** All that a kernel's code depends on. */
@@ -57,31 +67,68 @@ public final class ChunkCompiler {
 
   private final KernelCompiler compiler;
   private final long leastWork;
-  private final Map<Variant, CompletableFuture<Optional<Kernel<RunCompiled>>>> kernels =
-      new ConcurrentHashMap<>();
+  private final Map<Variant, Demand> demands = new ConcurrentHashMap<>();
 
   public ChunkCompiler(KernelCompiler compiler, long leastWork) {
     this.compiler = compiler;
     this.leastWork = leastWork;
   }
 
-  /** The kernel for this many items, if it is ready. Asking for one that is worth it orders it. */
+  /** A run with few shards of such a chip would end long before its kernels had paid. */
+  public static boolean isCostly(ChipPrograms.Program program) {
+    return program.distinctInstructions() > COSTLY_INSTRUCTIONS;
+  }
+
+  /**
+   * The kernel for this many items, if it is ready. Asking for one that is worth it orders it. A
+   * costly one must have been wanted for many items, unless this machine has compiled it before.
+   */
   public Optional<Kernel<RunCompiled>> kernel(
-      Field field, ChunkShape shape, int registers, Reading reading, int points, long items) {
-    int length = shape.instructions();
+      Variant variant, int registers, boolean costly, long items) {
+    int length = variant.shape().instructions();
     boolean tooLarge = length > MAX_INSTRUCTIONS || registers > MAX_REGISTERS;
     if (tooLarge || (length < LONG_CHUNK && items * length < leastWork)) {
       return Optional.empty();
     }
-    return kernels
-        .computeIfAbsent(new Variant(field, shape, reading, points), this::order)
-        .getNow(Optional.empty());
+    return demands.computeIfAbsent(variant, wanted -> new Demand(wanted, costly)).add(items);
   }
 
-  private CompletableFuture<Optional<Kernel<RunCompiled>>> order(Variant variant) {
-    return compiler
-        .shipped(variant.name(), variant.source())
-        .map(kernel -> CompletableFuture.completedFuture(Optional.of(kernel)))
-        .orElseGet(() -> compiler.order(variant.source()));
+  /** Orders the costly kernels that have been asked for, too. */
+  public void orderDeferred() {
+    demands.values().forEach(demand -> demand.add(WORTH_A_COSTLY_KERNEL));
+  }
+
+  /** For one variant's kernel. */
+  private final class Demand {
+    private final Variant variant;
+    private final boolean costly;
+    private long itemsUntilOrder;
+    private @Nullable CompletableFuture<Optional<Kernel<RunCompiled>>> order;
+
+    Demand(Variant variant, boolean costly) {
+      this.variant = variant;
+      this.costly = costly;
+      this.itemsUntilOrder =
+          costly && !compiler.hasCompiled(variant.name()) ? WORTH_A_COSTLY_KERNEL : 0;
+    }
+
+    synchronized Optional<Kernel<RunCompiled>> add(long items) {
+      itemsUntilOrder -= items;
+      if (order == null && itemsUntilOrder <= 0) {
+        order = order();
+      }
+      return order == null ? Optional.empty() : order.getNow(Optional.empty());
+    }
+
+    private CompletableFuture<Optional<Kernel<RunCompiled>>> order() {
+      String name = variant.name();
+      Optional<Kernel<RunCompiled>> shipped = compiler.shipped(name, variant.source());
+      if (shipped.isPresent()) {
+        return CompletableFuture.completedFuture(shipped);
+      }
+      return costly
+          ? compiler.orderAndNote(name, variant.source())
+          : compiler.order(variant.source());
+    }
   }
 }

@@ -22,10 +22,10 @@ import org.slf4j.LoggerFactory;
  */
 record KernelCache(Path folder, String target) {
   private static final Logger LOG = LoggerFactory.getLogger(KernelCache.class);
+  private static final String NOTE = ".note.gz";
 
   byte[] get(String ptx, Function<String, byte[]> compiler) {
-    Path file =
-        folder.resolve(Sha256.of((target + ptx).getBytes(StandardCharsets.UTF_8)) + ".cubin.gz");
+    Path file = file(ptx, ".cubin.gz");
     try (InputStream stored = Files.newInputStream(file);
         InputStream image = new GZIPInputStream(stored)) {
       return image.readAllBytes();
@@ -34,6 +34,19 @@ record KernelCache(Path folder, String target) {
       store(file, image);
       return image;
     }
+  }
+
+  /** A name can be looked up without writing the kernel's code. */
+  void note(String name) {
+    store(file(name, NOTE), new byte[0]);
+  }
+
+  boolean hasNote(String name) {
+    return Files.exists(file(name, NOTE));
+  }
+
+  private Path file(String text, String extension) {
+    return folder.resolve(Sha256.of((target + text).getBytes(StandardCharsets.UTF_8)) + extension);
   }
 
   private void store(Path file, byte[] image) {

@@ -76,6 +76,19 @@ public final class KernelCompiler implements Resource {
     return order;
   }
 
+  /** The same, and once the kernel is made, {@link #hasCompiled} knows its name in any process. */
+  public <A extends Record> CompletableFuture<Optional<Kernel<A>>> orderAndNote(
+      String name, KernelSource<A> source) {
+    CompletableFuture<Optional<Kernel<A>>> order = order(source);
+    orders.add(order.thenAccept(kernel -> kernel.ifPresent(made -> cache.note(name))));
+    return order;
+  }
+
+  /** Only a hint that an order will be quick, since a kernel is found by its code. */
+  public boolean hasCompiled(String name) {
+    return cache.hasNote(name);
+  }
+
   /** Waits for the kernels that have been ordered. */
   public void await() {
     orders.forEach(CompletableFuture::join);

@@ -2,11 +2,9 @@ package org.shardspark.internal.gpu.rows;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.shardspark.internal.cuda.Buffer;
@@ -16,6 +14,7 @@ import org.shardspark.internal.cuda.Words;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.gpu.jit.KernelCompiler;
+import org.shardspark.internal.gpu.jit.WeakMemo;
 import org.shardspark.internal.gpu.rows.RowRange.SharedWords;
 import org.shardspark.internal.rows.RowProgram;
 import org.shardspark.internal.rows.SharedTable;
@@ -35,7 +34,7 @@ public final class RowFiller {
 
   private final KernelCompiler compiler;
   private final long leastRows;
-  private final Map<RowProgram, Runners> runners = Collections.synchronizedMap(new WeakHashMap<>());
+  private final WeakMemo<RowProgram, Runners> runners = new WeakMemo<>(this::lower);
   private final Map<PieceKernel.Shape, PieceKernel> kernels = new ConcurrentHashMap<>();
 
   public RowFiller(KernelCompiler compiler, long leastRows) {
@@ -67,7 +66,7 @@ public final class RowFiller {
   private void run(
       Gpu gpu, RecordedWitness.Recorded table, Map<SharedTable, Buffer> shared, Pointer cells) {
     RowProgram program = table.program();
-    Runners code = runners.computeIfAbsent(program, this::lower);
+    Runners code = runners.get(program);
     List<Buffer> lists = program.lists().stream().map(list -> upload(gpu, list)).toList();
     List<Buffer> readable =
         new ArrayList<>(program.sharedTables().stream().map(shared::get).toList());

@@ -39,7 +39,10 @@ final class ChunkSums implements Resource {
           family.items(round.logRows()).getSum() * (round.reading() == Reading.LANES ? points : 1);
       Optional<Kernel<ChunkCompiler.RunCompiled>> kernel =
           compiler.kernel(
-              gpu.field(), family.shape(), family.registers(), round.reading(), points, pairs);
+              new ChunkCompiler.Variant(gpu.field(), family.shape(), round.reading(), points),
+              family.registers(),
+              family.isCostly(),
+              pairs);
       if (kernel.isPresent() && compiledPairs + pairs < MAX_COMPILED_PAIRS) {
         compiledPairs += pairs;
         runCompiled(kernel.get(), family, round);

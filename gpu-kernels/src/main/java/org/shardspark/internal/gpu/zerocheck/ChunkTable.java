@@ -13,6 +13,7 @@ import org.shardspark.internal.cuda.StructArray;
 import org.shardspark.internal.cuda.StructPointer;
 import org.shardspark.internal.cuda.Words;
 import org.shardspark.internal.gpu.constraints.ChipPrograms;
+import org.shardspark.internal.gpu.constraints.ChunkCompiler;
 import org.shardspark.internal.gpu.constraints.ChunkDescriptor;
 import org.shardspark.internal.gpu.constraints.ChunkRound;
 import org.shardspark.internal.gpu.device.Channel;
@@ -33,6 +34,11 @@ public final class ChunkTable implements Resource {
    */
   public record Family(
       ChunkShape shape, int registers, int first, List<ZerocheckTables.Entry> tables) {
+    /** Whether its kernel would serve only chips that take long to compile. */
+    boolean isCostly() {
+      return tables.stream().allMatch(table -> ChunkCompiler.isCostly(table.program()));
+    }
+
     /** Of each chunk, for items of 2^logRows rows. */
     LongSummaryStatistics items(int logRows) {
       return tables.stream().mapToLong(table -> table.height(logRows)).summaryStatistics();

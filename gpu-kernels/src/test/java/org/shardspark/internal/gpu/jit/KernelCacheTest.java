@@ -66,6 +66,15 @@ class KernelCacheTest {
   }
 
   @Test
+  void aNoteIsForOneNameAndOneTarget() {
+    new KernelCache(folder, "one").note("a");
+
+    assertThat(new KernelCache(folder, "one").hasNote("a")).isTrue();
+    assertThat(new KernelCache(folder, "one").hasNote("b")).isFalse();
+    assertThat(new KernelCache(folder, "other").hasNote("a")).isFalse();
+  }
+
+  @Test
   void worksWhereItCannotWrite() throws IOException {
     Path file = Files.createFile(folder.resolve("file"));
 
