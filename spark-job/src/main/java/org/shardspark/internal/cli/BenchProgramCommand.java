@@ -59,7 +59,7 @@ final class BenchProgramCommand implements Runnable {
           folders
               + " is not empty, and a resumed request would not be timed whole. Name a new one.");
     }
-    SparkConf properties = cluster.complete(conf.spark());
+    SparkConf properties = cluster.completeForProgram(conf.spark());
     Settings settings = SparkSettings.of(properties);
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       for (int i = 0; i < requests; i++) {

@@ -44,6 +44,25 @@ final class ClusterOptions {
     return withDefaults(device.addTo(conf));
   }
 
+  /**
+   * The same, for proving a program. Its tasks spend most of their time waiting for the card, so
+   * {@code local[*]} gets enough threads to keep one busy, however few the processors.
+   */
+  SparkConf completeForProgram(SparkConf given) {
+    SparkConf conf = complete(given);
+    Settings settings = SparkSettings.of(conf);
+    int processors = Runtime.getRuntime().availableProcessors();
+    int tasks = settings.ofDevice().tasksPerGpu() + settings.ofDevice().proofsPerGpu();
+    String master = conf.get("spark.master");
+    if (master.startsWith("local[*")
+        && settings.device() != Settings.Device.CPU
+        && processors < tasks) {
+      conf.setMaster(master.replace("*", Integer.toString(tasks)));
+      conf.setIfMissing(Settings.CPU_THREADS, Integer.toString(processors));
+    }
+    return conf;
+  }
+
   static SparkConf withDefaults(SparkConf conf) {
     conf.setIfMissing("spark.master", "local[*]").setIfMissing("spark.app.name", "shardspark");
     BuiltInConf.properties("defaults.conf").forEach(conf::setIfMissing);

@@ -65,7 +65,7 @@ final class ProveCommand implements Runnable {
   }
 
   private void proveProgram() {
-    SparkConf properties = cluster.complete(conf.spark());
+    SparkConf properties = cluster.completeForProgram(conf.spark());
     Settings settings = SparkSettings.of(properties);
     ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), settings);
     // The head start is closed before Spark is, and also if Spark does not start.

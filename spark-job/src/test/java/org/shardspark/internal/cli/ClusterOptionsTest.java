@@ -12,7 +12,9 @@ import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine;
@@ -31,6 +33,25 @@ class ClusterOptionsTest {
     assertThat(conf.get("spark.driver.bindAddress")).isEqualTo("127.0.0.1");
     assertThat(conf.get("spark.serializer")).endsWith("KryoSerializer");
     assertThat(conf.get("spark.kryo.registrationRequired")).isEqualTo("true");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "--device=gpu|local[4002,4]",
+        "--device=cpu|local[*,4]",
+        "--master=local[3]|local[3,4]"
+      })
+  void aProgramGetsAThreadForEachTaskOfACardUnlessACountIsGiven(String option, String master) {
+    Options options =
+        CommandLine.populateCommand(
+            new Options(), option, "--conf=" + Settings.TASKS_PER_GPU + "=4000");
+
+    SparkConf conf = options.cluster.completeForProgram(options.conf.spark());
+
+    assertThat(conf.get("spark.master")).isEqualTo(master);
+    assertThat(SparkSettings.of(conf).ofDevice().threads()).isLessThan(4000);
   }
 
   @Test
