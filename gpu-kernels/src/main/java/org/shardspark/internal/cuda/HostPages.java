@@ -87,7 +87,7 @@ public final class HostPages implements HostBuffer {
     return true;
   }
 
-  /** For these two calls, JCuda takes a buffer, but no bare address. */
+  /** JCuda registers a direct buffer, but refuses a bare address. */
   private jcuda.Pointer start() {
     return jcuda.Pointer.to(bytes);
   }
