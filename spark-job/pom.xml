@@ -239,6 +239,10 @@
                 <excludes>
                   <exclude>org.shardspark.internal</exclude>
                 </excludes>
+                <!-- The earlier jar's private classes may name internal ones that have moved. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <ignoreMissingClassesByRegularExpression>org\.shardspark\.internal\..*</ignoreMissingClassesByRegularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>

@@ -129,7 +129,7 @@ public final class PrecompileProgram {
   }
 
   private void poseidon2() {
-    long top = Field.KOALA_BEAR.p() - 1;
+    long top = Field.KOALA_BEAR.p() - 1L;
     long state = stored(filled(8, (top << 32) | (top - 1)));
     for (long each : List.of(state, state, code.data(new long[8]))) {
       call(Precompile.POSEIDON2, each, 0);
