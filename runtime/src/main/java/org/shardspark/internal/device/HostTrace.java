@@ -31,7 +31,7 @@ public final class HostTrace implements Resource {
   public IntFunction<ByteBuffer> reserving(long largestBytes) {
     int reserved = reserves ? (int) Math.min(largestBytes, MAX_RESERVED_BYTES) : 0;
     return bytes -> {
-      close();
+      dropBuffer();
       buffer = backend.allocateHost(Math.max(bytes, reserved));
       return buffer.bytes();
     };
@@ -54,8 +54,13 @@ public final class HostTrace implements Resource {
   @Override
   public void close() {
     dropScratch();
+    dropBuffer();
+  }
+
+  private void dropBuffer() {
     if (buffer != null) {
       buffer.close();
+      buffer = null;
     }
   }
 }
