@@ -98,7 +98,8 @@ public final class BatchBridge {
         case "setup" -> setUp();
         case "input" -> input = named;
         case "execute" -> execute(request.get("skip").asLong());
-        default -> expand(named.resolveSibling(""), Integer.parseInt(named.getFileName().toString()));
+        default ->
+            expand(named.resolveSibling(""), Integer.parseInt(named.getFileName().toString()));
       }
     }
   }

@@ -28,6 +28,13 @@ public final class FaultPlugin implements SparkPlugin {
     return properties(wrapper).entrySet().stream().map(entry -> "--conf=" + entry).toList();
   }
 
+  /** The embedded Spark's driver loads a plugin too, and does not look in {@code spark.jars}. */
+  static ProcessBuilder loadableIn(ProcessBuilder launcher) {
+    String jars = System.getProperty("shardspark.jar") + ":" + String.join(":", Trap.jars());
+    launcher.environment().put("SPARK_DIST_CLASSPATH", jars);
+    return launcher;
+  }
+
   static SparkConf addTo(SparkConf conf, Class<? extends UnaryOperator<Backend>> wrapper) {
     properties(wrapper).forEach(conf::set);
     return conf;

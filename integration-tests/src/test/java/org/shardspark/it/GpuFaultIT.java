@@ -97,12 +97,11 @@ class GpuFaultIT {
 
   @Test
   void aLocalJobWithAnIllegalAddressSaysSoAndCanBeResumed() {
-    Commands.launcher(
-            work,
-            proveOnGpu(),
-            "--master=local[1]",
-            Commands.JARS,
-            Fault.option(IllegalAddressOnce.class))
+    ProcessBuilder launcher =
+        Commands.launcherProcess(
+            proveOnGpu(), "--master=local[1]", Fault.option(IllegalAddressOnce.class));
+
+    Commands.run(FaultPlugin.loadableIn(launcher))
         .expect(3, "CUDA_ERROR_ILLEGAL_ADDRESS", "run again in a new one");
 
     clean.assertResumes(out());

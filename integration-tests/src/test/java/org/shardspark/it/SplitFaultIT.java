@@ -139,16 +139,10 @@ class SplitFaultIT {
             "--split=2",
             "--master=local-cluster[2,1,1024]",
             "--conf=spark.scheduler.maxRegisteredResourcesWaitingTime=5m",
-            "--conf=spark.jars="
-                + System.getProperty("shardspark.jar")
-                + ","
-                + String.join(",", Trap.jars()),
             Fault.option(StallingDevice.class),
             trap.option());
-    // The driver loads the plugin too.
-    launcher.environment().put("SPARK_DIST_CLASSPATH", System.getProperty("shardspark.testJar"));
 
-    try (Running job = Running.start(launcher)) {
+    try (Running job = Running.start(FaultPlugin.loadableIn(launcher))) {
       job.runUntil(trap::hasSprung);
       trap.victim().destroyForcibly();
 
