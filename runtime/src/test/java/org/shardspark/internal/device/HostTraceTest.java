@@ -6,7 +6,7 @@ import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.HostBuffer;
@@ -26,7 +26,7 @@ class HostTraceTest {
 
     try (HostTrace memory = new HostTrace(backend, true)) {
       ByteBuffer unused = memory.scratch(1);
-      assertThat(Stream.of(2, 30).map(memory.reserving(20)))
+      assertThat(IntStream.of(2, 30).mapToObj(memory.reserving(20)))
           .map(ByteBuffer::capacity)
           .containsExactly(20, 30);
       assertThat(held).containsExactly(1, 30);
