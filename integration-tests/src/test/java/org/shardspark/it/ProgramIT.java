@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.folder.ProofFolder;
@@ -158,17 +159,17 @@ class ProgramIT {
         .expect(2, "at pc 0x", "has not halted within 1 core shard");
   }
 
-  @Test
-  void refusesInputFromAPipe() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"prove", "execute"})
+  void refusesInputFromAPipe(String command) throws IOException {
     Bridge bridge = Bridge.orSkip();
     ProcessBuilder process =
         Commands.launcherProcess(
-            "prove",
+            command,
             "--elf",
             bridge.elf("keccak"),
             "--stdin=/dev/stdin",
-            "--out",
-            work,
+            command.equals("prove") ? List.of("--out", work) : List.of(),
             "--conf=" + Settings.BRIDGE + "=" + bridge.program());
     try (Running job = Running.start(process)) {
       try (OutputStream pipe = job.process().getOutputStream()) {

@@ -47,14 +47,19 @@ public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, lo
     /** The driver may be alone in reaching the file. */
     void copyTo(HadoopFolder work, String name) {
       work.copyFrom(location.parent(), location.name(), name);
-      if (!of(work.folder(name)).digest.equals(digest)) {
-        throw new BadInputException(
-            location + " has changed, or is a pipe. Name a file that stays as it is.");
-      }
+      requireSame(work.folder(name));
     }
 
     GuestFile inPlace() {
+      requireSame(location);
       return new GuestFile(location.parent(), location.name(), toString());
+    }
+
+    private void requireSame(HadoopFolder file) {
+      if (!of(file).digest.equals(digest)) {
+        throw new BadInputException(
+            location + " has changed, or is a pipe. Name a file that stays as it is.");
+      }
     }
 
     @Override
