@@ -43,6 +43,22 @@ record BatchProgram(Path batch, Path file, Path clean) {
     Commands.verify(out, batch).expect(0);
   }
 
+  /** A run that fails after some proofs leaves the folder to another, which proves some early. */
+  static void assertStreamsTo(RemoteFolder out, Path work, List<String> options)
+      throws IOException {
+    BatchProgram faulty = in(work.resolve("faulty"), 7);
+    Files.createFile(faulty.batch.resolve(BatchBridge.FAULT));
+    BatchProgram sound = in(work.resolve("sound"), 8);
+
+    Commands.shardspark(faulty.prove(out, work), "--master=local[1]", options).expect(2, "trapped");
+    assertThat(out.namesOfAllFiles()).isEmpty();
+    Commands.shardspark(sound.prove(out, work), "--master=local[1]", options).expect(0, "core-0");
+
+    assertThat(out.namesOfAllFiles())
+        .containsExactlyInAnyOrderElementsOf(filesOf(sound.clean).keySet());
+    sound.assertProvedIn(out.download(Files.createDirectory(work.resolve("copy"))));
+  }
+
   static List<Path> filesUnder(Path folder) {
     // A run may remove a folder while it is listed.
     File[] entries = Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0]);

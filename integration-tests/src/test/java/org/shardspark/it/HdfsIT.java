@@ -60,6 +60,11 @@ class HdfsIT {
     clean.assertSameAs(out.download(copy));
   }
 
+  @Test
+  void provesAProgramWhileItRuns() throws IOException {
+    BatchProgram.assertStreamsTo(folder("program"), copy, List.of());
+  }
+
   /** The name node takes a killed executor's file for open until its lease runs out. */
   @Test
   void replacesAProofThatAnotherClientLeftOpen() throws IOException {

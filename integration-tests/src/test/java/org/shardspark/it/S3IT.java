@@ -54,6 +54,12 @@ class S3IT {
   }
 
   @Test
+  void provesAProgramWhileItRuns() throws IOException {
+    BatchProgram.assertStreamsTo(
+        RemoteFolder.at(bucket, "/program"), copy, server.options(server.secretKey));
+  }
+
+  @Test
   void oneOfSeveralRunsGetsAPlace() {
     RemoteRaces.assertOneWinsEach(RemoteFolder.at(bucket, "/races"));
   }
