@@ -1,8 +1,8 @@
-// A libcuda.so.1 that describes two cards and can do nothing with them, not even allocate pinned memory.
-// It pretends to pin the caller's own, one block of up to 1 MiB at a time.
-// The compiler is given their VERSION, MAJOR and MEBIBYTES. Each UUID repeats one byte: the cards'
-// aa and ab, and those of the first card's two MIG instances 11 and 22. As with drivers before 570,
-// a process sees one instance: the first in CUDA_VISIBLE_DEVICES, or else the first of all.
+// A libcuda.so.1 that describes two cards and can do nothing with them, not even allocate pinned
+// memory. It pretends to pin the caller's own, one block of up to 1 MiB at a time. The compiler is
+// given their VERSION, MAJOR and MEBIBYTES. Each UUID repeats one byte: the cards' aa and ab, and
+// those of the first card's two MIG instances 11 and 22. As with drivers before 570, a process sees
+// one instance: the first in CUDA_VISIBLE_DEVICES, or else the first of all.
 
 #include <stddef.h>
 #include <stdlib.h>
