@@ -27,12 +27,7 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
   public static DryRun of(Guest guest, Settings settings, Consumer<String> log) {
     String system = guest.system().label();
     BridgeKey key =
-        new BridgeKey(
-            localFile(guest.bridge(settings)),
-            system,
-            guest.elf().digest(),
-            settings.shardCells(),
-            settings.ofDevice().cpuThreads());
+        BridgeKey.of(localFile(guest.bridge(settings)), system, guest.elf().digest(), settings);
     Listener listener = new Listener(log);
     try (Bridge bridge = Bridge.start(key, guest.elf().inPlace())) {
       guest.stdin().forEach(input -> bridge.addInput(input.inPlace()));

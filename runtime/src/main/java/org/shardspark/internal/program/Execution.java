@@ -4,7 +4,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import org.shardspark.internal.backend.DaemonThreads;
@@ -48,8 +48,7 @@ final class Execution implements Bridge.Listener {
   private final GuestLog log =
       new GuestLog((first, lines) -> tell(new Report.Printed(first, lines)));
   private final long reserve;
-  private final Semaphore waitsOrEnded = new Semaphore(0);
-  private boolean hasWaited;
+  private final CompletableFuture<Boolean> waitsOrEnded = new CompletableFuture<>();
   private long shards;
   private long allowed;
 
@@ -71,8 +70,7 @@ final class Execution implements Bridge.Listener {
       return false;
     }
     new DaemonThreads("shardspark-execution").newThread(this::runAndReport).start();
-    Waits.permit(waitsOrEnded);
-    return true;
+    return Waits.result(waitsOrEnded);
   }
 
   @Override
@@ -124,7 +122,7 @@ final class Execution implements Bridge.Listener {
     } catch (SystemException | CancellationException unheard) {
       LoggerFactory.getLogger(Execution.class).info("The driver has left an execution", unheard);
     } finally {
-      waitsOrEnded.release();
+      waitsOrEnded.complete(true);
     }
   }
 
@@ -142,10 +140,7 @@ final class Execution implements Bridge.Listener {
 
   private void awaitMoreThan(long count) {
     while (allowed <= count) {
-      if (!hasWaited) {
-        hasWaited = true;
-        waitsOrEnded.release();
-      }
+      waitsOrEnded.complete(true);
       Waits.pause(POLL);
       tell(new Report.Alive());
     }
