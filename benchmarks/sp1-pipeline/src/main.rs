@@ -1,9 +1,9 @@
-//! Times SP1's own GPU pipeline: execution, trace generation and proving, up to the core proof.
+//! Times SP1's own GPU pipeline: execution, trace generation, proving and recursion.
 
-use std::{fs, path::PathBuf, time::Instant};
+use std::{fs, iter, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{ArgAction, Parser, ValueEnum};
 use serde_json::json;
 use sp1_core_executor::SP1Context;
 use sp1_core_machine::io::SP1Stdin;
@@ -11,6 +11,14 @@ use sp1_gpu_cudart::{cuda_device_name, TaskScope};
 use sp1_gpu_prover::cuda_worker_builder;
 use sp1_prover::worker::SP1LocalNodeBuilder;
 use sp1_prover_types::network_base_types::ProofMode;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Mode {
+    Core,
+    Compressed,
+    /// A compressed proof, and then its shrink and wrap, which are timed apart
+    Wrap,
+}
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -24,6 +32,12 @@ struct Arguments {
     /// How many proofs to make. Each prints a line of JSON
     #[arg(long, value_name = "N", default_value_t = 2)]
     runs: usize,
+    /// The proofs to make, in turn, on one node
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "core")]
+    mode: Vec<Mode>,
+    /// Whether SP1's verifier checks each proof, which takes it a second for each core shard
+    #[arg(long, value_name = "BOOL", default_value_t = true, action = ArgAction::Set)]
+    verify: bool,
 }
 
 async fn measure(arguments: Arguments, scope: TaskScope) -> Result<()> {
@@ -36,18 +50,27 @@ async fn measure(arguments: Arguments, scope: TaskScope) -> Result<()> {
     let key = node.setup(&elf).await?;
     let start_seconds = start.elapsed().as_secs_f64();
 
-    for _ in 0..arguments.runs {
+    for &mode in arguments.mode.iter().flat_map(|mode| iter::repeat_n(mode, arguments.runs)) {
+        let asked = if mode == Mode::Core { ProofMode::Core } else { ProofMode::Compressed };
         let start = Instant::now();
-        let context = SP1Context::default();
-        let made = node.prove_with_mode(&elf, stdin.clone(), context, ProofMode::Core).await?;
+        let made = node.prove_with_mode(&elf, stdin.clone(), SP1Context::default(), asked).await?;
         let seconds = start.elapsed().as_secs_f64();
-        node.verify(&key, &made.proof)?;
+        let mut wrap_seconds = None;
+        if mode == Mode::Wrap {
+            let start = Instant::now();
+            node.shrink_wrap(&made.proof).await?;
+            wrap_seconds = Some(start.elapsed().as_secs_f64());
+        }
+        if arguments.verify {
+            node.verify(&key, &made.proof)?;
+        }
         let report = json!({
             "peer": "sp1-gpu 6.10.0",
             "card": cuda_device_name()?,
             "shards": made.proof.try_as_core_ref().map(Vec::len),
             "startSeconds": start_seconds,
             "proveSeconds": seconds,
+            "wrapSeconds": wrap_seconds,
         });
         println!("{report}");
     }
