@@ -241,7 +241,7 @@ class StreamingIT {
       JavaSparkContext spark, BatchProgram elf, BatchProgram input, Path folder, Watcher lines) {
     Guest guest =
         new Guest(
-            Guest.File.of(at(elf.file())), List.of(Guest.File.of(at(input.file()))), null, 1000);
+            Guest.File.of(at(elf.file())), List.of(Guest.File.of(at(input.file()))), null, List.of(), 1000);
     return new ProgramRequest(guest, at(folder), SparkSettings.of(spark.getConf()))
         .run(new SparkScheduler(spark), lines);
   }

@@ -152,6 +152,11 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
   }
 
   @Override
+  public Optional<Chain> chain(List<Integer> backedDigest) {
+    return RiscvChain.of(machine.chain(), key, backedDigest);
+  }
+
+  @Override
   public Optional<List<Integer>> outputDigest(List<Integer> publicValues) {
     return machine.chain() == Machine.Chain.SP1_RISCV
         ? Optional.of(PublicField.OUTPUT_DIGEST.of(publicValues))

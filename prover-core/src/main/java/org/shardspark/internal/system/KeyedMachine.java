@@ -73,6 +73,15 @@ public interface KeyedMachine {
   /** New rules for one run, or none if its shards stand alone. */
   Optional<Chain> chain();
 
+  /**
+   * The same for a run whose guest may have verified other proofs. Its shards do not show that
+   * those hold, so the caller vouches for them: {@code backedDigest} is the field elements of their
+   * digest, as a compressed proof of the run has it. Zeros stand for no proofs.
+   */
+  default Optional<Chain> chain(List<Integer> backedDigest) {
+    return chain();
+  }
+
   /** The bytes of the digest of a run's output, if the public values of its last shard have one. */
   Optional<List<Integer>> outputDigest(List<Integer> publicValues);
 }

@@ -12,6 +12,7 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "loaded", value = Answer.Loaded.class),
   @JsonSubTypes.Type(name = "file", value = Answer.File.class),
   @JsonSubTypes.Type(name = "ready", value = Answer.Ready.class),
+  @JsonSubTypes.Type(name = "given", value = Answer.Given.class),
   @JsonSubTypes.Type(name = "printed", value = Answer.Printed.class),
   @JsonSubTypes.Type(name = "running", value = Answer.Running.class),
   @JsonSubTypes.Type(name = "shard", value = Answer.Shard.class),
@@ -32,6 +33,9 @@ sealed interface Answer {
 
   /** The digests of those files. */
   record Ready(String machine, String key, String preprocessed) implements Last {}
+
+  /** With a proof that the guest is given. These are an execution's first answers. */
+  record Given(String name, List<Integer> digestAfter) implements Answer {}
 
   /** A piece of the guest's log, which the bridge has bounded and made printable. */
   record Printed(String text) implements Answer {}

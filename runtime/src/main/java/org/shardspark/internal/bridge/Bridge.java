@@ -36,6 +36,15 @@ public final class Bridge implements Resource {
 
   /** Hears of a run as it goes. The guest waits for it. */
   public interface Listener {
+    /**
+     * The next proof that the guest is given, as the bincode of an {@code SP1RecursionProof}, with
+     * the guest's deferred digest once it has claimed that.
+     */
+    default void given(String name, List<Integer> digestAfter, InputStream proof, long bytes) {}
+
+    /** Comes after the last of those, and before all else. */
+    default void began() {}
+
     /** A piece of the guest's log. */
     void printed(String text);
 
@@ -90,17 +99,31 @@ public final class Bridge implements Resource {
     send(new Request.Input(input.shownName()), input);
   }
 
+  /** The same, once for each compressed proof that the guest verifies. */
+  public void addProof(GuestFile proof) {
+    send(new Request.Proof(proof.shownName()), proof);
+  }
+
   /** Runs the program to its end. The listener does not hear of the first {@code skip} shards. */
   public Halt execute(Invocation how, long skip, Listener listener) {
     send(
         new Request.Execute(
-            how.elfName(), how.stdinFormat(), how.maxCycles(), how.maxShards(), skip),
+            how.elfName(),
+            how.stdinFormat(),
+            how.maxCycles(),
+            how.maxShards(),
+            how.allowsProofs(),
+            skip),
         new byte[0]);
+    Answer answer = receive();
+    for (; answer instanceof Answer.Given proof; answer = receive()) {
+      listener.given(proof.name(), proof.digestAfter(), frames.body(), frames.unread());
+    }
+    listener.began();
     Map<String, Integer> counts = new HashMap<>();
     long shards = 0;
     long cells = 0;
-    while (true) {
-      Answer answer = receive();
+    for (; ; answer = receive()) {
       if (answer instanceof Answer.Printed piece) {
         listener.printed(piece.text());
       } else if (answer instanceof Answer.Running) {

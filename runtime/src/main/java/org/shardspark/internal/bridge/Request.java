@@ -19,10 +19,19 @@ sealed interface Request {
   @JsonTypeName("input")
   record Input(String name) implements Request {}
 
+  /** The same, with the SDK's file of a compressed proof that the guest verifies. */
+  @JsonTypeName("proof")
+  record Proof(String name) implements Request {}
+
   /** The first {@code skip} shards come without their checkpoints. */
   @JsonTypeName("execute")
   record Execute(
-      String elfName, @Nullable String stdinFormat, long maxCycles, int maxShards, long skip)
+      String elfName,
+      @Nullable String stdinFormat,
+      long maxCycles,
+      int maxShards,
+      boolean allowsProofs,
+      long skip)
       implements Request {}
 
   /** With a checkpoint. */

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.Halt;
+import org.shardspark.internal.bridge.Invocation;
 import org.shardspark.internal.bridge.ProgramFiles;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Setup;
@@ -31,10 +32,12 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
     Listener listener = new Listener(log);
     try (Bridge bridge = Bridge.start(key, guest.elf().inPlace())) {
       guest.stdin().forEach(input -> bridge.addInput(input.inPlace()));
+      guest.proofs().forEach(proof -> bridge.addProof(proof.inPlace()));
+      Invocation how = guest.invocation(settings.maxShards(), /* allowsProofs= */ true);
       long start = System.nanoTime();
       Halt halt;
       try {
-        halt = bridge.execute(guest.invocation(settings.maxShards()), Bridge.ALL_SHARDS, listener);
+        halt = bridge.execute(how, Bridge.ALL_SHARDS, listener);
       } finally {
         listener.log.sendAll();
       }

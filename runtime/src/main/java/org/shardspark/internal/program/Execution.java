@@ -2,6 +2,8 @@ package org.shardspark.internal.program;
 
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -47,6 +49,7 @@ final class Execution implements Bridge.Listener {
   private final String id = UUID.randomUUID().toString().substring(0, 8);
   private final GuestLog log =
       new GuestLog((first, lines) -> tell(new Report.Printed(first, lines)));
+  private final List<DeferredProof> proofs = new ArrayList<>();
   private final long reserve;
   private final CompletableFuture<Boolean> waitsOrEnded = new CompletableFuture<>();
   private long shards;
@@ -74,6 +77,23 @@ final class Execution implements Bridge.Listener {
   }
 
   @Override
+  public void given(String name, List<Integer> digestAfter, InputStream proof, long bytes) {
+    if (reportsProofs()) {
+      requireRoom(bytes);
+      String file = "deferred-%d-%s.bin".formatted(proofs.size(), id);
+      proofs.add(new DeferredProof(name, digestAfter, WorkFile.write(work, file, proof)));
+      tellOfFile(new Report.Alive(), file);
+    }
+  }
+
+  @Override
+  public void began() {
+    if (reportsProofs()) {
+      tell(new Report.Deferred(proofs));
+    }
+  }
+
+  @Override
   public void printed(String text) {
     log.add(text);
   }
@@ -90,13 +110,7 @@ final class Execution implements Bridge.Listener {
     awaitMoreThan(shards);
     requireRoom(bytes);
     Checkpoint written = Checkpoint.write(work, new ShardName(kind, index), id, checkpoint);
-    try {
-      tell(new Report.Cut(written));
-    } catch (RuntimeException e) {
-      // On an object store, it may have appeared after the driver has cleared the folder.
-      work.delete(written.file());
-      throw e;
-    }
+    tellOfFile(new Report.Cut(written), written.file());
     shards++;
   }
 
@@ -134,8 +148,16 @@ final class Execution implements Bridge.Listener {
       for (int i = 0; i < order.stdinNames().size(); i++) {
         bridge.addInput(new GuestFile(work, Guest.stdinFile(i), order.stdinNames().get(i)));
       }
+      for (int i = 0; i < order.proofNames().size(); i++) {
+        bridge.addProof(new GuestFile(work, Guest.proofFile(i), order.proofNames().get(i)));
+      }
       return bridge.execute(order.how(), order.skip(), this);
     }
+  }
+
+  /** A driver that has a shard has the proofs too, and one that skips all wants no file. */
+  private boolean reportsProofs() {
+    return order.skip() == 0;
   }
 
   private void awaitMoreThan(long count) {
@@ -152,6 +174,16 @@ final class Execution implements Bridge.Listener {
       throw new HostException(
           "The checkpoints and proofs would fill the storage of %s, which has %s left. Make room or give another --out; if the program may never halt, lower --max-cycles."
               .formatted(work.parent().parent(), Words.bytes(free)));
+    }
+  }
+
+  private void tellOfFile(Report.Event event, String file) {
+    try {
+      tell(event);
+    } catch (RuntimeException e) {
+      // On an object store, it may have appeared after the driver has cleared the folder.
+      work.delete(file);
+      throw e;
     }
   }
 

@@ -24,10 +24,15 @@ import org.shardspark.internal.system.ProofSystem;
  * A program and its input, as the user has named them to the driver.
  *
  * @param stdinFormat as the bridge names it, or null if the user has stated none
+ * @param proofs the compressed proofs that it verifies, in that order
  */
-public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, long maxCycles) {
+public record Guest(
+    File elf, List<File> stdin, @Nullable String stdinFormat, List<File> proofs, long maxCycles) {
   /** Twice the longest run that SP1's users report. */
   public static final long DEFAULT_MAX_CYCLES = 250_000_000_000L;
+
+  /** As in the bridge, which holds them all in its memory. */
+  public static final int MAX_PROOFS = 1024;
 
   private static final byte[] ELF_32 = {0x7f, 'E', 'L', 'F', 1};
 
@@ -70,13 +75,14 @@ public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, lo
 
   /** Names all that the proofs depend on. Proof folders store it, so its form is fixed. */
   public String digest(int shardCells) {
-    return DigestUtils.sha256Hex(
+    String run =
         String.join(
             " ",
             elf.digest(),
-            stdin.stream().map(File::digest).collect(Collectors.joining(",")),
+            digestsOf(stdin),
             stdin.isEmpty() ? "" : Objects.requireNonNullElse(stdinFormat, "auto"),
-            Integer.toString(shardCells)));
+            Integer.toString(shardCells));
+    return DigestUtils.sha256Hex(proofs.isEmpty() ? run : run + " " + digestsOf(proofs));
   }
 
   /** Puts into a run's private folder what its executors read there. */
@@ -85,6 +91,9 @@ public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, lo
     for (int i = 0; i < stdin.size(); i++) {
       stdin.get(i).copyTo(work, stdinFile(i));
     }
+    for (int i = 0; i < proofs.size(); i++) {
+      proofs.get(i).copyTo(work, proofFile(i));
+    }
   }
 
   /** Only execution needs the input. */
@@ -92,10 +101,19 @@ public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, lo
     for (int i = 0; i < stdin.size(); i++) {
       work.delete(stdinFile(i));
     }
+    for (int i = 0; i < proofs.size(); i++) {
+      work.delete(proofFile(i));
+    }
   }
 
-  public Invocation invocation(int maxShards) {
-    return new Invocation(elf.toString(), stdinFormat, maxCycles, maxShards);
+  public Invocation invocation(int maxShards, boolean allowsProofs) {
+    return new Invocation(elf.toString(), stdinFormat, maxCycles, maxShards, allowsProofs);
+  }
+
+  /** Runs it on an executor, from the files that {@link #copyTo} has left. */
+  public StartExecution execution(
+      ShippedProgram program, Invocation how, long skip, String mailbox) {
+    return new StartExecution(program, namesOf(stdin), namesOf(proofs), how, skip, mailbox);
   }
 
   /**
@@ -124,5 +142,17 @@ public record Guest(File elf, List<File> stdin, @Nullable String stdinFormat, lo
 
   static String stdinFile(int index) {
     return "stdin-" + index;
+  }
+
+  static String proofFile(int index) {
+    return "given-proof-" + index;
+  }
+
+  private static List<String> namesOf(List<File> files) {
+    return files.stream().map(File::toString).toList();
+  }
+
+  private static String digestsOf(List<File> files) {
+    return files.stream().map(File::digest).collect(Collectors.joining(","));
   }
 }

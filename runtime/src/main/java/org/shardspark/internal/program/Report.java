@@ -20,6 +20,7 @@ public record Report(String sender, Event event) {
     @JsonSubTypes.Type(Began.class),
     @JsonSubTypes.Type(Alive.class),
     @JsonSubTypes.Type(Printed.class),
+    @JsonSubTypes.Type(Deferred.class),
     @JsonSubTypes.Type(Cut.class),
     @JsonSubTypes.Type(Halted.class),
     @JsonSubTypes.Type(Failed.class)
@@ -33,6 +34,12 @@ public record Report(String sender, Event event) {
 
   /** As {@link GuestLog.Reader} takes them. */
   public record Printed(long first, List<String> lines) implements Event {}
+
+  /**
+   * The proofs that the guest is given, in the order in which it must claim them. It comes before
+   * the first {@link Cut}, even if there are none, unless the execution skips shards.
+   */
+  public record Deferred(List<DeferredProof> proofs) implements Event {}
 
   public record Cut(Checkpoint checkpoint) implements Event {}
 

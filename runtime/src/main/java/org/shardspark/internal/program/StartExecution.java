@@ -12,11 +12,17 @@ import org.shardspark.internal.work.Worker;
  * proved, so one that kept its slot could keep them from ever starting.
  *
  * @param stdinNames what messages call the input's files
+ * @param proofNames the same for the files of the proofs that the guest verifies
  * @param skip how many shards have been handed over before, or {@link Bridge#ALL_SHARDS}
  * @param mailbox takes its {@link Report}s
  */
 public record StartExecution(
-    ShippedProgram program, List<String> stdinNames, Invocation how, long skip, String mailbox)
+    ShippedProgram program,
+    List<String> stdinNames,
+    List<String> proofNames,
+    Invocation how,
+    long skip,
+    String mailbox)
     implements Work<Boolean> {
   @Override
   public String name() {

@@ -44,10 +44,14 @@ final class Pass implements Resource {
   private volatile long allowed;
   private @Nullable Attempt current;
   private boolean needed;
+  private boolean hasProofs;
   private long skip;
   private int failures;
 
-  /** {@code listener} hears of the log, the checkpoints, and the halt or the guest's failure. */
+  /**
+   * {@code listener} hears of the log, the guest's proofs once, the checkpoints, and the halt or
+   * the guest's failure.
+   */
   Pass(
       Graph graph,
       Scheduler scheduler,
@@ -126,6 +130,12 @@ final class Pass implements Resource {
       from.executor = began.executor();
     } else if (event instanceof Report.Failed failed && failed.worthRetrying()) {
       retry(String.valueOf(from.executor), failed.failure().message());
+    } else if (event instanceof Report.Deferred) {
+      // An attempt that follows one without shards reports them again.
+      if (!hasProofs) {
+        hasProofs = true;
+        listener.accept(event);
+      }
     } else {
       if (event instanceof Report.Cut) {
         skip++;

@@ -124,9 +124,8 @@ final class ProgramRun implements Resource {
   }
 
   private StartExecution execution(long skip, String mailbox) {
-    List<String> names = guest.stdin().stream().map(Guest.File::toString).toList();
-    return new StartExecution(
-        program, names, guest.invocation(settings.maxShards()), skip, mailbox);
+    return guest.execution(
+        program, guest.invocation(settings.maxShards(), /* allowsProofs= */ false), skip, mailbox);
   }
 
   private void setUp(SetupDigests digests) {

@@ -40,12 +40,28 @@ class GuestTest {
         .doesNotHaveDuplicates();
   }
 
+  @Test
+  void itsDigestTellsProofsApart() throws IOException {
+    Guest.File elf = file("program");
+    List<Guest.File> both = List.of(file("a"), file("b"));
+
+    assertThat(
+            List.of(
+                new Guest(elf, List.of(), null, List.of(), 1),
+                new Guest(elf, both, null, List.of(), 1),
+                new Guest(elf, List.of(), null, both, 1),
+                new Guest(elf, List.of(), null, List.of(both.get(1), both.get(0)), 1),
+                new Guest(elf, both.subList(0, 1), null, both.subList(1, 2), 1)))
+        .map(guest -> guest.digest(CELLS))
+        .doesNotHaveDuplicates();
+  }
+
   private String digest(@Nullable String format, String... buffers) throws IOException {
     Guest.File[] stdin = new Guest.File[buffers.length];
     for (int i = 0; i < stdin.length; i++) {
       stdin[i] = file(buffers[i]);
     }
-    return new Guest(file("program"), List.of(stdin), format, 1).digest(CELLS);
+    return new Guest(file("program"), List.of(stdin), format, List.of(), 1).digest(CELLS);
   }
 
   private Guest.File file(String contents) throws IOException {

@@ -30,6 +30,13 @@ final class GuestOptions {
   private @Nullable String stdinFormat;
 
   @Option(
+      names = "--proof",
+      paramLabel = "FILE",
+      description =
+          "A compressed proof that the program verifies. Repeat it for each, in the program's order.")
+  private List<String> proofs = new ArrayList<>();
+
+  @Option(
       names = "--max-cycles",
       paramLabel = "N",
       description =
@@ -37,7 +44,11 @@ final class GuestOptions {
   private @Nullable Long maxCycles;
 
   boolean areGiven() {
-    return elf != null || !stdin.isEmpty() || stdinFormat != null || maxCycles != null;
+    return elf != null
+        || !stdin.isEmpty()
+        || stdinFormat != null
+        || !proofs.isEmpty()
+        || maxCycles != null;
   }
 
   Guest read(ConfOptions conf) {
@@ -53,10 +64,16 @@ final class GuestOptions {
     if (maxCycles != null && maxCycles < 1) {
       throw new BadInputException("--max-cycles is 1 or more.");
     }
+    if (proofs.size() > Guest.MAX_PROOFS) {
+      throw new BadInputException(
+          "A program may verify %d proofs, and --proof names %d. Aggregate them in several runs, and then aggregate those runs' proofs."
+              .formatted(Guest.MAX_PROOFS, proofs.size()));
+    }
     return new Guest(
         Guest.File.of(conf.folder(elf)),
         stdin.stream().map(conf::folder).map(Guest.File::of).toList(),
         stdinFormat,
+        proofs.stream().map(conf::folder).map(Guest.File::of).toList(),
         Objects.requireNonNullElse(maxCycles, Guest.DEFAULT_MAX_CYCLES));
   }
 }

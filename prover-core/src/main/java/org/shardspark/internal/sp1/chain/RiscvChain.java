@@ -69,6 +69,7 @@ public final class RiscvChain implements Chain {
   private static final List<Integer> HALT_PC = List.of(1, 0, 0);
 
   private final VerifyingKey key;
+  private final List<Integer> backedDigest;
 
   /** The public values of the latest shard; at first, what the key hands on to shard 0. */
   private List<Integer> latest = new ArrayList<>(Collections.nCopies(COUNT, 0));
@@ -79,14 +80,21 @@ public final class RiscvChain implements Chain {
 
   /** None for a machine whose shards stand alone. */
   public static Optional<Chain> of(Machine.Chain chain, VerifyingKey key) {
+    return of(chain, key, DEFERRED_DIGEST.zero());
+  }
+
+  /** For a run whose deferred proofs a compressed proof backs, given their digest. */
+  public static Optional<Chain> of(
+      Machine.Chain chain, VerifyingKey key, List<Integer> backedDigest) {
     return switch (chain) {
       case NONE -> Optional.empty();
-      case SP1_RISCV -> Optional.of(new RiscvChain(key));
+      case SP1_RISCV -> Optional.of(new RiscvChain(key, backedDigest));
     };
   }
 
-  private RiscvChain(VerifyingKey key) {
+  private RiscvChain(VerifyingKey key, List<Integer> backedDigest) {
     this.key = key;
+    this.backedDigest = List.copyOf(backedDigest);
     this.globalSum = GlobalSum.of(key.initialSum());
     Collections.copy(LAST_TIMESTAMP.of(latest), FIRST_TIMESTAMP);
     Collections.copy(NEXT_PC.of(latest), key.startPc());
@@ -132,9 +140,11 @@ public final class RiscvChain implements Chain {
         "the program never called COMMIT_DEFERRED_PROOFS");
     // Only recursion can discharge the proofs that a guest claims to have been given.
     Chain.requireAtEnd(
-        isZero(DEFERRED_DIGEST),
+        DEFERRED_DIGEST.of(latest).equals(backedDigest),
         lastShard,
-        "the program relies on proofs that nobody has verified");
+        backedDigest.equals(DEFERRED_DIGEST.zero())
+            ? "the program relies on proofs that nobody has verified"
+            : "the program has not claimed just the proofs that were verified for it");
     Chain.requireAtEnd(
         globalSum.isZero(),
         lastShard,

@@ -147,6 +147,20 @@ class ChainVerifierTest {
   }
 
   @Test
+  void aRunMayClaimJustTheProofsThatAreBacked() {
+    List<Integer> backed = Collections.nCopies(8, 5);
+    assertThatThrownBy(() -> verifyBacked(backed))
+        .hasMessageContaining("has not claimed just the proofs that were verified");
+
+    set(1, 5, PublicField.DEFERRED_DIGEST);
+    set(2, 5, PublicField.PREVIOUS_DEFERRED_DIGEST, PublicField.DEFERRED_DIGEST);
+
+    verifyBacked(backed);
+    assertThatThrownBy(() -> verifyBacked(List.of(5, 5, 5, 5, 5, 5, 5, 6)))
+        .hasMessageContaining("has not claimed just the proofs that were verified");
+  }
+
+  @Test
   void aSumThatMeetsAnExceptionOfTheCurveIsRejected() {
     List<Integer> start = new ArrayList<>(GlobalSum.START.x().coefficients());
     start.addAll(GlobalSum.START.y().coefficients());
@@ -206,6 +220,12 @@ class ChainVerifierTest {
     return assertThatThrownBy(() -> verify(Machine.Chain.SP1_RISCV, key, run))
         .isInstanceOf(InvalidException.class)
         .message();
+  }
+
+  private void verifyBacked(List<Integer> digest) {
+    ChainVerifier verifier = new ChainVerifier(RiscvChain.of(Machine.Chain.SP1_RISCV, key, digest));
+    run.forEach(verifier::add);
+    verifier.finish();
   }
 
   private static void verify(Machine.Chain chain, VerifyingKey key, List<List<Integer>> shards) {

@@ -1,0 +1,28 @@
+package org.shardspark.internal.program;
+
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.List;
+import org.shardspark.internal.storage.HadoopFolder;
+
+/**
+ * A compressed proof that a guest is given, in the run's folder. The bridge has decoded it, but
+ * nobody has verified it yet.
+ *
+ * @param shownName what messages call it
+ * @param digestAfter the field elements of the guest's deferred digest once it has claimed this one
+ */
+public record DeferredProof(String shownName, List<Integer> digestAfter, WorkFile contents)
+    implements Serializable {
+  private static final List<Integer> FIRST_DIGEST = Collections.nCopies(8, 0);
+
+  /** The deferred digest of a guest that has claimed just these, which may be none. */
+  public static List<Integer> digestOf(List<DeferredProof> proofs) {
+    return proofs.isEmpty() ? FIRST_DIGEST : proofs.get(proofs.size() - 1).digestAfter();
+  }
+
+  /** The bincode of SP1's {@code SP1RecursionProof}. */
+  public byte[] read(HadoopFolder work) {
+    return contents.read(work);
+  }
+}
