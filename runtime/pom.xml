@@ -24,7 +24,7 @@
       <artifactId>gpu-kernels</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Spark ships the next four, at these versions. -->
+    <!-- Spark ships the next three, at these versions. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
@@ -35,12 +35,6 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
       <version>${hadoop.version}</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>commons-codec</groupId>
-      <artifactId>commons-codec</artifactId>
-      <version>1.17.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

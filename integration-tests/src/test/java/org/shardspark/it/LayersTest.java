@@ -241,8 +241,9 @@ class LayersTest {
     noClasses()
         .that(in("prover-core", "gpu-kernels", "grumpkin"))
         .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("org.apache..")
+        .dependOnClassesThat(
+            resideInAnyPackage("org.apache..")
+                .and(not(resideInAnyPackage("org.apache.commons.codec.."))))
         .check(PRODUCT);
   }
 

@@ -66,6 +66,13 @@ public final class BinaryReader {
     return Digest.read(elements(Digest.LENGTH), 0);
   }
 
+  public byte[] bytes(int length) {
+    expecting(length);
+    byte[] bytes = new byte[length];
+    buffer.get(bytes);
+    return bytes;
+  }
+
   public String text(int length) {
     ByteBuffer bytes = expecting(length).slice(buffer.position(), length);
     buffer.position(buffer.position() + length);
@@ -86,8 +93,12 @@ public final class BinaryReader {
     return List.copyOf(items);
   }
 
+  public boolean hasMore() {
+    return buffer.hasRemaining();
+  }
+
   public void finish() {
-    require(!buffer.hasRemaining(), "it has spare bytes after its last field");
+    require(!hasMore(), "it has spare bytes after its last field");
   }
 
   private ByteBuffer expecting(long bytes) {

@@ -3,7 +3,6 @@ package org.shardspark.internal.sp1;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 
-import java.math.BigInteger;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +16,7 @@ import org.shardspark.internal.format.TracePacker;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.ownair.OwnRules;
+import org.shardspark.internal.sp1.compressed.KeyDigests;
 import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.format.TraceRules;
 import org.shardspark.internal.sp1.machine.Machine;
@@ -31,7 +31,6 @@ record Sp1KeyRules(Machine machine, String machineDigest, VerifyingKey key) impl
   static final String ZKVM_NAME = "SP1 6.10.0 RISC-V";
   static final String ZKVM_DIGEST =
       "b4f7a4432e3b96d0793090e15911243ead06315af667d205eeae78c2bcf17946";
-  private static final int BITS_PER_WORD = 31;
 
   /** With no chain, the initial sum only enters the transcript. There it binds the machine. */
   static VerifyingKey ownKey(String machineDigest, Digest commitment) {
@@ -44,26 +43,11 @@ record Sp1KeyRules(Machine machine, String machineDigest, VerifyingKey key) impl
         0);
   }
 
-  /** SP1's {@code bytes32}: the key's hash as a number, whose first word is the highest. */
   @Override
   public Optional<String> programKey() {
-    if (!machineDigest.equals(ZKVM_DIGEST)) {
-      return Optional.empty();
-    }
-    int[] words =
-        Stream.of(
-                key.preprocessedCommitment().words(),
-                key.startPc(),
-                key.initialSum(),
-                List.of(key.untrustedPrograms()))
-            .flatMap(List::stream)
-            .mapToInt(Integer::intValue)
-            .toArray();
-    BigInteger number = BigInteger.ZERO;
-    for (int word : Poseidon2.of(KOALA_BEAR).hash(words).words()) {
-      number = number.shiftLeft(BITS_PER_WORD).add(BigInteger.valueOf(word));
-    }
-    return Optional.of("0x%064x".formatted(number));
+    return machineDigest.equals(ZKVM_DIGEST)
+        ? Optional.of(KeyDigests.programKey(KeyDigests.of(key)))
+        : Optional.empty();
   }
 
   /** The program key hashes the whole key, and the key's commitment hashes the tables' heights. */

@@ -1,5 +1,6 @@
 package org.shardspark.internal.audit;
 
+import org.shardspark.internal.hash.OutputHasher;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,7 @@ final class FactsAudit {
     }
     Optional<byte[]> output = said.output().map(HexFormat.of()::parseHex);
     if (output.isPresent()
-        && !(committed.isPresent() && OutputAudit.hashesTo(committed.get(), output.get()))) {
+        && !(committed.isPresent() && OutputHasher.hashesTo(committed.get(), output.get()))) {
       throw untrue(folder, "an output that the program did not commit to");
     }
   }

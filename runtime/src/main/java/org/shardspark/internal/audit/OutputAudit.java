@@ -1,19 +1,15 @@
 package org.shardspark.internal.audit;
 
-import java.io.ByteArrayInputStream;
+import org.shardspark.internal.hash.OutputHasher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.Blake3;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.IOUtils;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Setup;
@@ -24,7 +20,6 @@ import org.shardspark.internal.system.KeyedMachine;
 
 /** Holds a folder's copy of a guest's output to the digest that the guest committed. */
 public final class OutputAudit {
-  private static final int DIGEST_BYTES = 32;
   private static final HexFormat HEX = HexFormat.of();
 
   /** The first bytes of an output, and how many it has. */
@@ -95,35 +90,19 @@ public final class OutputAudit {
     }
   }
 
-  static boolean hashesTo(List<Integer> digest, byte[] output) {
-    try {
-      return readIfHashesTo(digest, new ByteArrayInputStream(output), 0).isPresent();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** SP1's guests commit to SHA-256 or to BLAKE3. */
   private static Optional<Output> readIfHashesTo(
       List<Integer> digest, InputStream in, int keptBytes) throws IOException {
-    MessageDigest sha256 = DigestUtils.getSha256Digest();
-    Blake3 blake3 = Blake3.initHash();
+    OutputHasher hasher = new OutputHasher();
     ByteArrayOutputStream start = new ByteArrayOutputStream();
     long bytes = 0;
     byte[] piece = IOUtils.byteArray();
     for (int length = in.read(piece); length >= 0; length = in.read(piece)) {
-      sha256.update(piece, 0, length);
-      blake3.update(piece, 0, length);
+      hasher.update(piece, length);
       start.write(piece, 0, Math.min(length, keptBytes - start.size()));
       bytes += length;
     }
-    boolean matches =
-        digest.equals(unsigned(sha256.digest()))
-            || digest.equals(unsigned(blake3.doFinalize(DIGEST_BYTES)));
-    return matches ? Optional.of(new Output(start.toByteArray(), bytes)) : Optional.empty();
-  }
-
-  private static List<Integer> unsigned(byte[] digest) {
-    return IntStream.range(0, digest.length).mapToObj(i -> Byte.toUnsignedInt(digest[i])).toList();
+    return hasher.finishesAs(digest)
+        ? Optional.of(new Output(start.toByteArray(), bytes))
+        : Optional.empty();
   }
 }

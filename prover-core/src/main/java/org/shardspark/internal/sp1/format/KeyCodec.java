@@ -16,7 +16,7 @@ import org.shardspark.internal.sp1.machine.VerifyingKey;
 public final class KeyCodec {
   public static final int PC_LIMBS = 3;
   public static final int POINT_ELEMENTS = 14;
-  private static final int BYTES = (PC_LIMBS + POINT_ELEMENTS + Digest.LENGTH + 1) * Integer.BYTES;
+  public static final int BYTES = (PC_LIMBS + POINT_ELEMENTS + Digest.LENGTH + 1) * Integer.BYTES;
 
   private KeyCodec() {}
 
@@ -43,7 +43,10 @@ public final class KeyCodec {
 
   public static VerifyingKey decode(byte[] bytes) {
     MalformedException.require(bytes.length == BYTES, "a key has " + BYTES + " bytes");
-    BinaryReader in = new BinaryReader(KOALA_BEAR, bytes);
+    return read(new BinaryReader(KOALA_BEAR, bytes));
+  }
+
+  public static VerifyingKey read(BinaryReader in) {
     return new VerifyingKey(
         in.list(PC_LIMBS, in::element),
         in.list(POINT_ELEMENTS, in::element),

@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1.format;
 
+import java.util.zip.GZIPInputStream;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -27,6 +28,13 @@ public final class MachineJson {
 
   public static Machine read(InputStream input, String listedDigest) throws IOException {
     Machine machine = MachineFile.read(input, listedDigest, MachineJson::readMachine);
+    MachineRules.check(machine);
+    return machine;
+  }
+
+  /** For a file of the jar's own, which no index lists. */
+  public static Machine read(InputStream input) throws IOException {
+    Machine machine = JsonReader.read(new GZIPInputStream(input), MachineJson::readMachine);
     MachineRules.check(machine);
     return machine;
   }

@@ -32,13 +32,19 @@ final class ProofDecoder {
 
   private final BinaryReader in;
 
-  private ProofDecoder(byte[] bytes) {
-    this.in = new BinaryReader(KOALA_BEAR, bytes);
+  private ProofDecoder(BinaryReader in) {
+    this.in = in;
   }
 
   static ShardProof decode(byte[] bytes) {
+    BinaryReader in = new BinaryReader(KOALA_BEAR, bytes);
+    ShardProof proof = read(in);
+    in.finish();
+    return proof;
+  }
 
-    return new ProofDecoder(bytes).shard();
+  static ShardProof read(BinaryReader in) {
+    return new ProofDecoder(in).shard();
   }
 
   private ShardProof shard() {
@@ -48,7 +54,6 @@ final class ProofDecoder {
     SumcheckProof sumcheck = sumcheck();
     List<ZerocheckChip> chips = list(this::zerocheckChip);
     JaggedProof jagged = jagged();
-    in.finish();
     require(
         chips.stream().allMatch(chip -> chip.heightBits() - 1 == jagged.maxLogRows()),
         "a height has the wrong number of bits");

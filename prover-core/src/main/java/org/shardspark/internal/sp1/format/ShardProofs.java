@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1.format;
 
+import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.ProofCodec;
 import org.shardspark.internal.sp1.proof.ShardProof;
 
@@ -10,4 +11,9 @@ public final class ShardProofs {
       new ProofCodec<>(16 << 20, ProofEncoder::encode, ProofDecoder::decode);
 
   private ShardProofs() {}
+
+  /** Reads one that lies among other fields. */
+  public static ShardProof read(BinaryReader in) {
+    return ProofDecoder.read(in);
+  }
 }

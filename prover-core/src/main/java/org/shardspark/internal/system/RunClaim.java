@@ -1,0 +1,33 @@
+package org.shardspark.internal.system;
+
+import org.shardspark.internal.hash.OutputHasher;
+import org.shardspark.internal.failure.InvalidException;
+import java.util.List;
+/**
+ * What a compressed proof or a wrap proof says of a run. The checks throw {@link InvalidException}.
+ *
+ * @param programKey SP1's {@code vk.bytes32()}, in lower case
+ * @param outputDigest a byte in each element
+ */
+public record RunClaim(String programKey, List<Integer> outputDigest, int exitCode) {
+  public void requireSuccess() {
+    if (exitCode != 0) {
+      throw new InvalidException(
+          "The proof is of a run that failed, with exit code %s.".formatted(exitCode));
+    }
+  }
+
+  public void requireProgram(String trustedKey) {
+    if (!programKey.equalsIgnoreCase(trustedKey)) {
+      throw new InvalidException(
+          "The proof is of another program: its program key is %s, and the trusted one is %s."
+              .formatted(programKey, trustedKey));
+    }
+  }
+
+  public void requireOutput(byte[] output) {
+    if (!OutputHasher.hashesTo(outputDigest, output)) {
+      throw new InvalidException("The output is not the one that the program committed.");
+    }
+  }
+}
