@@ -17,6 +17,9 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "running", value = Answer.Running.class),
   @JsonSubTypes.Type(name = "shard", value = Answer.Shard.class),
   @JsonSubTypes.Type(name = "halted", value = Answer.Halted.class),
+  @JsonSubTypes.Type(name = "circuits", value = Answer.Circuits.class),
+  @JsonSubTypes.Type(name = "snark", value = Answer.Snark.class),
+  @JsonSubTypes.Type(name = "verdict", value = Answer.Verdict.class),
   @JsonSubTypes.Type(name = "trace", value = Answer.Trace.class),
   @JsonSubTypes.Type(name = "failure", value = Answer.Failed.class)
 })
@@ -49,6 +52,14 @@ sealed interface Answer {
   /** With the output. {@code kinds} are those of the shards, in the verifier's order. */
   record Halted(long cycles, Map<String, Long> calls, List<String> kinds, boolean hasOutput)
       implements Last {}
+
+  /** Of their verifying key. */
+  record Circuits(String digest, boolean published) implements Last {}
+
+  /** With the SDK's file. */
+  record Snark() implements Last {}
+
+  record Verdict(boolean accepted) implements Last {}
 
   /** With a trace file. */
   record Trace(String headerDigest) implements Last {}

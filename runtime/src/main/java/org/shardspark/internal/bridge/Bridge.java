@@ -22,7 +22,7 @@ import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**
- * A long-lived bridge that has loaded one program. It does one request at a time. A failure that it
+ * A long-lived bridge, with at most one program. It does one request at a time. A failure that it
  * reports leaves it ready for the next, and any other does not.
  */
 public final class Bridge implements Resource {
@@ -67,12 +67,23 @@ public final class Bridge implements Resource {
     this.frames = new Frames(Channels.newInputStream(process), Channels.newOutputStream(process));
   }
 
-  public static Bridge start(BridgeKey key, GuestFile elf) {
+  /** For the requests that need no program. */
+  public static Bridge start(BridgeKey key) {
     Bridge bridge = new Bridge(key);
     try {
       if (bridge.expect(Answer.Hello.class).protocol() != PROTOCOL) {
         throw bridge.process.ofAnotherRelease();
       }
+      return bridge;
+    } catch (RuntimeException e) {
+      bridge.close();
+      throw e;
+    }
+  }
+
+  public static Bridge start(BridgeKey key, GuestFile elf) {
+    Bridge bridge = start(key);
+    try {
       bridge.send(new Request.Load(elf.shownName()), elf);
       Answer unused = bridge.expect(Answer.Loaded.class);
       return bridge;
@@ -179,7 +190,7 @@ public final class Bridge implements Resource {
     process.end();
   }
 
-  private void send(Request request, byte[] body) {
+  void send(Request request, byte[] body) {
     inRequest = true;
     try {
       frames.send(request, new ByteArrayInputStream(body), body.length);
@@ -211,7 +222,7 @@ public final class Bridge implements Resource {
     return answer;
   }
 
-  private byte[] wholeBody() {
+  byte[] wholeBody() {
     return read(frames.body()::readAllBytes);
   }
 
@@ -225,7 +236,7 @@ public final class Bridge implements Resource {
     }
   }
 
-  private <A extends Answer> A expect(Class<A> type) {
+  <A extends Answer> A expect(Class<A> type) {
     return as(type, receive());
   }
 

@@ -34,6 +34,20 @@ sealed interface Request {
       long skip)
       implements Request {}
 
+  /** Whether gnark can prove with the files in a folder of the bridge's machine. */
+  @JsonTypeName("circuits")
+  record CheckCircuits(String system, String folder) implements Request {}
+
+  /** With a wrap proof and its run's output. */
+  @JsonTypeName("snark")
+  record ProveSnark(CheckCircuits circuits, String wrapName, int wrapBytes, int outputBytes)
+      implements Request {}
+
+  /** With those, and then one of the SDK's files. */
+  @JsonTypeName("judge")
+  record JudgeSnark(CheckCircuits circuits, String wrapName, int wrapBytes, int outputBytes)
+      implements Request {}
+
   /** With a checkpoint. */
   @JsonTypeName("expand")
   record Expand(String elfName) implements Request {}

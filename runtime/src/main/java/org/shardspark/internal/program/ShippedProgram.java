@@ -2,7 +2,6 @@ package org.shardspark.internal.program;
 
 import java.io.Serializable;
 import java.net.URI;
-import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.shardspark.internal.bridge.Bridge;
@@ -36,8 +35,7 @@ public record ShippedProgram(
   }
 
   BridgeKey key(Worker worker) {
-    Path file = Path.of(bridge).isAbsolute() ? Path.of(bridge) : worker.shipped(bridge);
-    return BridgeKey.of(file, system, elfDigest, worker.settings());
+    return new ShippedBridge(system, bridge).key(worker, elfDigest);
   }
 
   /** Lends a process on each call, at once, even after the worker's attempt has ended. */

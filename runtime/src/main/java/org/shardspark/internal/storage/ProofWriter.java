@@ -3,6 +3,7 @@ package org.shardspark.internal.storage;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.shardspark.internal.failure.BadInputException;
 
@@ -23,6 +24,14 @@ public record ProofWriter(URI folder, String batchDigest, RunId run) implements 
     HadoopFolder files = HadoopFolder.at(folder, hadoop);
     secure(files);
     new Publisher(files).publish(name, bytes);
+  }
+
+  /** For a proof that is random: leaves a file of up to {@code limit} bytes that will do too. */
+  public void publish(
+      String name, byte[] bytes, int limit, Predicate<byte[]> willDo, Configuration hadoop) {
+    HadoopFolder files = HadoopFolder.at(folder, hadoop);
+    secure(files);
+    new Publisher(files).publish(name, bytes, limit, willDo);
   }
 
   /** The writer joins the claim first, so the folder is not free even if the run now gives up. */

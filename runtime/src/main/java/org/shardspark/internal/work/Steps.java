@@ -22,6 +22,16 @@ public record Steps(
     return watchdog.step(name, work);
   }
 
+  /** A timed step that may take {@code limits} times as long as any other. */
+  public <T> T slow(String name, int limits, Supplier<T> work) {
+    return timed(
+        name,
+        () -> {
+          watchdog.begin(name, limits);
+          return work.get();
+        });
+  }
+
   public void run(String name, Runnable work) {
     Runnable unused =
         untimed(

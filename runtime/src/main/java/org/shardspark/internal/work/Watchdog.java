@@ -23,7 +23,11 @@ public final class Watchdog {
   /** Spark does not interrupt the tasks of a job that is cancelled. It only flags them. */
   private static final Duration POLL = Duration.ofMillis(200);
 
-  private record Step(String name, long startNanos) {}
+  private record Step(String name, long startNanos, Duration limit) {
+    boolean isLate() {
+      return limit.minusNanos(System.nanoTime() - startNanos).isNegative();
+    }
+  }
 
   private final Duration limit;
   private volatile @Nullable Step current;
@@ -44,7 +48,11 @@ public final class Watchdog {
 
   /** Starts the clock anew, for a long step that has got further. */
   public void begin(String name) {
-    current = new Step(name, System.nanoTime());
+    begin(name, 1);
+  }
+
+  void begin(String name, int limits) {
+    current = new Step(name, System.nanoTime(), limit.multipliedBy(limits));
   }
 
   /**
@@ -56,7 +64,7 @@ public final class Watchdog {
     Thread worker = new DaemonThreads("shardspark-task").newThread(result);
     worker.start();
     try {
-      Optional<String> late = awaitEndOrDeadline(worker, killed);
+      Optional<Step> late = awaitEndOrDeadline(worker, killed);
       if (late.isEmpty()) {
         return Waits.result(result);
       }
@@ -64,7 +72,7 @@ public final class Watchdog {
       worker.join(GRACE.toMillis());
       throw new DeviceException(
           "The step '%s' has not ended in %d s. If it is only slow, raise %s."
-              .formatted(late.get(), limit.toSeconds(), Settings.STEP_TIMEOUT),
+              .formatted(late.get().name(), late.get().limit().toSeconds(), Settings.STEP_TIMEOUT),
           worker.isAlive(),
           null);
     } catch (InterruptedException e) {
@@ -86,12 +94,12 @@ public final class Watchdog {
   }
 
   /** Returns the step that is late, if one is. */
-  private Optional<String> awaitEndOrDeadline(Thread worker, BooleanSupplier killed)
+  private Optional<Step> awaitEndOrDeadline(Thread worker, BooleanSupplier killed)
       throws InterruptedException {
     while (worker.isAlive()) {
       Step step = current;
-      if (step != null && System.nanoTime() - step.startNanos() > limit.toNanos()) {
-        return Optional.of(step.name());
+      if (step != null && step.isLate()) {
+        return Optional.of(step);
       }
       if (killed.getAsBoolean()) {
         throw new InterruptedException();
