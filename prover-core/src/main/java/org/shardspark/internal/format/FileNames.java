@@ -14,8 +14,16 @@ public final class FileNames {
   public static final String KEY = "verifying.key";
   public static final String TRACE_SUFFIX = ".trace";
   public static final String PREPROCESSED = "preprocessed" + TRACE_SUFFIX;
+  public static final String COMPRESSED = "compressed.bin";
+  public static final String WRAP = "wrap.bin";
+  public static final String PROOF = "proof.bin";
 
   private FileNames() {}
+
+  /** The proof of the whole run in a mode, such as {@code groth16}. */
+  public static String ofMode(String mode) {
+    return mode + ".bin";
+  }
 
   public static String trace(int shard) {
     return String.format(Locale.ROOT, "shard-%05d", shard) + TRACE_SUFFIX;
