@@ -1,23 +1,7 @@
-// Merkle trees and grinding. A tree is a heap: the root is node 1, and node i has children 2i,
-// 2i+1.
+// Merkle trees and grinding with the field's own Poseidon2, and the openings of any tree.
 #include "poseidon2.cuh"
 #include "sums.cuh"
-
-constexpr u32 HASH_THREADS = 128;
-
-// A matrix whose leaves are runs of rows, each read row after row.
-struct Leaves {
-  const Fp* cells;
-  u32 log_height;
-  u32 width;
-  u32 log_rows_per_leaf;
-
-  DEVICE u32 log_count() const { return log_height - log_rows_per_leaf; }
-  DEVICE u32 length() const { return width << log_rows_per_leaf; }
-  DEVICE const Fp* cell(u32 leaf, u32 row, u32 column) const {
-    return cells + (size_t(column) << log_height) + (leaf << log_rows_per_leaf) + row;
-  }
-};
+#include "tree.cuh"
 
 DEVICE Digest digest_of(const State& s) {
   return {{s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]}};
@@ -85,24 +69,18 @@ KERNEL __launch_bounds__(HASH_THREADS) hash_cosets(Leaves leaves, Digest* tree) 
   }
 }
 
-// Fills `levels` levels, from the one of `count` nodes up. A block climbs its own subtree, so
-// 2^(levels - 1) is at most the block's size.
 KERNEL __launch_bounds__(HASH_THREADS) hash_levels(Digest* tree, u32 count, u32 levels) {
-  for (u32 level = 0; level < levels; level++) {
-    u32 share = min(count, blockDim.x) >> level;
-    if (threadIdx.x < share) {
-      u32 node = (count >> level) + blockIdx.x * share + threadIdx.x;
-      auto children = Run<Fp, WIDTH>::load(tree[2 * node].at);
-      permute(children.at);
-      tree[node] = digest_of(children.at);
-    }
-    __syncthreads();
-  }
+  climb(count, levels, [&](u32 node) {
+    auto children = Run<Fp, WIDTH>::load(tree[2 * node].at);
+    permute(children.at);
+    tree[node] = digest_of(children.at);
+  });
 }
 
-// One block for each query: writes its leaf and then its path, as canonical words.
+// One block for each query: writes its leaf and then its path, as canonical words. The nodes
+// that merkle_bn254.cu leaves are plain words already.
 KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32 cosets,
-                   u32* openings) {
+                   u32 plain_nodes, u32* openings) {
   u32 leaf = queries[blockIdx.x], path_words = RATE * leaves.log_count();
   u32* opening = openings + size_t(blockIdx.x) * (leaves.length() + path_words);
   for (u32 i = threadIdx.x; i < leaves.length(); i += blockDim.x) {
@@ -114,7 +92,8 @@ KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32 co
   }
   for (u32 i = threadIdx.x; i < path_words; i += blockDim.x) {
     u32 sibling = (((1u << leaves.log_count()) + leaf) >> (i / RATE)) ^ 1;
-    opening[leaves.length() + i] = tree[sibling][i % RATE].canonical();
+    Fp word = tree[sibling][i % RATE];
+    opening[leaves.length() + i] = plain_nodes ? word.bits : word.canonical();
   }
 }
 

@@ -121,7 +121,7 @@ DEVICE Base square_root(const Base& square, Base unit) {
 KERNEL __launch_bounds__(THREADS) hash_to_curve(Poseidon poseidon, Limbs domain, Limbs unit,
                                                 u64 first, u64 count, Affine* points) {
   if (thread_index() >= count) return;
-  Halves<u32> index = unpack(first + thread_index());
+  Halves<u32> index = halves_of(first + thread_index());
   Affine point = {};
   // Half of all values are an x. The limit is for a hash that does not mix.
   for (u32 attempt = 0; point.is_infinity() && attempt < 256; attempt++) {

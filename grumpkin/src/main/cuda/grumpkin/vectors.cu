@@ -71,7 +71,7 @@ KERNEL generate_scalars(u64 seed, u64 first, u64 count, Limbs* scalars) {
   do {
 #pragma unroll
     for (int k = 0; k < LIMBS / 2; k++) {
-      Halves<u32> word = unpack(seeded_word(seed, 4 * attempt + k));
+      Halves<u32> word = halves_of(seeded_word(seed, 4 * attempt + k));
       scalar[2 * k] = word.low, scalar[2 * k + 1] = word.high;
     }
     scalar[LIMBS - 1] &= ~0u >> 2;

@@ -1,5 +1,5 @@
 // Applies each primitive of carry.cuh in each mode, for CarryChainTest.
-#include "grumpkin/carry.cuh"
+#include "carry.cuh"
 #include "grumpkin/launch.cuh"
 
 struct Case {
@@ -64,4 +64,4 @@ PRIMITIVE(multiply_add_low, CarryFlag, multiply_add_low<CARRY>(a, b, c))
 PRIMITIVE(multiply_add_high, CarryFlag, multiply_add_high<CARRY>(a, b, c))
 PRIMITIVE(multiply_add_wide, CarryFlag, multiply_add_wide<CARRY>(a, b, Halves<Word>{c, d}))
 PRIMITIVE(pack, CarryFlag, pack({u32(a), u32(b)}))
-PRIMITIVE(unpack, CarryFlag, unpack(a))
+PRIMITIVE(unpack, CarryFlag, halves_of(a))

@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Engine;
 import org.shardspark.internal.grumpkin.FieldBytes;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.StandardPoseidon;

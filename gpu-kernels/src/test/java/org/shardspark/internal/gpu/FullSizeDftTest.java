@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.hash.Poseidon2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
@@ -37,6 +38,7 @@ class FullSizeDftTest {
   @CsvSource({
     "KOALA_BEAR, 21, 192, 2",
     "KOALA_BEAR, 21, 130, 3",
+    "KOALA_BEAR, 18, 9, 3",
     "BABY_BEAR, 24, 3, 1",
     "BABY_BEAR, 24, 2, 2"
   })
@@ -61,7 +63,7 @@ class FullSizeDftTest {
       opened =
           workspace
               .merkle()
-              .openLeaves(workspace.merkle().hashTree(codeword, 0), codeword, rows)
+              .openLeaves(workspace.merkle().hashTree(Poseidon2.of(field), codeword, 0), codeword, rows)
               .leaves();
     }
 

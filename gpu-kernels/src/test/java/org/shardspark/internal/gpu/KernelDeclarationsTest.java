@@ -1,5 +1,8 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.hash.Bn254Poseidon2;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.field.wide.Modulus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -34,6 +37,7 @@ class KernelDeclarationsTest {
                 "Ext",
                 "Run<Fp, 4>",
                 "Digest",
+                "Limbs",
                 "Instruction",
                 "check_lookups::Slot",
                 "row_interpreter::RowStep")
@@ -44,6 +48,12 @@ class KernelDeclarationsTest {
                 BigInteger.valueOf(field.p()).modInverse(BigInteger.ONE.shiftLeft(32)).longValue())
             .constant("WIDTH", Poseidon2.WIDTH)
             .constant("RATE", Poseidon2.RATE)
+            .constant("LIMBS", Digest.LENGTH)
+            .constant("merkle_bn254::LANES", Bn254Poseidon2.WIDTH)
+            .constant("merkle_bn254::FULL_ROUNDS", Bn254Poseidon2.FULL_ROUNDS)
+            .constant("merkle_bn254::PARTIAL_ROUNDS", Bn254Poseidon2.PARTIAL_ROUNDS)
+            .constant("2 * merkle_bn254::DIGITS", Bn254Poseidon2.INSTANCE.rate())
+            .unshared("ALONE", "IN", "OUT", "THROUGH", "R", "R_SQUARED", "RECIPROCAL", "NEGATED_INVERSE")
             .constant("assist::STATES", Transitions.STATES)
             .constant("assist::START", Transitions.START)
             .constant("assist::ACCEPT", Transitions.ACCEPT)
@@ -67,6 +77,10 @@ class KernelDeclarationsTest {
       if (!Set.of("DEGREE", "WIDTH").contains(constant.getName())) {
         declared.constant("global_chip::" + constant.getName(), constant.getInt(null));
       }
+    }
+    for (int limb = 0; limb < Digest.LENGTH; limb++) {
+      int word = Modulus.BN254.prime.shiftRight(limb * Integer.SIZE).intValue();
+      declared.constant("Bn254Modulus::VALUE[" + limb + "]", Integer.toUnsignedLong(word));
     }
     for (Opcode opcode : Opcode.values()) {
       declared.constant(opcode.name(), opcode.ordinal());

@@ -1,5 +1,6 @@
 package org.shardspark.internal.grumpkin;
 
+import org.shardspark.internal.field.wide.Modulus;
 import java.math.BigInteger;
 
 /** Grumpkin: y² = x³ − 17, of prime order. */
@@ -7,8 +8,7 @@ public final class Curve {
   /** Both moduli have this many bits. */
   public static final int BITS = 254;
 
-  public static final BigInteger BASE_MODULUS =
-      new BigInteger("30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001", 16);
+  public static final BigInteger BASE_MODULUS = Modulus.BN254.prime;
 
   /** The order of the group. */
   public static final BigInteger SCALAR_MODULUS =

@@ -1,5 +1,7 @@
 package org.shardspark.internal.grumpkin;
 
+import org.shardspark.internal.field.wide.Form;
+
 import java.math.BigInteger;
 import java.util.OptionalLong;
 import org.shardspark.internal.backend.device.Resource;

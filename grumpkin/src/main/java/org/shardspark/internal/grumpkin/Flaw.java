@@ -1,5 +1,7 @@
 package org.shardspark.internal.grumpkin;
 
+import org.shardspark.internal.field.wide.Form;
+
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -1,5 +1,7 @@
 package org.shardspark.internal.grumpkin;
 
+import org.shardspark.internal.field.wide.Form;
+
 import java.util.Comparator;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;

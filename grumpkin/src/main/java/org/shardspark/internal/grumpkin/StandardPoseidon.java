@@ -1,5 +1,6 @@
 package org.shardspark.internal.grumpkin;
 
+import org.shardspark.internal.hash.Grain;
 import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 
 import java.math.BigInteger;
@@ -17,6 +18,11 @@ import java.util.stream.Stream;
  */
 public final class StandardPoseidon {
   private static final int HALF_FULL_ROUNDS = 4;
+
+  /** As in the script that made ICICLE's tables, which draws one bit more than the modulus has. */
+  private static final int GRAIN_BITS = 255;
+
+  private static final int GRAIN_SBOX_CODE = 1;
   private static final Map<Integer, PoseidonConstants> BY_ARITY = new ConcurrentHashMap<>();
 
   private final int width;
@@ -80,10 +86,10 @@ public final class StandardPoseidon {
   }
 
   private List<List<BigInteger>> plainConstants() {
-    Grain grain = new Grain(width, 2 * HALF_FULL_ROUNDS, partialRounds);
+    Grain grain = new Grain(Curve.SCALAR_MODULUS, GRAIN_SBOX_CODE, GRAIN_BITS, width, 2 * HALF_FULL_ROUNDS, partialRounds);
     List<List<BigInteger>> rounds = new ArrayList<>();
     for (int round = 0; round < 2 * HALF_FULL_ROUNDS + partialRounds; round++) {
-      rounds.add(new ArrayList<>(Stream.generate(grain::nextScalar).limit(width).toList()));
+      rounds.add(new ArrayList<>(Stream.generate(grain::next).limit(width).toList()));
     }
     return rounds;
   }

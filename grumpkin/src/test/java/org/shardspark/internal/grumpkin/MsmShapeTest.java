@@ -1,8 +1,10 @@
 package org.shardspark.internal.grumpkin;
 
+import org.shardspark.internal.field.wide.Form;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
-import static org.shardspark.internal.grumpkin.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
 
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

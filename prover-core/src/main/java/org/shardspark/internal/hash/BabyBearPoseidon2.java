@@ -56,7 +56,7 @@ public final class BabyBearPoseidon2 extends Poseidon2 {
   private final long[] scaledDiagonal = new long[WIDTH];
 
   private BabyBearPoseidon2() {
-    super(FULL_CONSTANTS, PARTIAL_CONSTANTS);
+    super(BABY_BEAR, FULL_CONSTANTS, PARTIAL_CONSTANTS);
     Arrays.setAll(scaledFullConstants, i -> scaled(fullRoundConstant(i / WIDTH, i % WIDTH)));
     Arrays.setAll(scaledPartialConstants, round -> scaled(partialRoundConstant(round)));
     Arrays.setAll(scaledDiagonal, lane -> scaled(diagonal(lane)));

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Eight field elements: the output of {@link Poseidon2}. */
+/** The output of a {@link Hashing}: eight field elements, or the words of one of 256 bits. */
 public final class Digest implements Serializable {
   public static final int LENGTH = 8;
   private static final long serialVersionUID = 1;
@@ -30,6 +30,10 @@ public final class Digest implements Serializable {
 
   public List<Integer> words() {
     return Arrays.stream(words).boxed().toList();
+  }
+
+  public int[] toArray() {
+    return words.clone();
   }
 
   public void write(int[] target, int offset) {

@@ -53,7 +53,7 @@ public final class KoalaBearPoseidon2 extends Poseidon2 {
   private final int[] scaledPartialConstants = new int[partialRounds()];
 
   private KoalaBearPoseidon2() {
-    super(FULL_CONSTANTS, PARTIAL_CONSTANTS);
+    super(KOALA_BEAR, FULL_CONSTANTS, PARTIAL_CONSTANTS);
     for (int i = 0; i < FULL_ROUNDS * WIDTH; i++) {
       scaledFullConstants[i / WIDTH][i % WIDTH] = scaled(fullRoundConstant(i / WIDTH, i % WIDTH));
     }

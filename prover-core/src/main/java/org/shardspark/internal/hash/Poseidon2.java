@@ -4,8 +4,9 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import org.shardspark.internal.field.Field;
 
-/** A Poseidon2 permutation of width 16, with the sponge and the compression over it. */
-public abstract sealed class Poseidon2 permits KoalaBearPoseidon2, BabyBearPoseidon2 {
+/** A Poseidon2 permutation of width 16 over the proof's own field, with an element in each word. */
+public abstract sealed class Poseidon2 extends Hashing
+    permits KoalaBearPoseidon2, BabyBearPoseidon2 {
   public static final int WIDTH = 16;
   public static final int RATE = 8;
   public static final int FULL_ROUNDS = 8;
@@ -14,7 +15,8 @@ public abstract sealed class Poseidon2 permits KoalaBearPoseidon2, BabyBearPosei
   private final int[] partialConstants;
 
   /** The constants are hexadecimal words, round after round. */
-  Poseidon2(String fullConstants, String partialConstants) {
+  Poseidon2(Field field, String fullConstants, String partialConstants) {
+    super(field, WIDTH, RATE);
     this.fullConstants = words(fullConstants);
     this.partialConstants = words(partialConstants);
   }
@@ -22,9 +24,6 @@ public abstract sealed class Poseidon2 permits KoalaBearPoseidon2, BabyBearPosei
   public static Poseidon2 of(Field field) {
     return field == Field.KOALA_BEAR ? KoalaBearPoseidon2.INSTANCE : BabyBearPoseidon2.INSTANCE;
   }
-
-  /** The state is canonical. */
-  public abstract void permute(int[] state);
 
   public final int fullRoundConstant(int round, int lane) {
     return fullConstants[round * WIDTH + lane];
@@ -38,22 +37,19 @@ public abstract sealed class Poseidon2 permits KoalaBearPoseidon2, BabyBearPosei
     return partialConstants[round];
   }
 
-  /** Blocks overwrite the first lanes. There is no padding, so callers fix the length. */
-  public final Digest hash(int... values) {
-    int[] state = new int[WIDTH];
-    for (int start = 0; start < values.length; start += RATE) {
-      System.arraycopy(values, start, state, 0, Math.min(RATE, values.length - start));
-      permute(state);
-    }
-    return Digest.read(state, 0);
+  @Override
+  public final void absorb(int[] state, int place, int value) {
+    state[place] = value;
   }
 
-  public final Digest compress(Digest left, Digest right) {
-    int[] state = new int[WIDTH];
-    left.write(state, 0);
-    right.write(state, Digest.LENGTH);
-    permute(state);
-    return Digest.read(state, 0);
+  @Override
+  public final int sample(int[] state, int index) {
+    return state[index];
+  }
+
+  @Override
+  public final int[] elements(Digest digest) {
+    return digest.toArray();
   }
 
   /**

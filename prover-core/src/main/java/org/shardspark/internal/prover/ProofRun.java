@@ -12,12 +12,13 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.RoundSums;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.field.Field;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.sumcheck.Summand;
 import org.shardspark.internal.transcript.Challenger;
 
 /** What the stages of one proof share. P is the system's parameters. */
 public final class ProofRun<P> {
+  public final Hashing hashing;
   public final Workspace workspace;
   public final P parameters;
   public final Challenger challenger;
@@ -25,10 +26,11 @@ public final class ProofRun<P> {
   private final Iterator<Integer> witnesses;
   private final Map<Stage, Duration> times = new EnumMap<>(Stage.class);
 
-  public ProofRun(Field field, Workspace workspace, P parameters, ProofOptions options) {
+  public ProofRun(Hashing hashing, Workspace workspace, P parameters, ProofOptions options) {
+    this.hashing = hashing;
     this.workspace = workspace;
     this.parameters = parameters;
-    this.challenger = new Challenger(field, options.listener());
+    this.challenger = new Challenger(hashing, options.listener());
 
     this.witnesses = options.witnesses().iterator();
   }

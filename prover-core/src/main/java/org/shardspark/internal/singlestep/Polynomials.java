@@ -11,6 +11,7 @@ import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.TracePacker;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.prover.Sizes;
 
 /** Columns of canonical coefficients, lowest first, whose height is a power of two. */
@@ -24,7 +25,10 @@ public record Polynomials(Field field, List<int[]> columns, int logBlowup) imple
 
   public Digest commit(Backend backend) {
     try (Workspace workspace = open(backend)) {
-      return workspace.merkle().hashTree(dft(workspace, 1, Order.BIT_REVERSED), 0).root();
+      return workspace
+          .merkle()
+          .hashTree(Poseidon2.of(field), dft(workspace, 1, Order.BIT_REVERSED), 0)
+          .root();
     }
   }
 

@@ -5,18 +5,20 @@ import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.merkle.MerkleOperations;
 import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** A member hashes and opens only its own rows of a {@link SplitCodeword}. */
 record SplitMerkle(Workspace own, Reducer reducer) implements MerkleOperations {
   @Override
-  public MerkleTree hashTree(Matrix matrix, int logRowsPerLeaf) {
+  public MerkleTree hashTree(Hashing hashing, Matrix matrix, int logRowsPerLeaf) {
     return matrix instanceof SplitCodeword split
         ? new SplitTree(
-            own.merkle().hashTree(split.part(), logRowsPerLeaf),
+            hashing,
+            own.merkle().hashTree(hashing, split.part(), logRowsPerLeaf),
             split.logHeight() - logRowsPerLeaf,
             reducer)
-        : own.merkle().hashTree(matrix, logRowsPerLeaf);
+        : own.merkle().hashTree(hashing, matrix, logRowsPerLeaf);
   }
 
   @Override

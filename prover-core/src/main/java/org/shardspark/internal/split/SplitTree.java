@@ -1,7 +1,5 @@
 package org.shardspark.internal.split;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -10,7 +8,7 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.hash.Hashing;
 
 /** The tree over a {@link SplitCodeword}: a subtree for each member, and the levels above them. */
 final class SplitTree implements MerkleTree {
@@ -22,21 +20,19 @@ final class SplitTree implements MerkleTree {
   /** A heap: the root is node 1, and the members' roots are the upper half. */
   private final Digest[] top;
 
-  SplitTree(MerkleTree subtree, int logLeaves, Reducer reducer) {
+  SplitTree(Hashing hashing, MerkleTree subtree, int logLeaves, Reducer reducer) {
     int members = reducer.share().count();
     this.subtree = subtree;
     this.logLeaves = logLeaves;
     this.logSubtreeLeaves = logLeaves - reducer.share().logCount();
     this.reducer = reducer;
     this.top = new Digest[2 * members];
-    int[] root = new int[Digest.LENGTH];
-    subtree.root().write(root, 0);
-    List<int[]> roots = reducer.gather(root);
+    List<int[]> roots = reducer.gather(subtree.root().toArray());
     for (int node = top.length - 1; node > 0; node--) {
       top[node] =
           node >= members
               ? Digest.read(roots.get(node - members), 0)
-              : Poseidon2.of(KOALA_BEAR).compress(top[2 * node], top[2 * node + 1]);
+              : hashing.compress(top[2 * node], top[2 * node + 1]);
     }
   }
 

@@ -5,10 +5,11 @@ import java.util.List;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Point;
 
-/** The Fiat-Shamir transcript: a duplex sponge over {@link Poseidon2}. */
+/** The Fiat-Shamir transcript: a duplex sponge over a {@link Hashing}. */
 public final class Challenger {
   /** Sees every word that enters or leaves, so that two transcripts can be compared. */
   @FunctionalInterface
@@ -16,30 +17,40 @@ public final class Challenger {
     void word(boolean sampled, int value);
   }
 
-  private final int[] state = new int[Poseidon2.WIDTH];
-  private final Field field;
+  private final Hashing hashing;
+  private final int[] state;
   private final Listener listener;
 
   /** Observed words that have overwritten the first lanes since the last permutation. */
   private int queued;
 
-  /** Lanes not yet sampled since the last permutation. */
+  /** Elements not yet sampled since the last permutation. */
   private int available;
 
+  /** With the field's own {@link Poseidon2}. */
   public Challenger(Field field) {
-    this(field, (sampled, value) -> {});
+    this(Poseidon2.of(field));
   }
 
-  public Challenger(Field field, Listener listener) {
-    this.field = field;
+  public Challenger(Hashing hashing) {
+    this(hashing, (sampled, value) -> {});
+  }
+
+  public Challenger(Hashing hashing, Listener listener) {
+    this.hashing = hashing;
+    this.state = hashing.zeroState();
     this.listener = listener;
+  }
+
+  public Hashing hashing() {
+    return hashing;
   }
 
   public void observe(int value) {
     listener.word(false, value);
     available = 0;
-    state[queued++] = value;
-    if (queued == Poseidon2.RATE) {
+    hashing.absorb(state, queued++, value);
+    if (queued == hashing.rate()) {
       duplex();
     }
   }
@@ -51,8 +62,8 @@ public final class Challenger {
   }
 
   public void observe(Digest digest) {
-    for (int i = 0; i < Digest.LENGTH; i++) {
-      observe(digest.word(i));
+    for (int element : hashing.elements(digest)) {
+      observe(element);
     }
   }
 
@@ -69,13 +80,13 @@ public final class Challenger {
     if (available == 0) {
       duplex();
     }
-    int value = state[--available];
+    int value = hashing.sample(state, --available);
     listener.word(true, value);
     return value;
   }
 
   public Ext sample() {
-    return new Ext(field, sampleBase(), sampleBase(), sampleBase(), sampleBase());
+    return new Ext(hashing.field(), sampleBase(), sampleBase(), sampleBase(), sampleBase());
   }
 
   public Point samplePoint(int dimension) {
@@ -83,7 +94,7 @@ public final class Challenger {
     for (int i = 0; i < dimension; i++) {
       coordinates.add(sample());
     }
-    return new Point(field, coordinates);
+    return new Point(hashing.field(), coordinates);
   }
 
   public int sampleBits(int bits) {
@@ -98,12 +109,12 @@ public final class Challenger {
 
   /** What a search for the witness that {@link #checkWitness} accepts next needs to know. */
   public GrindingPuzzle puzzle(int bits) {
-    return new GrindingPuzzle(field, state.clone(), queued, bits);
+    return new GrindingPuzzle(hashing, state.clone(), queued, bits);
   }
 
   private void duplex() {
-    Poseidon2.of(field).permute(state);
+    hashing.permute(state);
     queued = 0;
-    available = Poseidon2.RATE;
+    available = Hashing.SAMPLES;
   }
 }

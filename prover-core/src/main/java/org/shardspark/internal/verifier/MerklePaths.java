@@ -4,19 +4,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.hash.Hashing;
 
 /** Follows paths in one tree. They meet near the root, so shared nodes are hashed once. */
 public final class MerklePaths {
   private record Children(Digest left, Digest right) {}
 
-  private final Poseidon2 hasher;
+  private final Hashing hashing;
   private final Map<Children, Digest> parents = new HashMap<>();
 
-  private MerklePaths(Field field) {
-    this.hasher = Poseidon2.of(field);
+  private MerklePaths(Hashing hashing) {
+    this.hashing = hashing;
   }
 
   /**
@@ -24,8 +23,8 @@ public final class MerklePaths {
    * the leaf's sibling up.
    */
   public static boolean leadTo(
-      Field field, Digest root, int[] indices, List<Digest> leaves, List<int[]> paths) {
-    MerklePaths tree = new MerklePaths(field);
+      Hashing hashing, Digest root, int[] indices, List<Digest> leaves, List<int[]> paths) {
+    MerklePaths tree = new MerklePaths(hashing);
     return IntStream.range(0, indices.length)
         .allMatch(
             query -> tree.root(leaves.get(query), indices[query], paths.get(query)).equals(root));
@@ -38,7 +37,7 @@ public final class MerklePaths {
       node =
           parents.computeIfAbsent(
               (index >> level & 1) == 0 ? new Children(node, sibling) : new Children(sibling, node),
-              children -> hasher.compress(children.left(), children.right()));
+              children -> hashing.compress(children.left(), children.right()));
     }
     return node;
   }

@@ -66,7 +66,8 @@ class ChallengerTest {
     List<String> words = new ArrayList<>();
     Challenger challenger =
         new Challenger(
-            KOALA_BEAR, (sampled, value) -> words.add((sampled ? "out " : "in ") + value));
+            Poseidon2.of(KOALA_BEAR),
+            (sampled, value) -> words.add((sampled ? "out " : "in ") + value));
 
     challenger.observeWithLength(List.of(new Ext(KOALA_BEAR, 5, 6, 7, 8)));
     int sample = challenger.sampleBase();

@@ -1,5 +1,6 @@
 package org.shardspark.internal.bench;
 
+import org.shardspark.internal.hash.Poseidon2;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.nio.LongBuffer;
@@ -43,7 +44,7 @@ record CommitCases(double dftMillis, double merkleMillis) {
       double merkle =
           repetition.medianMillis(
               () -> {
-                try (MerkleTree tree = workspace.merkle().hashTree(codeword, 0)) {
+                try (MerkleTree tree = workspace.merkle().hashTree(Poseidon2.of(KOALA_BEAR), codeword, 0)) {
                   tree.root();
                 }
               });

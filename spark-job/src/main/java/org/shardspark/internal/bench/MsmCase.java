@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.FieldBytes;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.KnownSum;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;

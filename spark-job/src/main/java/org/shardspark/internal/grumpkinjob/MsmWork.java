@@ -9,7 +9,7 @@ import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Engine;
 import org.shardspark.internal.grumpkin.Flaw;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.Point;

@@ -8,7 +8,7 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Engine;
 import org.shardspark.internal.grumpkin.Flaw;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.storage.HadoopFile;
 

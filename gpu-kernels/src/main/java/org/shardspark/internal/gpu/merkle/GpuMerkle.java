@@ -1,5 +1,7 @@
 package org.shardspark.internal.gpu.merkle;
 
+import org.shardspark.internal.hash.Hashing;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.merkle.MerkleOperations;
 import org.shardspark.internal.backend.merkle.MerkleTree;
@@ -11,8 +13,8 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
 /** Trees and grinding on a card. */
 public record GpuMerkle(Gpu gpu) implements MerkleOperations {
   @Override
-  public MerkleTree hashTree(Matrix matrix, int logRowsPerLeaf) {
-    return new GpuTree(gpu, GpuMatrix.of(matrix), logRowsPerLeaf, false);
+  public MerkleTree hashTree(Hashing hashing, Matrix matrix, int logRowsPerLeaf) {
+    return new GpuTree(gpu, hashing, GpuMatrix.of(matrix), logRowsPerLeaf, false);
   }
 
   @Override
@@ -27,6 +29,6 @@ public record GpuMerkle(Gpu gpu) implements MerkleOperations {
 
   @Override
   public MerkleTree hashCosets(Matrix codeword, int logCoset) {
-    return new GpuTree(gpu, GpuMatrix.of(codeword), logCoset, true);
+    return new GpuTree(gpu, Poseidon2.of(gpu.field()), GpuMatrix.of(codeword), logCoset, true);
   }
 }

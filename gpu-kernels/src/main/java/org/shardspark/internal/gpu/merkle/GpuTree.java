@@ -1,5 +1,9 @@
 package org.shardspark.internal.gpu.merkle;
 
+import org.shardspark.internal.hash.Hashing;
+import static org.shardspark.internal.gpu.merkle.HashKernels.THREADS;
+import org.shardspark.internal.gpu.merkle.HashKernels.Leaves;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,20 +25,8 @@ import org.shardspark.internal.hash.Digest;
 
 /** A Merkle tree as a heap of digests: the root is node 1, and the leaves are the upper half. */
 final class GpuTree implements MerkleTree {
-  @Mirrors("merkle::HASH_THREADS")
-  static final int THREADS = 128;
-
-  private static final Kernel<HashLeaves> HASH_LEAVES =
-      new Kernel<>("merkle", "hash_leaves", HashLeaves.class);
-  private static final Kernel<HashLeaves> HASH_COSETS =
-      new Kernel<>("merkle", "hash_cosets", HashLeaves.class);
-  private static final Kernel<HashLevels> HASH_LEVELS =
-      new Kernel<>("merkle", "hash_levels", HashLevels.class);
   private static final Kernel<OpenLeaves> OPEN_LEAVES =
       new Kernel<>("merkle", "open_leaves", OpenLeaves.class);
-
-  @Mirrors("1 << merkle::LOG_COSET_ROWS")
-  private static final int COSET_ROWS_PER_BLOCK = 512;
 
   @Mirrors("sizeof(Digest)")
   private static final int DIGEST_BYTES = Digest.LENGTH * Integer.BYTES;
@@ -42,16 +34,11 @@ final class GpuTree implements MerkleTree {
   /** Climbing several levels in one launch idles most threads, so it waits for a narrow level. */
   private static final int LOG_NARROW_LEVEL = 15;
 
-  private record Leaves(Pointer cells, int logHeight, int width, int logRowsPerLeaf) {}
-
-  private record HashLeaves(Leaves leaves, Pointer tree) {}
-
-  private record HashLevels(Pointer tree, int count, int levels) {}
-
   private record OpenLeaves(
-      Leaves leaves, Pointer tree, Pointer queries, boolean cosets, Pointer openings) {}
+      Leaves leaves, Pointer tree, Pointer queries, boolean cosets, boolean plainNodes, Pointer openings) {}
 
   private final Gpu gpu;
+  private final HashKernels kernels;
   private final Buffer nodes;
   private final int logRowsPerLeaf;
   private final int logLeaves;
@@ -59,25 +46,23 @@ final class GpuTree implements MerkleTree {
   private @Nullable Digest root;
 
   /** With {@code cosets}, the tree is that of {@link MerkleOperations#hashCosets}. */
-  GpuTree(Gpu gpu, GpuMatrix matrix, int logRowsPerLeaf, boolean cosets) {
+  GpuTree(Gpu gpu, Hashing hashing, GpuMatrix matrix, int logRowsPerLeaf, boolean cosets) {
     this.cosets = cosets;
     this.gpu = gpu;
+    this.kernels = HashKernels.of(gpu, hashing);
     this.logRowsPerLeaf = logRowsPerLeaf;
     this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
     this.nodes = gpu.arena().allocateLasting((2L * DIGEST_BYTES) << logLeaves);
-    Grid grid =
-        cosets
-            ? Grid.covering(matrix.height(), COSET_ROWS_PER_BLOCK).withThreads(THREADS)
-            : Grid.covering(1 << logLeaves, THREADS);
-    hashLayer(0, cosets ? HASH_COSETS : HASH_LEAVES, grid, new HashLeaves(leaves(matrix), nodes));
+    if (cosets) {
+      hashLayer(0, () -> new FieldKernels(gpu).hashCosets(leaves(matrix), nodes));
+    } else {
+      hashLayer(0, () -> kernels.hashLeaves(Grid.covering(1 << logLeaves, THREADS), leaves(matrix), nodes));
+    }
     for (int logCount = logLeaves - 1; logCount >= 0; ) {
       int levels =
           logCount > LOG_NARROW_LEVEL ? 1 : 1 + Math.min(logCount, Bits.logCeiling(THREADS));
-      hashLayer(
-          logLeaves - logCount,
-          HASH_LEVELS,
-          Grid.covering(1 << logCount, THREADS),
-          new HashLevels(nodes, 1 << logCount, levels));
+      int count = 1 << logCount;
+      hashLayer(logLeaves - logCount, () -> kernels.hashLevels(Grid.covering(count, THREADS), nodes, count, levels));
       logCount -= levels;
     }
   }
@@ -85,7 +70,9 @@ final class GpuTree implements MerkleTree {
   @Override
   public Digest root() {
     if (root == null) {
-      root = Digest.read(gpu.readCells(nodes.address() + DIGEST_BYTES, Digest.LENGTH), 0);
+      long address = nodes.address() + DIGEST_BYTES;
+      int[] words = kernels.hasPlainNodes() ? gpu.queue().read(address, Digest.LENGTH) : gpu.readCells(address, Digest.LENGTH);
+      root = Digest.read(words, 0);
     }
     return root;
   }
@@ -100,7 +87,7 @@ final class GpuTree implements MerkleTree {
       reader.launch(
           OPEN_LEAVES,
           Grid.of(queries.length, Gpu.THREADS),
-          new OpenLeaves(leaves(matrix), nodes, indices, cosets, openings));
+          new OpenLeaves(leaves(matrix), nodes, indices, cosets, kernels.hasPlainNodes(), openings));
       words = reader.queue().read(openings.address(), queries.length * stride);
     }
     List<int[]> leaves = new ArrayList<>();
@@ -118,9 +105,9 @@ final class GpuTree implements MerkleTree {
     nodes.close();
   }
 
-  private <A extends Record> void hashLayer(int layer, Kernel<A> kernel, Grid grid, A parameters) {
+  private static void hashLayer(int layer, Runnable launch) {
     try {
-      gpu.launch(kernel, grid, parameters);
+      launch.run();
     } catch (DeviceException e) {
       throw e.in("Merkle layer " + layer);
     }

@@ -17,27 +17,18 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Tries witnesses in ascending batches, so that the least of a batch is the least of all. */
 final class Grinder {
-  private static final Kernel<Grind> GRIND = new Kernel<>("merkle", "grind", Grind.class);
   private static final int NONE = -1;
   private static final int MAX_LOG_BATCH = 22;
-
-  private record Grind(
-      @Length(Poseidon2.WIDTH) @Aligned(16) List<Fp> state,
-      int lane,
-      int bits,
-      int first,
-      Pointer least) {}
 
   private Grinder() {}
 
   static int leastWitness(Gpu gpu, GrindingPuzzle puzzle) {
     // Twice the expected number of tries holds a witness 86% of the time.
-    Grid grid = Grid.covering(1 << Math.min(puzzle.bits() + 1, MAX_LOG_BATCH), GpuTree.THREADS);
-    List<Fp> state =
-        Arrays.stream(puzzle.state()).mapToObj(lane -> Fp.of(gpu.field(), lane)).toList();
+    Grid grid = Grid.covering(1 << Math.min(puzzle.bits() + 1, MAX_LOG_BATCH), HashKernels.THREADS);
+    HashKernels kernels = HashKernels.of(gpu, puzzle.hashing());
     try (Buffer least = gpu.upload(new Words().u32(NONE))) {
-      for (int first = 0; first < gpu.field().p(); first += grid.blocksX() * GpuTree.THREADS) {
-        gpu.launch(GRIND, grid, new Grind(state, puzzle.lane(), puzzle.bits(), first, least));
+      for (int first = 0; first < gpu.field().p(); first += grid.blocksX() * HashKernels.THREADS) {
+        kernels.grind(grid, puzzle, first, least);
         int witness = gpu.queue().read(least.address(), 1)[0];
         if (witness != NONE) {
           return witness;

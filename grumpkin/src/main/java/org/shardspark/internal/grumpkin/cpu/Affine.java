@@ -1,11 +1,12 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import static org.shardspark.internal.grumpkin.cpu.Modulus.BASE;
+import org.shardspark.internal.field.wide.Residue;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import org.shardspark.internal.grumpkin.Curve;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 
 /** A register for an affine point. The group's order is odd, so only infinity has y = 0. */
 final class Affine {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.grumpkin.cpu;
 
+import org.shardspark.internal.field.wide.Modulus;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
@@ -11,7 +12,7 @@ import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Engine;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.PoseidonConstants;
@@ -102,7 +103,7 @@ public final class CpuEngine implements Engine {
 
   @Override
   public void convert(Element element, Form form, Memory from, Memory to) {
-    Modulus modulus = element == Element.SCALAR ? Modulus.SCALAR : Modulus.BASE;
+    Modulus modulus = element == Element.SCALAR ? Moduli.SCALAR : Moduli.BASE;
     vectors.convert(modulus, form, view(from), view(to));
   }
 

@@ -1,12 +1,13 @@
 package org.shardspark.internal.grumpkin.cpu;
 
+import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.Curve.BASE_MODULUS;
-import static org.shardspark.internal.grumpkin.cpu.Modulus.BASE;
-import static org.shardspark.internal.grumpkin.cpu.Modulus.SCALAR;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.PoseidonConstants;
 
 /** One thread's points of a domain. */

@@ -27,7 +27,7 @@ record Msm(MsmShape shape, ByteBuffer scalars, ByteBuffer bases, ByteBuffer resu
         }
         batch.put(first + msm, total);
       }
-      batch.drain((point, i) -> point.writeProjective(results, i, Modulus.BASE.one));
+      batch.drain((point, i) -> point.writeProjective(results, i, Moduli.BASE.one));
     }
   }
 

@@ -1,14 +1,15 @@
 package org.shardspark.internal.grumpkin.cpu;
 
+import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
-import static org.shardspark.internal.grumpkin.cpu.Modulus.BASE;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.shardspark.internal.grumpkin.Element;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.Seeded;
 

@@ -1,6 +1,7 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import static org.shardspark.internal.grumpkin.cpu.Modulus.SCALAR;
+import org.shardspark.internal.field.wide.Residue;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 
 import java.math.BigInteger;
 import java.util.List;

@@ -1,10 +1,11 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import static org.shardspark.internal.grumpkin.cpu.Modulus.SCALAR;
-import static org.shardspark.internal.grumpkin.cpu.Residue.WORDS;
+import org.shardspark.internal.field.wide.Residue;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
+import static org.shardspark.internal.field.wide.Residue.WORDS;
 
 import java.nio.ByteBuffer;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 
 /**
  * Some scalars in Booth's recoding. With c bits, a digit is its window, plus the bit below it, less

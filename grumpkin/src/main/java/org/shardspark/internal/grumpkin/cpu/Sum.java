@@ -1,6 +1,7 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import static org.shardspark.internal.grumpkin.cpu.Modulus.BASE;
+import org.shardspark.internal.field.wide.Residue;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
 import java.math.BigInteger;
 

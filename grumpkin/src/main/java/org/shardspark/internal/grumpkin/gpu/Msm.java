@@ -7,7 +7,7 @@ import org.shardspark.internal.cuda.Pointer;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 
 /**

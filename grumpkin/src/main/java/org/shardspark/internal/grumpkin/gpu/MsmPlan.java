@@ -4,7 +4,7 @@ import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.grumpkin.Element;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.MsmShape;
 
 /**

@@ -20,7 +20,7 @@ import org.shardspark.internal.cuda.Words;
 import org.shardspark.internal.grumpkin.Seeded;
 import org.shardspark.internal.grumpkin.testing.Elements;
 
-/** {@code grumpkin/carry.cuh} against BigInteger, in each mode and with the flag set and clear. */
+/** {@code carry.cuh} against BigInteger, in each mode and with the flag set and clear. */
 class CarryChainTest extends CurveKernelFixture {
   private static final int RESULT_BYTES = 3 * Long.BYTES;
 

@@ -6,8 +6,8 @@ import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.grumpkin.Form.CANONICAL;
-import static org.shardspark.internal.grumpkin.Form.MONTGOMERY;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;

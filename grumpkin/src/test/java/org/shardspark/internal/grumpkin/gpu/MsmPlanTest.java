@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.grumpkin.Form.CANONICAL;
-import static org.shardspark.internal.grumpkin.Form.MONTGOMERY;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.util.List;
 import java.util.Random;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.grumpkin.Curve;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.MsmShape;
 
 class MsmPlanTest {

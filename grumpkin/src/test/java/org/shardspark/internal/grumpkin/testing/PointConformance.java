@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.internal.grumpkin.Curve.BASE_MODULUS;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
-import static org.shardspark.internal.grumpkin.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.Point;

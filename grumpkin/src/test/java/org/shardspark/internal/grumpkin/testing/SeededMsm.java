@@ -6,7 +6,7 @@ import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.grumpkin.Form.MONTGOMERY;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

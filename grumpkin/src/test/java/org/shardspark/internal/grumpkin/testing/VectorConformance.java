@@ -5,8 +5,8 @@ import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.grumpkin.Form.CANONICAL;
-import static org.shardspark.internal.grumpkin.Form.MONTGOMERY;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Engine;
-import org.shardspark.internal.grumpkin.Form;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.Seeded;
 

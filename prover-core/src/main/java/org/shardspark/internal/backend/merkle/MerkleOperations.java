@@ -2,12 +2,13 @@ package org.shardspark.internal.backend.merkle;
 
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
-/** All that hashes with Poseidon2: Merkle trees, their openings, and grinding. */
+/** All that hashes: Merkle trees, their openings, and grinding. */
 public interface MerkleOperations {
   /** Leaf i is the hash of 2^logRowsPerLeaf consecutive rows, row after row. */
-  MerkleTree hashTree(Matrix matrix, int logRowsPerLeaf);
+  MerkleTree hashTree(Hashing hashing, Matrix matrix, int logRowsPerLeaf);
 
   /** Opens some leaves of a tree. {@code matrix} has the contents that the tree was built from. */
   MerkleOpening openLeaves(MerkleTree tree, Matrix matrix, int[] leaves);
@@ -18,7 +19,7 @@ public interface MerkleOperations {
   /**
    * A tree over a bit-reversed codeword, for {@link #openLeaves}. With n leaves, leaf i has the
    * rows at ω^(i + t·n) for t below 2^logCoset, and its digest is the root of a tree over the
-   * hashes of those rows.
+   * hashes of those rows. It has the field's own Poseidon2.
    */
   MerkleTree hashCosets(Matrix codeword, int logCoset);
 }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.cpu.device;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Matrix;
@@ -53,6 +54,13 @@ public final class CpuMatrix implements Matrix {
 
   public int get(int row, int column) {
     return cells().get(cell(row, column));
+  }
+
+  /** The cells of a group of 2^logRows rows, row after row. */
+  public int[] rows(int group, int logRows) {
+    int[] values = new int[width << logRows];
+    Arrays.setAll(values, i -> get((group << logRows) + i / width, i % width));
+    return values;
   }
 
   public Column column(int column) {

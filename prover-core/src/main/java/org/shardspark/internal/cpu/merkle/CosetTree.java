@@ -11,6 +11,7 @@ import org.shardspark.internal.cpu.device.Tile;
 import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
 
 /**
  * The tree of {@link MerkleOperations#hashCosets}. In a bit-reversed codeword a leaf's rows are
@@ -24,14 +25,14 @@ final class CosetTree implements OpenableTree {
   /** One thread's hashing of a tile of groups. */
   private final class Groups {
     private final CpuMatrix codeword;
-    private final TreeHasher hasher;
+    private final BatchHasher hasher;
 
     /** For each depth of a leaf's own tree, a digest for each group. */
     private final double[][][] stack = new double[logCoset + 1][Digest.LENGTH][Tile.SIZE];
 
     Groups(CpuMatrix codeword) {
       this.codeword = codeword;
-      this.hasher = new TreeHasher(codeword.field());
+      this.hasher = new BatchHasher(codeword.field());
     }
 
     void hash(int firstGroup) {
@@ -55,7 +56,7 @@ final class CosetTree implements OpenableTree {
   CosetTree(Workers workers, CpuMatrix codeword, int logCoset) {
     this.logCoset = logCoset;
     this.logLeaves = codeword.logHeight() - logCoset;
-    this.levels = new Levels(codeword.field(), logLeaves, 0);
+    this.levels = new Levels(Poseidon2.of(codeword.field()), logLeaves, 0);
     workers.forEachTile(1 << logLeaves, () -> new Groups(codeword)::hash);
     levels.fill(workers);
   }

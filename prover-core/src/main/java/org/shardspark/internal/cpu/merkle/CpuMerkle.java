@@ -6,13 +6,14 @@ import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.cpu.device.CpuMatrix;
 import org.shardspark.internal.cpu.device.Workers;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Trees and grinding on the processor. */
 public record CpuMerkle(Workers workers) implements MerkleOperations {
   @Override
-  public MerkleTree hashTree(Matrix matrix, int logRowsPerLeaf) {
-    return new CpuTree(workers, CpuMatrix.of(matrix), logRowsPerLeaf);
+  public MerkleTree hashTree(Hashing hashing, Matrix matrix, int logRowsPerLeaf) {
+    return new CpuTree(workers, hashing, CpuMatrix.of(matrix), logRowsPerLeaf);
   }
 
   @Override
@@ -22,7 +23,7 @@ public record CpuMerkle(Workers workers) implements MerkleOperations {
 
   @Override
   public int grind(GrindingPuzzle puzzle) {
-    return Grinder.leastWitness(puzzle);
+    return Grinder.leastWitness(workers, puzzle);
   }
 
   @Override

@@ -6,8 +6,8 @@ import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.cpu.device.CpuMatrix;
 import org.shardspark.internal.cpu.device.Tile;
 import org.shardspark.internal.cpu.device.Workers;
-import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 
 /**
  * A Merkle tree without its lowest levels, which would be nearly all of its size. An opening hashes
@@ -16,7 +16,7 @@ import org.shardspark.internal.hash.Digest;
 final class CpuTree implements OpenableTree {
   static final int DROPPED_LEVELS = 5;
 
-  private final Field field;
+  private final Hashing hashing;
   private final int logRowsPerLeaf;
   private final int logLeaves;
   private final int dropped;
@@ -26,11 +26,11 @@ final class CpuTree implements OpenableTree {
 
   /** The levels of a run of leaves, from the leaves' hashes up to the lowest level that is kept. */
   private final class Subtrees {
-    private final TreeHasher hasher = new TreeHasher(field);
+    private final TreeHasher hasher = TreeHasher.of(hashing);
     private final Levels lowLevels;
 
     Subtrees(int logCount) {
-      lowLevels = new Levels(field, logCount + dropped, logCount);
+      lowLevels = new Levels(hashing, logCount + dropped, logCount);
     }
 
     /** Returns the roots of the subtrees from {@code firstSubtree} on. */
@@ -46,12 +46,12 @@ final class CpuTree implements OpenableTree {
     }
   }
 
-  CpuTree(Workers workers, CpuMatrix matrix, int logRowsPerLeaf) {
-    this.field = matrix.field();
+  CpuTree(Workers workers, Hashing hashing, CpuMatrix matrix, int logRowsPerLeaf) {
+    this.hashing = hashing;
     this.logRowsPerLeaf = logRowsPerLeaf;
     this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
     this.dropped = Math.min(DROPPED_LEVELS, logLeaves);
-    this.levels = new Levels(field, logLeaves - dropped, 0);
+    this.levels = new Levels(hashing, logLeaves - dropped, 0);
     hashLowest(workers, matrix, levels.get(0));
     levels.fill(workers);
   }
@@ -71,7 +71,7 @@ final class CpuTree implements OpenableTree {
           return query -> paths[query] = path(subtree, matrix, leaves[query]);
         });
     List<int[]> values =
-        Arrays.stream(leaves).mapToObj(leaf -> rows(matrix, leaf, logRowsPerLeaf)).toList();
+        Arrays.stream(leaves).mapToObj(leaf -> matrix.rows(leaf, logRowsPerLeaf)).toList();
     return new MerkleOpening(
         root(), logLeaves, matrix.width() << logRowsPerLeaf, values, List.of(paths));
   }
@@ -87,11 +87,16 @@ final class CpuTree implements OpenableTree {
         lowest.height() >> logRun,
         () -> {
           Subtrees subtrees = new Subtrees(logRun);
-          Tile words = new Tile(field);
           return run -> {
             CpuMatrix roots = subtrees.hash(matrix, run << logRun);
             for (int word = 0; word < Digest.LENGTH; word++) {
-              words.load(roots.column(word), 0).store(lowest.column(word), run << logRun);
+              lowest
+                  .cells()
+                  .copy(
+                      lowest.cell(run << logRun, word),
+                      roots.cells(),
+                      roots.cell(0, word),
+                      roots.height());
             }
           };
         });
@@ -103,13 +108,5 @@ final class CpuTree implements OpenableTree {
     subtree.lowLevels.writePath(leaf, path, 0);
     levels.writePath(leaf >> dropped, path, dropped * Digest.LENGTH);
     return path;
-  }
-
-  /** The cells of a group of 2^logRows rows, row after row. */
-  private static int[] rows(CpuMatrix matrix, int group, int logRows) {
-    int[] cells = new int[matrix.width() << logRows];
-    Arrays.setAll(
-        cells, i -> matrix.get((group << logRows) + i / matrix.width(), i % matrix.width()));
-    return cells;
   }
 }

@@ -1,22 +1,23 @@
 package org.shardspark.internal.cpu.merkle;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cpu.device.CpuMatrix;
 import org.shardspark.internal.cpu.device.Workers;
-import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 
 /** Consecutive levels of a Merkle tree, the lowest first. Each has a digest in each row. */
 final class Levels implements Resource {
+  private final Hashing hashing;
   private final List<CpuMatrix> levels;
 
-  Levels(Field field, int logLowest, int logHighest) {
+  Levels(Hashing hashing, int logLowest, int logHighest) {
+    this.hashing = hashing;
     this.levels =
         IntStream.rangeClosed(0, logLowest - logHighest)
-            .mapToObj(level -> new CpuMatrix(field, logLowest - level, Digest.LENGTH))
+            .mapToObj(level -> new CpuMatrix(hashing.field(), logLowest - level, Digest.LENGTH))
             .toList();
   }
 
@@ -32,7 +33,7 @@ final class Levels implements Resource {
       workers.forEachTile(
           parents.height(),
           () -> {
-            TreeHasher hasher = new TreeHasher(parents.field());
+            TreeHasher hasher = TreeHasher.of(hashing);
             return first -> hasher.compress(children, first, parents);
           });
     }
@@ -40,9 +41,7 @@ final class Levels implements Resource {
 
   /** For levels that end in one node. */
   Digest root() {
-    int[] words = new int[Digest.LENGTH];
-    Arrays.setAll(words, word -> levels.get(levels.size() - 1).get(0, word));
-    return Digest.read(words, 0);
+    return Digest.read(levels.get(levels.size() - 1).rows(0, 0), 0);
   }
 
   /** The siblings on the way up from a node of the lowest level, modulo that level's size. */

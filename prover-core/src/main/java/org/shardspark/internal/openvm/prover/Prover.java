@@ -15,6 +15,7 @@ import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.zerocheck.LoweredChip;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.openvm.machine.Component;
 import org.shardspark.internal.openvm.machine.Machine;
 import org.shardspark.internal.openvm.machine.Parameters;
@@ -69,7 +70,7 @@ public final class Prover implements AutoCloseable {
     SegmentShape shape = SegmentShape.of(machine, witness.tables());
     try (Workspace workspace = workspaceFor(shape)) {
       ProofRun<Parameters> run =
-          new ProofRun<>(BABY_BEAR, workspace, machine.parameters(), options);
+          new ProofRun<>(Poseidon2.of(BABY_BEAR), workspace, machine.parameters(), options);
       return new ProvedShard<>(prove(run, shape, witness), run.times());
     }
   }

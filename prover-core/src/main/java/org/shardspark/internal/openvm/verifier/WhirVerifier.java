@@ -125,7 +125,7 @@ final class WhirVerifier {
         opening.leaves().stream()
             .map(cells -> hashRows(cells, 0, cells.length, opening.width()))
             .toList();
-    return MerklePaths.leadTo(BABY_BEAR, root, queries, leaves, opening.paths());
+    return MerklePaths.leadTo(Poseidon2.of(BABY_BEAR), root, queries, leaves, opening.paths());
   }
 
   /** A leaf's digest is the root of a tree over the hashes of its rows. */

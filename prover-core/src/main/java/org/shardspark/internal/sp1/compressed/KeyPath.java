@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1.compressed;
 
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.BinaryWriter;
 import org.shardspark.internal.hash.Digest;
@@ -34,7 +35,7 @@ public record KeyPath(int index, List<Digest> siblings) {
     int[] leaf = {Integer.reverse(index) >>> (Integer.SIZE - HEIGHT)};
     int[] path =
         siblings.stream().flatMap(node -> node.words().stream()).mapToInt(word -> word).toArray();
-    return MerklePaths.leadTo(KOALA_BEAR, ROOT, leaf, List.of(KeyDigests.of(key)), List.of(path));
+    return MerklePaths.leadTo(Poseidon2.of(KOALA_BEAR), ROOT, leaf, List.of(KeyDigests.of(key)), List.of(path));
   }
 
   static KeyPath read(BinaryReader in) {

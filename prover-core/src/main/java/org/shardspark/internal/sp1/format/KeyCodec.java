@@ -10,6 +10,8 @@ import org.shardspark.internal.format.BinaryWriter;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 
 /** A {@link VerifyingKey} as SP1 encodes it. */
@@ -21,10 +23,14 @@ public final class KeyCodec {
   private KeyCodec() {}
 
   public static byte[] encode(VerifyingKey key) {
+    return encode(key, Poseidon2.of(KOALA_BEAR));
+  }
+
+  public static byte[] encode(VerifyingKey key, Hashing hashing) {
     BinaryWriter out = new BinaryWriter();
     key.startPc().forEach(out::u32);
     key.initialSum().forEach(out::u32);
-    out.digest(key.preprocessedCommitment());
+    DigestFormat.of(hashing).write(out, key.preprocessedCommitment().toArray());
     out.u32(key.untrustedPrograms());
     return out.toByteArray();
   }
@@ -47,10 +53,14 @@ public final class KeyCodec {
   }
 
   public static VerifyingKey read(BinaryReader in) {
+    return read(in, Poseidon2.of(KOALA_BEAR));
+  }
+
+  public static VerifyingKey read(BinaryReader in, Hashing hashing) {
     return new VerifyingKey(
         in.list(PC_LIMBS, in::element),
         in.list(POINT_ELEMENTS, in::element),
-        in.digest(),
+        DigestFormat.of(hashing).read(in),
         in.element());
   }
 }

@@ -12,6 +12,7 @@ import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.sp1.machine.Stacking;
 import org.shardspark.internal.sp1.proof.BasefoldProof;
@@ -31,25 +32,27 @@ final class ProofDecoder {
   private record ZerocheckChip(ChipValues values, int height, int heightBits) {}
 
   private final BinaryReader in;
+  private final DigestFormat digests;
 
-  private ProofDecoder(BinaryReader in) {
+  private ProofDecoder(BinaryReader in, Hashing hashing) {
     this.in = in;
+    this.digests = DigestFormat.of(hashing);
   }
 
-  static ShardProof decode(byte[] bytes) {
+  static ShardProof decode(byte[] bytes, Hashing hashing) {
     BinaryReader in = new BinaryReader(KOALA_BEAR, bytes);
-    ShardProof proof = read(in);
+    ShardProof proof = read(in, hashing);
     in.finish();
     return proof;
   }
 
-  static ShardProof read(BinaryReader in) {
-    return new ProofDecoder(in).shard();
+  static ShardProof read(BinaryReader in, Hashing hashing) {
+    return new ProofDecoder(in, hashing).shard();
   }
 
   private ShardProof shard() {
     List<Integer> publicValues = list(in::element);
-    Digest mainCommitment = in.digest();
+    Digest mainCommitment = digests.read(in);
     GkrProof gkr = gkr();
     SumcheckProof sumcheck = sumcheck();
     List<ZerocheckChip> chips = list(this::zerocheckChip);
@@ -114,7 +117,7 @@ final class ProofDecoder {
     SumcheckProof assist = sumcheck();
     List<List<Stacking.Block>> blocks =
         list(() -> list(() -> new Stacking.Block(in.u64(), in.u64())));
-    List<Digest> tensorCommitments = list(in::digest);
+    List<Digest> tensorCommitments = list(() -> digests.read(in));
     Ext denseValue = in.ext();
     int maxLogRows = in.u64();
     int logArea = in.u64();
@@ -145,17 +148,17 @@ final class ProofDecoder {
     List<List<Ext>> messages = list(() -> in.list(2, in::ext));
     require(in.u64() == messages.size(), "BaseFold does not have one commitment for each round");
     return messages.stream()
-        .map(message -> new BasefoldProof.Round(message.get(0), message.get(1), in.digest()))
+        .map(message -> new BasefoldProof.Round(message.get(0), message.get(1), digests.read(in)))
         .toList();
   }
 
   private MerkleOpening opening() {
     int[] cells = in.elements(in.u64());
     List<Integer> leafSizes = list(in::u64);
-    Digest root = in.digest();
+    Digest root = digests.read(in);
     int logLeaves = in.u64();
     int width = in.u64();
-    int[] siblings = in.elements((long) in.u64() * Digest.LENGTH);
+    int[] siblings = digests.read(in, in.u64());
     List<Integer> pathSizes = list(in::u64);
     // Neither is zero in any proof, so the file's length bounds the lists below.
     require(width > 0 && logLeaves > 0, "a Merkle tree has empty leaves or only one");

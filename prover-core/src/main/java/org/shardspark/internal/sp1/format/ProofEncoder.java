@@ -7,6 +7,8 @@ import java.util.function.Consumer;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.format.BinaryWriter;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.sp1.machine.Stacking;
 import org.shardspark.internal.sp1.proof.BasefoldProof;
 import org.shardspark.internal.sp1.proof.ChipValues;
@@ -21,18 +23,21 @@ final class ProofEncoder {
   private static final int USUAL_BYTES = 1600 << 10;
 
   private final BinaryWriter out = new BinaryWriter(USUAL_BYTES);
+  private final DigestFormat digests;
 
-  private ProofEncoder() {}
+  private ProofEncoder(Hashing hashing) {
+    this.digests = DigestFormat.of(hashing);
+  }
 
-  static byte[] encode(ShardProof proof) {
-    ProofEncoder encoder = new ProofEncoder();
+  static byte[] encode(ShardProof proof, Hashing hashing) {
+    ProofEncoder encoder = new ProofEncoder(hashing);
     encoder.shard(proof);
     return encoder.out.toByteArray();
   }
 
   private void shard(ShardProof proof) {
     list(proof.publicValues(), out::u32);
-    out.digest(proof.mainCommitment());
+    digest(proof.mainCommitment());
     gkr(proof.gkr());
     sumcheck(proof.zerocheck().sumcheck());
     Iterator<Integer> heights = proof.heights().iterator();
@@ -87,7 +92,7 @@ final class ProofEncoder {
     sumcheck(jagged.sumcheck());
     sumcheck(jagged.assist());
     list(jagged.blocks(), blocks -> list(blocks, this::block));
-    list(jagged.tensorCommitments(), out::digest);
+    list(jagged.tensorCommitments(), this::digest);
     out.ext(jagged.denseValue());
     out.u64(jagged.maxLogRows());
     out.u64(jagged.logArea());
@@ -100,7 +105,7 @@ final class ProofEncoder {
 
   private void basefold(BasefoldProof basefold) {
     list(basefold.rounds(), round -> List.of(round.atZero(), round.atOne()).forEach(out::ext));
-    list(basefold.rounds(), round -> out.digest(round.commitment()));
+    list(basefold.rounds(), round -> digest(round.commitment()));
     list(basefold.columnOpenings(), this::opening);
     list(basefold.roundOpenings(), this::opening);
     out.ext(basefold.finalValue());
@@ -110,10 +115,10 @@ final class ProofEncoder {
 
   private void opening(MerkleOpening opening) {
     matrix(opening.leaves(), opening.leafWidth(), out::u32s);
-    out.digest(opening.root());
+    digest(opening.root());
     out.u64(opening.logLeaves());
     out.u64(opening.leafWidth());
-    matrix(opening.paths(), opening.logLeaves(), out::u32s);
+    matrix(opening.paths(), opening.logLeaves(), path -> digests.write(out, path));
   }
 
   /** A tensor is the list of its entries, then the list of its sizes. */
@@ -134,6 +139,10 @@ final class ProofEncoder {
 
   private void exts(List<Ext> values) {
     list(values, out::ext);
+  }
+
+  private void digest(Digest digest) {
+    digests.write(out, digest.toArray());
   }
 
   private void name(String name) {

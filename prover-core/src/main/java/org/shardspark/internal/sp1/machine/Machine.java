@@ -1,14 +1,19 @@
 package org.shardspark.internal.sp1.machine;
 
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.hash.Hashing;
+import org.shardspark.internal.hash.Poseidon2;
 
 /**
  * Chips, sorted by name, and everything else that prover and verifier must agree on.
  *
  * @param required the chips that have rows in every shard
+ * @param hashing no file holds it: a machine that is read has KoalaBear's Poseidon2
  */
 public record Machine(
     String name,
@@ -17,7 +22,20 @@ public record Machine(
     PublicValueRules publicValues,
     List<Chip> chips,
     List<Set<String>> clusters,
-    Set<String> required) {
+    Set<String> required,
+    Hashing hashing) {
+  public Machine(
+      String name,
+      Chain chain,
+      Parameters parameters,
+      PublicValueRules publicValues,
+      List<Chip> chips,
+      List<Set<String>> clusters,
+      Set<String> required) {
+    this(
+        name, chain, parameters, publicValues, chips, clusters, required, Poseidon2.of(KOALA_BEAR));
+  }
+
   /** Any chip may be empty. */
   public Machine(
       String name,
@@ -33,6 +51,10 @@ public record Machine(
   public enum Chain {
     NONE,
     SP1_RISCV
+  }
+
+  public Machine withHashing(Hashing other) {
+    return new Machine(name, chain, parameters, publicValues, chips, clusters, required, other);
   }
 
   public Optional<Chip> chip(String chipName) {

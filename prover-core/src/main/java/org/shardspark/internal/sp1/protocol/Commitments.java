@@ -1,10 +1,8 @@
 package org.shardspark.internal.sp1.protocol;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.List;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.sp1.machine.Stacking;
 
 /** How a Merkle root is bound to the shape of what it commits to. */
@@ -12,13 +10,12 @@ public final class Commitments {
   private Commitments() {}
 
   /** For a tree of 2^logLeaves leaves of {@code leafWidth} elements. */
-  public static Digest tensor(Digest root, int logLeaves, int leafWidth) {
-    return Poseidon2.of(KOALA_BEAR)
-        .compress(root, Poseidon2.of(KOALA_BEAR).hash(logLeaves, leafWidth));
+  public static Digest tensor(Hashing hashing, Digest root, int logLeaves, int leafWidth) {
+    return hashing.compress(root, hashing.hash(logLeaves, leafWidth));
   }
 
   /** For the blocks of a {@link Stacking}, fillers included. */
-  public static Digest jagged(Digest tensor, List<Stacking.Block> blocks) {
+  public static Digest jagged(Hashing hashing, Digest tensor, List<Stacking.Block> blocks) {
     int count = blocks.size();
     int[] shape = new int[1 + 2 * count];
     shape[0] = count;
@@ -26,6 +23,6 @@ public final class Commitments {
       shape[1 + i] = blocks.get(i).rows();
       shape[1 + count + i] = blocks.get(i).columns();
     }
-    return Poseidon2.of(KOALA_BEAR).compress(tensor, Poseidon2.of(KOALA_BEAR).hash(shape));
+    return hashing.compress(tensor, hashing.hash(shape));
   }
 }

@@ -41,13 +41,13 @@ final class BasefoldProver {
   BasefoldProof prove(Point point) {
     int batchWitness = run.grind(run.parameters.batchGrindingBits());
     Matrix vector = batch();
-    Matrix codeword = new Code(run.parameters).encode(workspace, vector);
+    Matrix codeword = new Code(run.parameters, run.hashing).encode(workspace, vector);
     challenger.observe(point.dimension());
 
     List<BasefoldProof.Round> rounds = new ArrayList<>();
     List<Oracle> oracles = new ArrayList<>();
     while (rounds.size() < point.dimension()) {
-      Oracle oracle = new Oracle(codeword, workspace.merkle().hashTree(codeword, 1));
+      Oracle oracle = new Oracle(codeword, workspace.merkle().hashTree(run.hashing, codeword, 1));
       oracles.add(oracle);
       rounds.add(send(vector, oracle, point.withoutLast(oracles.size())));
       Ext beta = challenger.sample();
@@ -83,7 +83,10 @@ final class BasefoldProver {
     Ext[] halves = workspace.opening().evaluateHalves(vector, rest);
     Digest commitment =
         Commitments.tensor(
-            oracle.tree().root(), oracle.codeword().logHeight() - 1, Basefold.PAIR_WIDTH);
+            run.hashing,
+            oracle.tree().root(),
+            oracle.codeword().logHeight() - 1,
+            Basefold.PAIR_WIDTH);
     BasefoldProof.Round round = new BasefoldProof.Round(halves[0], halves[1], commitment);
     Basefold.observe(challenger, round);
     return round;

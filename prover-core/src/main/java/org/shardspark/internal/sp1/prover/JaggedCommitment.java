@@ -3,23 +3,23 @@ package org.shardspark.internal.sp1.prover;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.prover.Committed;
 import org.shardspark.internal.sp1.machine.Parameters;
 import org.shardspark.internal.sp1.machine.Stacking;
 import org.shardspark.internal.sp1.protocol.Commitments;
 
 /** Tables of any heights, stacked and committed. SP1 binds the root to both of their shapes. */
-record JaggedCommitment(Stacking stacking, Committed columns, Digest tensorCommitment) {
-  static JaggedCommitment of(Workspace workspace, Stacking stacking, Matrix stacked) {
+record JaggedCommitment(
+    Stacking stacking, Committed columns, Digest tensorCommitment, Digest commitment) {
+  static JaggedCommitment of(
+      Workspace workspace, Hashing hashing, Stacking stacking, Matrix stacked) {
     Parameters parameters = stacking.parameters();
-    Committed columns = new Committed(workspace, new Code(parameters), stacked);
+    Committed columns = new Committed(workspace, new Code(parameters, hashing), stacked);
+    Digest tensor =
+        Commitments.tensor(
+            hashing, columns.root(), parameters.logCodewordHeight(), stacked.width());
     return new JaggedCommitment(
-        stacking,
-        columns,
-        Commitments.tensor(columns.root(), parameters.logCodewordHeight(), stacked.width()));
-  }
-
-  Digest commitment() {
-    return Commitments.jagged(tensorCommitment, stacking.blocks());
+        stacking, columns, tensor, Commitments.jagged(hashing, tensor, stacking.blocks()));
   }
 }

@@ -56,7 +56,7 @@ public final class Prover implements AutoCloseable {
     try {
       Matrix stacked =
           columns.stack(keyWorkspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
-      this.preprocessed = JaggedCommitment.of(keyWorkspace, stacking, stacked);
+      this.preprocessed = JaggedCommitment.of(keyWorkspace, machine.hashing(), stacking, stacked);
       this.key = keyFor.apply(preprocessed.commitment());
     } catch (RuntimeException e) {
       keyWorkspace.close();
@@ -102,7 +102,7 @@ public final class Prover implements AutoCloseable {
         backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, members, shard.stagingBytes()))) {
       Workspace workspace = members == 1 ? own : new SplitWorkspace(own, reducer);
       ProofRun<Parameters> run =
-          new ProofRun<>(KOALA_BEAR, workspace, machine.parameters(), options);
+          new ProofRun<>(machine.hashing(), workspace, machine.parameters(), options);
       return new ProvedShard<>(prove(run, shape, shard), run.times());
     }
   }
@@ -114,7 +114,7 @@ public final class Prover implements AutoCloseable {
         backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, 1, shard.stagingBytes()))) {
       Matrix stacked =
           shard.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
-      return JaggedCommitment.of(workspace, shape.main(), stacked).commitment();
+      return JaggedCommitment.of(workspace, machine.hashing(), shape.main(), stacked).commitment();
     }
   }
 
@@ -126,7 +126,9 @@ public final class Prover implements AutoCloseable {
     List<Integer> publicValues = witness.publicValues();
     Matrix stacked = witness.matrix();
     JaggedCommitment main =
-        run.stage(Stage.COMMIT, () -> JaggedCommitment.of(run.workspace, shape.main(), stacked));
+        run.stage(
+            Stage.COMMIT,
+            () -> JaggedCommitment.of(run.workspace, machine.hashing(), shape.main(), stacked));
     Preamble.observe(run.challenger, key, publicValues, main.commitment(), shape);
 
     Tables tables = DeviceLayout.tables(shape, preprocessed.columns().stacked(), stacked);

@@ -8,7 +8,7 @@ import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.sp1.machine.Parameters;
 import org.shardspark.internal.sp1.proof.BasefoldProof;
@@ -114,13 +114,14 @@ final class BasefoldVerifier {
   }
 
   private void checkOpening(MerkleOpening opening, Digest commitment, int[] indices) {
+    Hashing hashing = challenger.hashing();
     transcript.require(
-        Commitments.tensor(opening.root(), opening.logLeaves(), opening.leafWidth())
+        Commitments.tensor(hashing, opening.root(), opening.logLeaves(), opening.leafWidth())
             .equals(commitment),
         "an opening's root is not the one committed to");
-    List<Digest> leaves = opening.leaves().stream().map(Poseidon2.of(KOALA_BEAR)::hash).toList();
+    List<Digest> leaves = opening.leaves().stream().map(hashing::hash).toList();
     transcript.require(
-        MerklePaths.leadTo(KOALA_BEAR, opening.root(), indices, leaves, opening.paths()),
+        MerklePaths.leadTo(hashing, opening.root(), indices, leaves, opening.paths()),
         "a Merkle path does not lead to its root");
   }
 }

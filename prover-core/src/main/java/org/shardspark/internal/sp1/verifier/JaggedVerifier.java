@@ -58,7 +58,8 @@ final class JaggedVerifier {
   private void checkCommitment(
       JaggedProof proof, int index, List<Digest> commitments, String cause) {
     Digest bound =
-        Commitments.jagged(proof.tensorCommitments().get(index), proof.blocks().get(index));
+        Commitments.jagged(
+            challenger.hashing(), proof.tensorCommitments().get(index), proof.blocks().get(index));
     transcript.require(bound.equals(commitments.get(index)), cause);
   }
 

@@ -1,7 +1,5 @@
 package org.shardspark.internal.sp1.verifier;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.List;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.prover.Stage;
@@ -31,11 +29,12 @@ public final class ShardVerifier {
    * elements must be canonical, as they are in a decoded proof.
    */
   public ShardShape verify(ShardProof proof) {
-    return verify(proof, new Challenger(KOALA_BEAR));
+    return verify(proof, (sampled, value) -> {});
   }
 
-  /** With a new challenger, which may have a listener. */
-  public ShardShape verify(ShardProof proof, Challenger challenger) {
+  /** Shows the transcript to a listener. */
+  public ShardShape verify(ShardProof proof, Challenger.Listener listener) {
+    Challenger challenger = new Challenger(machine.hashing(), listener);
     ShardShape shape = ProofShape.check(machine, proof);
     List<Integer> publicValues = proof.publicValues();
     Preamble.observe(challenger, key, publicValues, proof.mainCommitment(), shape);

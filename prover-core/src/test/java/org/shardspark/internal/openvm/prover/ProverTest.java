@@ -14,6 +14,7 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.openvm.proof.SegmentProof;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
@@ -41,7 +42,8 @@ class ProverTest {
         prove(ProofOptions.DEFAULT.withListener((sampled, word) -> proved.add(word))).proof();
     segment
         .verifier()
-        .verify(proof, new Challenger(BABY_BEAR, (sampled, word) -> verified.add(word)));
+        .verify(
+            proof, new Challenger(Poseidon2.of(BABY_BEAR), (sampled, word) -> verified.add(word)));
 
     assertThat(proved).isNotEmpty().isEqualTo(verified);
   }

@@ -28,7 +28,6 @@ import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.testing.backends.Team;
 import org.shardspark.internal.testing.machines.TestMachines;
 import org.shardspark.internal.testing.machines.TestShard;
-import org.shardspark.internal.transcript.Challenger;
 
 class ProverTest {
   private final Backend backend = new CpuBackend(2);
@@ -90,8 +89,7 @@ class ProverTest {
     ShardProof proof =
         prove(shard, ProofOptions.DEFAULT.withListener((sampled, word) -> proved.add(word)))
             .proof();
-    verifier(shard)
-        .verify(proof, new Challenger(KOALA_BEAR, (sampled, word) -> verified.add(word)));
+    verifier(shard).verify(proof, (sampled, word) -> verified.add(word));
 
     assertThat(proved).isNotEmpty().isEqualTo(verified);
   }

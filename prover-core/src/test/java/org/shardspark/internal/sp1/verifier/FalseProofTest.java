@@ -85,8 +85,8 @@ class FalseProofTest {
 
   private Ext lastChallengeBeforeRejection(ShardProof changed) {
     IntStream.Builder transcript = IntStream.builder();
-    Challenger challenger = new Challenger(KOALA_BEAR, (sampled, word) -> transcript.add(word));
-    assertThatThrownBy(() -> verifier.verify(changed, challenger))
+    Challenger.Listener listener = (sampled, word) -> transcript.add(word);
+    assertThatThrownBy(() -> verifier.verify(changed, listener))
         .hasMessageContaining("a sumcheck's point is not its challenges");
     int[] words = transcript.build().toArray();
     return KOALA_BEAR.ext(words, words.length - Ext.DEGREE);

@@ -1,7 +1,5 @@
 package org.shardspark.internal.testing.backends;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,7 +67,7 @@ public final class Sp1Comparison {
   /** Fails inside the stage that leaves the proof's transcript, so that the stack names it. */
   private static Challenger.Listener follow(ShardVerifier verifier, ShardProof proof, int shard) {
     List<Integer> words = new ArrayList<>();
-    verifier.verify(proof, new Challenger(KOALA_BEAR, (sampled, word) -> words.add(word)));
+    verifier.verify(proof, (sampled, word) -> words.add(word));
     AtomicInteger position = new AtomicInteger();
     return (sampled, word) -> {
       int index = position.getAndIncrement();

@@ -72,6 +72,14 @@ public abstract class BackendConformance {
   }
 
   @Nested
+  class Bn254 extends Bn254Conformance {
+    @Override
+    Backend backend() {
+      return backend;
+    }
+  }
+
+  @Nested
   class Lookup extends LookupConformance {
     @Override
     Backend backend() {

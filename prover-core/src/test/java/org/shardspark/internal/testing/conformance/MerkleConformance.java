@@ -36,8 +36,12 @@ abstract class MerkleConformance extends WorkspaceFixture {
     use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
 
-    assertThat(workspace.merkle().hashTree(matrix.upload(workspace), logRowsPerLeaf).root())
-        .isEqualTo(matrix.tree(logRowsPerLeaf).root());
+    assertThat(
+            workspace
+                .merkle()
+                .hashTree(Poseidon2.of(field), matrix.upload(workspace), logRowsPerLeaf)
+                .root())
+        .isEqualTo(matrix.tree(Poseidon2.of(field), logRowsPerLeaf).root());
   }
 
   @ParameterizedTest
@@ -52,11 +56,11 @@ abstract class MerkleConformance extends WorkspaceFixture {
   void opensLeavesFromACopyOfTheMatrix(Field field, int logHeight, int width, int logRowsPerLeaf) {
     use(field);
     PlainMatrix matrix = PlainMatrix.random(samples, logHeight, width);
-    PlainTree expected = matrix.tree(logRowsPerLeaf);
+    PlainTree expected = matrix.tree(Poseidon2.of(field), logRowsPerLeaf);
     int[] leaves = expected.queries(samples);
     MerkleTree tree;
     try (Matrix original = matrix.upload(workspace)) {
-      tree = workspace.merkle().hashTree(original, logRowsPerLeaf);
+      tree = workspace.merkle().hashTree(Poseidon2.of(field), original, logRowsPerLeaf);
     }
 
     expected.check(workspace.merkle().openLeaves(tree, matrix.upload(workspace), leaves), leaves);
@@ -109,7 +113,8 @@ abstract class MerkleConformance extends WorkspaceFixture {
   })
   void grindsTheLeastWitness(Field field, int bits, int lane) {
     use(field);
-    GrindingPuzzle puzzle = new GrindingPuzzle(field, samples.cells(Poseidon2.WIDTH), lane, bits);
+    GrindingPuzzle puzzle =
+        new GrindingPuzzle(Poseidon2.of(field), samples.cells(Poseidon2.WIDTH), lane, bits);
 
     assertThat(workspace.merkle().grind(puzzle))
         .isEqualTo(

@@ -15,6 +15,7 @@ import org.shardspark.internal.check.Member;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.TracePacker;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.multilinear.Eq;
 import org.shardspark.internal.multilinear.Point;
 import org.shardspark.internal.singlestep.FirstRound;
@@ -39,7 +40,8 @@ abstract class StepConformance extends WorkspaceFixture {
     assertThat(polynomials.evaluate(backend(), 7))
         .isEqualTo(matrix.dft(logBlowup, 7, Order.NATURAL).cells());
     assertThat(polynomials.commit(backend()))
-        .isEqualTo(matrix.dft(logBlowup, 1, Order.BIT_REVERSED).tree(0).root());
+        .isEqualTo(
+            matrix.dft(logBlowup, 1, Order.BIT_REVERSED).tree(Poseidon2.of(field), 0).root());
   }
 
   static Stream<Subject> machines() {

@@ -4,6 +4,7 @@ import java.util.Collections;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.ShardShape;
@@ -16,6 +17,10 @@ import org.shardspark.internal.trace.PackedTrace;
 public record TestShard(Machine machine, PackedTrace preprocessed, PackedTrace main) {
   public ShardShape shape() {
     return ShardShape.of(machine, main.tables());
+  }
+
+  public TestShard withHashing(Hashing hashing) {
+    return new TestShard(machine.withHashing(hashing), preprocessed, main);
   }
 
   /** The caller closes it. */

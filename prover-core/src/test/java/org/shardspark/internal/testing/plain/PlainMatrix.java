@@ -13,6 +13,7 @@ import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.testing.Samples;
 import org.shardspark.internal.trace.PackedColumn;
@@ -99,12 +100,12 @@ public record PlainMatrix(Field field, int[] cells, int logHeight) {
     return new PlainMatrix(field, mapped, logHeight);
   }
 
-  public PlainTree tree(int logRowsPerLeaf) {
+  public PlainTree tree(Hashing hashing, int logRowsPerLeaf) {
     List<int[]> leaves =
         IntStream.range(0, 1 << (logHeight - logRowsPerLeaf))
             .mapToObj(i -> leaf(i, logRowsPerLeaf))
             .toList();
-    return PlainTree.of(field, leaves, Poseidon2.of(field)::hash);
+    return PlainTree.of(hashing, leaves, hashing::hash);
   }
 
   /** As {@link MerkleOperations#hashCosets}, for a bit-reversed codeword. */
@@ -119,7 +120,7 @@ public record PlainMatrix(Field field, int[] cells, int logHeight) {
                             t -> Arrays.stream(leaf(Bits.reverse(i + t * count, logHeight), 0)))
                         .toArray())
             .toList();
-    return PlainTree.of(field, leaves, leaf -> rootOfRows(leaf));
+    return PlainTree.of(Poseidon2.of(field), leaves, leaf -> rootOfRows(leaf));
   }
 
   private Digest rootOfRows(int[] leaf) {
@@ -127,7 +128,7 @@ public record PlainMatrix(Field field, int[] cells, int logHeight) {
         IntStream.range(0, leaf.length / width())
             .mapToObj(t -> Arrays.copyOfRange(leaf, t * width(), (t + 1) * width()))
             .toList();
-    return PlainTree.of(field, rows, Poseidon2.of(field)::hash).root();
+    return PlainTree.of(Poseidon2.of(field), rows, Poseidon2.of(field)::hash).root();
   }
 
   private static int[] spread(int[] column, int lanes) {

@@ -7,9 +7,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.shardspark.internal.commit.MerkleOpening;
-import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.testing.Samples;
 
 /**
@@ -17,13 +16,13 @@ import org.shardspark.internal.testing.Samples;
  * 1.
  */
 public record PlainTree(List<int[]> leaves, List<Digest> nodes) {
-  public static PlainTree of(Field field, List<int[]> leaves, Function<int[], Digest> hash) {
+  public static PlainTree of(Hashing hashing, List<int[]> leaves, Function<int[], Digest> hash) {
     Digest[] nodes = new Digest[2 * leaves.size()];
     for (int i = nodes.length - 1; i > 0; i--) {
       nodes[i] =
           i >= leaves.size()
               ? hash.apply(leaves.get(i - leaves.size()))
-              : Poseidon2.of(field).compress(nodes[2 * i], nodes[2 * i + 1]);
+              : hashing.compress(nodes[2 * i], nodes[2 * i + 1]);
     }
     return new PlainTree(leaves, Arrays.asList(nodes));
   }

@@ -1,27 +1,37 @@
-package org.shardspark.internal.grumpkin;
+package org.shardspark.internal.hash;
 
 import java.math.BigInteger;
 
 /** The self-shrinking Grain LFSR that the Poseidon paper draws round constants from. */
-final class Grain {
+public final class Grain {
   private static final int LENGTH = 80;
   private static final int[] TAPS = {0, 13, 23, 38, 51, 62};
 
-  /** One more than the modulus has, as in the script that made ICICLE's tables. */
-  private static final int SAMPLE_BITS = 255;
-
   private static final int PRIME_FIELD = 1;
-  private static final int FIFTH_POWER = 1;
+
+  private final BigInteger modulus;
+  private final int sampleBits;
 
   /** A ring, whose oldest bit is at {@link #oldest}. */
   private final boolean[] bits = new boolean[LENGTH];
 
   private int oldest;
 
-  Grain(int width, int fullRounds, int partialRounds) {
+  /**
+   * The scripts that made the published tables differ in the S-box's code and the sample's bits.
+   */
+  public Grain(
+      BigInteger modulus,
+      int sboxCode,
+      int sampleBits,
+      int width,
+      int fullRounds,
+      int partialRounds) {
+    this.modulus = modulus;
+    this.sampleBits = sampleBits;
     seed(PRIME_FIELD, 2);
-    seed(FIFTH_POWER, 4);
-    seed(SAMPLE_BITS, 12);
+    seed(sboxCode, 4);
+    seed(sampleBits, 12);
     seed(width, 12);
     seed(fullRounds, 10);
     seed(partialRounds, 10);
@@ -31,16 +41,16 @@ final class Grain {
     }
   }
 
-  BigInteger nextScalar() {
+  public BigInteger next() {
     while (true) {
-      byte[] bigEndian = new byte[Element.FIELD_BYTES];
-      for (int bit = SAMPLE_BITS - 1; bit >= 0; bit--) {
+      byte[] bigEndian = new byte[(sampleBits - 1) / Byte.SIZE + 1];
+      for (int bit = sampleBits - 1; bit >= 0; bit--) {
         if (nextBit()) {
           bigEndian[bigEndian.length - 1 - bit / Byte.SIZE] |= (byte) (1 << (bit % Byte.SIZE));
         }
       }
       BigInteger sample = new BigInteger(1, bigEndian);
-      if (sample.compareTo(Curve.SCALAR_MODULUS) < 0) {
+      if (sample.compareTo(modulus) < 0) {
         return sample;
       }
     }

@@ -1,21 +1,20 @@
-package org.shardspark.internal.grumpkin.cpu;
+package org.shardspark.internal.field.wide;
 
-import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
-import static org.shardspark.internal.grumpkin.cpu.Limbs.BITS;
-import static org.shardspark.internal.grumpkin.cpu.Limbs.MASK;
-import static org.shardspark.internal.grumpkin.cpu.Limbs.high;
-import static org.shardspark.internal.grumpkin.cpu.Limbs.low;
+import static org.shardspark.internal.field.wide.Limbs.BITS;
+import static org.shardspark.internal.field.wide.Limbs.MASK;
+import static org.shardspark.internal.field.wide.Limbs.high;
+import static org.shardspark.internal.field.wide.Limbs.low;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import org.shardspark.internal.grumpkin.Form;
 
 /**
  * A register for a field element, in Montgomery form with R = 2^256. Each operation changes it and
  * returns it. Buffers are little-endian, and an index counts field elements.
  */
-final class Residue {
-  static final int WORDS = 4;
+public final class Residue {
+  public static final int WORDS = 4;
+  private static final int BYTES = WORDS * Long.BYTES;
 
   private final Modulus modulus;
   private long w0;
@@ -27,16 +26,16 @@ final class Residue {
     this.modulus = modulus;
   }
 
-  Residue set(Residue other) {
+  public Residue set(Residue other) {
     return load(other.w0, other.w1, other.w2, other.w3);
   }
 
-  Residue clear() {
+  public Residue clear() {
     return load(0, 0, 0, 0);
   }
 
   /** Loads and stores take the words as they are. */
-  Residue load(long lowest, long second, long third, long highest) {
+  public Residue load(long lowest, long second, long third, long highest) {
     w0 = lowest;
     w1 = second;
     w2 = third;
@@ -44,7 +43,7 @@ final class Residue {
     return this;
   }
 
-  Residue load(BigInteger words) {
+  public Residue load(BigInteger words) {
     return load(
         words.longValue(),
         words.shiftRight(64).longValue(),
@@ -52,39 +51,39 @@ final class Residue {
         words.shiftRight(192).longValue());
   }
 
-  Residue load(ByteBuffer from, int index) {
-    int at = index * FIELD_BYTES;
+  public Residue load(ByteBuffer from, int index) {
+    int at = index * BYTES;
     return load(
         from.getLong(at), from.getLong(at + 8), from.getLong(at + 16), from.getLong(at + 24));
   }
 
-  void store(ByteBuffer to, int index) {
-    int at = index * FIELD_BYTES;
+  public void store(ByteBuffer to, int index) {
+    int at = index * BYTES;
     to.putLong(at, w0).putLong(at + 8, w1).putLong(at + 16, w2).putLong(at + 24, w3);
   }
 
-  Residue from(Form form) {
+  public Residue from(Form form) {
     return form == Form.MONTGOMERY ? this : multiply(modulus.rSquared);
   }
 
-  Residue to(Form form) {
+  public Residue to(Form form) {
     return form == Form.MONTGOMERY ? this : multiply(modulus.unit);
   }
 
-  long word(int index) {
+  public long word(int index) {
     return index < 2 ? (index == 0 ? w0 : w1) : (index == 2 ? w2 : w3);
   }
 
-  boolean isZero() {
+  public boolean isZero() {
     return (w0 | w1 | w2 | w3) == 0;
   }
 
-  boolean isEqualTo(Residue other) {
+  public boolean isEqualTo(Residue other) {
     return w0 == other.w0 && w1 == other.w1 && w2 == other.w2 && w3 == other.w3;
   }
 
   /** Compares the words. */
-  boolean isBelow(Residue other) {
+  public boolean isBelow(Residue other) {
     int index = WORDS - 1;
     while (index > 0 && word(index) == other.word(index)) {
       index--;
@@ -92,11 +91,11 @@ final class Residue {
     return Long.compareUnsigned(word(index), other.word(index)) < 0;
   }
 
-  Residue add(Residue other) {
+  public Residue add(Residue other) {
     return addMasked(other, -1).subtract(modulus.value);
   }
 
-  Residue subtract(Residue other) {
+  public Residue subtract(Residue other) {
     long d0 = w0 - other.w0;
     long d1 = w1 - other.w1 - borrow(w0, other.w0, d0);
     long d2 = w2 - other.w2 - borrow(w1, other.w1, d1);
@@ -106,13 +105,13 @@ final class Residue {
   }
 
   /** m − x is ~x + 1 + m, modulo 2^256. */
-  Residue negate() {
+  public Residue negate() {
     return isZero()
         ? this
         : load(~w0, ~w1, ~w2, ~w3).addMasked(modulus.unit, -1).addMasked(modulus.value, -1);
   }
 
-  Residue square() {
+  public Residue square() {
     return multiply(this);
   }
 
@@ -120,7 +119,7 @@ final class Residue {
    * Five of Montgomery's steps on {@link Limbs} divide by 2^260, so this factor enters times 16. A
    * sum t gains under 2^55 a step. One of the factors may be past the modulus.
    */
-  Residue multiply(Residue other) {
+  public Residue multiply(Residue other) {
     long a0 = Limbs.of(w0 << 4);
     long a1 = Limbs.of(w0 >>> 48 | w1 << 16);
     long a2 = Limbs.of(w1 >>> 36 | w2 << 28);
@@ -155,7 +154,7 @@ final class Residue {
   }
 
   /** The base is another register. */
-  Residue setPower(Residue base, BigInteger exponent) {
+  public Residue setPower(Residue base, BigInteger exponent) {
     set(modulus.one);
     for (int bit = exponent.bitLength() - 1; bit >= 0; bit--) {
       square();

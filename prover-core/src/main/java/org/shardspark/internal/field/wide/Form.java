@@ -1,4 +1,4 @@
-package org.shardspark.internal.grumpkin;
+package org.shardspark.internal.field.wide;
 
 /** How a field element x is stored: as x, or as x·2^256. */
 public enum Form {

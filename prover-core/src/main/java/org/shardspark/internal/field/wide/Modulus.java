@@ -1,22 +1,25 @@
-package org.shardspark.internal.grumpkin.cpu;
+package org.shardspark.internal.field.wide;
 
 import java.math.BigInteger;
 import java.util.Arrays;
-import org.shardspark.internal.grumpkin.Curve;
 
-/** What arithmetic in one of the two fields needs to know. Nothing changes its residues. */
-final class Modulus {
-  static final Modulus BASE = new Modulus(Curve.BASE_MODULUS);
-  static final Modulus SCALAR = new Modulus(Curve.SCALAR_MODULUS);
+/** What arithmetic in a prime field of 254 bits needs to know. Nothing changes its residues. */
+public final class Modulus {
+  /** BN254's scalar field, which is Grumpkin's base field. */
+  public static final Modulus BN254 =
+      new Modulus(
+          new BigInteger("30644e72e131a029b85045b68181585d2833e84879b9709143e1f593f0000001", 16));
 
-  final Residue value;
+  public final BigInteger prime;
+
+  public final Residue value;
 
   /** The words are 1, R and R², modulo the value. */
-  final Residue unit;
+  public final Residue unit;
 
-  final Residue one;
-  final Residue rSquared;
-  final BigInteger inverseExponent;
+  public final Residue one;
+  public final Residue rSquared;
+  public final BigInteger inverseExponent;
 
   /** The value in {@link Limbs}. */
   final long[] limbs = new long[Limbs.COUNT];
@@ -24,7 +27,8 @@ final class Modulus {
   /** −1 / value mod 2^64. */
   final long negatedInverse;
 
-  private Modulus(BigInteger modulus) {
+  public Modulus(BigInteger modulus) {
+    prime = modulus;
     BigInteger r = BigInteger.ONE.shiftLeft(Residue.WORDS * Long.SIZE);
     for (int i = 0; i < limbs.length; i++) {
       limbs[i] = Limbs.of(modulus.shiftRight(i * Limbs.BITS).longValue());
@@ -37,17 +41,17 @@ final class Modulus {
     rSquared = zero().load(r.pow(2).mod(modulus));
   }
 
-  Residue zero() {
+  public Residue zero() {
     return new Residue(this);
   }
 
-  Residue[] zeros(int count) {
+  public Residue[] zeros(int count) {
     Residue[] zeros = new Residue[count];
     Arrays.setAll(zeros, i -> zero());
     return zeros;
   }
 
-  Residue of(BigInteger canonical) {
+  public Residue of(BigInteger canonical) {
     return zero().load(canonical).multiply(rSquared);
   }
 }

@@ -1,4 +1,4 @@
-package org.shardspark.internal.grumpkin.cpu;
+package org.shardspark.internal.field.wide;
 
 /**
  * Java has neither a carry flag nor an unsigned high product, so factors are cut into five limbs of

@@ -20,7 +20,7 @@ DEVICE u64 pack(Halves<u32> halves) {
   return word;
 }
 
-DEVICE Halves<u32> unpack(u64 word) {
+DEVICE Halves<u32> halves_of(u64 word) {
   Halves<u32> halves;
   asm("mov.b64 {%0, %1}, %2;" : "=r"(halves.low), "=r"(halves.high) : "l"(word));
   return halves;
