@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.shardspark.internal.audit.FinalFiles;
 import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.explore.Summary;
 import org.shardspark.internal.failure.BadInputException;
@@ -137,7 +138,10 @@ public final class Batch {
     HadoopFolder proofs = owner.folder(out);
     BatchRequest job = new BatchRequest(unchanged(), proofs, owner.settings());
     return new Proofs(
-        proofs, job.run(new SparkScheduler(owner.context()), watcher), Optional.empty());
+        proofs,
+        job.run(new SparkScheduler(owner.context()), watcher),
+        FinalFiles.NONE,
+        Optional.empty());
   }
 
   private Dataset<Row> trace(String chip, List<Integer> shards) {

@@ -5,6 +5,7 @@ import static org.shardspark.internal.api.PublicFailures.translating;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.shardspark.internal.audit.FinalFiles;
 import org.shardspark.internal.audit.PublicValues;
 import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.explore.Summary;
@@ -20,11 +21,14 @@ import org.shardspark.internal.storage.HadoopFolder;
 public final class Proofs {
   private final HadoopFolder folder;
   private final Manifest verified;
+  private final FinalFiles finals;
   private final Optional<TrustedMachine> trusted;
 
-  Proofs(HadoopFolder folder, Manifest verified, Optional<TrustedMachine> trusted) {
+  Proofs(
+      HadoopFolder folder, Manifest verified, FinalFiles finals, Optional<TrustedMachine> trusted) {
     this.folder = folder;
     this.verified = verified;
+    this.finals = finals;
     this.trusted = trusted;
   }
 
@@ -109,7 +113,7 @@ public final class Proofs {
   }
 
   private Statement said() {
-    return new Statement(folder, reopen());
+    return new Statement(folder, reopen(), finals);
   }
 
   private Optional<String> ownName() {

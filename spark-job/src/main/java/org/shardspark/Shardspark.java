@@ -11,11 +11,14 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.air.Machine;
+import org.shardspark.internal.audit.FileAudit;
 import org.shardspark.internal.audit.ProofAudit;
+import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.explore.Coefficients;
 import org.shardspark.internal.explore.SingleSteps;
 import org.shardspark.internal.explore.Summary;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.Trusted;
 import org.shardspark.internal.ownair.OwnJson;
@@ -83,9 +86,14 @@ public final class Shardspark {
         () -> {
           Jdks.requireSupported();
           HadoopFolder folder = HadoopFolder.at(proofs, hadoop);
+          if (FileAudit.namesAFile(folder)) {
+            throw new BadInputException(
+                folder
+                    + " is no folder. Verify a proof's file with verifyFile, or verify_file in Python.");
+          }
           Trusted trusted = trust.resolve(hadoop);
-          return new Proofs(
-              folder, ProofAudit.verify(folder, trusted).manifest(), trusted.machine());
+          Statement said = ProofAudit.verify(folder, trusted);
+          return new Proofs(folder, said.proofs().manifest(), said.finals(), trusted.machine());
         });
   }
 
@@ -164,6 +172,11 @@ public final class Shardspark {
   /** The same with {@code --key}. */
   public Proofs verify(String proofs, String machine, String key) {
     return verify(proofs, Trust.zkVms().withMachine(machine).withKey(key));
+  }
+
+  /** {@link ProofFile#verify(String, String, Configuration)} on this Spark's file systems. */
+  public ProofFile verifyFile(String file, String programKey) {
+    return ProofFile.verify(file, programKey, context.hadoopConfiguration());
   }
 
   /**

@@ -16,6 +16,8 @@ import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.openvm.OpenVm;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.sp1.Sp1;
+import org.shardspark.internal.sp1.Sp1FinalProofs;
+import org.shardspark.internal.system.FinalProof;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
@@ -54,6 +56,16 @@ public final class ProofSystems {
   /** Whether a machine of this name could be taken for a zkVM's. */
   public static boolean namesAZkVm(String name) {
     return BY_LABEL.values().stream().anyMatch(system -> name.contains(system.zkVmName()));
+  }
+
+  /** Only SP1 has them. It throws as {@link Sp1FinalProofs#read} does. */
+  public static FinalProof readFinalProof(InputStream input) throws IOException {
+    return Sp1FinalProofs.read(input);
+  }
+
+  /** Of the program with this key, as a final proof names it. */
+  static String finalProgramKey(byte[] key) {
+    return Sp1FinalProofs.programKey(key);
   }
 
   /** Reads a folder's machine and key, in the system that the machine names. */

@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
@@ -25,13 +27,32 @@ public record Trusted(
     Optional<TrustedKey> key,
     Optional<String> programKey,
     Optional<FixedTables> tables) {
-  private static final Pattern PROGRAM_KEY = Pattern.compile("0x[0-9a-f]{64}");
+  /** As it may be pasted: in either case, in quotes, and without its prefix. */
+  private static final Pattern PROGRAM_KEY =
+      Pattern.compile("\\s*([\"']?)(?:0x)?([0-9a-f]{64})\\1\\s*");
 
   public Trusted {
-    programKey = programKey.map(text -> text.toLowerCase(Locale.ROOT));
+    programKey = programKey.map(Trusted::canonical);
+  }
+
+  /**
+   * The program key to which a proof in one file is held. Throws {@link BadInputException} unless
+   * this names one program, and nothing else.
+   */
+  public String soleProgramKey() {
     require(
-        programKey.stream().allMatch(PROGRAM_KEY.asMatchPredicate()),
-        "A program key is 0x and 64 hexadecimal digits. Copy the whole of it.");
+        machine.isEmpty() && tables.isEmpty(),
+        "A proof in one file is of SP1's machine. Leave out --machine and --preprocessed.");
+    List<String> keys =
+        Stream.concat(programKey.stream(), key.map(TrustedKey::finalProgramKey).stream())
+            .distinct()
+            .toList();
+    require(
+        !keys.isEmpty(),
+        "Anyone can prove some program, so say which you expect. Give its key with --program-key;"
+            + " 'shardspark execute --elf FILE' prints it.");
+    require(keys.size() == 1, "--key and --program-key name different programs. Give one.");
+    return keys.get(0);
   }
 
   /**
@@ -116,6 +137,13 @@ public record Trusted(
 
   private Optional<OwnMachine> own() {
     return machine.flatMap(TrustedMachine::own);
+  }
+
+  private static String canonical(String programKey) {
+    Matcher pasted = PROGRAM_KEY.matcher(programKey.toLowerCase(Locale.ROOT));
+    require(
+        pasted.matches(), "A program key is 0x and 64 hexadecimal digits. Copy the whole of it.");
+    return "0x" + pasted.group(2);
   }
 
   private static void judgeKey(ProofFolder proofs, Runnable check) {

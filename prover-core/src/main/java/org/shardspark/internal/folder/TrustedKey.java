@@ -24,6 +24,10 @@ public final class TrustedKey {
     return Sha256.of(bytes);
   }
 
+  String finalProgramKey() {
+    return files.attempt(name, () -> ProofSystems.finalProgramKey(bytes));
+  }
+
   /** Throws {@link BadInputException} if the file is no key of any proof system. */
   public boolean isOf(KeyedMachine keyedMachine) {
     ProofSystem system = ProofSystems.ofKey(bytes, keyedMachine.system());

@@ -93,6 +93,17 @@ public final class BinaryReader {
     return List.copyOf(items);
   }
 
+  /**
+   * Reads a field as if the bytes ended after {@code maxBytes}, which bounds its share of the heap.
+   */
+  public <T> T within(int maxBytes, Supplier<T> field) {
+    int end = buffer.limit();
+    buffer.limit(buffer.position() + Math.min(maxBytes, buffer.remaining()));
+    T value = field.get();
+    buffer.limit(end);
+    return value;
+  }
+
   public boolean hasMore() {
     return buffer.hasRemaining();
   }

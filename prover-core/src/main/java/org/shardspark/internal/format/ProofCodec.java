@@ -5,6 +5,7 @@ import static org.shardspark.internal.format.MalformedException.require;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 
@@ -52,8 +53,13 @@ public final class ProofCodec<P> {
 
   /** Throws {@link InvalidException} for anything that is not the encoding of a proof. */
   public P decode(byte[] bytes) {
+    return decoding(() -> parse(bytes));
+  }
+
+  /** The same for a format that is only read, whose parser throws {@link MalformedException}. */
+  public static <P> P decoding(Supplier<P> parser) {
     try {
-      return parse(bytes);
+      return parser.get();
     } catch (MalformedException e) {
       throw new InvalidException("The proof cannot be decoded: " + e.getMessage() + ".", e);
     }

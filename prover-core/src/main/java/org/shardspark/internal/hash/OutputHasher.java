@@ -1,8 +1,8 @@
 package org.shardspark.internal.hash;
 
-import java.util.stream.IntStream;
-import java.util.List;
 import java.security.MessageDigest;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.Blake3;
 import org.apache.commons.codec.digest.DigestUtils;
 

@@ -1,8 +1,9 @@
 package org.shardspark.internal.system;
 
-import org.shardspark.internal.hash.OutputHasher;
-import org.shardspark.internal.failure.InvalidException;
 import java.util.List;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.hash.OutputHasher;
+
 /**
  * What a compressed proof or a wrap proof says of a run. The checks throw {@link InvalidException}.
  *

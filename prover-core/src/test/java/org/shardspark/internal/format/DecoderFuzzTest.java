@@ -3,12 +3,11 @@ package org.shardspark.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.shardspark.internal.field.Field.BABY_BEAR;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
+import static org.shardspark.internal.testing.Damage.overwrite;
+import static org.shardspark.internal.testing.Damage.spoil;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -34,10 +33,6 @@ import org.shardspark.internal.trace.PackedTrace;
 
 /** Whatever the bytes, a reader returns or throws one of the two exceptions that it documents. */
 class DecoderFuzzTest {
-  private static final int[] EDGES = {
-    0, 1, 2, 31, 32, KOALA_BEAR.p(), BABY_BEAR.p(), Integer.MAX_VALUE, -1
-  };
-
   private static final List<String> JSON_VALUES =
       List.of("0 1 2 3 5 9 28 2147483647 -1 1e999 99999999999999999999 null [] {} \"\"".split(" "));
 
@@ -136,32 +131,5 @@ class DecoderFuzzTest {
     } else if (thrown != null) {
       assertThat(thrown).isInstanceOf(InvalidException.class);
     }
-  }
-
-  /** Overwrites, cuts out or repeats some bytes. */
-  static byte[] spoil(byte[] original, Random random) {
-    if (random.nextInt(4) > 0) {
-      byte[] bytes = original.clone();
-      overwrite(bytes, 0, bytes.length, random);
-      return bytes;
-    }
-    int end = random.nextInt(original.length);
-    int resume = Math.max(0, Math.min(original.length, end + random.nextInt(-40, 41)));
-    return ByteBuffer.allocate(end + original.length - resume)
-        .put(original, 0, end)
-        .put(original, resume, original.length - resume)
-        .array();
-  }
-
-  private static void overwrite(byte[] bytes, int start, int end, Random random) {
-    ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    do {
-      if (random.nextBoolean()) {
-        buffer.put(random.nextInt(start, end), (byte) random.nextInt());
-      } else {
-        buffer.putInt(
-            random.nextInt(start, end - Integer.BYTES + 1), EDGES[random.nextInt(EDGES.length)]);
-      }
-    } while (random.nextInt(3) == 0);
   }
 }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.testing.Damage;
 
 class OpenVmDecoderFuzzTest extends DecoderFuzzTest {
   @Override
@@ -23,7 +24,7 @@ class OpenVmDecoderFuzzTest extends DecoderFuzzTest {
 
   @Property(seed = "5", tries = 500)
   void aKeyWithAGoodDigest(@ForAll long seed) throws IOException {
-    use(folder().withKey(spoil(folder().original(FileNames.KEY), new Random(seed))));
+    use(folder().withKey(Damage.spoil(folder().original(FileNames.KEY), new Random(seed))));
   }
 
   /** Random damage seldom meets a count, which is a small word among field elements. */

@@ -23,6 +23,7 @@ import org.shardspark.internal.folder.OwnBatch;
 import org.shardspark.internal.ownair.ChipCompiler;
 import org.shardspark.internal.ownair.OwnJson;
 import org.shardspark.internal.ownair.OwnMachine;
+import org.shardspark.internal.testing.Damage;
 import org.shardspark.internal.testing.machines.OwnSample;
 
 /** The file in which users write their machines. */
@@ -131,7 +132,7 @@ class OwnJsonTest {
     Random random = new Random(seed);
     byte[] bytes = cubes().getBytes(UTF_8);
     if (random.nextBoolean()) {
-      bytes = DecoderFuzzTest.spoil(bytes, random);
+      bytes = Damage.spoil(bytes, random);
     } else {
       bytes[random.nextInt(bytes.length)] = (byte) SYMBOLS.charAt(random.nextInt(SYMBOLS.length()));
     }

@@ -21,6 +21,7 @@ import org.shardspark.internal.sp1.machine.ShardShape;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
 import org.shardspark.internal.sp1.wrap.WrapProof;
+import org.shardspark.internal.testing.Damage;
 import org.shardspark.internal.testing.machines.TestMachines;
 import org.shardspark.internal.testing.machines.TestShard;
 import org.shardspark.internal.testing.plain.PlainBn254;
@@ -42,7 +43,7 @@ class WrapProofFuzzTest {
 
   @Property(seed = "1", tries = 1500)
   void aProofHasOneEncodingAndNoOtherVerifies(@ForAll long seed) {
-    byte[] bytes = DecoderFuzzTest.spoil(STORED, new Random(seed));
+    byte[] bytes = Damage.spoil(STORED, new Random(seed));
     Assume.that(!Arrays.equals(bytes, STORED));
 
     assertThatThrownBy(() -> verify(bytes)).isInstanceOf(InvalidException.class);

@@ -1,6 +1,5 @@
 package org.shardspark.internal.audit;
 
-import org.shardspark.internal.hash.OutputHasher;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +8,7 @@ import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.RunFacts;
+import org.shardspark.internal.hash.OutputHasher;
 import org.shardspark.internal.system.KeyedMachine;
 
 /** Holds what a manifest says of a run to the proofs, so that a script may read it afterwards. */

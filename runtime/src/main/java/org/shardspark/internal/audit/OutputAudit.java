@@ -1,6 +1,5 @@
 package org.shardspark.internal.audit;
 
-import org.shardspark.internal.hash.OutputHasher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +14,7 @@ import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.RunFacts;
+import org.shardspark.internal.hash.OutputHasher;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.KeyedMachine;
 
@@ -56,9 +56,11 @@ public final class OutputAudit {
 
   /** In hexadecimal. */
   static Optional<String> committedDigest(KeyedMachine keyedMachine, List<Integer> publicValues) {
-    return keyedMachine
-        .outputDigest(publicValues)
-        .map(digest -> digest.stream().map("%02x"::formatted).collect(Collectors.joining()));
+    return keyedMachine.outputDigest(publicValues).map(OutputAudit::hex);
+  }
+
+  static String hex(List<Integer> digest) {
+    return digest.stream().map("%02x"::formatted).collect(Collectors.joining());
   }
 
   /**

@@ -8,6 +8,7 @@ import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.Trusted;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Proof;
 
 /** Verifies a folder of proofs, a few at a time on all processors. It needs no Spark and no GPU. */
@@ -18,12 +19,15 @@ public final class ProofAudit {
    * Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards,
    * and whatever {@link Trusted#check} throws.
    */
-  public static ProofFolder verify(HadoopFolder folder, Trusted trusted) {
+  public static Statement verify(HadoopFolder folder, Trusted trusted) {
     ProofFolder proofs = ProofFolder.open(folder);
     trusted.check(proofs);
     requireNoUnlistedProof(folder, proofs.shardCount());
-    ChainVerifier chain = new ChainVerifier(proofs.keyedMachine().chain());
-    int window = window(proofs.keyedMachine().codec().maxBytes());
+    KeyedMachine machine = proofs.keyedMachine();
+    FinalFilesAudit finals = FinalFilesAudit.verify(folder, proofs);
+    ChainVerifier chain =
+        new ChainVerifier(finals.deferredDigest().map(machine::chain).orElseGet(machine::chain));
+    int window = window(machine.codec().maxBytes());
     for (int first = 0; first < proofs.shardCount(); first += window) {
       IntStream.range(first, Math.min(first + window, proofs.shardCount()))
           .parallel()
@@ -33,9 +37,9 @@ public final class ProofAudit {
     }
     chain.finish();
     List<Integer> last = proofs.readProof(proofs.shardCount() - 1).publicValues();
-    OutputAudit.check(folder, proofs.keyedMachine(), last);
+    OutputAudit.check(folder, machine, last);
     FactsAudit.check(folder, proofs, last);
-    return proofs;
+    return new Statement(folder, proofs, finals.ofOutput(machine.outputDigest(last)));
   }
 
   /** As many proofs as there are processors, if the heap holds that many of the largest. */

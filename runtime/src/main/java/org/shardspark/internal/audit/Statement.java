@@ -13,7 +13,7 @@ import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** What a folder of verified proofs says. Nothing in it is text that the prover wrote. */
-public record Statement(HadoopFolder folder, ProofFolder proofs) {
+public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles finals) {
   public Optional<String> programKey() {
     return proofs.keyRules().programKey();
   }
@@ -46,6 +46,10 @@ public record Statement(HadoopFolder folder, ProofFolder proofs) {
     Optional<String> zkVm = programKey().map(unused -> proofs.keyedMachine().system().zkVmName());
     lines.add("  key          " + proofs.keyDigest() + source(keySource));
     lines.add("  machine      " + proofs.machineDigest() + source(zkVm.or(() -> machineSource)));
+    if (!finals.verified().isEmpty()) {
+      lines.add("  verified too " + String.join(", ", finals.verified()));
+    }
+    finals.unchecked().forEach((name, holds) -> lines.add("  NOT verified " + name + ": " + holds));
     return String.join("\n", lines);
   }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.audit.FileAudit;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.audit.PublicValues;
 import org.shardspark.internal.audit.Statement;
@@ -32,10 +33,14 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "verify",
-    description = "Verify every proof and the rules across shards, with no Spark and no GPU.")
+    description =
+        "Verify a compressed or a wrap proof, or every proof of a folder and the rules across"
+            + " shards, with no Spark and no GPU.")
 final class VerifyCommand implements Runnable {
-  @Parameters(paramLabel = "DIR", description = "The folder of proofs.")
-  private String folder;
+  @Parameters(
+      paramLabel = "FILE|DIR",
+      description = "A proof.bin or a wrap.bin, which needs --program-key, or a folder of proofs.")
+  private String location;
 
   @Option(
       names = "--key",
@@ -92,11 +97,19 @@ final class VerifyCommand implements Runnable {
             preprocessed.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new GivenFixedTables(this::tables)));
-    HadoopFolder place = conf.folder(folder);
-    ProofFolder proofs = ProofAudit.verify(place, trusted);
+    HadoopFolder place = conf.folder(location);
     PrintWriter out = spec.commandLine().getOut();
-    out.println(
-        new Statement(place, proofs).text(Optional.ofNullable(key), Optional.ofNullable(machine)));
+    if (FileAudit.namesAFile(place)) {
+      out.println(FileAudit.verify(place, trusted).text());
+    } else {
+      verifyFolder(place, trusted, out);
+    }
+  }
+
+  private void verifyFolder(HadoopFolder folder, Trusted trusted, PrintWriter out) {
+    Statement statement = ProofAudit.verify(folder, trusted);
+    ProofFolder proofs = statement.proofs();
+    out.println(statement.text(Optional.ofNullable(key), Optional.ofNullable(machine)));
     // Those of a program's shards are its inner state, which the rules across shards have checked.
     if (proofs.keyedMachine().chain().isEmpty()) {
       for (int shard = 0; shard < proofs.shardCount(); shard++) {

@@ -1,11 +1,12 @@
 package org.shardspark.internal.sp1.compressed;
 
-import java.math.BigInteger;
-import org.shardspark.internal.hash.Digest;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.math.BigInteger;
 import java.util.List;
-import org.shardspark.internal.hash.Poseidon2;
 import java.util.stream.Stream;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 
 /** The names by which SP1 knows a key. */

@@ -1,13 +1,15 @@
 package org.shardspark.internal.sp1.compressed;
 
-import org.shardspark.internal.hash.Poseidon2;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.util.List;
 import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.BinaryWriter;
+import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.hash.Digest;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-import java.util.List;
-import org.shardspark.internal.verifier.MerklePaths;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.verifier.MerklePaths;
 
 /**
  * Where a key lies in the tree of the keys that SP1 allows its recursion programs.
@@ -35,11 +37,15 @@ public record KeyPath(int index, List<Digest> siblings) {
     int[] leaf = {Integer.reverse(index) >>> (Integer.SIZE - HEIGHT)};
     int[] path =
         siblings.stream().flatMap(node -> node.words().stream()).mapToInt(word -> word).toArray();
-    return MerklePaths.leadTo(Poseidon2.of(KOALA_BEAR), ROOT, leaf, List.of(KeyDigests.of(key)), List.of(path));
+    return MerklePaths.leadTo(
+        Poseidon2.of(KOALA_BEAR), ROOT, leaf, List.of(KeyDigests.of(key)), List.of(path));
   }
 
   static KeyPath read(BinaryReader in) {
-    return new KeyPath(in.u64(), in.list(in.u64(), in::digest));
+    int index = in.u64();
+    MalformedException.require(
+        in.u64() == HEIGHT, "its key's path does not have " + HEIGHT + " digests");
+    return new KeyPath(index, in.list(HEIGHT, in::digest));
   }
 
   void write(BinaryWriter out) {

@@ -1,11 +1,12 @@
 package org.shardspark.internal.sp1.compressed;
 
-import org.shardspark.internal.system.RunClaim;
-import org.shardspark.internal.hash.Digest;
-import java.util.List;
-import org.shardspark.internal.hash.Poseidon2;
-import java.util.stream.Stream;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.system.RunClaim;
 
 /** The public values of a node of the tree, of shrink and of wrap. */
 public enum NodeValues {

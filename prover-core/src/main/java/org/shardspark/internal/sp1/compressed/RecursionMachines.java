@@ -1,13 +1,14 @@
 package org.shardspark.internal.sp1.compressed;
 
-import java.util.concurrent.ConcurrentHashMap;
 import java.io.IOException;
 import java.io.InputStream;
-import org.shardspark.internal.sp1.machine.Machine;
-import org.shardspark.internal.sp1.format.MachineJson;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Objects;
-import java.io.UncheckedIOException;
+import java.util.concurrent.ConcurrentHashMap;
+import org.shardspark.internal.sp1.format.MachineJson;
+import org.shardspark.internal.sp1.machine.Machine;
+
 /** The machines of SP1's recursion. Each is read from the jar when it is first needed. */
 public final class RecursionMachines {
   private static final Map<String, Machine> PARSED = new ConcurrentHashMap<>();

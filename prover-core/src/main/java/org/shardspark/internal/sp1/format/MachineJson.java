@@ -1,6 +1,5 @@
 package org.shardspark.internal.sp1.format;
 
-import java.util.zip.GZIPInputStream;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -9,6 +8,7 @@ import java.io.InputStream;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.zip.GZIPInputStream;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.format.AirJson;
 import org.shardspark.internal.format.JsonObject;

@@ -1,0 +1,18 @@
+package org.shardspark.internal.system;
+
+/** A file of a proof system's own tools, in a mode that only those verify. */
+public final class ForeignProofException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private final String mode;
+
+  /** {@code clauses} say what it is, and what verifies it. */
+  public ForeignProofException(String mode, String clauses) {
+    super(clauses);
+    this.mode = mode;
+  }
+
+  public String mode() {
+    return mode;
+  }
+}
