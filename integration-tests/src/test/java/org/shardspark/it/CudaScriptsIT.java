@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +103,25 @@ class CudaScriptsIT {
     Files.delete(source);
     buildKernels().expect(0);
     assertThat(work.resolve("target/curve")).isEmptyDirectory();
+  }
+
+  @Test
+  void aKernelIsBuiltAgainOnlyForWhatItIncludes() throws IOException {
+    installCompiler("bin/nvcc", "12.9", 0);
+    Path sources = Files.createDirectories(work.resolve("sources"));
+    Path inner = Files.createFile(sources.resolve("inner.cuh"));
+    Files.writeString(sources.resolve("outer.cuh"), "#include \"inner.cuh\"\n");
+    Files.writeString(sources.resolve("one.cu"), "#include \"outer.cuh\"\n");
+    Files.createFile(sources.resolve("two.cu"));
+    buildKernels().expect(0);
+    Path one = Files.writeString(work.resolve("target/koala_bear/one.fatbin"), "old");
+    Path two = Files.writeString(work.resolve("target/koala_bear/two.fatbin"), "old");
+
+    Files.setLastModifiedTime(inner, FileTime.from(Instant.now().plusSeconds(60)));
+    buildKernels().expect(0);
+
+    assertThat(one).hasContent("12.9");
+    assertThat(two).hasContent("old");
   }
 
   private Path chosenCompiler() {

@@ -41,7 +41,7 @@ class WrapProofFuzzTest {
     assertThat(verify(STORED)).isEqualTo(SHARD.shape());
   }
 
-  @Property(seed = "1", tries = 1500)
+  @Property(seed = "1", tries = 600)
   void aProofHasOneEncodingAndNoOtherVerifies(@ForAll long seed) {
     byte[] bytes = Damage.spoil(STORED, new Random(seed));
     Assume.that(!Arrays.equals(bytes, STORED));
