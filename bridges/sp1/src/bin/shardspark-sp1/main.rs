@@ -5,6 +5,7 @@ mod export;
 mod guest;
 mod machine;
 mod prove;
+mod recursion;
 mod save;
 mod serve;
 mod setup;
@@ -70,6 +71,9 @@ enum Command {
     /// For the Spark job: answer requests about one program, on standard input and output
     #[command(hide = true)]
     Serve,
+    /// For developers: write the files of SP1's recursion machines, which the jar holds
+    #[command(hide = true)]
+    Machines { folder: PathBuf },
 }
 
 impl Command {
@@ -84,6 +88,7 @@ impl Command {
             Self::Prove { batch, out } => prove::run(&batch, &out),
             Self::Save { elf, dir, out } => save::run(&elf, &dir, &out),
             Self::Serve => serve::run(),
+            Self::Machines { folder } => recursion::write_machines(&folder),
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use anyhow::ensure;
 use bincode::Options;
-use rayon::prelude::*;
 use serde::{de::DeserializeOwned, Serialize};
 use shardspark_bridge::{failure::attempt, table::Table, trace::Trace};
 use slop_alloc::CpuBackend;
@@ -11,7 +10,7 @@ use slop_multilinear::{Mle, PaddedMle};
 use sp1_core_executor::Program;
 use sp1_core_machine::riscv::RiscvAir;
 use sp1_hypercube::{
-    air::{MachineAir, MachineProgram},
+    air::MachineProgram,
     prover::{CpuShardProver, SP1InnerPcsProver, Traces},
     MachineVerifyingKey, SP1InnerPcs, SP1PcsProofInner, ShardProof, ShardVerifier,
 };
@@ -38,11 +37,7 @@ pub fn prover(machine: &Machine) -> Prover {
 
 /// Returns the program's preprocessed columns and the key that commits to them.
 pub fn setup(machine: &Machine, program: &Program) -> (Trace, Key) {
-    let tables = machine.chips().par_iter().filter_map(|chip| {
-        let matrix = chip.generate_preprocessed_trace(program)?;
-        Some(trace::pack(chip.name(), &matrix))
-    });
-    let preprocessed = trace::assemble(&[], tables.collect());
+    let preprocessed = trace::preprocessed(machine, program);
     let (_, key) = prover(machine).setup_from_preprocessed_data_and_traces(
         program.pc_start(),
         program.initial_global_cumulative_sum(),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::ensure;
+use rayon::prelude::*;
 use shardspark_bridge::{
     failure::Result,
     table::{Shape, Table},
@@ -11,6 +12,7 @@ use shardspark_bridge::{
 use shardspark_sp1::{ensure_within_limits, F};
 use slop_algebra::{AbstractField, PrimeField32};
 use slop_matrix::dense::RowMajorMatrix;
+use sp1_hypercube::{air::MachineAir, Machine};
 
 struct Sp1Rules;
 
@@ -26,6 +28,12 @@ impl Rules for Sp1Rules {
 pub fn assemble(public_values: &[F], mut tables: Vec<Table>) -> Trace {
     tables.sort_by(|a, b| a.shape().name.cmp(&b.shape().name));
     Trace::new(public_values.iter().map(F::as_canonical_u32).collect(), tables)
+}
+
+pub fn preprocessed<A: MachineAir<F>>(machine: &Machine<F, A>, program: &A::Program) -> Trace {
+    let tables = (machine.chips().par_iter())
+        .filter_map(|chip| Some(pack(chip.name(), &chip.generate_preprocessed_trace(program)?)));
+    assemble(&[], tables.collect())
 }
 
 pub fn load(path: &Path, header_digest: &str) -> Result<Trace> {

@@ -1,4 +1,4 @@
-//! The machine file of `docs/formats.md`, for SP1's RISC-V machine.
+//! The machine file of `docs/formats.md`, for SP1's machines.
 
 use std::{collections::BTreeSet, iter::once};
 
@@ -6,12 +6,15 @@ use serde::{Deserialize, Serialize};
 use shardspark_bridge::machine::MachineFile;
 use slop_air::{Air as _, BaseAir};
 use slop_basefold::BATCH_GRINDING_BITS;
+use slop_challenger::IopCtx;
 use sp1_core_executor::ExecutionRecord;
 use sp1_hypercube::{
     air::{MachineAir, SP1_PROOF_NUM_PV_ELTS},
-    InteractionKind, MachineRecord, GKR_GRINDING_BITS, PROOF_MAX_NUM_PVS,
+    prover::ZerocheckAir,
+    Chip, InteractionKind, MachineRecord, MachineVerifier, GKR_GRINDING_BITS, PROOF_MAX_NUM_PVS,
+    SP1SC,
 };
-use sp1_primitives::fri_params::core_fri_config;
+use sp1_primitives::{fri_params::core_fri_config, SP1ExtensionField};
 use sp1_prover::{CORE_LOG_STACKING_HEIGHT, CORE_MAX_LOG_ROW_COUNT};
 
 use super::{
@@ -19,7 +22,7 @@ use super::{
     names::{self, ColumnNames},
     recorder::Recorder,
 };
-use crate::sp1::{Chip, Machine};
+use crate::sp1::{Machine, F};
 
 /// Names the release that `Cargo.toml` pins.
 pub const NAME: &str = "SP1 6.10.0 RISC-V";
@@ -27,33 +30,77 @@ pub const NAME: &str = "SP1 6.10.0 RISC-V";
 const LEAST_LOG_HEIGHT: usize = 8;
 
 pub fn describe(machine: &Machine) -> MachineFile {
-    MachineFile::new(&Description::new(machine))
+    let chips = Chips::new(machine, ColumnNames::of);
+    MachineFile::new(&Description {
+        name: NAME.into(),
+        system: "sp1",
+        chain: "sp1-riscv",
+        parameters: Parameters::core(),
+        public_values: PublicValues::core(),
+        chips,
+    })
+}
+
+/// Their public values have no rules of their own, and their columns no names.
+pub fn describe_recursion<GC, A>(
+    name: &str,
+    verifier: &MachineVerifier<GC, SP1SC<GC, A>>,
+) -> MachineFile
+where
+    GC: IopCtx<F = F, EF = SP1ExtensionField>,
+    A: ZerocheckAir<F, SP1ExtensionField> + slop_air::Air<Recorder>,
+{
+    let fri = verifier.fri_config();
+    MachineFile::new(&Description {
+        name: NAME.replace("RISC-V", name),
+        system: "sp1",
+        chain: "none",
+        parameters: Parameters {
+            max_log_rows: verifier.max_log_row_count(),
+            log_stacking_height: verifier.log_stacking_height(),
+            log_blowup: fri.log_blowup(),
+            queries: fri.num_queries(),
+            query_grinding_bits: fri.proof_of_work_bits(),
+            ..Parameters::core()
+        },
+        public_values: PublicValues {
+            count: PROOF_MAX_NUM_PVS,
+            used: PROOF_MAX_NUM_PVS,
+            longest_tuple: 0,
+            air: Air::new(Dag::default(), Vec::new(), Vec::new()),
+        },
+        chips: Chips::new(verifier.machine(), |_| ColumnNames::default()),
+    })
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Description {
-    name: &'static str,
+    name: String,
     system: &'static str,
     chain: &'static str,
     parameters: Parameters,
     public_values: PublicValues,
+    #[serde(flatten)]
+    chips: Chips,
+}
+
+#[derive(Serialize)]
+struct Chips {
     chips: Vec<ChipDescription>,
     clusters: BTreeSet<Vec<&'static str>>,
 }
 
-impl Description {
-    fn new(machine: &Machine) -> Self {
+impl Chips {
+    fn new<A: MachineAir<F> + slop_air::Air<Recorder>>(
+        machine: &sp1_hypercube::Machine<F, A>,
+        names: impl Fn(&Chip<F, A>) -> ColumnNames,
+    ) -> Self {
         // SP1 orders chips by name, so these sets are sorted as the format wants.
         let clusters = &machine.shape().chip_clusters;
-        let chips: BTreeSet<&Chip> = clusters.iter().flatten().collect();
+        let chips: BTreeSet<_> = clusters.iter().flatten().collect();
         Self {
-            name: NAME,
-            system: "sp1",
-            chain: "sp1-riscv",
-            parameters: Parameters::core(),
-            public_values: PublicValues::core(),
-            chips: chips.into_iter().map(ChipDescription::new).collect(),
+            chips: chips.into_iter().map(|chip| ChipDescription::new(chip, names(chip))).collect(),
             clusters: clusters.iter().map(|set| set.iter().map(Chip::name).collect()).collect(),
         }
     }
@@ -158,7 +205,10 @@ struct ChipDescription {
 }
 
 impl ChipDescription {
-    fn new(chip: &Chip) -> Self {
+    fn new<A: MachineAir<F> + slop_air::Air<Recorder>>(
+        chip: &Chip<F, A>,
+        names: ColumnNames,
+    ) -> Self {
         let mut recorder = Recorder::new(chip.preprocessed_width(), chip.width());
         chip.air.eval(&mut recorder);
         let mut dag = Dag::default();
@@ -177,7 +227,7 @@ impl ChipDescription {
             name: chip.name(),
             preprocessed_width: chip.preprocessed_width(),
             main_width: chip.width(),
-            names: ColumnNames::of(chip),
+            names,
             air: Air::new(dag, constraints, lookups),
         }
     }
@@ -227,7 +277,6 @@ mod tests {
     use sp1_hypercube::VerifierConstraintFolder;
 
     use super::*;
-    use crate::sp1::F;
 
     fn arbitrary(seed: u32, count: usize) -> Vec<F> {
         let next = |x: &F| Some(x.cube() + F::from_canonical_u32(seed));
@@ -258,7 +307,8 @@ mod tests {
     fn every_chip_agrees_with_sp1_on_an_arbitrary_row() {
         let (public, alpha) = (arbitrary(1, PROOF_MAX_NUM_PVS), arbitrary(2, 1)[0]);
         for chip in RiscvAir::<F>::machine().chips() {
-            let ChipDescription { name, air, .. } = ChipDescription::new(chip);
+            let ChipDescription { name, air, .. } =
+                ChipDescription::new(chip, ColumnNames::of(chip));
             let preprocessed = arbitrary(3, chip.preprocessed_width());
             let main = arbitrary(4, chip.width());
             let values = evaluate(&air.nodes, &preprocessed, &main, &public);

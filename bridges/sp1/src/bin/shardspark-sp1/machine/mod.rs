@@ -7,4 +7,4 @@ mod description;
 mod names;
 mod recorder;
 
-pub use description::{describe, Parameters, NAME};
+pub use description::{describe, describe_recursion, Parameters, NAME};

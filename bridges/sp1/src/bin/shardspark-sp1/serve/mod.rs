@@ -20,6 +20,7 @@ use sp1_core_machine::riscv::RiscvAir;
 use crate::{
     expand,
     guest::{self, Executable},
+    recursion::{self, Compiled},
     setup::Setup,
     sp1::Machine,
 };
@@ -74,6 +75,13 @@ impl Server {
                 stream::answer(loaded(&self.executable)?, &inputs, &request, &mut self.output)?;
             }
             Request::Expand { elf_name, chips } => self.expand(&elf_name, body, chips)?,
+            Request::Compile { kind } => {
+                self.output.send(&Answer::Compiled, &Compiled::new(&kind)?.encode());
+            }
+            Request::Locate => {
+                let path = recursion::key_path(&body)?.unwrap_or_default();
+                self.output.send(&Answer::Located, &[path.into()]);
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use shardspark_bridge::{batch, failure::Failure};
 
 use crate::guest::Format;
 
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// A name is what messages call a file.
 #[derive(Deserialize)]
@@ -28,6 +28,11 @@ pub enum Request {
         elf_name: PathBuf,
         chips: Option<Vec<String>>,
     },
+    Compile {
+        kind: crate::recursion::Kind,
+    },
+    /// With the key of a recursion program.
+    Locate,
 }
 
 #[derive(Deserialize)]
@@ -75,6 +80,10 @@ pub enum Answer {
     Trace {
         header_digest: String,
     },
+    /// With a recursion program.
+    Compiled,
+    /// With the key's path, or with nothing if the key is not allowed.
+    Located,
     /// Ends any request.
     Failure {
         kind: &'static str,
