@@ -1,4 +1,4 @@
-"""Times an SP1 program from its ELF to verified core proofs, by us and by SP1's pipeline.
+"""Times an SP1 program from its ELF to a verified proof, by us and by SP1's pipeline.
 
 It prints a line of JSON for each case. docs/performance.md describes their members.
 """
@@ -28,9 +28,13 @@ def report(case, **figures):
 
 def digest_of(proofs):
     digest = hashlib.sha256()
-    for proof in sorted(proofs.glob("shard-*.proof")):
+    for proof in sorted(proofs.glob("proof.bin")) or sorted(proofs.glob("shard-*.proof")):
         digest.update(proof.read_bytes())
     return digest.hexdigest()
+
+
+def written(file):
+    return file.stat().st_mtime
 
 
 def shards_of(proofs):
@@ -55,11 +59,11 @@ class Comparison:
         shown = ("cycles", "shards", "cells", "programKey", "calls", "seconds")
         report("execute", **{name: run[name] for name in shown}, millionCyclesPerSecond=rate)
 
-    def cold(self):
+    def cold(self, name):
         """Comes before `warm`, which is held to the proofs that SP1 accepts here."""
-        proofs = self.work / "cold"
-        run = self.run("cold", SHARDSPARK, "prove", *self.proving(proofs))
-        self.run("verify", "shardspark-sp1", "verify", "--elf", self.options.elf, proofs)
+        proofs = self.work / name
+        run = self.run(name, SHARDSPARK, "prove", *self.proving(proofs))
+        self.verify(proofs if self.options.mode == "core" else proofs / "proof.bin")
         self.digest = digest_of(proofs)
         inspection = json.loads(self.run("inspect", SHARDSPARK, "inspect", proofs, "--json").output)
         self.core_shards = [
@@ -67,7 +71,7 @@ class Comparison:
             for shard in inspection["shards"]
             if any(chip["name"] == "Add" for chip in shard["chips"])
         ]
-        report("cold", **run.figures(run.start, run.end), **self.figures_of(proofs))
+        report(name, **run.figures(run.start, run.end), **self.figures_of(proofs))
         return run.end - run.start
 
     def warm(self, cores=None):
@@ -75,37 +79,62 @@ class Comparison:
         name = f"-on-{cores}-cores" if cores else ""
         allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
         folder = self.work / f"warm{name}"
-        bench = [SHARDSPARK, "bench", "program", "--requests", self.options.requests]
-        run = self.run(f"warm{name}", "taskset", "-c", allowed, *bench, *self.proving(folder))
+        run = self.run(f"warm{name}", "taskset", "-c", allowed, *self.repeating(folder))
         requests = [json.loads(line) for _, line in run.lines]
         for index, request in enumerate(requests):
             proofs = folder / str(index)
             start = request["startMillis"] / 1e3
             end = start + request["seconds"]
-            starts = [shard["timeline"]["start"] for shard in shards_of(proofs)]
-            first_shard = request["prepareSeconds"] + min(starts) / 1e3
+            shards, began = shards_of(proofs), start + request["prepareSeconds"]
+            first_shard = began + min(shard["timeline"]["start"] for shard in shards) / 1e3
+            first_proof = began + min(shard["timeline"]["prove"] for shard in shards) / 1e3
+            last_proof = began + max(shard["timeline"]["verify"] for shard in shards) / 1e3
+            root = proofs / "compressed.bin"
             report(
                 ("warm" if index else "first") + name,
                 **run.figures(start, end),
-                firstShardSeconds=first_shard,
-                busyShareFromFirstShard=run.busy_share(start + first_shard, end),
+                firstShardSeconds=first_shard - start,
+                busyShareFromFirstShard=run.busy_share(first_shard, end),
+                busyShareFromFirstProof=run.busy_share(first_proof, end),
+                lastShardToRootSeconds=written(root) - last_proof if root.exists() else None,
                 **self.figures_of(proofs),
             )
         return requests[-1]["seconds"]
 
+    def wrap(self):
+        folder = self.work / "wrap"
+        self.run("wrap", *self.repeating(folder, "wrap"))
+        proofs = folder / str(self.options.requests - 1)
+        self.verify(proofs / "wrap.bin")
+        report("wrap", seconds=written(proofs / "wrap.bin") - written(proofs / "compressed.bin"))
+
     def peer(self):
         """Each proof is reported once it is verified, and the next one begins at once."""
-        run = self.run("peer", "shardspark-sp1-pipeline", *self.program, "--runs", 2)
+        mode = "core" if self.options.mode == "core" else "wrap"
+        verifies = str(self.options.peer == "yes").lower()
+        command = ["shardspark-sp1-pipeline", *self.program, "--mode", mode, "--verify", verifies]
+        run = self.run("peer", *command, "--runs", 2)
         (reported, first), (_, second) = [
             (time, json.loads(line)) for time, line in run.lines if line.startswith("{")
         ]
         cold, warm = first["startSeconds"] + first["proveSeconds"], second["proveSeconds"]
         report("sp1-cold", **run.figures(run.start, run.start + cold), shards=first["shards"])
         report("sp1-warm", **run.figures(reported, reported + warm), shards=second["shards"])
+        if mode == "wrap":
+            report("sp1-wrap", seconds=second["wrapSeconds"])
         return cold, warm
 
-    def proving(self, out):
-        return [*self.guest, "--out", out, *self.options.rest]
+    def verify(self, proof):
+        self.run("verify", "shardspark-sp1", "verify", "--elf", self.options.elf, proof)
+
+    def repeating(self, out, mode=None):
+        bench = [SHARDSPARK, "bench", "program", "--requests", self.options.requests]
+        return [*bench, *self.proving(out, mode)]
+
+    def proving(self, out, mode=None):
+        cache = f"--conf=spark.shardspark.programCache={self.work / 'programs'}"
+        kind = f"--mode={mode or self.options.mode}"
+        return [*self.guest, "--out", out, kind, cache, *self.options.rest]
 
     def figures_of(self, proofs):
         if digest_of(proofs) != self.digest:
@@ -131,7 +160,8 @@ def parse_options():
     parser.add_argument("--stdin", type=Path, required=True, help="the one input buffer")
     parser.add_argument("--requests", type=int, default=3, help="all but the first are warm")
     parser.add_argument("--cores", type=int, help="time the requests on so many cores too")
-    parser.add_argument("--peer", choices=["yes", "no"], default="yes")
+    parser.add_argument("--mode", choices=["core", "compressed"], default="core")
+    parser.add_argument("--peer", choices=["yes", "unverified", "no"], default="yes")
     parser.add_argument("rest", nargs="*", help="after --, further options of prove")
     options = parser.parse_args()
     if options.requests < 2:
@@ -145,10 +175,14 @@ def main():
     options = parse_options()
     comparison = Comparison(options)
     comparison.execute()
-    cold, warm = comparison.cold(), comparison.warm()
+    if options.mode == "compressed":
+        comparison.cold("cold-without-programs")
+    cold, warm = comparison.cold("cold"), comparison.warm()
+    if options.mode == "compressed":
+        comparison.wrap()
     if options.cores:
         report("fewer-cores", timesAsLong=comparison.warm(options.cores) / warm)
-    if options.peer == "yes":
+    if options.peer != "no":
         peer_cold, peer_warm = comparison.peer()
         report("sp1-over-ours", cold=peer_cold / cold, warm=peer_warm / warm)
 

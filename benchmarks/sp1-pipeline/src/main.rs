@@ -1,6 +1,6 @@
 //! Times SP1's own GPU pipeline: execution, trace generation, proving and recursion.
 
-use std::{fs, iter, path::PathBuf, time::Instant};
+use std::{fs, path::PathBuf, time::Instant};
 
 use anyhow::{Context, Result};
 use clap::{ArgAction, Parser, ValueEnum};
@@ -32,9 +32,9 @@ struct Arguments {
     /// How many proofs to make. Each prints a line of JSON
     #[arg(long, value_name = "N", default_value_t = 2)]
     runs: usize,
-    /// The proofs to make, in turn, on one node
-    #[arg(long, value_enum, value_delimiter = ',', default_value = "core")]
-    mode: Vec<Mode>,
+    /// The kind of proof
+    #[arg(long, value_enum, default_value = "core")]
+    mode: Mode,
     /// Whether SP1's verifier checks each proof, which takes it a second for each core shard
     #[arg(long, value_name = "BOOL", default_value_t = true, action = ArgAction::Set)]
     verify: bool,
@@ -50,7 +50,8 @@ async fn measure(arguments: Arguments, scope: TaskScope) -> Result<()> {
     let key = node.setup(&elf).await?;
     let start_seconds = start.elapsed().as_secs_f64();
 
-    for &mode in arguments.mode.iter().flat_map(|mode| iter::repeat_n(mode, arguments.runs)) {
+    let mode = arguments.mode;
+    for _ in 0..arguments.runs {
         let asked = if mode == Mode::Core { ProofMode::Core } else { ProofMode::Compressed };
         let start = Instant::now();
         let made = node.prove_with_mode(&elf, stdin.clone(), SP1Context::default(), asked).await?;

@@ -17,7 +17,7 @@ impl Job {
     pub fn start(mut serve: Command) -> Self {
         let bridge = serve.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut job = Self { bridge };
-        assert_eq!(job.hear().0, json!({"type": "hello", "protocol": 2}));
+        assert_eq!(job.hear().0, json!({"type": "hello", "protocol": 3}));
         job
     }
 

@@ -13,11 +13,13 @@ import org.shardspark.internal.gpu.constraints.ChipPrograms;
 import org.shardspark.internal.gpu.constraints.ChunkCompiler.Variant;
 import org.shardspark.internal.ptx.Reading;
 import org.shardspark.internal.sp1.Sp1KeyedMachine;
+import org.shardspark.internal.sp1.compressed.RecursionMachines;
+import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.Parameters;
 
 /**
  * {@code WriteChunks BATCH FOLDER} leaves in the folder the PTX of the constraints of the batch's
- * SP1 machine, for {@code ship-kernels}. A file that is already right is not touched.
+ * SP1 machine and of SP1's recursion, for {@code ship-kernels}. A file that is already right is not touched.
  */
 final class WriteChunks {
   /** These have 95% of the machine's distinct code, which would take half an hour to compile. */
@@ -32,7 +34,12 @@ final class WriteChunks {
     Batch batch = Batch.open(new LocalFolder(Path.of(arguments[0])));
     Path folder = Files.createDirectories(Path.of(arguments[1]));
     Map<Path, Variant> wanted = new HashMap<>();
-    for (Chip chip : ((Sp1KeyedMachine) batch.keyedMachine()).machine().chips()) {
+    Machine core = ((Sp1KeyedMachine) batch.keyedMachine()).machine();
+    List<Chip> chips =
+        Stream.of(core, RecursionMachines.compress(), RecursionMachines.wrap())
+            .flatMap(machine -> machine.chips().stream())
+            .toList();
+    for (Chip chip : chips) {
       if (!BIG_INTEGERS.matcher(chip.name()).matches()) {
         variantsOf(chip).forEach(each -> wanted.put(folder.resolve(each.name() + ".ptx"), each));
       }

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, iter::once};
 
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::machine::MachineFile;
-use slop_air::{Air as _, BaseAir};
+use slop_air::BaseAir;
 use slop_basefold::BATCH_GRINDING_BITS;
 use slop_challenger::IopCtx;
 use sp1_core_executor::ExecutionRecord;
@@ -271,6 +271,7 @@ mod tests {
     use std::{collections::HashSet, marker::PhantomData, path::Path};
 
     use shardspark_bridge::batch;
+    use slop_air::Air as _;
     use slop_algebra::AbstractField;
     use slop_matrix::dense::RowMajorMatrixView;
     use sp1_core_machine::riscv::RiscvAir;

@@ -1,5 +1,6 @@
 package org.shardspark;
 
+import org.shardspark.internal.request.Goal;
 import static org.shardspark.internal.api.PublicFailures.translating;
 
 import java.util.List;
@@ -136,7 +137,7 @@ public final class Batch {
 
   private Proofs prove(String out, Watcher watcher) {
     HadoopFolder proofs = owner.folder(out);
-    BatchRequest job = new BatchRequest(unchanged(), proofs, owner.settings());
+    BatchRequest job = new BatchRequest(unchanged(), proofs, Goal.CORE, owner.settings());
     return new Proofs(
         proofs,
         job.run(new SparkScheduler(owner.context()), watcher),

@@ -87,7 +87,7 @@ public final class BatchBridge {
   }
 
   private void serve() throws IOException {
-    send(Map.of("type", "hello", "protocol", 2), new byte[0]);
+    send(Map.of("type", "hello", "protocol", 3), new byte[0]);
     while (true) {
       int headerBytes = Integer.reverseBytes(in.readInt());
       long bodyBytes = Long.reverseBytes(in.readLong());

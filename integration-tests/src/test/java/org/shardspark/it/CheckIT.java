@@ -1,5 +1,6 @@
 package org.shardspark.it;
 
+import org.shardspark.internal.request.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.Commands.shardspark;
@@ -69,7 +70,7 @@ class CheckIT {
     try (JavaSparkContext spark = new JavaSparkContext("local[2]", "caller", conf)) {
       CheckReport checked =
           new CheckRequest(batch, settings).run(new SparkScheduler(spark), line -> {});
-      BatchRequest proving = new BatchRequest(batch, folder(work.resolve("proofs")), settings);
+      BatchRequest proving = new BatchRequest(batch, folder(work.resolve("proofs")), Goal.CORE, settings);
 
       assertThat(checked.tuples()).hasSize(2);
       assertThatThrownBy(() -> proving.run(new SparkScheduler(spark), line -> {}))

@@ -1,5 +1,9 @@
 package org.shardspark.it;
 
+import java.util.zip.GZIPInputStream;
+import java.io.InputStream;
+import java.util.List;
+import org.shardspark.internal.sp1.compressed.RecursionMachines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
@@ -22,6 +26,18 @@ class KnownZkVmIT {
     Bridge.orSkip().export("fibonacci", input(), batch(), Map.of()).expect(0);
 
     assertKnownAs("SP1 6.10.0 RISC-V");
+  }
+
+  @Test
+  void theJarHasTheRecursionMachinesThatTheBridgeWrites() throws IOException {
+    Commands.program(Bridge.orSkip().program(), "machines", work).expect(0);
+
+    for (String name : List.of("compress.json.gz", "shrink.json.gz", "wrap.json.gz")) {
+      try (InputStream inJar = new GZIPInputStream(RecursionMachines.class.getResourceAsStream(name));
+          InputStream written = new GZIPInputStream(Files.newInputStream(work.resolve(name)))) {
+        assertThat(inJar).as(name).hasSameContentAs(written);
+      }
+    }
   }
 
   @ParameterizedTest

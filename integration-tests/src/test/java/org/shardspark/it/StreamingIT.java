@@ -1,5 +1,6 @@
 package org.shardspark.it;
 
+import org.shardspark.internal.request.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.BatchProgram.filesUnder;
@@ -242,7 +243,7 @@ class StreamingIT {
     Guest guest =
         new Guest(
             Guest.File.of(at(elf.file())), List.of(Guest.File.of(at(input.file()))), null, List.of(), 1000);
-    return new ProgramRequest(guest, at(folder), SparkSettings.of(spark.getConf()))
+    return new ProgramRequest(guest, at(folder), Goal.CORE, SparkSettings.of(spark.getConf()))
         .run(new SparkScheduler(spark), lines);
   }
 

@@ -22,6 +22,9 @@ final class HostBufferPool implements Resource {
   /** The driver allocates less in a few hundredths of a second. */
   private static final int LARGE_BYTES = 64 << 20;
 
+  /** Room for a node of a tree. One that took a shard's buffer would make the next pin anew. */
+  private static final int NODE_BYTES = 128 << 20;
+
   private final Context context;
   private final List<HostBuffer> idle = new ArrayList<>();
 
@@ -61,14 +64,20 @@ final class HostBufferPool implements Resource {
   }
 
   private synchronized Optional<HostBuffer> reuse(int bytes) {
-    for (int i = 0; i < idle.size(); i++) {
-      if (idle.get(i).bytes().capacity() >= bytes) {
-        return Optional.of(idle.remove(i));
+    List<HostBuffer> alike =
+        idle.stream()
+            .filter(kept -> (kept.bytes().capacity() > NODE_BYTES) == (rounded(bytes) > NODE_BYTES))
+            .toList();
+    for (HostBuffer kept : alike) {
+      if (kept.bytes().capacity() >= bytes) {
+        idle.remove(kept);
+        return Optional.of(kept);
       }
     }
     // Dropping one that is too small keeps the buffers as few as the shards in memory at once.
-    if (!idle.isEmpty()) {
-      idle.remove(0).close();
+    if (!alike.isEmpty()) {
+      idle.remove(alike.get(0));
+      alike.get(0).close();
     }
     return Optional.empty();
   }

@@ -70,7 +70,8 @@ public final class Waits {
     }
   }
 
-  private static CancellationException cancelled() {
+  /** For a wait that was interrupted. */
+  public static CancellationException cancelled() {
     Thread.currentThread().interrupt();
     return new CancellationException("The task was interrupted.");
   }

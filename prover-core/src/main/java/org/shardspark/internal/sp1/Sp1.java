@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1;
 
+import org.shardspark.internal.system.Recursion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -40,6 +41,11 @@ public enum Sp1 implements ProofSystem {
   @Override
   public Optional<BridgeProgram> bridge() {
     return Optional.of(new Sp1Bridge());
+  }
+
+  @Override
+  public Optional<Recursion> recursion(byte[] key) {
+    return Optional.of(new Sp1Recursion(decodeKey(key)));
   }
 
   @Override

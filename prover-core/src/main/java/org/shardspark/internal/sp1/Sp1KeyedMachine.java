@@ -127,7 +127,11 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
 
   @Override
   public ShardProver openProver(Backend backend, PackedTrace preprocessed) {
-    Prover prover = Prover.open(backend, machine, key, preprocessed);
+    return adopt(Prover.open(backend, machine, key, preprocessed));
+  }
+
+  /** The prover has this machine and key. */
+  ShardProver adopt(Prover prover) {
     return new ShardProver(
         (shard, options) -> prover.prove(shard, options).map(this::bind),
         prover::commit,

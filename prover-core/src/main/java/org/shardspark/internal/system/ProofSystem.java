@@ -35,6 +35,11 @@ public interface ProofSystem {
   /** Empty if its guests are proved only as the batches that its bridge exports. */
   Optional<BridgeProgram> bridge();
 
+  /** For the zkVM's program with this key, if its proofs can be compressed. */
+  default Optional<Recursion> recursion(byte[] key) {
+    return Optional.empty();
+  }
+
   Unkeyed readMachine(InputStream input, String listedDigest) throws IOException;
 
   /** The exception names the first constraint or lookup that the system cannot prove. */

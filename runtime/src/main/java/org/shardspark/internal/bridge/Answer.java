@@ -21,6 +21,8 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "snark", value = Answer.Snark.class),
   @JsonSubTypes.Type(name = "verdict", value = Answer.Verdict.class),
   @JsonSubTypes.Type(name = "trace", value = Answer.Trace.class),
+  @JsonSubTypes.Type(name = "compiled", value = Answer.Compiled.class),
+  @JsonSubTypes.Type(name = "located", value = Answer.Located.class),
   @JsonSubTypes.Type(name = "failure", value = Answer.Failed.class)
 })
 sealed interface Answer {
@@ -63,6 +65,12 @@ sealed interface Answer {
 
   /** With a trace file. */
   record Trace(String headerDigest) implements Last {}
+
+  /** With a recursion program. */
+  record Compiled() implements Last {}
+
+  /** With a key's path, or with nothing if the key is not allowed. */
+  record Located() implements Last {}
 
   /** {@code kind} is "input" if no retry would cure it. */
   record Failed(String kind, String message) implements Last {}

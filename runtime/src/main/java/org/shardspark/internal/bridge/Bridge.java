@@ -1,5 +1,8 @@
 package org.shardspark.internal.bridge;
 
+import org.shardspark.internal.system.NodeKind;
+import java.util.Optional;
+import org.shardspark.internal.system.Recursion;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,7 +34,7 @@ public final class Bridge implements Resource {
 
   public static final String REMEDY = "Build the bridge from this release.";
 
-  private static final int PROTOCOL = 2;
+  private static final int PROTOCOL = 3;
   private static final Pattern KIND = Pattern.compile("[a-z0-9_]{1,40}");
 
   /** Hears of a run as it goes. The guest waits for it. */
@@ -175,6 +178,20 @@ public final class Bridge implements Resource {
     FolderReader pipe = new FolderReader(new Piped(frames.body(), frames.unread()), REMEDY);
     return new StoredTrace(setup.keyedMachine().field(), pipe, "", digest, anyTables -> {})
         .read(ByteBuffer::allocate);
+  }
+
+  /** A recursion program, as {@link Recursion#load} takes it. */
+  public byte[] compile(NodeKind kind) {
+    send(new Request.Compile(kind), new byte[0]);
+    Answer unused = expect(Answer.Compiled.class);
+    return wholeBody();
+  }
+
+  /** Where a recursion program's key lies among those that are allowed, if it is one of them. */
+  public Optional<byte[]> locate(byte[] key) {
+    send(new Request.Locate(), key);
+    Answer unused = expect(Answer.Located.class);
+    return Optional.of(wholeBody()).filter(path -> path.length > 0);
   }
 
   public boolean isReady() {

@@ -44,6 +44,11 @@ public final class BridgeFinder {
     return onPath().orElseGet(() -> buildFor(folder, elf));
   }
 
+  /** The same, for what is known to be SP1's. */
+  public String find() {
+    return onPath().orElseGet(() -> build(builder("")));
+  }
+
   private Optional<String> onPath() {
     return Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
         .map(folder -> Path.of(folder, PROGRAM).toAbsolutePath())
@@ -52,14 +57,19 @@ public final class BridgeFinder {
         .map(Path::toString);
   }
 
-  private String buildFor(Folder folder, String elf) {
+  private String builder(String hint) {
     String builder = environment.get(BUILDER);
     if (builder == null) {
       throw new BadInputException(
           PROGRAM
               + " is not on the PATH. Build bridges/sp1 and put it there, or name it in spark.shardspark.bridge."
-              + FOR_OPENVM);
+              + hint);
     }
+    return builder;
+  }
+
+  private String buildFor(Folder folder, String elf) {
+    String builder = builder(FOR_OPENVM);
     try (InputStream in = folder.open(elf)) {
       if (!HexFormat.of().formatHex(in.readNBytes(ELF_HEADER_BYTES)).matches(ELF_HEADER)) {
         throw new BadInputException(
@@ -70,6 +80,10 @@ public final class BridgeFinder {
     } catch (IOException e) {
       throw new UncheckedIOException("Reading " + folder.describe(elf) + " failed: " + e, e);
     }
+    return build(builder);
+  }
+
+  private String build(String builder) {
     try {
       return run(builder);
     } catch (IOException e) {

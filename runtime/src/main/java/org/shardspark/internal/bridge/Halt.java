@@ -14,6 +14,11 @@ public record Halt(long cycles, Map<String, Long> calls, List<Kind> kinds, long 
   /** Such as the core shards, the memory shards or those of one precompile. */
   public record Kind(String name, int shards) {}
 
+  /** The leaves of the proofs that the guest verifies come after so many shards. */
+  public int precompileShards() {
+    return number("core", 0);
+  }
+
   public int shards() {
     return kinds.stream().mapToInt(Kind::shards).sum();
   }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.bridge;
 
+import org.shardspark.internal.system.NodeKind;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -52,7 +53,14 @@ sealed interface Request {
   @JsonTypeName("expand")
   record Expand(String elfName) implements Request {}
 
-  /** The same, for the tables of some chips alone. */
+  @JsonTypeName("compile")
+  record Compile(NodeKind kind) implements Request {}
+
+  /** With the key of a recursion program. */
+  @JsonTypeName("locate")
+  record Locate() implements Request {}
+
+  /** As {@link Expand}, for the tables of some chips alone. */
   @JsonTypeName("expand")
   record Fill(String elfName, List<String> chips) implements Request {}
 }

@@ -27,15 +27,6 @@ public final class Backends {
     }
     long bytes = settings.gpuMemoryBytes();
     OptionalLong budget = bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty();
-    return GpuBackend.open(new GpuOptions(ordinal.get(), budget, kernelCache(settings), listener));
-  }
-
-  private static Path kernelCache(DeviceSettings settings) {
-    if (settings.kernelCache() != null) {
-      return Path.of(settings.kernelCache());
-    }
-    String caches =
-        System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
-    return Path.of(caches, "shardspark", "kernels");
+    return GpuBackend.open(new GpuOptions(ordinal.get(), budget, settings.kernelFolder(), listener));
   }
 }

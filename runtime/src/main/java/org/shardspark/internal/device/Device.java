@@ -23,7 +23,8 @@ public final class Device implements Resource {
   private final Backend backend;
   private final Provers provers;
   private final Semaphore shards;
-  private final Semaphore proofs;
+  private final Semaphore nodes;
+  private final Turns proofs;
   private final AtomicInteger heldShards = new AtomicInteger();
   private @Nullable Lodger lodger;
 
@@ -32,8 +33,10 @@ public final class Device implements Resource {
     int proofsAtOnce = isCard ? key.settings().proofsPerGpu() : 1;
     this.backend = backend;
     this.provers = new Provers(backend, proofsAtOnce);
-    this.shards = new Semaphore(isCard ? key.settings().tasksPerGpu() : 1, true);
-    this.proofs = new Semaphore(proofsAtOnce, true);
+    int tasksAtOnce = isCard ? key.settings().tasksPerGpu() : 1;
+    this.shards = new Semaphore(tasksAtOnce, true);
+    this.nodes = new Semaphore(tasksAtOnce, true);
+    this.proofs = new Turns(proofsAtOnce);
   }
 
   /** For work that is no proof, which finds no idle prover's key in its way. */
@@ -64,13 +67,26 @@ public final class Device implements Resource {
 
   /** Waits until one more task may hold host memory, for as long as the result is open. */
   public Resource admitTask() {
-    Waits.permit(shards);
-    return shards::release;
+    return admit(shards);
   }
 
   /** The same for a shard, whose proof may need all the card. */
   public Resource admitShard() {
-    Resource task = admitTask();
+    return admitProof(shards);
+  }
+
+  /** The same for a node of a tree. Nodes are small, and queue apart from shards. */
+  public Resource admitNode() {
+    return admitProof(nodes);
+  }
+
+  private static Resource admit(Semaphore queue) {
+    Waits.permit(queue);
+    return queue::release;
+  }
+
+  private Resource admitProof(Semaphore queue) {
+    Resource task = admit(queue);
     heldShards.incrementAndGet();
     Resource shard =
         () -> {
@@ -91,8 +107,12 @@ public final class Device implements Resource {
    * would all end at once, and leave the card idle while their successors were read.
    */
   public Resource takeTurn() {
-    Waits.permit(proofs);
-    return proofs::release;
+    return proofs.take(/* urgent= */ false);
+  }
+
+  /** The same for a node, which goes before shards, so that few are left after the last shard. */
+  public Resource takeNodeTurn() {
+    return proofs.take(/* urgent= */ true);
   }
 
   @Override

@@ -10,7 +10,7 @@ import org.shardspark.internal.settings.Settings;
  * wait for each other, so one that queued behind another would wait for ever: those that share a
  * JVM each get a device of their own, with its own memory.
  */
-public record DeviceClaim(DeviceKey key) implements Resource {
+public record DeviceClaim(DeviceKey key, boolean alone) implements Resource {
   private static final Set<DeviceKey> TAKEN = ConcurrentHashMap.newKeySet();
 
   public static DeviceClaim of(DeviceChoice choice, Settings settings, int members) {
@@ -18,11 +18,13 @@ public record DeviceClaim(DeviceKey key) implements Resource {
     while (members > 1 && !TAKEN.add(key)) {
       key = key.nextCopy();
     }
-    return new DeviceClaim(key);
+    return new DeviceClaim(key, members > 1);
   }
 
   @Override
   public void close() {
-    TAKEN.remove(key);
+    if (alone) {
+      TAKEN.remove(key);
+    }
   }
 }

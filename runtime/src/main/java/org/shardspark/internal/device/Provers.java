@@ -1,5 +1,9 @@
 package org.shardspark.internal.device;
 
+import java.nio.ByteBuffer;
+import java.util.function.IntFunction;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
 import java.util.function.Supplier;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
@@ -14,18 +18,22 @@ import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**
- * The provers of one device, by the digests of their machine and key. Each holds its key on the
+ * The provers of one device, by the digests of their machine and key or by their kind of node. Each holds its key on the
  * device. An idle one goes when the idle keys take over a quarter of the room, or when a proof
  * would otherwise wait or run lean.
  */
 public final class Provers {
   private static final int ROOM_FOR_EACH_IDLE_BYTE = 4;
 
+  private interface Opener {
+    ShardProver open(Backend device, IntFunction<ByteBuffer> allocate);
+  }
+
   private record Open(ShardProver prover, long keyBytes) {}
 
   private final Backend backend;
   private final int proofsAtOnce;
-  private final Pool<SetupDigests, Open> pool;
+  private final Pool<Object, Open> pool;
 
   Provers(Backend backend, int proofsAtOnce) {
     this.backend = backend;
@@ -48,7 +56,15 @@ public final class Provers {
 
   /** Returns at once. {@code setup} is asked for only if the prover must be opened. */
   public Lease<ShardProver> lease(SetupDigests digests, Supplier<Setup> setup) {
-    return pool.share(digests, () -> open(setup.get())).map(Open::prover);
+    return share(
+        digests,
+        (device, allocate) ->
+            setup.get().keyedMachine().openProver(device, setup.get().preprocessed().read(allocate)));
+  }
+
+  /** The same for a recursion program. */
+  public Lease<ShardProver> lease(NodeKind kind, NodeProgram program) {
+    return share(kind, program::openProver);
   }
 
   public void closeIdle() {
@@ -61,11 +77,14 @@ public final class Provers {
     pool.afterClosings(action);
   }
 
-  private Open open(Setup setup) {
+  private Lease<ShardProver> share(Object key, Opener opener) {
+    return pool.share(key, () -> open(opener)).map(Open::prover);
+  }
+
+  private Open open(Opener opener) {
     Tenancy tenancy = new Tenancy();
     try (HostTrace memory = new HostTrace(backend, false)) {
-      PackedTrace columns = setup.preprocessed().read(memory.reserving(0));
-      return new Open(setup.keyedMachine().openProver(tenancy, columns), tenancy.keyBytes);
+      return new Open(opener.open(tenancy, memory.reserving(0)), tenancy.keyBytes);
     }
   }
 

@@ -13,7 +13,7 @@ import org.shardspark.internal.work.Worker;
 
 /** Moves proofs that were made before their shards had numbers. */
 public record NumberProofs(List<Move> moves) implements Work<Boolean> {
-  public record Move(ProofPlace.Waiting from, ProofPlace.Numbered to, String digest)
+  public record Move(ProofPlace.Target from, ProofPlace.Numbered to, String digest)
       implements Serializable {}
 
   @Override

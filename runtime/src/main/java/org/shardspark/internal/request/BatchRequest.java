@@ -1,5 +1,15 @@
 package org.shardspark.internal.request;
 
+import org.shardspark.internal.failure.BadInputException;
+import java.util.function.BiConsumer;
+import org.shardspark.internal.program.DeferredProof;
+import java.util.List;
+import org.shardspark.internal.work.Node;
+import java.util.Optional;
+import org.shardspark.internal.trace.PackedTable;
+import org.shardspark.internal.node.ProveLeaf;
+import java.io.Serializable;
+import org.shardspark.internal.work.Work;
 import java.time.Instant;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.Manifest;
@@ -22,51 +32,108 @@ public final class BatchRequest {
   private final Batch batch;
   private final OutputFolder out;
   private final Settings settings;
+  private final Goal goal;
+  private final Optional<StoredSource> compressible;
 
   /** Checks both folders and the settings, so that a mistake costs no cluster. Writes nothing. */
-  public BatchRequest(HadoopFolder folder, HadoopFolder out, Settings settings) {
-    this(folder, Batch.open(folder), out, settings);
+  public BatchRequest(HadoopFolder folder, HadoopFolder out, Goal goal, Settings settings) {
+    this(folder, Batch.open(folder), out, goal, settings);
   }
 
-  BatchRequest(HadoopFolder folder, Batch batch, HadoopFolder out, Settings settings) {
+  BatchRequest(HadoopFolder folder, Batch batch, HadoopFolder out, Goal goal, Settings settings) {
     settings.requireFit(batch.keyedMachine());
     this.settings = settings;
     this.folder = folder;
     this.batch = batch;
+    this.goal = goal;
     this.out = new OutputFolder(out, batch.digest());
     this.out.requireOwn(batch.shardCount());
+    this.compressible = goal.compresses() ? Optional.of(checkedSource()) : Optional.empty();
   }
 
   public Manifest run(Scheduler scheduler, Watcher lines) {
-    BatchShards shards = BatchShards.of(folder, batch);
     Progress progress = new Progress(lines);
-    Tally tally = new Tally(batch.setup(), batch.shardCount());
+    int count = batch.shardCount();
+    Tally tally = new Tally(batch.setup(), count, DeferredProof.digestOf(List.of()));
     try (out;
         Graph graph =
             new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
       out.claim();
-      progress.announce("Proving", batch.shardCount(), folder.toString(), scheduler);
-      graph.add(
-          wave(shards, out.writer()),
-          (index, receipt) -> {
-            int shard = shards.largestFirst()[index];
+      progress.announce("Proving", count, folder.toString(), scheduler);
+      BiConsumer<Integer, ProofReceipt> proved =
+          (shard, receipt) -> {
             progress.proved(ShardName.numbered(shard), receipt);
             scheduler.count(receipt.entry(), receipt.choice() == null);
             tally.add(shard, receipt);
-          });
+          };
+      Optional<Compressing> tree =
+          compressible.map(source -> source.begin(count, goal, out, scheduler, graph, progress));
+      tree.map(Compressing::needsLeaves)
+          .orElseGet(() -> Node.of(false))
+          .then(
+              leaves -> {
+                if (leaves) {
+                  proveWithLeaves(graph, tree.orElseThrow(), proved);
+                } else {
+                  prove(graph, (shard, item) -> item, proved);
+                }
+              });
       scheduler.ownChoice(settings).ifPresent(progress::chose);
+      tree.map(Compressing::done).ifPresent(graph::await);
       return graph.await(tally.full()).finish(out, folder, batch.cycles());
     }
   }
 
-  private Wave<ProofReceipt> wave(BatchShards shards, ProofWriter writer) {
-    return new Wave<>(
-        "Prove %s of %s".formatted(Words.count(batch.shardCount(), "shard"), folder),
-        batch.shardCount(),
-        index -> {
-          int shard = shards.largestFirst()[index];
-          ProofPlace place = new ProofPlace(new ProofPlace.Numbered(writer, shard), null);
-          return new ProveShard(ShardName.numbered(shard), shards.get(shard), place);
+  /** A bridge may have cut larger shards than a program's run does. */
+  private StoredSource checkedSource() {
+    StoredSource source =
+        StoredSource.of(
+            folder, batch.keyedMachine(), batch.machineDigest(), batch.keyDigest(), settings);
+    List<PackedTable> preprocessed = batch.setup().preprocessed().tables();
+    for (int shard = 0; shard < batch.shardCount(); shard++) {
+      List<PackedTable> tables = batch.shard(shard).tables();
+      try {
+        source.recursion().requireFit(preprocessed, tables);
+      } catch (BadInputException e) {
+        throw new BadInputException(
+            "Shard %d of %s %s. Export it again with SP1's own size of a shard, or use --mode core."
+                .formatted(shard, folder, e.getMessage()),
+            e);
+      }
+    }
+    return source;
+  }
+
+  private void proveWithLeaves(
+      Graph graph, Compressing tree, BiConsumer<Integer, ProofReceipt> proved) {
+    NodeItems items = tree.items();
+    prove(
+        graph,
+        (shard, item) -> new ProveLeaf(item, items.leaf(shard)),
+        (shard, receipts) -> {
+          proved.accept(shard, receipts.shard());
+          tree.place(shard, tree.proved(items.leaf(shard), receipts.leaf()));
         });
+  }
+
+  private <R> void prove(Graph graph, Task<R> task, BiConsumer<Integer, R> results) {
+    BatchShards shards = BatchShards.of(folder, batch);
+    ProofWriter writer = out.writer();
+    graph.add(
+        new Wave<R>(
+            "Prove %s of %s".formatted(Words.count(batch.shardCount(), "shard"), folder),
+            batch.shardCount(),
+            index -> {
+              int shard = shards.largestFirst()[index];
+              ProofPlace place = new ProofPlace(new ProofPlace.Numbered(writer, shard), null);
+              return task.of(
+                  shard, new ProveShard(ShardName.numbered(shard), shards.get(shard), place));
+            }),
+        (index, result) -> results.accept(shards.largestFirst()[index], result));
+  }
+
+  /** What one shard's task does. */
+  private interface Task<R> extends Serializable {
+    Work<R> of(int shard, ProveShard item);
   }
 }

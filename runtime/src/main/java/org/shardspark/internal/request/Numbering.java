@@ -28,24 +28,18 @@ final class Numbering {
   private final Graph graph;
   private final Node<Halt> halt;
   private final BiConsumer<Integer, ProofReceipt> inPlace;
-  private final URI unnumbered;
-  private final Map<String, ProofPlace.Earlier> earlier;
+  private final Unnumbered unnumbered;
   private final List<Made> waiting = new ArrayList<>();
 
   /** {@code inPlace} takes each proof once it lies under its number. */
   Numbering(
-      OutputFolder out, Graph graph, Node<Halt> halt, BiConsumer<Integer, ProofReceipt> inPlace) {
+      OutputFolder out, Unnumbered unnumbered, Graph graph, Node<Halt> halt, BiConsumer<Integer, ProofReceipt> inPlace) {
     this.out = out;
     this.graph = graph;
     this.halt = halt;
     this.inPlace = inPlace;
-    this.unnumbered = out.makeUnnumbered().uri();
-    this.earlier = out.earlierUnnumbered();
+    this.unnumbered = unnumbered;
     halt.then(this::moveWaiting);
-  }
-
-  boolean resumes() {
-    return !earlier.isEmpty();
   }
 
   /** As far as it is known now. */
@@ -54,10 +48,8 @@ final class Numbering {
   }
 
   ProofPlace placeOf(ShardName cut) {
-    ProofPlace.Waiting early = waitingPlace(cut);
-    return new ProofPlace(
-        halt.now().<ProofPlace.Target>map(end -> numbered(cut, end)).orElse(early),
-        earlier.get(early.name()));
+    ProofPlace early = waitingPlace(cut);
+    return halt.now().map(end -> new ProofPlace(numbered(cut, end), early.earlier())).orElse(early);
   }
 
   void made(ShardName cut, ProofPlace place, ProofReceipt receipt) {
@@ -85,11 +77,11 @@ final class Numbering {
 
   private NumberProofs.Move move(Made made, Halt end) {
     return new NumberProofs.Move(
-        waitingPlace(made.cut), numbered(made.cut, end), made.receipt.entry().proofDigest());
+        waitingPlace(made.cut).target(), numbered(made.cut, end), made.receipt.entry().proofDigest());
   }
 
-  private ProofPlace.Waiting waitingPlace(ShardName cut) {
-    return new ProofPlace.Waiting(out.writer(), unnumbered, cut + ".proof");
+  private ProofPlace waitingPlace(ShardName cut) {
+    return unnumbered.placeOf(cut + ".proof");
   }
 
   private ProofPlace.Numbered numbered(ShardName cut, Halt end) {

@@ -20,6 +20,7 @@ import org.shardspark.internal.work.Scheduler;
 /** Proves one run of a program into one folder. */
 public final class ProgramRequest {
   private final Guest guest;
+  private final Goal goal;
   private final Settings settings;
   private final ProofSystem system;
   private final OutputFolder out;
@@ -27,8 +28,9 @@ public final class ProgramRequest {
   private boolean runsBridgeInPlace;
 
   /** Checks the folder, so that a mistake costs no cluster. Writes nothing. */
-  public ProgramRequest(Guest guest, HadoopFolder out, Settings settings) {
+  public ProgramRequest(Guest guest, HadoopFolder out, Goal goal, Settings settings) {
     this.guest = guest;
+    this.goal = goal;
     this.settings = settings;
     this.system = guest.system();
     this.out = new OutputFolder(out, guest.digest(settings.shardCells()));
@@ -62,12 +64,12 @@ public final class ProgramRequest {
         ShippedProgram program =
             new ShippedProgram(system.label(), shipped, guest.elf().digest(), name, work.uri());
         try (ProgramRun run =
-            new ProgramRun(guest, program, work, out, settings, scheduler, graph, lines)) {
+            new ProgramRun(guest, program, work, out, goal, settings, scheduler, graph, lines)) {
           return run.prove();
         }
       } catch (RuntimeException e) {
         // A run that finishes the folder takes the work of all others away.
-        return out.finishedByAnother().orElseThrow(() -> e);
+        return out.finishedByAnother(goal::isIn).orElseThrow(() -> e);
       }
     }
   }

@@ -1,5 +1,10 @@
 package org.shardspark.internal.request;
 
+import org.shardspark.internal.program.ShippedBridge;
+import org.shardspark.internal.node.Compression;
+import org.shardspark.internal.program.DeferredProof;
+import org.shardspark.internal.format.FileNames;
+import java.util.Optional;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -51,6 +56,7 @@ final class ProgramRun implements Resource {
   private final ShippedProgram program;
   private final HadoopFolder work;
   private final OutputFolder out;
+  private final Goal goal;
   private final Settings settings;
   private final Scheduler scheduler;
   private final Graph graph;
@@ -58,7 +64,14 @@ final class ProgramRun implements Resource {
   private final Pass feeder;
   private final Pass scout;
   private final Numbering numbering;
+  private final Unnumbered unnumbered;
   private final Node<SetupDigests> setup = new Node<>();
+  private final Node<List<DeferredProof>> deferred = new Node<>();
+
+  /** Empty if the shards are to have none. No shard is proved before this is known. */
+  private final Node<Optional<Leaves>> leaves = new Node<>();
+
+  private final Node<Boolean> compressed = new Node<>();
   private final Node<Halt> halt = new Node<>();
   private final Node<Tally> tally = new Node<>();
   private final long startNanos = System.nanoTime();
@@ -71,6 +84,7 @@ final class ProgramRun implements Resource {
       ShippedProgram program,
       HadoopFolder work,
       OutputFolder out,
+      Goal goal,
       Settings settings,
       Scheduler scheduler,
       Graph graph,
@@ -79,12 +93,14 @@ final class ProgramRun implements Resource {
     this.program = program;
     this.work = work;
     this.out = out;
+    this.goal = goal;
     this.settings = settings;
     this.scheduler = scheduler;
     this.graph = graph;
     this.progress = new Progress(lines);
+    this.unnumbered = new Unnumbered(out);
     this.numbering =
-        new Numbering(out, graph, halt, (shard, proof) -> tally.then(all -> all.add(shard, proof)));
+        new Numbering(out, unnumbered, graph, halt, (shard, proof) -> tally.then(all -> all.add(shard, proof)));
     this.feeder =
         new Pass(graph, scheduler, settings.stepTimeout(), this::execution, lines, this::fed);
     this.scout =
@@ -107,7 +123,7 @@ final class ProgramRun implements Resource {
     graph.add(new SetUpProgram(program)).then(this::setUp);
     scheduler.ownChoice(settings).ifPresent(progress::chose);
     Node<Tally> full = new Node<>();
-    tally.then(begun -> begun.full().then(full::complete));
+    tally.then(begun -> begun.full().then(all -> compressed.then(done -> full.complete(all))));
     return graph
         .await(full, this::watch)
         .finish(out, work, OptionalLong.of(halt.now().orElseThrow().cycles()));
@@ -125,14 +141,41 @@ final class ProgramRun implements Resource {
 
   private StartExecution execution(long skip, String mailbox) {
     return guest.execution(
-        program, guest.invocation(settings.maxShards(), /* allowsProofs= */ false), skip, mailbox);
+        program, guest.invocation(settings.maxShards(), goal.compresses()), skip, mailbox);
   }
 
   private void setUp(SetupDigests digests) {
     Lease<Setup> lease = scheduler.warm().setup(digests, ShippedProgram.files(work));
     parsed = lease;
+    if (goal.compresses()) {
+      compress(lease.get());
+    } else {
+      leaves.complete(Optional.empty());
+      compressed.complete(false);
+    }
     setup.complete(digests);
-    halt.then(end -> tally.complete(new Tally(lease.get(), end.shards())));
+    halt.and(deferred, (end, proofs) -> new Tally(lease.get(), end.shards(), DeferredProof.digestOf(proofs)))
+        .then(tally::complete);
+  }
+
+  private void compress(Setup ready) {
+    Compressing tree =
+        new Compressing(
+            new Compression(
+                new ShippedBridge(program.system(), program.bridge()), work.uri(), ready.keyDigest()),
+            goal,
+            out,
+            unnumbered,
+            graph,
+            progress,
+            Compressing.recursionOf(ready.keyedMachine(), ready.machineDigest(), work));
+    deferred
+        .and(
+            tree.needsLeaves(),
+            (proofs, needed) -> needed ? Optional.of(new Leaves(tree, halt, proofs)) : Optional.<Leaves>empty())
+        .then(leaves::complete);
+    halt.and(deferred, (end, proofs) -> end.shards() + proofs.size()).then(tree::plan);
+    tree.done().then(compressed::complete);
   }
 
   private void watch() {
@@ -159,7 +202,9 @@ final class ProgramRun implements Resource {
     if (event instanceof Report.Printed printed) {
       show(printed);
     } else if (event instanceof Report.Cut cut) {
-      setup.then(digests -> prove(cut.checkpoint(), digests));
+      setup.then(digests -> leaves.then(tree -> prove(cut.checkpoint(), digests, tree)));
+    } else if (event instanceof Report.Deferred given) {
+      deferred.complete(given.proofs());
     } else if (event instanceof Report.Halted halted && halt.now().isEmpty()) {
       scout.stop();
       number(halted.halt());
@@ -185,6 +230,9 @@ final class ProgramRun implements Resource {
                   .formatted(
                       program.elfName(), end.shards(), Manifest.MAX_SHARDS, Settings.SHARD_CELLS)));
     }
+    if (goal.compresses() && !work.has(FileNames.OUTPUT)) {
+      throw failure(Failure.of(Compressing.lackOfOutput(program.elfName())));
+    }
     progress.announce("Proving", end.shards(), program.elfName(), scheduler);
     halt.complete(end);
   }
@@ -194,19 +242,19 @@ final class ProgramRun implements Resource {
    * earlier run's proofs stay: this one may only have a lower limit or a wrong bridge.
    */
   private RuntimeException failure(Failure failure) {
-    if (failure.kind() == Failure.Kind.BAD_INPUT && !numbering.resumes()) {
+    if (failure.kind() == Failure.Kind.BAD_INPUT && !unnumbered.resumes()) {
       out.discardUnnumbered();
     }
     return failure.toException();
   }
 
-  private void prove(Checkpoint checkpoint, SetupDigests digests) {
+  private void prove(Checkpoint checkpoint, SetupDigests digests, Optional<Leaves> tree) {
     ShardName cut = checkpoint.shard();
     ProofPlace place = numbering.placeOf(cut);
-    graph
-        .add(
-            new ProveShard(
-                numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place))
+    ProveShard shard =
+        new ProveShard(numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place);
+    tree.map(own -> own.prove(graph, shard, cut))
+        .orElseGet(() -> graph.add(shard))
         .then(
             receipt -> {
               progress.proved(numbering.nameOf(cut), receipt);

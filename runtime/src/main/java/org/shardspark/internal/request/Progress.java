@@ -1,5 +1,6 @@
 package org.shardspark.internal.request;
 
+import org.shardspark.internal.node.NodeReceipt;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -13,6 +14,8 @@ import org.shardspark.internal.work.Scheduler;
 
 /** A request's progress, as lines of text. */
 final class Progress {
+  private static final String KEPT = "kept from an earlier run";
+
   private final Watcher lines;
   private final Set<String> choices = new HashSet<>();
   private String total = "?";
@@ -47,7 +50,7 @@ final class Progress {
   }
 
   void proved(ShardName shard, ProofReceipt receipt) {
-    String how = "kept from an earlier run";
+    String how = KEPT;
     if (receipt.choice() != null) {
       chose(receipt.choice());
       Map<String, Double> millis = receipt.entry().millis();
@@ -55,6 +58,11 @@ final class Progress {
     }
     finish(
         String.format(Locale.ROOT, "shard %s: %,d cells, %s", shard, receipt.entry().cells(), how));
+  }
+
+  void made(String node, NodeReceipt receipt) {
+    Map<String, Double> millis = receipt.millis();
+    say(node + ": " + (millis.isEmpty() ? KEPT : Words.times(millis, millis.keySet())));
   }
 
   private void finish(String news) {

@@ -95,7 +95,7 @@ public record Sweep(HadoopFolder inbox, HadoopFolder out, Duration settle, Setti
       }
       return "skipped, as it may be incomplete. " + e.getMessage();
     }
-    Manifest manifest = prover.apply(new BatchRequest(folder, batch, proofs, settings));
+    Manifest manifest = prover.apply(new BatchRequest(folder, batch, proofs, Goal.CORE, settings));
     return "proved, %s.".formatted(Words.count(manifest.shards().size(), "shard"));
   }
 

@@ -30,10 +30,11 @@ final class Tally {
   private final Node<Tally> full = new Node<>();
   private List<Integer> lastPublicValues = List.of();
 
-  Tally(Setup setup, int shards) {
+  /** {@code claims} is the digest of the other proofs that the run's tree verifies. */
+  Tally(Setup setup, int shards, List<Integer> claims) {
     this.setup = setup;
     this.shards = shards;
-    this.chain = new ChainVerifier(setup.keyedMachine().chain());
+    this.chain = new ChainVerifier(setup.keyedMachine().chain(claims));
   }
 
   void add(int shard, ProofReceipt receipt) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.settings;
 
+import java.nio.file.Path;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,11 @@ public record DeviceSettings(
     @Nullable String kernelCache,
     int baseCachePercent)
     implements Serializable {
-  /** On the machine that asks. */
+  /** On the machine that asks, like the next. */
+  public Path kernelFolder() {
+    return kernelCache != null ? Path.of(kernelCache) : Settings.userCache("kernels");
+  }
+
   public int threads() {
     return cpuThreads > 0 ? cpuThreads : Runtime.getRuntime().availableProcessors();
   }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.settings;
 
+import java.nio.file.Path;
 import java.io.Serializable;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,8 @@ public record Settings(
     int shardCells,
     int maxShards,
     @Nullable String bridge,
-    int partitions)
+    int partitions,
+    ProgramCache programCache)
     implements Serializable {
   public static final String PREFIX = "spark.shardspark.";
   public static final String DEVICE = PREFIX + "device";
@@ -44,13 +46,34 @@ public record Settings(
   public static final String PARTITIONS = PREFIX + "partitions";
   public static final String BASE_CACHE_PERCENT = PREFIX + "baseCachePercent";
 
+  public static final String PROGRAM_CACHE = PREFIX + "programCache";
+  public static final String PROGRAM_CACHE_SIZE = PREFIX + "programCacheSize";
+
   public static final int MAX_COUNT = 4096;
+
+  /**
+   * Where an executor keeps compiled recursion programs.
+   *
+   * @param path null for its user's cache
+   */
+  public record ProgramCache(@Nullable String path, long bytes) implements Serializable {
+    /** On the machine that asks. */
+    public Path folder() {
+      return path != null ? Path.of(path) : userCache("recursion");
+    }
+  }
 
   /** The kind of device that a request asks for. */
   public enum Device {
     AUTO,
     GPU,
     CPU
+  }
+
+  static Path userCache(String name) {
+    String caches =
+        System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+    return Path.of(caches, "shardspark", name);
   }
 
   /** Throws {@link BadInputException} if the machine cannot be proved with these settings. */

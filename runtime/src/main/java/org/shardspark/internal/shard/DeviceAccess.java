@@ -23,18 +23,12 @@ import org.slf4j.LoggerFactory;
 
 /** Takes one task's shard to its executor's device. */
 final class DeviceAccess implements Resource {
-  /** About two minutes for each attempt. */
-  private static final int MAX_WAITS_FOR_MEMORY = 9;
-
-  /** Before a split proof, the first member tells the others whether it has kept one. */
-  private static final int EXCHANGES_BEFORE_PROVING = 1;
-
   private final ShardName shard;
   private final ShardSource source;
   private final Worker worker;
   private final Steps steps;
   private final Lease<Setup> setup;
-  private int waitsForMemory;
+  private final DeviceVisits visits;
 
   /** Something done with a witness on the device, by a tool that tasks share. */
   interface Use<P, T> {
@@ -47,6 +41,7 @@ final class DeviceAccess implements Resource {
     this.source = source;
     this.worker = worker;
     this.steps = worker.steps();
+    this.visits = new DeviceVisits("Shard " + shard, worker, worker.members());
     this.setup = worker.warm().setup(source.setup(), source.files(worker.hadoop()));
   }
 
@@ -55,17 +50,15 @@ final class DeviceAccess implements Resource {
   }
 
   <T> T withProver(Use<ShardProver, T> use) {
-    return patiently(() -> once(device -> device.provers().lease(source.setup(), setup::get), use));
+    return visit(device -> device.provers().lease(source.setup(), setup::get), use);
   }
 
   CheckReport check() {
-    return patiently(
-        () ->
-            once(
+    return visit(
                 device -> worker.warm().checker(source.setup(), setup::get),
                 (checker, witness, device) ->
                     steps.untimed(
-                        "check", () -> checker.check(device.vacated(), shard.index(), witness))));
+                        "check", () -> checker.check(device.vacated(), shard.index(), witness)));
   }
 
   /** Says which executor chose which device, and why. */
@@ -74,7 +67,7 @@ final class DeviceAccess implements Resource {
   }
 
   int waitsForMemory() {
-    return waitsForMemory;
+    return visits.waitsForMemory();
   }
 
   @Override
@@ -82,54 +75,24 @@ final class DeviceAccess implements Resource {
     setup.close();
   }
 
-  /** While the card is full, this task waits with nothing held, so that others can go on. */
-  private <T> T patiently(Supplier<T> work) {
-    while (true) {
-      try {
-        return work.get();
-      } catch (DeviceException e) {
-        // A member cannot start again once the others have heard from its proof.
-        if (!e.isOutOfMemory()
-            || (worker.members() instanceof Link link
-                && link.exchanges() > EXCHANGES_BEFORE_PROVING)) {
-          throw e;
-        }
-        if (waitsForMemory == MAX_WAITS_FOR_MEMORY) {
-          String remedy = " End what else uses the card, or make smaller shards.";
-          throw new DeviceException(Failure.sentence(e) + remedy, false, e);
-        }
-        LoggerFactory.getLogger(DeviceAccess.class)
-            .warn("Shard {} waits: {}", shard, e.getMessage());
-        Waits.backOff(waitsForMemory++);
-      }
-    }
-  }
-
   /**
    * The device opens while the machine is parsed, and the tool while the shard is read. All but the
    * use is outside the turn, and so overlaps with other tasks' work.
    */
   @SuppressWarnings("try")
-  private <P, T> T once(Function<Device, Lease<P>> tools, Use<P, T> use) {
-    Settings settings = worker.settings();
-    DeviceChoice choice = worker.device();
-    try (DeviceClaim claim = DeviceClaim.of(choice, settings, worker.members().share().count());
-        Lease<Device> lease = worker.warm().devices().lease(claim.key(), settings.keepWarm())) {
-      Device device = steps.untimed("open", lease::get);
-      try (Lease<P> tool = tools.apply(device);
-          Resource admission = device.admitShard();
-          HostTrace memory = new HostTrace(device.backend(), choice.gpu().isPresent())) {
-        Witness witness = source.load(worker, this::setup, memory);
-        P opened = steps.untimed("open", tool::get);
-        try (Resource turn = device.takeTurn()) {
-          return use.run(opened, witness, device);
-        }
-      } catch (DeviceException e) {
-        if (e.isOutOfMemory()) {
-          device.provers().closeIdle();
-        }
-        throw e;
-      }
-    }
+  private <P, T> T visit(Function<Device, Lease<P>> tools, Use<P, T> use) {
+    return visits.patiently(
+        device -> {
+          try (Lease<P> tool = tools.apply(device);
+              Resource admission = device.admitShard();
+              HostTrace memory =
+                  new HostTrace(device.backend(), worker.device().gpu().isPresent())) {
+            Witness witness = source.load(worker, this::setup, memory);
+            P opened = steps.untimed("open", tool::get);
+            try (Resource turn = device.takeTurn()) {
+              return use.run(opened, witness, device);
+            }
+          }
+        });
   }
 }

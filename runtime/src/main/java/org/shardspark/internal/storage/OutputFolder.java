@@ -1,5 +1,8 @@
 package org.shardspark.internal.storage;
 
+import java.util.function.Predicate;
+import org.shardspark.internal.format.Sha256;
+import java.nio.charset.StandardCharsets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,13 +34,15 @@ public final class OutputFolder implements AutoCloseable {
   /** Holds a folder for each run of a program, with the checkpoints that are not proved yet. */
   public static final String WORK = "work";
 
-  /** The same for proofs that are made before the program halts, which fixes their numbers. */
+  /** The same for a tree's nodes, and for shards' proofs until the halt fixes their numbers. */
   public static final String UNNUMBERED = "unnumbered";
+
+  private static final int DIGEST_LINE_BYTES = 65;
 
   static final Pattern PROOF = Pattern.compile("shard-(\\d{5,9})\\.proof");
   private static final Set<String> FIXED_NAMES =
       Set.of(
-          WORK, UNNUMBERED, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST);
+          WORK, UNNUMBERED, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST, FileNames.COMPRESSED, FileNames.WRAP, FileNames.GROTH16, FileNames.PLONK, FileNames.PROOF);
 
   private final HadoopFolder folder;
   private final RunFolders work;
@@ -57,6 +62,19 @@ public final class OutputFolder implements AutoCloseable {
     this.claim = writer.claim(folder);
     this.work = new RunFolders(folder.folder(WORK), batchDigest, writer.run());
     this.unnumbered = new RunFolders(folder.folder(UNNUMBERED), batchDigest, writer.run());
+  }
+
+  /** For adding to a folder that has its manifest. One that a bridge has written gets a name. */
+  public static OutputFolder ofFinished(HadoopFolder folder, Manifest manifest) {
+    Optional<String> named =
+        folder
+            .read(BATCH_DIGEST, DIGEST_LINE_BYTES + 1)
+            .map(bytes -> new String(bytes, StandardCharsets.US_ASCII))
+            .filter(line -> line.matches("[0-9a-f]{64}\n"));
+    String line =
+        named.orElseGet(() -> Sha256.of(encode(manifest)) + "\n");
+    new Publisher(folder).publish(BATCH_DIGEST, line.getBytes(StandardCharsets.US_ASCII));
+    return new OutputFolder(folder, line.strip());
   }
 
   public HadoopFolder folder() {
@@ -148,14 +166,25 @@ public final class OutputFolder implements AutoCloseable {
   }
 
   /** The result, if another run has finished the folder during this one, and so taken its work. */
-  public Optional<Manifest> finishedByAnother() {
+  public Optional<Manifest> finishedByAnother(Predicate<HadoopFolder> hasGoal) {
     Inventory inventory = new Inventory(folder);
     Optional<Manifest> result =
-        usesWork && !claim.stands() && isOurs()
+        usesWork && !claim.stands() && isOurs() && hasGoal.test(folder)
             ? inventory.manifest().filter(inventory::matches)
             : Optional.empty();
     finished |= result.isPresent();
     return result;
+  }
+
+  /** Makes {@link FileNames#PROOF} a copy of one of the folder's files, which stays. */
+  public void offer(String name) {
+    byte[] file = folder.read(name, Integer.MAX_VALUE).orElseThrow(() -> gone(folder, name));
+    new Publisher(folder).publish(FileNames.PROOF, file);
+  }
+
+  /** In place of {@link #finish}, if the folder has its manifest. */
+  public void finishAgain() {
+    finished = true;
   }
 
   /** Comes after all proofs. A manifest that lists these very proofs stays, with its timings. */

@@ -43,6 +43,25 @@ public record ProofPlace(Target target, @Nullable Earlier earlier) implements Se
     }
   }
 
+  /** Any other file of the proof folder. */
+  public record Named(ProofWriter writer, String name) implements Target {
+    @Override
+    public URI folder() {
+      return writer.folder();
+    }
+
+    @Override
+    public void publish(byte[] bytes, Configuration hadoop) {
+      writer.publish(name, bytes, hadoop);
+    }
+
+    /** It may hold the program's output. */
+    @Override
+    public Optional<byte[]> read(Configuration hadoop) {
+      return HadoopFolder.at(folder(), hadoop).read(name, Integer.MAX_VALUE);
+    }
+  }
+
   /** In a run's folder under {@link OutputFolder#UNNUMBERED}. */
   public record Waiting(ProofWriter writer, URI folder, String name) implements Target {
     @Override

@@ -1,5 +1,8 @@
 package org.shardspark.internal.warm;
 
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
+import java.util.function.ToLongFunction;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
@@ -31,7 +34,7 @@ import org.shardspark.internal.trace.PackedTrace;
  * program sets nothing up, wherever its files lie.
  */
 public final class Warm {
-  /** Each of the five kinds of data may fill this much of the heap while it is idle. */
+  /** Each of the six kinds of data may fill this much of the heap while it is idle. */
   private static final long DATA_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
   /** A bridge takes no card, and little memory while it is idle. */
@@ -40,6 +43,9 @@ public final class Warm {
 
   private static final int HOST_BYTES_FOR_EACH_IDLE_BYTE = 4;
   private static final int BYTES_A_LISTED_SHARD = 128;
+
+  /** They take no heap, but each keeps its file on the disk. */
+  private static final int MAPPED_PROGRAMS = 64;
 
   private record IndexKey(URI folder, String digest) {}
 
@@ -52,19 +58,9 @@ public final class Warm {
   private final Pool<SetupDigests, Sized<Optional<Replayer>>> replayers =
       new Pool<>(DATA_BYTES, Sized::bytes);
   private final Pool<BridgeKey, ProgramFiles> programs =
-      new Pool<>(
-          DATA_BYTES,
-          new Pool.Keeper<>() {
-            @Override
-            public long bytes(ProgramFiles files) {
-              return files.bytes();
-            }
-
-            @Override
-            public boolean mayHang() {
-              return true;
-            }
-          });
+      new Pool<>(DATA_BYTES, fromBridges(ProgramFiles::bytes));
+  private final Pool<NodeKind, Sized<NodeProgram>> nodePrograms =
+      new Pool<>(DATA_BYTES, fromBridges(Sized::bytes));
   private final Pool<IndexKey, BatchIndex> indices =
       new Pool<>(DATA_BYTES, index -> (long) BYTES_A_LISTED_SHARD * index.shards().size());
   private final Pool<BridgeKey, Bridge> bridges =
@@ -122,6 +118,19 @@ public final class Warm {
         .map(Sized::value);
   }
 
+  public Lease<NodeProgram> nodeProgram(
+      NodeKind kind, Supplier<ByteBuffer> compiled, Function<ByteBuffer, NodeProgram> loader) {
+    return nodePrograms
+        .share(
+            kind,
+            () -> {
+              ByteBuffer bytes = compiled.get();
+              int onHeap = bytes.isDirect() ? 0 : bytes.capacity();
+              return new Sized<>(loader.apply(bytes), DATA_BYTES / MAPPED_PROGRAMS + onHeap);
+            })
+        .map(Sized::value);
+  }
+
   public Lease<ProgramFiles> programFiles(BridgeKey key, Supplier<ProgramFiles> opener) {
     return programs.share(key, opener);
   }
@@ -138,7 +147,21 @@ public final class Warm {
   /** Closes what no task is using. */
   public void closeIdle() {
     devices.closeIdle();
-    List.of(bridges, checkers, replayers, programs, indices, setups).forEach(Pool::closeIdle);
+    List.of(bridges, checkers, replayers, programs, nodePrograms, indices, setups).forEach(Pool::closeIdle);
+  }
+
+  private static <T> Pool.Keeper<T> fromBridges(ToLongFunction<T> size) {
+    return new Pool.Keeper<>() {
+      @Override
+      public long bytes(T value) {
+        return size.applyAsLong(value);
+      }
+
+      @Override
+      public boolean mayHang() {
+        return true;
+      }
+    };
   }
 
   private static Sized<ShardChecker> openChecker(Setup setup) {

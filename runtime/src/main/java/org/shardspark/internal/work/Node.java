@@ -1,5 +1,6 @@
 package org.shardspark.internal.work;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,21 @@ import org.jspecify.annotations.Nullable;
 public final class Node<T> {
   private final List<Consumer<T>> waiting = new ArrayList<>();
   private @Nullable T value;
+
+  public static <T> Node<T> of(T value) {
+    Node<T> node = new Node<>();
+    node.complete(value);
+    return node;
+  }
+
+  /** Their values, in their order. */
+  public static <T> Node<List<T>> all(List<Node<T>> nodes) {
+    Node<List<T>> values = of(List.of());
+    for (Node<T> node : nodes) {
+      values = values.and(node, (some, next) -> Stream.concat(some.stream(), Stream.of(next)).toList());
+    }
+    return values;
+  }
 
   /** The first value stays. */
   public void complete(T result) {

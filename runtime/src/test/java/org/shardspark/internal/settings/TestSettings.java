@@ -13,7 +13,8 @@ public final class TestSettings {
           1 << 22,
           100,
           null,
-          0);
+          0,
+          new Settings.ProgramCache(null, 1L << 30));
 
   private TestSettings() {}
 }

@@ -110,11 +110,12 @@ class WorkFolderTest {
           fast.folder().copyFrom(RESULT, proof, proof);
         }
         fast.finish(RESULT, manifest);
-        assertThat(slow.finishedByAnother()).as("while it has its work").isEmpty();
+        assertThat(slow.finishedByAnother(any -> true)).as("while it has its work").isEmpty();
       }
 
       assertThat(work.exists()).isFalse();
-      assertThat(slow.finishedByAnother()).contains(manifest);
+      assertThat(slow.finishedByAnother(any -> false)).as("without what it asks for").isEmpty();
+      assertThat(slow.finishedByAnother(any -> true)).contains(manifest);
     }
     assertThat(out.toFile().list()).noneMatch(name -> name.matches("work|\\..*"));
   }

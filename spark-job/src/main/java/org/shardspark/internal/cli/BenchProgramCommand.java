@@ -1,5 +1,6 @@
 package org.shardspark.internal.cli;
 
+import org.shardspark.internal.request.Goal;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.spark.SparkConf;
@@ -37,6 +38,7 @@ final class BenchProgramCommand implements Runnable {
       description = "How many to make, one after another. The default is 3.")
   private int requests = 3;
 
+  @Mixin private GoalOptions mode;
   @Mixin private ClusterOptions cluster;
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
@@ -71,7 +73,7 @@ final class BenchProgramCommand implements Runnable {
 
   private Request time(JavaSparkContext spark, HadoopFolder proofs, Settings settings) {
     Instant start = Instant.now();
-    ProgramRequest job = new ProgramRequest(guest.read(conf), proofs, settings);
+    ProgramRequest job = new ProgramRequest(guest.read(conf), proofs, mode.or(Goal.Mode.CORE), settings);
     double prepared = secondsSince(start);
     var unused = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);
     return new Request(proofs.location(), start.toEpochMilli(), prepared, secondsSince(start));

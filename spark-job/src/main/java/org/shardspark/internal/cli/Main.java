@@ -24,6 +24,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       ExecuteCommand.class,
       ProveCommand.class,
+      CompressCommand.class,
       SweepCommand.class,
       VerifyCommand.class,
       CheckCommand.class,

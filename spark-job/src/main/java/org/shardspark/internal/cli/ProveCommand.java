@@ -1,5 +1,7 @@
 package org.shardspark.internal.cli;
 
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.request.Goal;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.apache.spark.SparkConf;
@@ -38,6 +40,7 @@ final class ProveCommand implements Runnable {
       description = "A new or empty folder, or that of an earlier run on the same input.")
   private String out;
 
+  @Mixin private GoalOptions mode;
   @Mixin private ClusterOptions cluster;
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
@@ -57,7 +60,7 @@ final class ProveCommand implements Runnable {
   private void proveBatch(String location) {
     SparkConf properties = cluster.complete(conf.spark());
     BatchRequest job =
-        new BatchRequest(conf.folder(location), conf.folder(out), SparkSettings.of(properties));
+        new BatchRequest(conf.folder(location), conf.folder(out), goal(), SparkSettings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
       report(job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println), start);
@@ -67,7 +70,7 @@ final class ProveCommand implements Runnable {
   private void proveProgram() {
     SparkConf properties = cluster.completeForProgram(conf.spark());
     Settings settings = SparkSettings.of(properties);
-    ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), settings);
+    ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), goal(), settings);
     // The head start is closed before Spark is, and also if Spark does not start.
     try (Resource headStart =
             ClusterOptions.provesAlone(properties)
@@ -95,5 +98,14 @@ final class ProveCommand implements Runnable {
             Words.count(manifest.shards().size(), "shard"),
             Words.time((System.nanoTime() - startNanos) / 1e6),
             conf.folder(out));
+    if (goal().compresses()) {
+      spec.commandLine()
+          .getOut()
+          .println("The proof for SP1's SDK is " + conf.folder(out).describe(FileNames.PROOF));
+    }
+  }
+
+  private Goal goal() {
+    return mode.or(Goal.Mode.CORE);
   }
 }

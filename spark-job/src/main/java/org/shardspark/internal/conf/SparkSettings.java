@@ -11,6 +11,8 @@ import static org.shardspark.internal.settings.Settings.MAX_COUNT;
 import static org.shardspark.internal.settings.Settings.MAX_SHARDS;
 import static org.shardspark.internal.settings.Settings.PARTITIONS;
 import static org.shardspark.internal.settings.Settings.PREFIX;
+import static org.shardspark.internal.settings.Settings.PROGRAM_CACHE;
+import static org.shardspark.internal.settings.Settings.PROGRAM_CACHE_SIZE;
 import static org.shardspark.internal.settings.Settings.PROOFS_PER_GPU;
 import static org.shardspark.internal.settings.Settings.SHARD_CELLS;
 import static org.shardspark.internal.settings.Settings.SPLIT;
@@ -47,7 +49,9 @@ public final class SparkSettings {
           MAX_SHARDS,
           BRIDGE,
           PARTITIONS,
-          BASE_CACHE_PERCENT);
+          BASE_CACHE_PERCENT,
+          PROGRAM_CACHE,
+          PROGRAM_CACHE_SIZE);
 
   /** Enough that the card has work while the other tasks read, verify and write. */
   private static final int DEFAULT_TASKS_PER_GPU = 6;
@@ -64,7 +68,7 @@ public final class SparkSettings {
   /** The rest is for the work. */
   private static final int MAX_BASE_CACHE_PERCENT = 50;
 
-  private static final long MIN_GPU_MEMORY = 1L << 20;
+  private static final long MIN_BYTES = 1L << 20;
 
   private SparkSettings() {}
 
@@ -76,7 +80,7 @@ public final class SparkSettings {
     return new Settings(
         device(conf.get(DEVICE, "auto")),
         new DeviceSettings(
-            conf.contains(GPU_MEMORY) ? bytes(conf.get(GPU_MEMORY)) : 0,
+            conf.contains(GPU_MEMORY) ? bytes("GPU memory", conf.get(GPU_MEMORY)) : 0,
             count(conf, TASKS_PER_GPU, DEFAULT_TASKS_PER_GPU),
             count(conf, PROOFS_PER_GPU, DEFAULT_PROOFS_PER_GPU),
             count(conf, CPU_THREADS, executorCores(conf)),
@@ -88,7 +92,9 @@ public final class SparkSettings {
         number(conf, SHARD_CELLS, MAX_SHARD_CELLS, MIN_SHARD_CELLS, MAX_SHARD_CELLS),
         number(conf, MAX_SHARDS, Manifest.MAX_SHARDS, 1, Manifest.MAX_SHARDS),
         conf.get(BRIDGE, null),
-        count(conf, PARTITIONS, 0));
+        count(conf, PARTITIONS, 0),
+        new Settings.ProgramCache(
+            conf.get(PROGRAM_CACHE, null), bytes("the program cache", conf.get(PROGRAM_CACHE_SIZE, "16g"))));
   }
 
   /** With a caller's settings, which it adds to {@code conf}. */
@@ -129,11 +135,11 @@ public final class SparkSettings {
     return Integer.parseInt(text.strip());
   }
 
-  private static long bytes(String size) {
-    String problem = "'%s' is no size of GPU memory. Write it as 11g or 1500m.".formatted(size);
+  private static long bytes(String what, String size) {
+    String problem = "'%s' is no size of %s. Write it as 11g or 1500m.".formatted(size, what);
     try {
       long bytes = JavaUtils.byteStringAsBytes(size);
-      if (bytes < MIN_GPU_MEMORY) {
+      if (bytes < MIN_BYTES) {
         throw new BadInputException(problem);
       }
       return bytes;

@@ -30,6 +30,8 @@ class SparkSettingsTest {
             .set(Settings.SPLIT, "16")
             .set(Settings.BRIDGE, "/bridge")
             .set(Settings.PARTITIONS, "12")
+            .set(Settings.PROGRAM_CACHE, "/programs")
+            .set(Settings.PROGRAM_CACHE_SIZE, "3g")
             .set(Settings.BASE_CACHE_PERCENT, "0");
 
     assertThat(SparkSettings.of(conf))
@@ -43,7 +45,8 @@ class SparkSettingsTest {
                 5_000_000,
                 9,
                 "/bridge",
-                12));
+                12,
+                new Settings.ProgramCache("/programs", 3L << 30)));
   }
 
   @ParameterizedTest

@@ -23,7 +23,16 @@ public record GlobalSum(Septic x, Septic y) {
 
   /** The elements of {@link #ZERO}, from which the sum of a shard starts. */
   public static List<Integer> origin() {
-    return Stream.of(ZERO.x, ZERO.y).flatMap(part -> part.coefficients().stream()).toList();
+    return ZERO.elements();
+  }
+
+  /** The sum of two points with no offset, or nothing if they have the same x. */
+  public static Optional<List<Integer>> addPoints(List<Integer> a, List<Integer> b) {
+    return of(a).chord(of(b)).map(GlobalSum::elements);
+  }
+
+  public static boolean cancel(List<Integer> a, List<Integer> b) {
+    return of(a).plus(of(b)).filter(GlobalSum::isZero).isPresent();
   }
 
   /** From x, then y. */
@@ -48,6 +57,10 @@ public record GlobalSum(Septic x, Septic y) {
       sum = sum.flatMap(term::chord);
     }
     return sum;
+  }
+
+  private List<Integer> elements() {
+    return Stream.of(x, y).flatMap(part -> part.coefficients().stream()).toList();
   }
 
   private GlobalSum negate() {

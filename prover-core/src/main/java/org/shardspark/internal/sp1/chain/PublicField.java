@@ -51,7 +51,7 @@ public enum PublicField {
     return publicValues.subList(offset, offset + length);
   }
 
-  List<Integer> zero() {
+  public List<Integer> zero() {
     return Collections.nCopies(length, 0);
   }
 

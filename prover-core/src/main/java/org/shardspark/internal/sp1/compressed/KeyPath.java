@@ -3,6 +3,7 @@ package org.shardspark.internal.sp1.compressed;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
+import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.BinaryWriter;
 import org.shardspark.internal.format.MalformedException;
@@ -29,6 +30,14 @@ public record KeyPath(int index, List<Digest> siblings) {
             0x4602dfd6, 0x7919b4a1, 0x2e6481a0, 0x57f25352
           },
           0);
+
+  /** Throws {@link MalformedException} unless the bytes are one path. */
+  public static KeyPath decode(byte[] bytes) {
+    BinaryReader in = new BinaryReader(KOALA_BEAR, bytes);
+    KeyPath path = read(in);
+    in.finish();
+    return path;
+  }
 
   public boolean allows(VerifyingKey key) {
     if (index < 0 || index >= KEY_COUNT || siblings.size() != HEIGHT) {

@@ -72,7 +72,7 @@ public final class Poseidon2Chip {
    * The columns have the input of each full round, the input of the partial rounds, the first lane
    * between those, and the output. The first round's input is that before the opening layer.
    */
-  private static void fillPermutation(Columns columns, List<Int> input) {
+  public static void fillPermutation(Columns columns, List<Int> input) {
     List<Int> state = input;
     List<Int> beforePartial = input;
     List<Int> firstLanes = new ArrayList<>();

@@ -1,0 +1,185 @@
+package org.shardspark.it;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeAll;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import java.io.File;
+import org.shardspark.internal.format.FileNames;
+import org.apache.commons.io.FileUtils;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.List;
+import org.shardspark.internal.format.LocalFolder;
+import java.util.Map;
+import org.shardspark.internal.storage.OutputFolder;
+import java.nio.file.Path;
+import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.settings.Settings;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.node.Tree;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.shardspark;
+
+import org.junit.jupiter.api.Test;
+
+/** Trees of several levels, over precompile, core and memory shards. It needs a card and the bridge. */
+class GpuCompressIT {
+  private static final String CELLS = "4194304";
+
+  @TempDir static Path shared;
+  private static Bridge bridge;
+
+  @TempDir Path work;
+
+  @BeforeAll
+  static void proveWithoutFaults() throws IOException {
+    GpuIT.requireCard();
+    bridge = Bridge.orSkip();
+    Files.writeString(stdin(), "2000");
+    shardspark(prove(clean(), "compressed")).expect(0, "The join of leaves 0 to ");
+  }
+
+  @Test
+  void sp1AndWeAcceptTheProof() {
+    assertThat(leaves()).isGreaterThan(5);
+
+    bridge.verify("keccak", clean().resolve(FileNames.PROOF)).expect(0);
+    shardspark("verify", clean().resolve(FileNames.PROOF), "--program-key", programKey()).expect(0);
+    assertThat(clean().resolve(OutputFolder.UNNUMBERED)).doesNotExist();
+  }
+
+  @Test
+  void aBatchAndAFolderOfCoreProofsGiveTheSameBytes() {
+    Path batch = work.resolve("batch");
+    bridge.export("keccak", stdin(), batch, Map.of("ELEMENT_THRESHOLD", CELLS)).expect(0);
+
+    shardspark("prove", batch, "--out", work.resolve("a"), "--mode=compressed", options()).expect(0);
+    shardspark(prove(work.resolve("b"), "core")).expect(0);
+    shardspark("compress", work.resolve("b"), options()).expect(0);
+
+    assertIsClean(work.resolve("a"));
+    assertIsClean(work.resolve("b"));
+  }
+
+  @Test
+  void aFolderWithTheProofsOfAnotherOrderIsRefused() throws IOException {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, leaves()).boxed().toList());
+    Collections.swap(order, 1, 2);
+    Path copy = Folders.rearrange(clean(), work.resolve("swapped"), order);
+    Files.copy(clean().resolve(FileNames.OUTPUT), copy.resolve(FileNames.OUTPUT));
+
+    shardspark("compress", copy, options()).expect(1, "The join of leaves", "rejects");
+
+    assertThat(copy.resolve(FileNames.PROOF)).doesNotExist();
+  }
+
+  @Test
+  void sp1AcceptsTheWrapOfAnEarlierProof() throws IOException {
+    Path copy = work.resolve("proofs");
+    FileUtils.copyDirectory(clean().toFile(), copy.toFile());
+
+    Outcome outcome = shardspark("compress", copy, "--mode=wrap", options()).expect(0, "The wrap");
+
+    assertThat(outcome.err()).doesNotContain("leaf");
+    bridge.verify("keccak", copy.resolve(FileNames.WRAP)).expect(0);
+    assertIsClean(copy);
+    shardspark("compress", copy, "--mode=wrap", options()).expect(0, "The wrap: kept");
+  }
+
+  @Test
+  void aDriverThatIsKilledAtEachLevelIsResumedWithItsNodes() throws IOException {
+    Path out = work.resolve("proofs");
+    for (String file : aFileOfEachLevel()) {
+      Trap trap = new Trap(Files.createTempDirectory(work, "trap"));
+      try (Running job =
+          Running.start(
+              trap.launcher(
+                  prove(FaultyDisk.uri(out), "compressed"),
+                  FaultyDisk.options(FaultyDisk.Stalling.class, file)))) {
+        job.runUntil(trap::hasSprung);
+      }
+    }
+
+    Outcome outcome = shardspark(prove(out, "compressed")).expect(0);
+
+    assertThat(outcome.err().lines().filter(line -> line.matches("The (leaf|join).*")))
+        .isNotEmpty()
+        .allMatch(line -> line.endsWith("kept from an earlier run"));
+    assertIsClean(out);
+  }
+
+  @Test
+  void anExecutorThatIsKilledAtEachLevelIsReplaced() throws IOException {
+    for (String file : aFileOfEachLevel()) {
+      Path out = work.resolve("proofs-" + file);
+      Trap trap = new Trap(Files.createTempDirectory(work, "trap"));
+      CompletableFuture<Outcome> job =
+          trap.catchJob(
+              () ->
+                  shardspark(
+                      prove(FaultyDisk.uri(out), "compressed"),
+                      FaultyDisk.options(FaultyDisk.Stalling.class, file),
+                      trap.option(),
+                      "--master=local-cluster[1,8,4096]",
+                      "--conf=spark.executor.extraClassPath="
+                          + String.join(File.pathSeparator, Trap.jars()),
+                      Commands.JARS));
+
+      trap.victim().destroyForcibly();
+
+      job.join().expect(0, "Executor 1 on");
+      assertIsClean(out);
+    }
+  }
+
+  private static List<String> aFileOfEachLevel() {
+    Tree inner = Tree.of(leaves(), 4).children().get(0);
+    return List.of(
+        "leaf-core-1.node",
+        "join-0-" + (inner.leaves() - 1) + ".node",
+        "join-0-" + (leaves() - 1) + ".node",
+        FileNames.COMPRESSED);
+  }
+
+  private static void assertIsClean(Path proofs) {
+    assertThat(proofs.resolve(FileNames.PROOF))
+        .hasSameBinaryContentAs(clean().resolve(FileNames.PROOF));
+    assertThat(proofs.resolve(OutputFolder.UNNUMBERED)).doesNotExist();
+  }
+
+  private static List<Object> prove(Object out, String mode) {
+    return List.of(
+        "prove",
+        "--elf",
+        bridge.elf("keccak"),
+        "--stdin",
+        stdin(),
+        "--out",
+        out,
+        "--mode=" + mode,
+        "--conf=" + Settings.SHARD_CELLS + "=" + CELLS,
+        options());
+  }
+
+  private static List<String> options() {
+    return List.of("--device=gpu", "--conf=" + Settings.BRIDGE + "=" + bridge.program());
+  }
+
+  private static String programKey() {
+    return ProofFolder.open(new LocalFolder(clean())).keyRules().programKey().orElseThrow();
+  }
+
+  private static int leaves() {
+    return Folders.manifest(clean()).shards().size();
+  }
+
+  private static Path stdin() {
+    return shared.resolve("stdin");
+  }
+
+  private static Path clean() {
+    return shared.resolve("proofs");
+  }
+}

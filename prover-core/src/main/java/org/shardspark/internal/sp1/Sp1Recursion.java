@@ -1,0 +1,169 @@
+package org.shardspark.internal.sp1;
+
+import org.shardspark.internal.sp1.wrap.WrapProof;
+import org.shardspark.internal.sp1.wrap.WrapVerifier;
+import org.shardspark.internal.sp1.compressed.CompressedProof;
+import org.shardspark.internal.sp1.compressed.KeyDigests;
+import org.shardspark.internal.sp1.compressed.KeyPath;
+import org.shardspark.internal.sp1.compressed.RecursionMachines;
+import org.shardspark.internal.sp1.compressed.RecursionProof;
+import java.util.Arrays;
+import org.shardspark.internal.backend.Backend;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import org.shardspark.internal.sp1.recursion.CompiledProgram;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.sp1.chain.GlobalSum;
+import java.util.function.IntFunction;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.sp1.format.KeyCodec;
+import java.util.List;
+import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
+import java.util.Optional;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.system.Recursion;
+import org.shardspark.internal.sp1.format.ShardProofs;
+import org.shardspark.internal.system.ShardProver;
+import org.shardspark.internal.audit.Statement;
+import org.shardspark.internal.sp1.recursion.Statements;
+import org.shardspark.internal.trace.TableShape;
+import java.util.function.UnaryOperator;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.trace.Witness;
+/** SP1's recursion, for the RISC-V program with this key. */
+record Sp1Recursion(VerifyingKey key) implements Recursion {
+  @Override
+  public int arity() {
+    return Statements.ARITY;
+  }
+
+  @Override
+  public void requireFit(List<? extends TableShape> preprocessed, List<? extends TableShape> shard) {
+    List<Integer> unused = Statements.requireFit(cells(preprocessed), cells(shard));
+  }
+
+  @Override
+  public Statement normalize(byte[] shardProof, Claims claims) {
+    return new Statements(key).normalize(ShardProofs.CODEC.decode(shardProof), claims);
+  }
+
+  @Override
+  public Statement defer(byte[] proof, Claims before) {
+    RecursionProof given = RecursionProof.decode(proof);
+    given.verifyComplete();
+    return new Statements(key).defer(given, before);
+  }
+
+  @Override
+  public Statement join(List<byte[]> children, boolean root) {
+    List<RecursionProof> nodes = children.stream().map(RecursionProof::decode).toList();
+    return Statements.over(joinKind(nodes.size()), nodes, root);
+  }
+
+  @Override
+  public NodeKind joinKind(int children) {
+    return Statements.compose(children);
+  }
+
+  @Override
+  public List<NodeKind> wrapKinds() {
+    return List.of(Statements.SHRINK, Statements.WRAP);
+  }
+
+  @Override
+  public Statement wrap(NodeKind kind, byte[] before) {
+    RecursionProof child =
+        kind.equals(Statements.SHRINK)
+            ? CompressedProof.decode(before).root()
+            : RecursionProof.decode(before);
+    return Statements.over(kind, List.of(child), /* wholeRun= */ true);
+  }
+
+  @Override
+  public String programVersion() {
+    return Sp1KeyRules.ZKVM_NAME + " " + CompiledProgram.VERSION;
+  }
+
+  @Override
+  public NodeProgram load(NodeKind kind, ByteBuffer compiled) {
+    Machine machine = machineOf(kind);
+    CompiledProgram program = new CompiledProgram(machine, compiled);
+    return new NodeProgram() {
+      @Override
+      public Witness run(int[] input, IntFunction<ByteBuffer> allocate) {
+        return program.run(input, allocate);
+      }
+
+      @Override
+      public ShardProver openProver(Backend backend, IntFunction<ByteBuffer> allocate) {
+        Prover prover =
+            Prover.setUp(backend, machine, Sp1Recursion::nodeKey, program.columns(allocate));
+        return new Sp1KeyedMachine(machine, prover.key()).adopt(prover);
+      }
+    };
+  }
+
+  @Override
+  public byte[] encode(NodeKind kind, Proof proof, UnaryOperator<byte[]> locate) {
+    Sp1Proof own = (Sp1Proof) proof;
+    if (kind.equals(Statements.WRAP)) {
+      return new WrapProof(own.key(), own.proof()).encode();
+    }
+    KeyPath path = KeyPath.decode(locate.apply(KeyCodec.encode(own.key())));
+    return new RecursionProof(own.key(), own.proof(), path).encode();
+  }
+
+  @Override
+  public void verify(NodeKind kind, byte[] node) {
+    if (kind.equals(Statements.WRAP)) {
+      WrapVerifier.verify(WrapProof.decode(node));
+    } else {
+      RecursionProof.decode(node).verifyNode(machineOf(kind));
+    }
+  }
+
+  @Override
+  public byte[] compressedFile(byte[] root, byte[] output) {
+    return new CompressedProof(RecursionProof.decode(root), output).encode();
+  }
+
+  @Override
+  public void verifyCompressed(byte[] file, Optional<byte[]> output) {
+    CompressedProof proof = CompressedProof.decode(file);
+    proof.verify(programKey());
+    if (output.isPresent() && !Arrays.equals(output.get(), proof.output())) {
+      throw new InvalidException("The compressed proof has another output than its run.");
+    }
+  }
+
+  @Override
+  public void verifyWrapped(byte[] file, byte[] output) {
+    WrapVerifier.verify(WrapProof.decode(file), programKey(), output);
+  }
+
+  private String programKey() {
+    return KeyDigests.programKey(KeyDigests.of(key));
+  }
+
+  private static Machine machineOf(NodeKind kind) {
+    if (kind.equals(Statements.WRAP)) {
+      return WrapVerifier.machine();
+    }
+    return kind.equals(Statements.SHRINK)
+        ? RecursionMachines.shrink()
+        : RecursionMachines.compress();
+  }
+
+  /** A recursion program has no program counter and no global lookups. */
+  private static VerifyingKey nodeKey(Digest commitment) {
+    return new VerifyingKey(
+        Collections.nCopies(KeyCodec.PC_LIMBS, 0), GlobalSum.origin(), commitment, 0);
+  }
+
+  private static long cells(List<? extends TableShape> tables) {
+    return tables.stream().mapToLong(TableShape::cells).sum();
+  }
+}

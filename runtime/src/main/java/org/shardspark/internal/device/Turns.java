@@ -1,0 +1,45 @@
+package org.shardspark.internal.device;
+
+import java.util.Comparator;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.report.Waits;
+import java.util.PriorityQueue;
+import java.util.Queue;
+
+/** A semaphore that serves in order of arrival, but those who are urgent before all others. */
+final class Turns {
+  private record Ticket(boolean urgent, long number) {}
+
+  private final Queue<Ticket> waiting =
+      new PriorityQueue<>(
+          Comparator.comparing((Ticket ticket) -> !ticket.urgent).thenComparing(Ticket::number));
+  private long tickets;
+  private int free;
+
+  Turns(int atOnce) {
+    this.free = atOnce;
+  }
+
+  /** Waits for a turn, which lasts until the result is closed. */
+  synchronized Resource take(boolean urgent) {
+    Ticket ticket = new Ticket(urgent, tickets++);
+    waiting.add(ticket);
+    try {
+      while (free == 0 || !ticket.equals(waiting.peek())) {
+        wait();
+      }
+      free--;
+      return this::giveBack;
+    } catch (InterruptedException e) {
+      throw Waits.cancelled();
+    } finally {
+      waiting.remove(ticket);
+      notifyAll();
+    }
+  }
+
+  private synchronized void giveBack() {
+    free++;
+    notifyAll();
+  }
+}

@@ -1,0 +1,53 @@
+package org.shardspark.internal.node;
+
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.storage.ProofWriter;
+import org.shardspark.internal.work.Steps;
+import org.shardspark.internal.work.Work;
+import org.shardspark.internal.work.Worker;
+/** Makes sure that the folder has the wrap of its compressed proof, with the output beside it. */
+public record Wrap(Compression compression, ProofWriter out) implements Work<NodeReceipt> {
+  @Override
+  public String name() {
+    return "The wrap";
+  }
+
+  @Override
+  public Class<NodeReceipt> resultType() {
+    return NodeReceipt.class;
+  }
+
+  @Override
+  public NodeReceipt run(Worker worker) {
+    NodeProver prover = new NodeProver(name(), compression, worker);
+    Steps steps = worker.steps();
+    byte[] output = steps.untimed("read", () -> compression.output(worker));
+    byte[] wrapped =
+        steps
+            .untimed(
+                "resume",
+                () ->
+                    Kept.first(
+                        new ProofPlace.Named(out, FileNames.WRAP).read(worker.hadoop()).stream().toList(),
+                        file -> prover.recursion().verifyWrapped(file, output)))
+            .orElseGet(() -> prove(prover, worker));
+    steps.run(
+        "write",
+        () -> {
+          out.publish(FileNames.OUTPUT, output, worker.hadoop());
+          out.publish(FileNames.WRAP, wrapped, worker.hadoop());
+        });
+    return prover.receipt();
+  }
+
+  private byte[] prove(NodeProver prover, Worker worker) {
+    ProofPlace.Target compressed = new ProofPlace.Named(out, FileNames.COMPRESSED);
+    byte[] proof = worker.steps().untimed("read", () -> Compression.read(compressed, worker));
+    for (NodeKind kind : prover.recursion().wrapKinds()) {
+      proof = prover.prove(prover.recursion().wrap(kind, proof));
+    }
+    return proof;
+  }
+}

@@ -1,0 +1,54 @@
+package org.shardspark.internal.device;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.util.List;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.report.Waits;
+import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
+
+class TurnsTest {
+  private final Turns turns = new Turns(1);
+  private final List<String> served = new CopyOnWriteArrayList<>();
+
+  @Test
+  void theUrgentGoFirstAndOneWhoGivesUpHoldsNobodyBack() throws InterruptedException {
+    Resource held = turns.take(false);
+    Thread quitter = queue("quitter", true);
+    List<Thread> waiting =
+        List.of(
+            queue("shard 1", false),
+            queue("node 1", true),
+            queue("shard 2", false),
+            queue("node 2", true));
+
+    quitter.interrupt();
+    quitter.join();
+    held.close();
+    for (Thread thread : waiting) {
+      thread.join();
+    }
+
+    assertThat(served).containsExactly("quitter left", "node 1", "node 2", "shard 1", "shard 2");
+  }
+
+  private Thread queue(String name, boolean urgent) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                Resource turn = turns.take(urgent);
+                served.add(name);
+                turn.close();
+              } catch (CancellationException e) {
+                served.add(name + " left");
+              }
+            });
+    thread.start();
+    assertThat(Waits.until(() -> thread.getState() == Thread.State.WAITING, Duration.ofMinutes(1)))
+        .isTrue();
+    return thread;
+  }
+}

@@ -1,0 +1,28 @@
+package org.shardspark.internal.cli;
+
+import org.shardspark.internal.request.Goal;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import picocli.CommandLine.Option;
+import java.nio.file.Path;
+/** The options that say which kind of proof a command ends in. */
+final class GoalOptions {
+  @Option(
+      names = "--mode",
+      paramLabel = "core|compressed|wrap|groth16|plonk",
+      description =
+          "The kind of proof. Core has one for each shard, and the others add one for an SP1 program's whole run.")
+  private Goal.@Nullable Mode mode;
+
+  @Option(
+      names = "--circuits",
+      paramLabel = "DIR",
+      description = "SP1's circuit files for groth16 or plonk, in a folder that the executors have.")
+  private @Nullable Path circuits;
+
+  Goal or(Goal.Mode fallback) {
+    return new Goal(
+        Objects.requireNonNullElse(mode, fallback),
+        circuits == null ? null : circuits.toAbsolutePath().toString());
+  }
+}
