@@ -27,7 +27,6 @@ import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.system.ShardProver;
-import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.sp1.recursion.Statements;
 import org.shardspark.internal.trace.TableShape;
 import java.util.function.UnaryOperator;
