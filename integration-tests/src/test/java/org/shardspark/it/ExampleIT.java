@@ -32,6 +32,7 @@ import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.format.RunFacts;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.sp1.testing.StoredCompressed;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** The README's command, at SP1's production parameters. */
@@ -164,6 +165,21 @@ class ExampleIT {
     shardspark("verify", copy).expect(2, "no known zkVM");
     shardspark("verify", copy, "--key", KEY).expect(1, "no known zkVM");
     shardspark("verify", copy, "--program-key", PROGRAM_KEY).expect(1, "no known zkVM");
+  }
+
+  @Test
+  void aCompressedProofBesideThemIsVerifiedToo(@TempDir Path copy) throws IOException {
+    Folders.rearrange(proofs, copy, List.of(0));
+    Files.createDirectory(copy.resolve("nodes"));
+    Files.write(copy.resolve(FileNames.COMPRESSED), StoredCompressed.bytes());
+    Files.write(copy.resolve(FileNames.PROOF), new byte[] {3, 0, 0, 0, 75});
+
+    assertThat(Shardspark.verify(copy.toString(), new Configuration()).statement())
+        .contains("verified too compressed.bin\n", "NOT verified proof.bin: a Groth16 proof");
+    assertThat(inspect(copy).get("programKey").asText()).isEqualTo(PROGRAM_KEY);
+
+    Folders.flipBit(copy.resolve(FileNames.COMPRESSED), 1 << 20);
+    shardspark("verify", copy).expect(1, "compressed.bin is rejected");
   }
 
   @Test

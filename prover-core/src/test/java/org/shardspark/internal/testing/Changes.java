@@ -1,5 +1,7 @@
 package org.shardspark.internal.testing;
 
+import static org.assertj.core.api.Assertions.entry;
+
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -26,10 +29,21 @@ public final class Changes {
   }
 
   private final Field field;
+  private final IntFunction<IntStream> changedItems;
 
   /** Numbers stay elements of {@code field}. */
   public Changes(Field field) {
+    this(field, size -> IntStream.range(0, size));
+  }
+
+  /** For a large tree: only one item of each list is changed. */
+  public Changes(Field field, Random random) {
+    this(field, size -> IntStream.generate(() -> random.nextInt(size)).limit(Math.min(size, 1)));
+  }
+
+  private Changes(Field field, IntFunction<IntStream> changedItems) {
     this.field = field;
+    this.changedItems = changedItems;
   }
 
   public Stream<Change> of(Object value) {
@@ -104,11 +118,11 @@ public final class Changes {
   }
 
   private Stream<Change> ofItems(List<?> list) {
-    return ofItems(list, i -> "[" + i + "]");
+    return ofItems(list, changedItems.apply(list.size()), i -> "[" + i + "]");
   }
 
-  private Stream<Change> ofItems(List<?> list, IntFunction<String> name) {
-    return IntStream.range(0, list.size())
+  private Stream<Change> ofItems(List<?> list, IntStream items, IntFunction<String> name) {
+    return items
         .boxed()
         .flatMap(
             i ->
@@ -118,7 +132,8 @@ public final class Changes {
 
   private Stream<Change> ofRecord(Record record) {
     RecordComponent[] parts = record.getClass().getRecordComponents();
-    return ofItems(components(record), i -> "." + parts[i].getName())
+    return ofItems(
+            components(record), IntStream.range(0, parts.length), i -> "." + parts[i].getName())
         .map(change -> change.within("", components -> rebuild(record, components)));
   }
 

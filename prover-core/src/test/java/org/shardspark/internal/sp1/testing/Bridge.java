@@ -44,7 +44,7 @@ public final class Bridge implements AutoCloseable {
 
   /** Skips the test unless {@code -Dshardspark.bridge} names the program. */
   public static Bridge start(byte[] elf, Map<String, String> variables) throws IOException {
-    Path path = fromRoot(programOrSkip());
+    Path path = programOrSkip();
     ProcessBuilder builder =
         new ProcessBuilder(path.toString(), "serve").redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().putAll(variables);
@@ -109,10 +109,10 @@ public final class Bridge implements AutoCloseable {
     process.destroy();
   }
 
-  private static String programOrSkip() {
+  public static Path programOrSkip() {
     String program = System.getProperty("shardspark.bridge", "");
     assumeTrue(!program.isEmpty(), "-Dshardspark.bridge does not name shardspark-sp1");
-    return program;
+    return fromRoot(program);
   }
 
   private static Path fromRoot(String path) {
