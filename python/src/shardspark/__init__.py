@@ -10,6 +10,7 @@ from shardspark._batch import Batch, import_tables
 from shardspark._errors import BadInputError, ClusterError, InvalidError, ShardsparkError
 from shardspark._expression import Equation, Expression
 from shardspark._machine import Chip, Machine
+from shardspark._proof_file import ProofFile, verify_file
 from shardspark._proofs import Proofs, verify
 from shardspark._report import Report
 from shardspark._session import session
@@ -25,6 +26,7 @@ __all__ = [
     "Expression",
     "InvalidError",
     "Machine",
+    "ProofFile",
     "Proofs",
     "Report",
     "ShardsparkError",
@@ -35,4 +37,5 @@ __all__ = [
     "import_tables",
     "session",
     "verify",
+    "verify_file",
 ]

@@ -19,7 +19,7 @@ from tqdm.auto import tqdm
 
 from shardspark._errors import BadInputError, ClusterError, InvalidError, ShardsparkError
 from shardspark._report import Report
-from shardspark._session import session
+from shardspark._session import session, start_jvm
 
 Java: TypeAlias = Any
 Location: TypeAlias = str | os.PathLike[str]
@@ -60,6 +60,12 @@ def call(work: Callable[[], _T]) -> _T:
     return outcome.result()
 
 
+def call_without_spark(work: Callable[[], _T]) -> _T:
+    """For `work` that needs only the jar. If there is no session, it starts none."""
+    start_jvm()
+    return _translating(work)
+
+
 def follow(verb: str, shards: int, start: Callable[[], Java]) -> Java:
     """Starts an `org.shardspark.Job`, shows its progress and returns its result."""
 
@@ -86,6 +92,15 @@ def type_of(name: str) -> Java:
     return getattr(SparkContext._jvm, name)
 
 
+def hadoop() -> Java:
+    """The session's configuration, or the one that a new session would have."""
+    if SparkContext._active_spark_context:
+        return session().sparkContext._jsc.hadoopConfiguration()
+    start_jvm()
+    properties = type_of("org.apache.spark.SparkConf")()
+    return type_of("org.apache.spark.deploy.SparkHadoopUtil").get().newConfiguration(properties)
+
+
 def integers(nested_lists: Java) -> Any:
     """In one round trip, where iterating would take one for each integer."""
     return json.loads(nested_lists.toString())
@@ -105,10 +120,8 @@ def name(value: str) -> str:
 
 
 def resolve(location: Location) -> str:
-    if isinstance(location, str):
-        hadoop = session().sparkContext._jsc.hadoopConfiguration()
-        if not location or hadoop.get("fs.defaultFS")[:5] != "file:":
-            return location
+    if isinstance(location, str) and (not location or hadoop().get("fs.defaultFS")[:5] != "file:"):
+        return location
     return resolve_here(location)
 
 

@@ -72,7 +72,8 @@ def verify(
 
     Proofs of SP1's or OpenVM's virtual machine need nothing more, and their `program_key` says
     which program ran. Any other machine needs `machine`, or an own AIR's `key`. If it has
-    preprocessed columns, it needs `key` or `preprocessed`.
+    preprocessed columns, it needs `key` or `preprocessed`. A compressed or wrap proof in the
+    folder is verified too; for such a file alone, use `verify_file`.
 
     Args:
         machine: An own AIR, its file, or a batch's `machine.json.gz`.

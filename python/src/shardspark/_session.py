@@ -26,12 +26,7 @@ def session() -> SparkSession:
 
     To choose the master or other properties, start a session of your own first.
     """
-    if is_remote() or "SPARK_REMOTE" in os.environ or os.getenv("SPARK_API_MODE") == "connect":
-        raise BadInputError(
-            "Shardspark runs in the driver's JVM and on RDDs, and Spark Connect gives access to"
-            " neither. Use a classic session: stop this one, unset SPARK_REMOTE and SPARK_API_MODE,"
-            " and name the cluster with .master(...) in place of .remote(...)."
-        )
+    _refuse_connect()
     context = SparkContext._active_spark_context or _start()
     if context not in _equipped:
         _equip(context)
@@ -39,12 +34,28 @@ def session() -> SparkSession:
     return SparkSession.builder.getOrCreate()
 
 
+def start_jvm() -> Any:
+    """The JVM of the session that there is, or of the next one, with the jar in it."""
+    _refuse_connect()
+    if SparkContext._jvm is None:
+        _require_supported_jdk()
+        _launch_jvm({} if _has_address() else {"SPARK_LOCAL_IP": "127.0.0.1"})
+    _load_jar(SparkContext._jvm)
+    return SparkContext._jvm
+
+
+def _refuse_connect() -> None:
+    if is_remote() or "SPARK_REMOTE" in os.environ or os.getenv("SPARK_API_MODE") == "connect":
+        raise BadInputError(
+            "Shardspark runs in the driver's JVM and on RDDs, and Spark Connect gives access to"
+            " neither. Use a classic session: stop this one, unset SPARK_REMOTE and SPARK_API_MODE,"
+            " and name the cluster with .master(...) in place of .remote(...)."
+        )
+
+
 def _start() -> SparkContext:
-    _require_supported_jdk()
-    has_address = "SPARK_LOCAL_IP" in os.environ or _host_name_resolves()
     # The JVM comes first, because only it knows the master that the site's defaults name.
-    jvm = _launch_jvm({} if has_address else {"SPARK_LOCAL_IP": "127.0.0.1"})
-    _load_jar(jvm)
+    jvm = start_jvm()
     jvm.org.shardspark.internal.storage.HadoopLogin.ensure()
     conf = SparkConf().setAppName("shardspark").set("spark.ui.showConsoleProgress", "false")
     for key, value in re.findall(r"(?m)^(spark\S+)\s+(\S+)", _read("defaults.conf")):
@@ -54,7 +65,7 @@ def _start() -> SparkContext:
     if conf.get("spark.master", "local").startswith("local"):
         conf.setIfMissing("spark.ui.enabled", "false")
         conf = SparkConf(_jconf=jvm.org.shardspark.internal.cli.LoopbackConf.of(conf._jconf))
-    elif not has_address:
+    elif not _has_address():
         raise ClusterError(
             f"This host's name, {socket.gethostname()}, does not resolve, so executors cannot reach"
             " the driver. Set SPARK_LOCAL_IP to the host's address, and start Python again."
@@ -62,14 +73,16 @@ def _start() -> SparkContext:
     return SparkContext.getOrCreate(conf)
 
 
-def _host_name_resolves() -> bool:
+def _has_address() -> bool:
     try:
-        return bool(socket.getaddrinfo(socket.gethostname(), None))
+        return "SPARK_LOCAL_IP" in os.environ or bool(
+            socket.getaddrinfo(socket.gethostname(), None)
+        )
     except (OSError, UnicodeError):
         return False
 
 
-def _launch_jvm(variables: dict[str, str]) -> Any:
+def _launch_jvm(variables: dict[str, str]) -> None:
     """Through spark-submit, which adds the Vector API and opens the JDK's modules itself."""
     users = os.environ.copy()
     options = [
@@ -95,7 +108,6 @@ def _launch_jvm(variables: dict[str, str]) -> Any:
         for name in variables:
             os.environ.pop(name, None)
         os.environ.update(users)
-    return SparkContext._jvm
 
 
 def _most_heap() -> int:
