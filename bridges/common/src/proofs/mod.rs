@@ -17,7 +17,7 @@ use crate::{
     machine::MachineFile,
 };
 
-pub use statement::{Claim, Output, PublicValues, Statement};
+pub use statement::{hex, Claim, Output, PublicValues, Statement};
 
 pub const MANIFEST: &str = "manifest.json";
 const FORMAT: &str = "shardspark-proofs";

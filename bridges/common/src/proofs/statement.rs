@@ -56,6 +56,10 @@ impl PublicValues {
     }
 }
 
+pub fn hex(bytes: &[u8]) -> String {
+    String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")))
+}
+
 impl Display for Statement {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { system, shards, key_digest, security_bits, claim } = self;
@@ -76,7 +80,6 @@ impl Display for Statement {
 
 impl Display for Output {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hex = |bytes: &[u8]| String::from_iter(bytes.iter().map(|byte| format!("{byte:02x}")));
         match self {
             Self::Proved(bytes) if bytes.is_empty() => out.write_str("empty"),
             Self::Proved(bytes) if bytes.len() > SHOWN_BYTES => {

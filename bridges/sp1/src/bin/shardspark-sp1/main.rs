@@ -2,6 +2,7 @@
 
 mod expand;
 mod export;
+mod gnark;
 mod guest;
 mod machine;
 mod prove;
@@ -9,6 +10,7 @@ mod recursion;
 mod save;
 mod serve;
 mod setup;
+mod snark;
 mod sp1;
 mod trace;
 mod verify;
@@ -47,7 +49,7 @@ enum Command {
         #[arg(long, value_name = "N")]
         jobs: Option<NonZeroUsize>,
     },
-    /// Check a proof folder with SP1's verifier
+    /// Check a proof folder or final proof files with SP1's verifiers
     Verify(verify::Options),
     /// Write a proof folder as the file that SP1's SDK loads as a core proof
     Save {

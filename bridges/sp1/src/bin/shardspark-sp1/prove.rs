@@ -70,7 +70,7 @@ fn committed_output(batch: &Path, index: &batch::Index) -> Result<Option<Vec<u8>
     let last = (index.shards.len().checked_sub(1))
         .ok_or_else(|| Failure::unreadable(&batch.join(batch::INDEX), "it lists no shard"))?;
     let trace = trace::load(&batch::shard_path(batch, last), &index.shards[last])?;
-    let ending = Ending::new(&trace::public_values(&trace)).map_err(|cause| {
+    let ending = Ending::new(&trace::public_values(&trace), &[]).map_err(|cause| {
         Failure::Input(format!(
             "{} cannot be proved: {cause}. Check the program and its input.",
             batch.display()

@@ -3,6 +3,7 @@
 mod frame;
 mod pipes;
 mod protocol;
+mod snark;
 mod stream;
 
 use std::{
@@ -74,6 +75,9 @@ impl Server {
                 let inputs = guest::inputs(files, request.stdin_format)?;
                 stream::answer(loaded(&self.executable)?, &inputs, &request, &mut self.output)?;
             }
+            Request::Circuits(named) => snark::check_circuits(&named, &mut self.output)?,
+            Request::Snark(request) => snark::prove(&request, &body, &mut self.output)?,
+            Request::Judge(request) => snark::judge(&request, &body, &mut self.output)?,
             Request::Expand { elf_name, chips } => self.expand(&elf_name, body, chips)?,
             Request::Compile { kind } => {
                 self.output.send(&Answer::Compiled, &Compiled::new(&kind)?.encode());

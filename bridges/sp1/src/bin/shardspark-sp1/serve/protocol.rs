@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::{batch, failure::Failure};
 
-use crate::guest::Format;
+use crate::{guest::Format, snark::Snark};
 
 pub const VERSION: u32 = 3;
 
@@ -23,6 +23,12 @@ pub enum Request {
         name: PathBuf,
     },
     Execute(Execution),
+    /// Whether gnark can prove with them here.
+    Circuits(NamedCircuits),
+    /// With a wrap proof and its run's output, for gnark to prove.
+    Snark(HandOver),
+    /// With those, and then one of the SDK's files: whether that would do as the answer.
+    Judge(HandOver),
     /// With a checkpoint.
     Expand {
         elf_name: PathBuf,
@@ -44,6 +50,21 @@ pub struct Execution {
     pub max_shards: u64,
     /// How many of the first shards come without their checkpoints.
     pub skip: u64,
+}
+
+#[derive(Deserialize)]
+pub struct NamedCircuits {
+    pub system: Snark,
+    pub folder: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HandOver {
+    pub circuits: NamedCircuits,
+    pub wrap_name: String,
+    pub wrap_bytes: usize,
+    pub output_bytes: usize,
 }
 
 #[derive(Serialize)]
@@ -75,6 +96,16 @@ pub enum Answer {
         calls: BTreeMap<String, u64>,
         kinds: Vec<String>,
         has_output: bool,
+    },
+    /// Of their verifying key.
+    Circuits {
+        digest: String,
+        published: bool,
+    },
+    /// With the SDK's file.
+    Snark,
+    Verdict {
+        accepted: bool,
     },
     /// With the trace file.
     Trace {
