@@ -9,10 +9,10 @@ import static org.shardspark.grumpkin.Rules.requireWithin;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Engine;
 import org.shardspark.internal.grumpkin.FieldBytes;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.StandardPoseidon;

@@ -1,7 +1,7 @@
 package org.shardspark.grumpkin;
 
-import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.grumpkin.Element;
 
 /**
  * What a buffer holds, in ICICLE's layouts. A field element x is 32 little-endian bytes of x, which

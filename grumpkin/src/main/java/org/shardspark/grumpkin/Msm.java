@@ -2,8 +2,8 @@ package org.shardspark.grumpkin;
 
 import static org.shardspark.grumpkin.Rules.requireWithin;
 
-import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.MsmShape;
 
 /** The options of a multi-scalar multiplication. They are immutable. */

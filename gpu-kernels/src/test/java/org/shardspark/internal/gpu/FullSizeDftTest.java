@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.hash.Poseidon2;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.ByteBuffer;
@@ -21,6 +20,7 @@ import org.shardspark.internal.backend.dft.Order;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
@@ -63,7 +63,8 @@ class FullSizeDftTest {
       opened =
           workspace
               .merkle()
-              .openLeaves(workspace.merkle().hashTree(Poseidon2.of(field), codeword, 0), codeword, rows)
+              .openLeaves(
+                  workspace.merkle().hashTree(Poseidon2.of(field), codeword, 0), codeword, rows)
               .leaves();
     }
 

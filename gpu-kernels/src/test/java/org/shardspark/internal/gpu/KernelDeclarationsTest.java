@@ -1,8 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.hash.Bn254Poseidon2;
-import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.field.wide.Modulus;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigInteger;
@@ -19,6 +16,9 @@ import org.shardspark.internal.backend.scan.TupleScan;
 import org.shardspark.internal.compiler.Opcode;
 import org.shardspark.internal.cuda.Declarations;
 import org.shardspark.internal.field.Field;
+import org.shardspark.internal.field.wide.Modulus;
+import org.shardspark.internal.hash.Bn254Poseidon2;
+import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.rows.Operation;
 import org.shardspark.internal.rows.compiler.Step;
@@ -53,7 +53,8 @@ class KernelDeclarationsTest {
             .constant("merkle_bn254::FULL_ROUNDS", Bn254Poseidon2.FULL_ROUNDS)
             .constant("merkle_bn254::PARTIAL_ROUNDS", Bn254Poseidon2.PARTIAL_ROUNDS)
             .constant("2 * merkle_bn254::DIGITS", Bn254Poseidon2.INSTANCE.rate())
-            .unshared("ALONE", "IN", "OUT", "THROUGH", "R", "R_SQUARED", "RECIPROCAL", "NEGATED_INVERSE")
+            .unshared(
+                "ALONE", "IN", "OUT", "THROUGH", "R", "R_SQUARED", "RECIPROCAL", "NEGATED_INVERSE")
             .constant("assist::STATES", Transitions.STATES)
             .constant("assist::START", Transitions.START)
             .constant("assist::ACCEPT", Transitions.ACCEPT)

@@ -1,7 +1,7 @@
 package org.shardspark.internal.grumpkin;
 
-import org.shardspark.internal.field.wide.Modulus;
 import java.math.BigInteger;
+import org.shardspark.internal.field.wide.Modulus;
 
 /** Grumpkin: y² = x³ − 17, of prime order. */
 public final class Curve {

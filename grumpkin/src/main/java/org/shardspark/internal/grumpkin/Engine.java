@@ -1,10 +1,9 @@
 package org.shardspark.internal.grumpkin;
 
-import org.shardspark.internal.field.wide.Form;
-
 import java.math.BigInteger;
 import java.util.OptionalLong;
 import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.field.wide.Form;
 
 /**
  * Grumpkin's operations on one device, for one thread at a time. A card takes memory of the host

@@ -1,12 +1,11 @@
 package org.shardspark.internal.grumpkin;
 
-import org.shardspark.internal.field.wide.Form;
-
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.IntStream;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.wide.Form;
 
 /**
  * An invalid element.

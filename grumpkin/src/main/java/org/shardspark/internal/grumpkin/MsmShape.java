@@ -1,10 +1,9 @@
 package org.shardspark.internal.grumpkin;
 
-import org.shardspark.internal.field.wide.Form;
-
 import java.util.Comparator;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.shardspark.internal.field.wide.Form;
 
 /**
  * How to read the buffers of an MSM.

@@ -1,6 +1,5 @@
 package org.shardspark.internal.grumpkin;
 
-import org.shardspark.internal.hash.Grain;
 import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 
 import java.math.BigInteger;
@@ -10,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardspark.internal.hash.Grain;
 
 /**
  * Derives the tables that ICICLE ships. The state is a row vector, and round r of the plain
@@ -86,7 +86,14 @@ public final class StandardPoseidon {
   }
 
   private List<List<BigInteger>> plainConstants() {
-    Grain grain = new Grain(Curve.SCALAR_MODULUS, GRAIN_SBOX_CODE, GRAIN_BITS, width, 2 * HALF_FULL_ROUNDS, partialRounds);
+    Grain grain =
+        new Grain(
+            Curve.SCALAR_MODULUS,
+            GRAIN_SBOX_CODE,
+            GRAIN_BITS,
+            width,
+            2 * HALF_FULL_ROUNDS,
+            partialRounds);
     List<List<BigInteger>> rounds = new ArrayList<>();
     for (int round = 0; round < 2 * HALF_FULL_ROUNDS + partialRounds; round++) {
       rounds.add(new ArrayList<>(Stream.generate(grain::next).limit(width).toList()));

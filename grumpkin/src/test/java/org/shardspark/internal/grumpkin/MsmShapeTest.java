@@ -1,10 +1,8 @@
 package org.shardspark.internal.grumpkin;
 
-import org.shardspark.internal.field.wide.Form;
-
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 import static org.shardspark.internal.field.wide.Form.CANONICAL;
+import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;

@@ -1,6 +1,5 @@
 package org.shardspark.internal.bench;
 
-import org.shardspark.internal.hash.Poseidon2;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.nio.LongBuffer;
@@ -14,6 +13,7 @@ import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.dft.Order;
 import org.shardspark.internal.backend.merkle.MerkleTree;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -44,7 +44,8 @@ record CommitCases(double dftMillis, double merkleMillis) {
       double merkle =
           repetition.medianMillis(
               () -> {
-                try (MerkleTree tree = workspace.merkle().hashTree(Poseidon2.of(KOALA_BEAR), codeword, 0)) {
+                try (MerkleTree tree =
+                    workspace.merkle().hashTree(Poseidon2.of(KOALA_BEAR), codeword, 0)) {
                   tree.root();
                 }
               });

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Engine;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.storage.HadoopFile;
 

@@ -5,10 +5,10 @@ import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Engine;
 import org.shardspark.internal.grumpkin.Flaw;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.storage.HadoopFile;
 

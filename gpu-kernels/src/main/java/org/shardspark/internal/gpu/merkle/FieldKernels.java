@@ -1,22 +1,26 @@
 package org.shardspark.internal.gpu.merkle;
 
-import org.shardspark.internal.cuda.Aligned;
 import java.util.Arrays;
+import java.util.List;
+import org.shardspark.internal.cuda.Aligned;
 import org.shardspark.internal.cuda.Fp;
-import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.cuda.Grid;
-import org.shardspark.internal.transcript.GrindingPuzzle;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Length;
-import java.util.List;
 import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.cuda.Pointer;
+import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.transcript.GrindingPuzzle;
+
 /** Launches {@code merkle.cu}, which hashes with the field's own Poseidon2. */
 record FieldKernels(Gpu gpu) implements HashKernels {
-  private static final Kernel<HashLeaves> HASH_LEAVES = new Kernel<>("merkle", "hash_leaves", HashLeaves.class);
-  private static final Kernel<HashLeaves> HASH_COSETS = new Kernel<>("merkle", "hash_cosets", HashLeaves.class);
-  private static final Kernel<HashLevels> HASH_LEVELS = new Kernel<>("merkle", "hash_levels", HashLevels.class);
+  private static final Kernel<HashLeaves> HASH_LEAVES =
+      new Kernel<>("merkle", "hash_leaves", HashLeaves.class);
+  private static final Kernel<HashLeaves> HASH_COSETS =
+      new Kernel<>("merkle", "hash_cosets", HashLeaves.class);
+  private static final Kernel<HashLevels> HASH_LEVELS =
+      new Kernel<>("merkle", "hash_levels", HashLevels.class);
   private static final Kernel<Grind> GRIND = new Kernel<>("merkle", "grind", Grind.class);
 
   @Mirrors("1 << merkle::LOG_COSET_ROWS")
@@ -26,7 +30,12 @@ record FieldKernels(Gpu gpu) implements HashKernels {
 
   private record HashLevels(Pointer tree, int count, int levels) {}
 
-  private record Grind(@Length(Poseidon2.WIDTH) @Aligned(16) List<Fp> state, int lane, int bits, int first, Pointer least) {}
+  private record Grind(
+      @Length(Poseidon2.WIDTH) @Aligned(16) List<Fp> state,
+      int lane,
+      int bits,
+      int first,
+      Pointer least) {}
 
   @Override
   public boolean hasPlainNodes() {
@@ -50,7 +59,8 @@ record FieldKernels(Gpu gpu) implements HashKernels {
 
   @Override
   public void grind(Grid grid, GrindingPuzzle puzzle, int first, Pointer least) {
-    List<Fp> state = Arrays.stream(puzzle.state()).mapToObj(lane -> Fp.of(gpu.field(), lane)).toList();
+    List<Fp> state =
+        Arrays.stream(puzzle.state()).mapToObj(lane -> Fp.of(gpu.field(), lane)).toList();
     gpu.launch(GRIND, grid, new Grind(state, puzzle.place(), puzzle.bits(), first, least));
   }
 }

@@ -1,13 +1,13 @@
 package org.shardspark.internal.gpu.merkle;
 
-import org.shardspark.internal.hash.Hashing;
-import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.merkle.MerkleOperations;
 import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
+import org.shardspark.internal.hash.Hashing;
+import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Trees and grinding on a card. */

@@ -1,8 +1,6 @@
 package org.shardspark.internal.gpu.merkle;
 
-import org.shardspark.internal.hash.Hashing;
 import static org.shardspark.internal.gpu.merkle.HashKernels.THREADS;
-import org.shardspark.internal.gpu.merkle.HashKernels.Leaves;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +19,9 @@ import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
+import org.shardspark.internal.gpu.merkle.HashKernels.Leaves;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.hash.Hashing;
 
 /** A Merkle tree as a heap of digests: the root is node 1, and the leaves are the upper half. */
 final class GpuTree implements MerkleTree {
@@ -35,7 +35,12 @@ final class GpuTree implements MerkleTree {
   private static final int LOG_NARROW_LEVEL = 15;
 
   private record OpenLeaves(
-      Leaves leaves, Pointer tree, Pointer queries, boolean cosets, boolean plainNodes, Pointer openings) {}
+      Leaves leaves,
+      Pointer tree,
+      Pointer queries,
+      boolean cosets,
+      boolean plainNodes,
+      Pointer openings) {}
 
   private final Gpu gpu;
   private final HashKernels kernels;
@@ -56,13 +61,17 @@ final class GpuTree implements MerkleTree {
     if (cosets) {
       hashLayer(0, () -> new FieldKernels(gpu).hashCosets(leaves(matrix), nodes));
     } else {
-      hashLayer(0, () -> kernels.hashLeaves(Grid.covering(1 << logLeaves, THREADS), leaves(matrix), nodes));
+      hashLayer(
+          0,
+          () -> kernels.hashLeaves(Grid.covering(1 << logLeaves, THREADS), leaves(matrix), nodes));
     }
     for (int logCount = logLeaves - 1; logCount >= 0; ) {
       int levels =
           logCount > LOG_NARROW_LEVEL ? 1 : 1 + Math.min(logCount, Bits.logCeiling(THREADS));
       int count = 1 << logCount;
-      hashLayer(logLeaves - logCount, () -> kernels.hashLevels(Grid.covering(count, THREADS), nodes, count, levels));
+      hashLayer(
+          logLeaves - logCount,
+          () -> kernels.hashLevels(Grid.covering(count, THREADS), nodes, count, levels));
       logCount -= levels;
     }
   }
@@ -71,7 +80,10 @@ final class GpuTree implements MerkleTree {
   public Digest root() {
     if (root == null) {
       long address = nodes.address() + DIGEST_BYTES;
-      int[] words = kernels.hasPlainNodes() ? gpu.queue().read(address, Digest.LENGTH) : gpu.readCells(address, Digest.LENGTH);
+      int[] words =
+          kernels.hasPlainNodes()
+              ? gpu.queue().read(address, Digest.LENGTH)
+              : gpu.readCells(address, Digest.LENGTH);
       root = Digest.read(words, 0);
     }
     return root;
@@ -87,7 +99,8 @@ final class GpuTree implements MerkleTree {
       reader.launch(
           OPEN_LEAVES,
           Grid.of(queries.length, Gpu.THREADS),
-          new OpenLeaves(leaves(matrix), nodes, indices, cosets, kernels.hasPlainNodes(), openings));
+          new OpenLeaves(
+              leaves(matrix), nodes, indices, cosets, kernels.hasPlainNodes(), openings));
       words = reader.queue().read(openings.address(), queries.length * stride);
     }
     List<int[]> leaves = new ArrayList<>();

@@ -1,18 +1,10 @@
 package org.shardspark.internal.gpu.merkle;
 
-import java.util.Arrays;
-import java.util.List;
-import org.shardspark.internal.cuda.Aligned;
 import org.shardspark.internal.cuda.Buffer;
-import org.shardspark.internal.cuda.Fp;
 import org.shardspark.internal.cuda.Grid;
-import org.shardspark.internal.cuda.Kernel;
-import org.shardspark.internal.cuda.Length;
-import org.shardspark.internal.cuda.Pointer;
 import org.shardspark.internal.cuda.Words;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.gpu.device.Gpu;
-import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Tries witnesses in ascending batches, so that the least of a batch is the least of all. */

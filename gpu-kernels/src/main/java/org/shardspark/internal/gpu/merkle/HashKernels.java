@@ -1,12 +1,13 @@
 package org.shardspark.internal.gpu.merkle;
 
-import org.shardspark.internal.hash.Bn254Poseidon2;
-import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.cuda.Grid;
-import org.shardspark.internal.transcript.GrindingPuzzle;
-import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.cuda.Pointer;
+import org.shardspark.internal.gpu.device.Gpu;
+import org.shardspark.internal.hash.Bn254Poseidon2;
+import org.shardspark.internal.hash.Hashing;
+import org.shardspark.internal.transcript.GrindingPuzzle;
+
 /** The launches that depend on a {@link Hashing}. Their blocks have {@link #THREADS} threads. */
 interface HashKernels {
   @Mirrors("HASH_THREADS")

@@ -1,12 +1,12 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Residue;
+import org.shardspark.internal.grumpkin.Curve;
 
 /** A register for an affine point. The group's order is odd, so only infinity has y = 0. */
 final class Affine {

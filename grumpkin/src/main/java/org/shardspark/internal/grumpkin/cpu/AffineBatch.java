@@ -1,12 +1,12 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Residue;
 
 /** Makes points affine with one inversion for all: that of the product of their denominators. */
 final class AffineBatch {

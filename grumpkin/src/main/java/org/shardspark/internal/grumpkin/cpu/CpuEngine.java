@@ -1,6 +1,5 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Modulus;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
@@ -10,9 +9,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntPredicate;
 import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Modulus;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Engine;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.PoseidonConstants;

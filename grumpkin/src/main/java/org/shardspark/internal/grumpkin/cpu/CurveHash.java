@@ -1,6 +1,5 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.Curve.BASE_MODULUS;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
@@ -8,6 +7,7 @@ import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Residue;
 import org.shardspark.internal.grumpkin.PoseidonConstants;
 
 /** One thread's points of a domain. */

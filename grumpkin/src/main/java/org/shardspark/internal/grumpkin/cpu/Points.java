@@ -1,6 +1,5 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
@@ -8,8 +7,9 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Residue;
+import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.MsmShape;
 import org.shardspark.internal.grumpkin.Seeded;
 

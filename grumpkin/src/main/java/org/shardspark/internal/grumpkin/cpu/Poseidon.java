@@ -1,10 +1,10 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 
 import java.math.BigInteger;
 import java.util.List;
+import org.shardspark.internal.field.wide.Residue;
 import org.shardspark.internal.grumpkin.PoseidonConstants;
 
 /** One thread's Poseidon, as {@link PoseidonConstants} describes it. */

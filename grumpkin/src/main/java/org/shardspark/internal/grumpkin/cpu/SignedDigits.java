@@ -1,11 +1,11 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
-import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 import static org.shardspark.internal.field.wide.Residue.WORDS;
+import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 
 import java.nio.ByteBuffer;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Residue;
 
 /**
  * Some scalars in Booth's recoding. With c bits, a digit is its window, plus the bit below it, less

@@ -1,9 +1,9 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 
 import java.math.BigInteger;
+import org.shardspark.internal.field.wide.Residue;
 
 /**
  * A register for the point (x / zz, y / zzz), where zz³ = zzz². It starts as infinity, which has zz

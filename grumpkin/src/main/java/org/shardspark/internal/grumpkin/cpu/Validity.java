@@ -1,14 +1,14 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.BASE;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.function.IntPredicate;
-import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Residue;
+import org.shardspark.internal.grumpkin.Element;
 
 /** Whether the element at an index is valid. Each predicate is for one thread. */
 final class Validity {

@@ -1,14 +1,14 @@
 package org.shardspark.internal.grumpkin.cpu;
 
-import org.shardspark.internal.field.wide.Modulus;
-import org.shardspark.internal.field.wide.Residue;
 import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
 import static org.shardspark.internal.grumpkin.cpu.Moduli.SCALAR;
 
 import java.nio.ByteBuffer;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.grumpkin.Engine.Operation;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.field.wide.Modulus;
+import org.shardspark.internal.field.wide.Residue;
+import org.shardspark.internal.grumpkin.Engine.Operation;
 import org.shardspark.internal.grumpkin.Seeded;
 
 /** An engine's operations on vectors of field elements. */

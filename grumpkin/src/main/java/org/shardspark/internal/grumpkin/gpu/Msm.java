@@ -5,9 +5,9 @@ import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Pointer;
 import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 
 /**

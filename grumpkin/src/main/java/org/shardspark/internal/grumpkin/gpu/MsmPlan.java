@@ -3,8 +3,8 @@ package org.shardspark.internal.grumpkin.gpu;
 import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.MsmShape;
 
 /**

@@ -3,10 +3,10 @@ package org.shardspark.internal.grumpkin.cpu;
 import static java.math.BigInteger.ONE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.field.wide.Form.CANONICAL;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

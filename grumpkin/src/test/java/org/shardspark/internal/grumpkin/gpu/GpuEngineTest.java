@@ -2,12 +2,12 @@ package org.shardspark.internal.grumpkin.gpu;
 
 import static java.math.BigInteger.TWO;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.field.wide.Form.CANONICAL;
-import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;

@@ -2,10 +2,10 @@ package org.shardspark.internal.grumpkin.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.shardspark.internal.grumpkin.Element.AFFINE;
-import static org.shardspark.internal.grumpkin.Element.SCALAR;
 import static org.shardspark.internal.field.wide.Form.CANONICAL;
 import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
+import static org.shardspark.internal.grumpkin.Element.AFFINE;
+import static org.shardspark.internal.grumpkin.Element.SCALAR;
 
 import java.util.List;
 import java.util.Random;
@@ -16,8 +16,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.MsmShape;
 
 class MsmPlanTest {

@@ -4,11 +4,11 @@ import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.TWO;
 import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
 import static org.shardspark.internal.grumpkin.Curve.BASE_MODULUS;
 import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.field.wide.Form.CANONICAL;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -17,9 +17,9 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.FieldBytes;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Point;
 
 /** Lists of Grumpkin's field elements, in the order of a buffer. */

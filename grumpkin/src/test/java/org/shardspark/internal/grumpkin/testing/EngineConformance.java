@@ -2,13 +2,13 @@ package org.shardspark.internal.grumpkin.testing;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
+import static org.shardspark.internal.field.wide.Form.CANONICAL;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 import static org.shardspark.internal.grumpkin.Curve.BASE_MODULUS;
 import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.field.wide.Form.CANONICAL;
-import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.field.wide.Form;
+import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.MsmShape;
 

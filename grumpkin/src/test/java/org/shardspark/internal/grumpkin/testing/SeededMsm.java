@@ -2,11 +2,11 @@ package org.shardspark.internal.grumpkin.testing;
 
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
+import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.FIELD_BYTES;
 import static org.shardspark.internal.grumpkin.Element.PROJECTIVE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
-import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

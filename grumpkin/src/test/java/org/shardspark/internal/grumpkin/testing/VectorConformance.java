@@ -3,10 +3,10 @@ package org.shardspark.internal.grumpkin.testing;
 import static java.math.BigInteger.ONE;
 import static java.math.BigInteger.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
-import static org.shardspark.internal.grumpkin.Element.SCALAR;
 import static org.shardspark.internal.field.wide.Form.CANONICAL;
 import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
+import static org.shardspark.internal.grumpkin.Curve.SCALAR_MODULUS;
+import static org.shardspark.internal.grumpkin.Element.SCALAR;
 
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -19,10 +19,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Curve;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.Engine;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Memory;
 import org.shardspark.internal.grumpkin.Seeded;
 
