@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.sp1.proof.ChipValues;
 import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.testing.Changes;
 
@@ -59,6 +60,20 @@ final class ChangedFiles {
         .toList();
   }
 
+  /** Other bytes that SP1's SDK reads as the same proof, and that no prover writes. */
+  List<Case> secondEncodings() {
+    byte[] unreduced = original.clone();
+    ByteBuffer words = ByteBuffer.wrap(unreduced).order(ByteOrder.LITTLE_ENDIAN);
+    words.putInt(Integer.BYTES, words.getInt(Integer.BYTES) + KOALA_BEAR.p());
+    List<ChipValues> chips = proof.root().proof().gkr().values();
+    List<ChipValues> repeated = Stream.concat(chips.stream(), Stream.of(chips.get(0))).toList();
+    return List.of(
+        new Case("a spare byte", () -> Arrays.copyOf(original, original.length + 1), programKey),
+        ofBit(original.length - 1, 1),
+        new Case("an unreduced element", unreduced::clone, programKey),
+        ofRoot("a repeated chip", (RecursionProof) Changes.replace(proof.root(), chips, repeated)));
+  }
+
   /** The same root with one more in a public value, and with the digest that then belongs there. */
   static RecursionProof withChanged(RecursionProof root, NodeValues field, int index) {
     List<Integer> values = new ArrayList<>(root.proof().publicValues());
@@ -72,18 +87,17 @@ final class ChangedFiles {
     return new RecursionProof(root.key(), shard, root.path());
   }
 
-  /** Of an extension element, one coefficient. A chip and its height are written as one field. */
+  /**
+   * Of an extension element, one coefficient. The encoder needs a height for each chip, and a
+   * repeated chip is among the {@link #secondEncodings}.
+   */
   private Stream<Case> fields() {
     String otherCoefficients = ".*\\.c[^%s] \\+ 1".formatted(random.nextInt(Ext.DEGREE));
     return new Changes(KOALA_BEAR, random)
         .of(proof.root())
         .filter(change -> !change.place().matches(otherCoefficients))
-        .filter(
-            change ->
-                !change
-                    .place()
-                    .matches(
-                        "\\.proof\\.(heights|zerocheck.values) (lengthened|shortened|emptied)"))
+        .filter(change -> !change.place().matches("\\.proof\\.(heights|zerocheck.values) [a-z]+"))
+        .filter(change -> !change.place().equals(".proof.gkr.values lengthened"))
         .map(change -> ofRoot(change.place(), (RecursionProof) change.value()));
   }
 

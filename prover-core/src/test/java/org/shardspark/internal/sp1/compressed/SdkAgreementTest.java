@@ -21,7 +21,6 @@ import org.shardspark.internal.sp1.testing.StoredCompressed;
 
 /** Our verdict against SP1's own, on seeded changes. It needs SP1's bridge. */
 class SdkAgreementTest {
-  private static final int FILES_AT_ONCE = 200;
   private static final long SEED = Long.getLong("sp1.seed", 1);
 
   @TempDir Path work;
@@ -35,6 +34,14 @@ class SdkAgreementTest {
     compare(
         changes.ofFile(), changes.unchanged(), List.of("--elf", elf.toString()), String::isEmpty);
     compare(changes.ofKey(), changes.unchanged(), List.of(), String::isEmpty);
+  }
+
+  @Test
+  void onlyWeRejectASecondEncoding() throws Exception {
+    List<Case> cases = new ChangedFiles(StoredCompressed.proof(), SEED).secondEncodings();
+
+    assertThat(theirCauses(cases, List.of())).containsOnly("");
+    assertThat(cases).map(SdkAgreementTest::ourCause).doesNotContain("");
   }
 
   /**
@@ -60,12 +67,7 @@ class SdkAgreementTest {
       List<Case> changed, Case unchanged, List<String> program, Predicate<String> accepts)
       throws Exception {
     List<Case> cases = Stream.concat(Stream.of(unchanged), changed.stream()).toList();
-    List<String> theirs = new ArrayList<>();
-    for (int first = 0; first < cases.size(); first += FILES_AT_ONCE) {
-      theirs.addAll(
-          theirCauses(
-              cases.subList(first, Math.min(cases.size(), first + FILES_AT_ONCE)), program));
-    }
+    List<String> theirs = theirCauses(cases, program);
     List<String> ours = cases.parallelStream().map(SdkAgreementTest::ourCause).toList();
     System.out.printf(
         "SP1 accepts %d of %d files%n", theirs.stream().filter(accepts).count(), cases.size());
@@ -101,8 +103,12 @@ class SdkAgreementTest {
     }
     Path errors = work.resolve("errors");
     Process process = new ProcessBuilder(command).redirectError(errors.toFile()).start();
+    // SP1 prints lines of its own.
     List<String> lines =
-        new String(process.getInputStream().readAllBytes(), UTF_8).lines().toList();
+        new String(process.getInputStream().readAllBytes(), UTF_8)
+            .lines()
+            .filter(line -> line.startsWith(work.toString()))
+            .toList();
     assertThat(process.waitFor()).as(Files.readString(errors)).isIn(0, 1);
     assertThat(lines).hasSameSizeAs(cases);
     return lines.stream().map(line -> line.endsWith(": accepted") ? "" : line).toList();
