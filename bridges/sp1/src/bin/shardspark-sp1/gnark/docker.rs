@@ -35,7 +35,7 @@ pub fn cause(report: &str) -> String {
     let is_text = |line: &&str| !line.is_empty() && !line.starts_with("---");
     let line = lines()
         .find(|line| line.starts_with("panic:") || line.starts_with("fatal error:"))
-        .or_else(|| lines().rfind(is_text))
+        .or_else(|| lines().filter(is_text).last())
         .unwrap_or("it gave no reason");
     one_line(format_args!("{:.MAX_CAUSE_CHARACTERS$}", line.trim_end_matches('.')))
 }
