@@ -1,5 +1,6 @@
 package org.shardspark.it;
 
+import org.shardspark.internal.sp1.testing.StoredCompressed;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeAll;
 import java.util.Collections;
@@ -48,6 +49,27 @@ class GpuCompressIT {
     bridge.verify("keccak", clean().resolve(FileNames.PROOF)).expect(0);
     shardspark("verify", clean().resolve(FileNames.PROOF), "--program-key", programKey()).expect(0);
     assertThat(clean().resolve(OutputFolder.UNNUMBERED)).doesNotExist();
+  }
+
+  /** Its one shard has the memory's chips too, and its leaf is the root. */
+  @Test
+  void aRunOfOneShardGivesTheCpusBytes() {
+    shardspark("prove", Commands.EXAMPLE, "--out", work, "--mode=compressed", options()).expect(0);
+
+    assertThat(work.resolve(FileNames.PROOF)).hasBinaryContent(StoredCompressed.bytes());
+  }
+
+  /** A small program leaves the most room for main columns. */
+  @Test
+  void theFullestShardsHaveAllowedKeys() throws IOException {
+    Path input = Files.writeString(work.resolve("input"), "750000");
+    Path out = work.resolve("proofs");
+
+    shardspark("prove", "--elf", bridge.elf("keccak"), "--stdin", input, "--out", out, "--mode=compressed", options())
+        .expect(0);
+
+    assertThat(Folders.manifest(out).shards()).anyMatch(shard -> shard.cells() > 190L << 21);
+    bridge.verify("keccak", out.resolve(FileNames.PROOF)).expect(0);
   }
 
   @Test

@@ -30,6 +30,7 @@ import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
  * the header digest and the trace file of its preprocessed columns. The code begins with the words
  * of memory that it needs, the number of its inputs, and the entries of each {@link Log}.
  */
+@SuppressWarnings("EnumOrdinal")
 public final class CompiledProgram {
   /** Of this layout, of {@link Op} and of {@link Log}. */
   public static final int VERSION = 1;

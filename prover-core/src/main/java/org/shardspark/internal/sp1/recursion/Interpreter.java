@@ -18,6 +18,7 @@ import org.shardspark.internal.hash.Poseidon2;
  * One run of a recursion program. Each slot is written once, and each instruction knows its row, so
  * branches need no locks. A step returns where the next instruction begins.
  */
+@SuppressWarnings("EnumOrdinal")
 final class Interpreter {
   private static final Op[] OPS = Op.values();
   private static final Poseidon2 POSEIDON = Poseidon2.of(KOALA_BEAR);
@@ -228,14 +229,15 @@ final class Interpreter {
     return at + 1 + 2 * slots;
   }
 
+  /** The record has the cube of every lane, whether or not it is kept. */
   private int cube(int at, int lanes) {
+    int row = row(Log.CUBE, at);
     for (int i = 0; i < EXT; i++) {
       int x = memory[code.get(at + 1) + i];
-      memory[code.get(at + 2) + i] =
-          i < lanes ? KOALA_BEAR.multiply(x, KOALA_BEAR.multiply(x, x)) : x;
+      int cubed = KOALA_BEAR.multiply(x, KOALA_BEAR.multiply(x, x));
+      memory[code.get(at + 2) + i] = i < lanes ? cubed : x;
+      records.put(row + i, x).put(row + EXT + i, cubed);
     }
-    recordWide(row(Log.CUBE, at), at + 1);
-    recordWide(row(Log.CUBE, at) + EXT, at + 2);
     return at + 3;
   }
 
@@ -319,6 +321,6 @@ final class Interpreter {
   }
 
   static InvalidException rejection() {
-    return new InvalidException("SP1's recursion program rejects its input.");
+    return new InvalidException("SP1's recursion rejects it: a proof is false, or the shards are not those of one run. Verify their folder to see which.");
   }
 }

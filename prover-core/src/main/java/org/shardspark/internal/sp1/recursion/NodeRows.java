@@ -14,7 +14,7 @@ import org.shardspark.internal.rows.Row;
 import org.shardspark.internal.rows.RowProgram;
 /** The row programs of the recursion chips. All but Poseidon2's copy their records. */
 final class NodeRows {
-  private static final Map<Chip, RowProgram> PROGRAMS = new IdentityHashMap<>();
+  private static final IdentityHashMap<Chip, RowProgram> PROGRAMS = new IdentityHashMap<>();
 
   private NodeRows() {}
 
