@@ -12,6 +12,6 @@ mod tests;
 pub use base::{Machine, F};
 pub use checkpoint::{ensure_within_limits, Checkpoint, Kind};
 pub use cutter::{execute, Run};
-pub use executor::{memory_limit, Code, Supervisor};
+pub use executor::{deferred_digests, memory_limit, Claim, Code, GivenProof, Supervisor};
 pub use replay::{record, record_for};
 pub use stop::Stop;

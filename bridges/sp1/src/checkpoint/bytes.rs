@@ -3,13 +3,13 @@
 //! After the version come the lengths of five sections, in words, and then the sections: tables,
 //! public values, stretch, calls and memory. A section that is absent has no words.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 
 use bytemuck::{cast_slice, try_cast_slice};
 use enum_map::Enum;
 use shardspark_bridge::failure::{Failure, Result};
 use sp1_core_executor::{RiscvAirId, CLK_INC};
-use sp1_hypercube::PROOF_MAX_NUM_PVS;
+use sp1_hypercube::{air::PublicValues, PROOF_MAX_NUM_PVS};
 
 use super::{
     contents::{Calls, Checkpoint, Halt, Memory, Stretch},
@@ -59,12 +59,13 @@ impl Checkpoint {
         };
         let [tables, values, stretch, calls, memory] =
             lengths.map(|length| rest.split_off(..length as usize));
+        let values = values.filter(|values| values.len() == PROOF_MAX_NUM_PVS)?;
         let checkpoint = Self {
             tables: decode_tables(tables?)?,
-            public_values: values.filter(|values| values.len() == PROOF_MAX_NUM_PVS)?.to_vec(),
+            public_values: values.to_vec(),
             stretch: unless_absent(stretch?, Stretch::decode)?,
             calls: Calls::from_words(calls?)?,
-            memory: unless_absent(memory?, Memory::decode)?,
+            memory: unless_absent(memory?, |words| Memory::decode(words, values))?,
         };
         let has_no_calls = checkpoint.stretch.is_some() || checkpoint.memory.is_some();
         (rest.is_empty() && calls?.is_empty() == has_no_calls).then_some(checkpoint)
@@ -100,13 +101,15 @@ impl Memory {
         ]
     }
 
-    fn decode(words: &[u64]) -> Option<Self> {
+    /// The deferred digest is stored only among the shard's public values.
+    fn decode(words: &[u64], public_values: &[u64]) -> Option<Self> {
+        let values: &PublicValues<[u64; 4], [u64; 3], [u64; 4], u64> = public_values.borrow();
         let (&[clock, digest @ .., previous_first, previous_last, firsts, lasts], rest) =
             words.split_first_chunk::<13>()?;
         let (first, last) = rest.split_at_checked(firsts.checked_mul(2)? as usize)?;
-        let digest: Option<Vec<_>> = digest.iter().map(|&word| word.try_into().ok()).collect();
+        let deferred_digest = narrow(values.deferred_proofs_digest)?;
         Some(Self {
-            halt: Halt { clock, digest: digest?.try_into().ok()? },
+            halt: Halt { clock, digest: narrow(digest)?, deferred_digest },
             previous_first,
             previous_last,
             first: whole(first)?,
@@ -129,7 +132,7 @@ fn name(chip: RiscvAirId) -> [u64; 3] {
     bytemuck::cast(std::array::from_fn::<u8, 24, _>(letter))
 }
 
-fn unless_absent<T>(words: &[u64], decode: fn(&[u64]) -> Option<T>) -> Option<Option<T>> {
+fn unless_absent<T>(words: &[u64], decode: impl Fn(&[u64]) -> Option<T>) -> Option<Option<T>> {
     match words {
         [] => Some(None),
         _ => decode(words).map(Some),
@@ -139,6 +142,11 @@ fn unless_absent<T>(words: &[u64], decode: fn(&[u64]) -> Option<T>) -> Option<Op
 fn whole<const N: usize>(words: &[u64]) -> Option<Vec<[u64; N]>> {
     let (items, rest) = words.as_chunks();
     rest.is_empty().then(|| items.to_vec())
+}
+
+fn narrow(digest: [u64; 8]) -> Option<[u32; 8]> {
+    let words: Option<Vec<_>> = digest.iter().map(|&word| word.try_into().ok()).collect();
+    words?.try_into().ok()
 }
 
 fn lend(words: &[u64]) -> Cow<'_, [u8]> {

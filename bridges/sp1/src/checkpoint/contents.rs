@@ -60,6 +60,7 @@ pub(crate) struct Call<'a> {
 pub(crate) struct Halt {
     pub clock: u64,
     pub digest: [u32; 8],
+    pub deferred_digest: [u32; 8],
 }
 
 /// One shard's part of the first and last values of all words, by address.

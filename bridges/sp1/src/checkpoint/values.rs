@@ -30,6 +30,7 @@ impl Checkpoint {
         values.last_timestamp = stretch.end_clock;
         if let Some(halt) = halt {
             values.committed_value_digest = halt.digest;
+            values.deferred_proofs_digest = halt.deferred_digest;
             (values.commit_syscall, values.commit_deferred_syscall) = (1, 1);
         }
         record.finalize_public_values::<F>(true);
@@ -85,6 +86,7 @@ impl Halt {
             last_timestamp: self.clock,
             next_pc: HALT_PC,
             committed_value_digest: self.digest,
+            deferred_proofs_digest: self.deferred_digest,
             proof_nonce: NONCE,
             ..Values::default()
         });

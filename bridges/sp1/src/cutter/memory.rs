@@ -17,7 +17,12 @@ pub(super) struct Words<'a> {
 
 impl Words<'_> {
     pub fn halt(&self) -> Halt {
-        Halt { clock: self.executor.processor.clock, digest: self.executor.commitment.digest() }
+        let Executor { processor, commitment, .. } = self.executor;
+        Halt {
+            clock: processor.clock,
+            digest: commitment.digest(),
+            deferred_digest: commitment.deferred_digest(),
+        }
     }
 
     /// Whether the words fit beside the last instructions. Every word that starts also ends, so the

@@ -9,8 +9,8 @@ use shardspark_bridge::{
 use sp1_core_executor::{RiscvAirId, SyscallCode};
 
 use super::{
+    claims::Claim,
     code::Action,
-    commitment::claim,
     precompiles,
     processor::{astray, INSTRUCTION_CLOCKS},
     ram::Loan,
@@ -98,10 +98,16 @@ impl Executor<'_> {
             }
             HINT_READ => self.ram.place_input(a0, &self.streams.read(a1)?)?,
             COMMIT | COMMIT_DEFERRED_PROOFS => {
+                if code == COMMIT_DEFERRED_PROOFS && a1 != 0 {
+                    self.claims.allowed("a deferred digest that is not zero")?;
+                }
                 self.commitment.begin(self.cycles, self.ram.oracle.len());
                 self.commitment.add(code, a0, a1)?;
             }
-            VERIFY_SP1_PROOF => return Err(claim("VERIFY_SP1_PROOF")),
+            VERIFY_SP1_PROOF => {
+                let digest = |address| self.ram.copy_bytes(address, 32);
+                self.claims.make(|| Ok(Claim::of_arguments(&digest(a0)?, &digest(a1)?)))?;
+            }
             MPROTECT | SIG_RETURN => {
                 return Err(Fault::new(format!(
                     "it called {code}, and no chip here protects pages"
@@ -186,6 +192,7 @@ impl Executor<'_> {
 
     fn halt(&mut self) -> Step {
         self.commitment.ensure_complete()?;
+        self.claims.ensure_backed(self.commitment.deferred_digest())?;
         self.has_halted = true;
         Ok(())
     }

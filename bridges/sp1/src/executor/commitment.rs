@@ -1,9 +1,11 @@
 //! The digests that a guest commits to before it halts.
 
 use shardspark_bridge::guest::Fault;
+use slop_algebra::PrimeField32;
 use sp1_core_executor::SyscallCode;
 
 use super::supervisor::Step;
+use crate::base::F;
 
 /// A shard holds 2^29 cells, and a cycle takes 30 or more.
 const MAX_SHARD_CYCLES: u64 = (1 << 29) / 30;
@@ -18,7 +20,7 @@ pub(crate) const COMMIT_RULE: &str =
 #[derive(Default)]
 pub(crate) struct Commitment {
     words: [Option<u32>; 8],
-    has_deferred: bool,
+    deferred_words: [Option<u32>; 8],
     /// The cycles and the oracle's length at the first commit of either kind.
     start: Option<(u64, usize)>,
 }
@@ -26,6 +28,10 @@ pub(crate) struct Commitment {
 impl Commitment {
     pub fn digest(&self) -> [u32; 8] {
         self.words.map(|word| word.unwrap_or(0))
+    }
+
+    pub fn deferred_digest(&self) -> [u32; 8] {
+        self.deferred_words.map(|word| word.unwrap_or(0))
     }
 
     pub fn has_begun(&self) -> bool {
@@ -37,7 +43,7 @@ impl Commitment {
     }
 
     pub(super) fn ensure_complete(&self) -> Step {
-        if !self.has_deferred || self.words == [None; 8] {
+        if self.deferred_words == [None; 8] || self.words == [None; 8] {
             return Err(Fault::new(
                 "it did not call COMMIT and COMMIT_DEFERRED_PROOFS before HALT",
             )
@@ -57,31 +63,24 @@ impl Commitment {
     }
 
     pub(super) fn add(&mut self, code: SyscallCode, index: u64, word: u64) -> Step {
-        let slot = self.words.get_mut(index as usize).ok_or_else(|| {
+        let is_deferred = code == SyscallCode::COMMIT_DEFERRED_PROOFS;
+        let words = if is_deferred { &mut self.deferred_words } else { &mut self.words };
+        let slot = words.get_mut(index as usize).ok_or_else(|| {
             Fault::new(format!("it called {code} for word {index} of a digest that has 8"))
         })?;
-        if code == SyscallCode::COMMIT_DEFERRED_PROOFS {
-            self.has_deferred = true;
-            return if word == 0 {
-                Ok(())
-            } else {
-                Err(claim("a deferred digest that is not zero"))
-            };
+        if is_deferred && word >= u64::from(F::ORDER_U32) {
+            return Err(Fault::new(format!("it committed {word:#x}, which is outside the field"))
+                .remedy(format!("Reduce each word before it is passed to {code}.")));
         }
         let word = u32::try_from(word).map_err(|_| {
             Fault::new(format!("it committed {word:#x}, which is more than 32 bits"))
                 .remedy("Pass each word of the digest to COMMIT without extending its sign.")
         })?;
         if slot.replace(word).is_some_and(|earlier| earlier != word) {
-            return Err(Fault::new(format!("it committed two values as word {index}")));
+            return Err(Fault::new(format!(
+                "it committed two values as word {index}, with {code}"
+            )));
         }
         Ok(())
     }
-}
-
-pub(super) fn claim(how: &str) -> Fault {
-    Fault::new(format!("it claims to have verified another proof, with {how}")).remedy(
-        "Only SP1's compressed proofs check such a claim, and Shardspark makes core proofs. \
-         Prove this program with SP1's SDK.",
-    )
 }

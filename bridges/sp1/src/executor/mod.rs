@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod calls;
+mod claims;
 mod code;
 mod commitment;
 mod endless;
@@ -18,6 +19,7 @@ mod streams;
 mod supervisor;
 
 pub(crate) use calls::{Precompiled, CALL_CLOCKS};
+pub use claims::{deferred_digests, Claim, GivenProof};
 pub use code::Code;
 pub(crate) use commitment::COMMIT_RULE;
 pub(crate) use processor::{Processor, ERA};

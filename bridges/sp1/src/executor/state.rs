@@ -6,6 +6,7 @@ use shardspark_bridge::guest::Fault;
 use sp1_core_executor::{SP1CoreOpts, SyscallCode, HALT_PC};
 
 use super::{
+    claims::Claims,
     code::Code,
     commitment::Commitment,
     endless::Lookout,
@@ -28,6 +29,7 @@ pub(crate) struct Executor<'a> {
     pub ram: Ram<'a>,
     pub streams: Streams,
     pub commitment: Commitment,
+    pub(super) claims: Claims,
     pub cycles: u64,
     /// Outside unconstrained blocks.
     pub calls: BTreeMap<SyscallCode, u64>,
@@ -60,6 +62,7 @@ impl<'a> Executor<'a> {
         Ok(Self {
             ram: Ram::new(code.image.as_ref().map_err(Fault::clone)?, supervisor.max_memory_bytes)?,
             streams: Streams::new(inputs, supervisor.max_memory_bytes),
+            claims: Claims::new(supervisor.proofs.clone()),
             code,
             supervisor,
             retained: presets.flat_map(|preset| preset.syscall_codes()).copied().collect(),

@@ -4,6 +4,8 @@ use std::env;
 
 use shardspark_bridge::guest::{Fault, Log, DEFAULT_MAX_CYCLES};
 
+use super::claims::GivenProof;
+
 /// A hundred times what an Ethereum block uses. The host needs twice as much to run the guest.
 const DEFAULT_MEMORY_BYTES: u64 = 4 << 30;
 
@@ -15,6 +17,8 @@ pub struct Supervisor {
     /// Of core shards.
     pub max_shards: u64,
     pub max_memory_bytes: u64,
+    /// Those that the guest must verify, in order. With None, it may make no such claim.
+    pub proofs: Option<Vec<GivenProof>>,
     pub log: Log,
     /// Is told the cycles so far, every few million and at each system call, which may be slow.
     pub progress: Box<dyn FnMut(u64) + Send>,
@@ -26,6 +30,7 @@ impl Default for Supervisor {
             max_cycles: DEFAULT_MAX_CYCLES,
             max_shards: u64::MAX,
             max_memory_bytes: memory_limit(),
+            proofs: None,
             log: Log::to_standard_error(),
             progress: Box::new(|_| {}),
         }

@@ -15,7 +15,7 @@ use super::{
 use crate::{base::NONCE, executor::ERA};
 
 /// The last clock of each shard.
-fn sp1s_cuts(program: &Arc<Program>, options: &SP1CoreOpts) -> Vec<u64> {
+pub fn sp1s_cuts(program: &Arc<Program>, options: &SP1CoreOpts) -> Vec<u64> {
     let threshold = options.minimal_trace_chunk_threshold;
     let mut executor = MinimalExecutor::<SupervisorMode>::tracing(program.clone(), threshold);
     let (mut addresses, mut pages) = (CompressedMemory::new(), CompressedPages::new());

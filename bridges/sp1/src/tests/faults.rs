@@ -107,12 +107,6 @@ fn bad_ends() {
 }
 
 #[test]
-fn claims_of_other_proofs() {
-    assert_faults(call(VERIFY_SP1_PROOF, &[DATA, DATA]), "claims to have verified another proof");
-    assert_faults(call(COMMIT_DEFERRED_PROOFS, &[7, 1]), "deferred digest that is not zero");
-}
-
-#[test]
 fn bad_reads_of_input() {
     let read = |guest: Guest, address| guest.call(HINT_READ, &[address, 8]);
     assert_faults(read(read(new(), FRESH), FRESH + 8), "more input than it was given");

@@ -1,11 +1,11 @@
 //! SP1's executor is the reference for every guest that it can prove.
 
-use std::iter::from_fn;
+use std::{iter::from_fn, sync::Arc};
 
 use fastrand::Rng;
 use sp1_core_executor::{
-    MinimalExecutor, Opcode::*, SP1CoreOpts, SupervisorMode, SyscallCode::*, FD_FP_INV, FD_HINT,
-    FD_PUBLIC_VALUES,
+    MinimalExecutor, Opcode::*, Program, SP1CoreOpts, SupervisorMode, SyscallCode::*, FD_FP_INV,
+    FD_HINT, FD_PUBLIC_VALUES,
 };
 use sp1_curves::{
     edwards::ed25519::Ed25519,
@@ -15,7 +15,7 @@ use sp1_curves::{
 use sp1_jit::TraceChunk;
 
 use super::guest::{chunks, quiet, run_with, Guest, ARITHMETIC, BRANCHES, DATA, FRESH};
-use crate::cutter::Cutter;
+use crate::{cutter::Cutter, executor::Supervisor};
 
 fn assert_same_run(guest: Guest, inputs: &[Vec<u8>]) {
     for threshold in [1, 50, 1 << 16] {
@@ -24,7 +24,15 @@ fn assert_same_run(guest: Guest, inputs: &[Vec<u8>]) {
 }
 
 fn assert_same_stretches(guest: Guest, inputs: &[Vec<u8>], threshold: u64) {
-    let program = guest.halt().program();
+    assert_same_under(&guest.halt().program(), inputs, threshold, quiet());
+}
+
+pub fn assert_same_under(
+    program: &Arc<Program>,
+    inputs: &[Vec<u8>],
+    threshold: u64,
+    supervisor: Supervisor,
+) {
     let mut theirs = MinimalExecutor::<SupervisorMode>::tracing(program.clone(), threshold);
     inputs.iter().for_each(|input| theirs.with_input(input));
     let options = SP1CoreOpts { minimal_trace_chunk_threshold: threshold, ..Default::default() };
@@ -38,7 +46,7 @@ fn assert_same_stretches(guest: Guest, inputs: &[Vec<u8>], threshold: u64) {
         }
     };
 
-    let (run, shards) = run_with(&program, inputs, (&options, quiet()), |_| {}, compare).unwrap();
+    let (run, shards) = run_with(program, inputs, (&options, supervisor), |_| {}, compare).unwrap();
 
     assert_eq!(chunks(&shards), stretches);
     assert_eq!(run.cycles, theirs.global_clk());

@@ -27,7 +27,7 @@ use crate::{
 
 static MACHINE: LazyLock<Machine> = LazyLock::new(RiscvAir::machine);
 
-fn copy(shard: &Checkpoint) -> Checkpoint {
+pub fn copy(shard: &Checkpoint) -> Checkpoint {
     Checkpoint::decode(&shard.encode().concat()).unwrap()
 }
 
@@ -45,7 +45,7 @@ fn trace_whole(program: &Arc<Program>, shards: &[Checkpoint]) -> Vec<ExecutionRe
     chunks(shards).into_iter().map(|chunk| trace(chunk).unwrap().1).collect()
 }
 
-fn assert_exact(program: &Arc<Program>, shards: &[Checkpoint]) {
+pub fn assert_exact(program: &Arc<Program>, shards: &[Checkpoint]) {
     use RiscvAirId::*;
     let senders = [SyscallCore, SyscallPrecompile, MemoryGlobalInit, MemoryGlobalFinalize];
     let of_global = senders.into_iter().chain([MemoryLocal, Global]);

@@ -68,7 +68,7 @@ impl Job {
 pub fn execute(changes: Value) -> Value {
     let mut request = json!({
         "type": "execute", "elfName": "s3://mine", "stdinFormat": null,
-        "maxCycles": u64::MAX, "maxShards": 100, "skip": 0,
+        "maxCycles": u64::MAX, "maxShards": 100, "allowsProofs": false, "skip": 0,
     });
     request.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
     request

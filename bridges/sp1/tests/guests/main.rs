@@ -149,6 +149,19 @@ fn refuses_programs_that_it_cannot_load() {
 }
 
 #[test]
+fn proofs_are_refused_for_core_proofs_and_belong_to_one_execution() {
+    let scratch = Scratch::new(&[halt()]);
+    assert!(scratch.refusal("--proof a.bin").contains("with --mode compressed"));
+    let mut job = scratch.serve();
+    for (allows, cause) in [(false, "with --mode compressed"), (true, "a.bin is damaged")] {
+        job.say(json!({"type": "proof", "name": "a.bin"}), b"text");
+        let request = execute(json!({"allowsProofs": allows}));
+        assert!(job.refusal(request.clone(), &[], "input").contains(cause));
+        assert_eq!(job.ask(request, &[]).last().unwrap().0["type"], "halted");
+    }
+}
+
+#[test]
 fn an_export_leaves_another_runs_folder_alone() {
     let scratch = Scratch::new(&[vec![UNIMP]]);
     let _winner = files::create_empty_folder(&scratch.0.path().join("out")).unwrap();

@@ -18,7 +18,10 @@ use shardspark_sp1::{memory_limit, Code, Stop};
 use sp1_core_executor::Program;
 use sp1_core_machine::io::SP1Stdin;
 
-use crate::sp1;
+use crate::{
+    given::{self, Enclosed},
+    sp1,
+};
 
 #[derive(Args)]
 pub struct Guest {
@@ -31,6 +34,9 @@ pub struct Guest {
     /// What --stdin holds [default: bytes, but a whole SP1Stdin needs this option]
     #[arg(long, value_enum, value_name = "FORMAT")]
     stdin_format: Option<Format>,
+    /// A batch holds no proofs, so this is only refused.
+    #[arg(long, hide = true)]
+    proof: Vec<PathBuf>,
     /// Stop a program that has not halted after this many cycles
     #[arg(long, value_name = "N", default_value_t = NonZeroU64::new(DEFAULT_MAX_CYCLES).unwrap())]
     pub max_cycles: NonZeroU64,
@@ -45,6 +51,13 @@ pub enum Format {
     Sp1,
 }
 
+/// What the --stdin files hold.
+#[derive(Default)]
+pub struct Inputs {
+    pub buffers: Vec<Vec<u8>>,
+    pub proofs: Option<Enclosed>,
+}
+
 pub struct Executable {
     elf: Vec<u8>,
     pub code: Code,
@@ -57,7 +70,17 @@ impl Guest {
 
     pub fn inputs(&self) -> Result<Vec<Vec<u8>>> {
         let named = self.stdin.iter().map(|path| Ok((path.clone(), files::read(path)?)));
-        inputs(named, self.stdin_format)
+        let inputs = inputs(named, self.stdin_format)?;
+        inputs.ensure_no_proofs(self.proof.first())?;
+        Ok(inputs.buffers)
+    }
+}
+
+impl Inputs {
+    /// For a run that is to have core proofs alone.
+    pub fn ensure_no_proofs(&self, first_proof_file: Option<&PathBuf>) -> Result<()> {
+        let source = first_proof_file.or(self.proofs.as_ref().map(|(stdin, _)| stdin));
+        source.map_or(Ok(()), |file| Err(given::unwanted(file)))
     }
 }
 
@@ -75,11 +98,11 @@ impl Executable {
     }
 }
 
-/// Takes each --stdin's name and bytes, and gives the buffers that the program reads.
+/// Takes each --stdin's name and bytes.
 pub fn inputs(
     files: impl ExactSizeIterator<Item = Result<(PathBuf, Vec<u8>)>>,
     format: Option<Format>,
-) -> Result<Vec<Vec<u8>>> {
+) -> Result<Inputs> {
     if format == Some(Format::Sp1) && files.len() != 1 {
         return Err(Failure::Input(format!(
             "--stdin-format sp1 takes exactly one --stdin, and there are {}. An SP1Stdin holds all \
@@ -87,10 +110,14 @@ pub fn inputs(
             files.len()
         )));
     }
-    let mut inputs = Vec::new();
+    let mut inputs = Inputs::default();
     for file in files {
         let (name, bytes) = file?;
-        inputs.extend(buffers(&name, bytes, format)?);
+        let SP1Stdin { buffer, proofs, .. } = contents(&name, bytes, format)?;
+        inputs.buffers.extend(buffer);
+        if !proofs.is_empty() {
+            inputs.proofs = Some((name, proofs.into_iter().map(|(proof, _)| proof).collect()));
+        }
     }
     Ok(inputs)
 }
@@ -131,13 +158,14 @@ fn segment_bytes(elf: &[u8]) -> u64 {
     loaded.fold(0, |sum, segment| sum.saturating_add(segment.p_memsz))
 }
 
-fn buffers(name: &Path, bytes: Vec<u8>, format: Option<Format>) -> Result<Vec<Vec<u8>>> {
+fn contents(name: &Path, bytes: Vec<u8>, format: Option<Format>) -> Result<SP1Stdin> {
+    let one_buffer = |bytes| Ok(SP1Stdin { buffer: vec![bytes], ..SP1Stdin::new() });
     if format == Some(Format::Bytes) {
-        return Ok(vec![bytes]);
+        return one_buffer(bytes);
     }
     let name = name.display();
     Err(Failure::Input(match (format, sp1::decode::<SP1Stdin>(&bytes)) {
-        (None, Err(_)) => return Ok(vec![bytes]),
+        (None, Err(_)) => return one_buffer(bytes),
         (None, Ok(_)) => format!(
             "{name} can be read in two ways, because it is a whole SP1Stdin. Add --stdin-format sp1 \
              to give the program the buffers in it, or --stdin-format bytes to give it the file as \
@@ -147,10 +175,7 @@ fn buffers(name: &Path, bytes: Vec<u8>, format: Option<Format>) -> Result<Vec<Ve
             "{name} is not a whole SP1Stdin of SP1 6, in bincode. Save it again, or use \
              --stdin-format bytes to give the program the file as one buffer."
         ),
-        (_, Ok(stdin)) if stdin.proofs.is_empty() => return Ok(stdin.buffer),
-        (_, Ok(_)) => format!(
-            "{name} holds proofs, which no core proof can verify. Prove this program with SP1's SDK."
-        ),
+        (_, Ok(stdin)) => return Ok(stdin),
     }))
 }
 
@@ -161,7 +186,8 @@ mod tests {
     #[test]
     fn never_guesses_what_an_input_is() {
         let read = |bytes: &[u8], format| {
-            buffers(Path::new("in"), bytes.to_vec(), format).map_err(|failure| failure.to_string())
+            let stdin = contents(Path::new("in"), bytes.to_vec(), format);
+            stdin.map(|stdin| stdin.buffer).map_err(|failure| failure.to_string())
         };
         let mut stdin = SP1Stdin::from(b"one");
         stdin.write_slice(b"two");

@@ -2,6 +2,7 @@
 
 mod expand;
 mod export;
+mod given;
 mod gnark;
 mod guest;
 mod machine;

@@ -6,13 +6,7 @@ mod protocol;
 mod snark;
 mod stream;
 
-use std::{
-    cell::OnceCell,
-    fmt::Display,
-    mem,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{cell::OnceCell, fmt::Display, mem, path::Path, time::Duration};
 
 use shardspark_bridge::failure::{contain, Failure, Result};
 use shardspark_sp1::Checkpoint;
@@ -20,7 +14,7 @@ use sp1_core_machine::riscv::RiscvAir;
 
 use crate::{
     expand,
-    guest::{self, Executable},
+    guest::Executable,
     recursion::{self, Compiled},
     setup::Setup,
     sp1::Machine,
@@ -37,14 +31,18 @@ struct Server {
     executable: Option<Executable>,
     /// Executing needs none, and it is slow to build.
     machine: OnceCell<Machine>,
-    inputs: Vec<(PathBuf, Vec<u8>)>,
+    files: stream::Files,
 }
 
 pub fn run() -> Result<()> {
     let mut output = Output::take()?;
     output.send(&Answer::Hello { protocol: protocol::VERSION }, &[]);
-    let mut server =
-        Server { output, executable: None, machine: OnceCell::new(), inputs: Vec::new() };
+    let mut server = Server {
+        output,
+        executable: None,
+        machine: OnceCell::new(),
+        files: stream::Files::default(),
+    };
     let requests = pipes::requests();
     let after_idling = |_| {
         release_memory();
@@ -69,11 +67,11 @@ impl Server {
                 self.output.send(&Answer::Loaded, &[]);
             }
             Request::Setup => self.set_up()?,
-            Request::Input { name } => self.inputs.push((name, body)),
+            Request::Input { name } => self.files.inputs.push((name, body)),
+            Request::Proof { name } => self.files.proofs.push((name, body)),
             Request::Execute(request) => {
-                let files = mem::take(&mut self.inputs).into_iter().map(Ok);
-                let inputs = guest::inputs(files, request.stdin_format)?;
-                stream::answer(loaded(&self.executable)?, &inputs, &request, &mut self.output)?;
+                let files = mem::take(&mut self.files);
+                stream::answer(loaded(&self.executable)?, files, &request, &mut self.output)?;
             }
             Request::Circuits(named) => snark::check_circuits(&named, &mut self.output)?,
             Request::Snark(request) => snark::prove(&request, &body, &mut self.output)?,

@@ -22,6 +22,10 @@ pub enum Request {
     Input {
         name: PathBuf,
     },
+    /// The same, with one --proof.
+    Proof {
+        name: PathBuf,
+    },
     Execute(Execution),
     /// Whether gnark can prove with them here.
     Circuits(NamedCircuits),
@@ -48,6 +52,8 @@ pub struct Execution {
     pub stdin_format: Option<Format>,
     pub max_cycles: u64,
     pub max_shards: u64,
+    /// Whether the guest may verify other proofs.
+    pub allows_proofs: bool,
     /// How many of the first shards come without their checkpoints.
     pub skip: u64,
 }
@@ -79,6 +85,11 @@ pub enum Answer {
         name: &'static str,
     },
     Ready(batch::Setup),
+    /// With the bincode of an `SP1RecursionProof` that the guest must verify, before it starts.
+    Given {
+        name: String,
+        digest_after: [u32; 8],
+    },
     Printed {
         text: String,
     },
