@@ -7,8 +7,8 @@ FLAGS := -march=rv64im -mabi=lp64 -mcmodel=medany -mstrict-align -mno-relax \
 # With SYMBOLS=yes, the message of a fault names its function.
 FLAGS += $(if $(SYMBOLS),,-s)
 RUNTIME := start.S runtime.c sha256.c
-SHARED := $(RUNTIME) runtime.h sha256.h guest.ld Makefile
-GUESTS := $(OUT)/fibonacci.elf $(OUT)/keccak.elf $(OUT)/keccak-cleared.elf
+SHARED := $(RUNTIME) runtime.h sha256.h system_call.h guest.ld Makefile
+GUESTS := $(OUT)/fibonacci.elf $(OUT)/keccak.elf $(OUT)/keccak-cleared.elf $(OUT)/aggregate.elf
 
 .PHONY: all clean
 all: $(GUESTS)
@@ -20,6 +20,10 @@ $(OUT)/%.elf: %.c $(SHARED)
 $(OUT)/keccak-cleared.elf: keccak.c $(SHARED)
 	mkdir -p $(OUT)
 	$(CROSS)gcc $(FLAGS) -DCLEAR_STATE -o $@ $(RUNTIME) $<
+
+$(OUT)/aggregate.elf: aggregate.c proofs.c proofs.h $(SHARED)
+	mkdir -p $(OUT)
+	$(CROSS)gcc $(FLAGS) -Wa,--defsym,VERIFIES_PROOFS=1 -o $@ $(RUNTIME) proofs.c $<
 
 clean:
 	rm -f $(GUESTS)

@@ -1,29 +1,11 @@
 #include "runtime.h"
 
 #include "sha256.h"
-
-enum {
-  kWrite = 0x02,
-  kHintLength = 0xf0,
-  kHintRead = 0xf1,
-  kKeccakPermute = 0x00010109,
-};
+#include "system_call.h"
 
 enum { kOutputDescriptor = 13 };
 
-extern uint8_t input_area[];
-
 static Sha256 output_hash = SHA256_INITIAL;
-
-static uint64_t system_call(uint64_t code, uint64_t first, uint64_t second,
-                            uint64_t third) {
-  register uint64_t t0 __asm__("t0") = code;
-  register uint64_t a0 __asm__("a0") = first;
-  register uint64_t a1 __asm__("a1") = second;
-  register uint64_t a2 __asm__("a2") = third;
-  __asm__ volatile("ecall" : "+r"(t0) : "r"(a0), "r"(a1), "r"(a2) : "memory");
-  return t0;
-}
 
 static bool is_space(uint8_t c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 

@@ -17,6 +17,13 @@ _start:
   lwu x2\word, 4 * \word(a0)
   .endr
 
+  .ifdef VERIFIES_PROOFS
+  lla a0, deferred_digest
+  .irp register, 12, 13, 14, 15, 16, 17, 18, 19
+  lwu x\register, 4 * \register - 48(a0)
+  .endr
+  .endif
+
   .irp word, 0, 1, 2, 3, 4, 5, 6, 7
   li t0, COMMIT
   li a0, \word
@@ -24,12 +31,21 @@ _start:
   ecall
   .endr
 
+  .ifdef VERIFIES_PROOFS
+  .irp register, 12, 13, 14, 15, 16, 17, 18, 19
+  li t0, COMMIT_DEFERRED_PROOFS
+  li a0, \register - 12
+  mv a1, x\register
+  ecall
+  .endr
+  .else
   li a1, 0
   .irp word, 0, 1, 2, 3, 4, 5, 6, 7
   li t0, COMMIT_DEFERRED_PROOFS
   li a0, \word
   ecall
   .endr
+  .endif
 
   li t0, HALT
   mv a0, s0

@@ -14,6 +14,7 @@ use slop_algebra::AbstractField;
 use sp1_hypercube::{SP1PcsProofInner, SP1RecursionProof};
 use sp1_primitives::SP1GlobalContext;
 use sp1_prover::SP1_CIRCUIT_VERSION;
+use sp1_recursion_circuit::machine::SP1CompressWithVKeyWitnessValues;
 use sp1_recursion_executor::{RecursionPublicValues, RECURSIVE_PROOF_NUM_PV_ELTS};
 use sp1_sdk::{ProofFromNetwork, SP1Proof, SP1ProofWithPublicValues};
 use sp1_verifier::VerifierRecursionVks;
@@ -97,13 +98,24 @@ fn compressed(file: &Path, bytes: &[u8]) -> Result<Compressed> {
     )))
 }
 
-/// As SP1's SDK saves it, as its network returns it, or as sp1-verifier takes it, with no version.
+/// The files of SP1's SDK and of its network state a version, and the parts of one do not.
 fn decode(bytes: &[u8]) -> Option<(SP1Proof, Option<String>)> {
-    sp1::decode::<SP1ProofWithPublicValues>(bytes)
-        .or_else(|_| sp1::decode::<ProofFromNetwork>(bytes).map(Into::into))
-        .map(|file| (file.proof, Some(file.sp1_version)))
-        .or_else(|_| sp1::decode::<SP1Proof>(bytes).map(|proof| (proof, None)))
-        .ok()
+    let whole = sp1::decode::<SP1ProofWithPublicValues>(bytes)
+        .or_else(|_| sp1::decode::<ProofFromNetwork>(bytes).map(Into::into));
+    if let Ok(file) = whole {
+        return Some((file.proof, Some(file.sp1_version)));
+    }
+    let root = || sp1::decode::<Compressed>(bytes).ok().or_else(|| below_shrink(bytes));
+    let part = sp1::decode(bytes).ok().or_else(|| Some(SP1Proof::Compressed(root()?.into())));
+    part.map(|proof| (proof, None))
+}
+
+/// SP1's prover saves a root in this form, as the input of shrink.
+fn below_shrink(bytes: &[u8]) -> Option<Compressed> {
+    let input: SP1CompressWithVKeyWitnessValues<SP1PcsProofInner> = sp1::decode(bytes).ok()?;
+    let [(vk, proof)] = <[_; 1]>::try_from(input.compress_val.vks_and_proofs).ok()?;
+    let [vk_merkle_proof] = <[_; 1]>::try_from(input.merkle_val.vk_merkle_proofs).ok()?;
+    Some(Compressed { vk, proof, vk_merkle_proof })
 }
 
 /// Makes those checks of a deferred node that need the public values alone.
@@ -172,13 +184,20 @@ mod tests {
     }
 
     #[test]
-    fn takes_the_three_forms_of_a_file_and_nothing_else() {
+    fn takes_each_form_of_a_file_and_nothing_else() {
         let file = root(|values| {
             (values.sp1_vk_digest[7], values.committed_value_digest[1][2]) = (F::one(), F::two());
         });
         let whole = sp1::encode(&file);
         let lengths = [sp1::encode(&file.proof).len(), whole.len() - 1, whole.len()];
-        let expected = sp1::encode(&inner(file));
+        let root = inner(file);
+        let expected = sp1::encode(&root);
+        let digest = [F::zero(); 8];
+        let for_shrink =
+            (vec![(root.vk, root.proof)], true, vec![root.vk_merkle_proof], vec![digest], digest);
+        for part in [&expected, &sp1::encode(&for_shrink)] {
+            assert_eq!(load(part).unwrap()[0].1, expected);
+        }
 
         for length in 0..=whole.len() {
             let loaded = load(&whole[..length]);

@@ -70,6 +70,11 @@ public final class Bridge implements AutoCloseable {
         .array();
   }
 
+  /** For the next execution. */
+  public void addProof(byte[] file) {
+    send(Map.of("type", "proof", "name", NAME), file);
+  }
+
   /** Returns the checkpoints. */
   public List<byte[]> execute(List<byte[]> inputs) {
     inputs.forEach(input -> send(Map.of("type", "input", "name", NAME), input));
@@ -85,6 +90,8 @@ public final class Bridge implements AutoCloseable {
             1L << 40,
             "maxShards",
             1 << 20,
+            "allowsProofs",
+            true,
             "skip",
             0);
     return ask(request, new byte[0], "halted").stream()
