@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.util.Optional;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.ownair.OwnMachine;
+import org.shardspark.internal.sp1.compressed.RecursionProof;
 import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.format.MachineJson;
 import org.shardspark.internal.sp1.machine.Machine;
@@ -62,6 +63,11 @@ public enum Sp1 implements ProofSystem {
   @Override
   public Lowering lower(OwnMachine machine) {
     return new Sp1Lowering(machine);
+  }
+
+  @Override
+  public void verifyDeferred(byte[] proof) {
+    RecursionProof.decode(proof).verifyComplete();
   }
 
   @Override

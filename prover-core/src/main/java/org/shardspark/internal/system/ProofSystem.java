@@ -3,6 +3,7 @@ package org.shardspark.internal.system;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
+import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.ownair.OwnMachine;
@@ -44,6 +45,14 @@ public interface ProofSystem {
 
   /** The exception names the first constraint or lookup that the system cannot prove. */
   Lowering lower(OwnMachine machine);
+
+  /**
+   * Throws {@link InvalidException} unless a guest may rely on this proof of another run, which is
+   * in the form that the bridge hands back.
+   */
+  default void verifyDeferred(byte[] proof) {
+    throw new InvalidException("The guests of " + zkVmName() + " verify no proofs.");
+  }
 
   /** Whether the bytes are meant as a key of this system. They may yet be damaged. */
   boolean recognisesKey(byte[] bytes);

@@ -43,7 +43,7 @@ public final class Bridge implements Resource {
      * The next proof that the guest is given, as the bincode of an {@code SP1RecursionProof}, with
      * the guest's deferred digest once it has claimed that.
      */
-    default void given(String name, List<Integer> digestAfter, InputStream proof, long bytes) {}
+    void given(String name, List<Integer> digestAfter, InputStream proof, long bytes);
 
     /** Comes after the last of those, and before all else. */
     default void began() {}

@@ -3,7 +3,10 @@ package org.shardspark.internal.program;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.ProofSystem;
 
 /**
  * A compressed proof that a guest is given, in the run's folder. The bridge has decoded it, but
@@ -19,6 +22,18 @@ public record DeferredProof(String shownName, List<Integer> digestAfter, WorkFil
   /** The deferred digest of a guest that has claimed just these, which may be none. */
   public static List<Integer> digestOf(List<DeferredProof> proofs) {
     return proofs.isEmpty() ? FIRST_DIGEST : proofs.get(proofs.size() - 1).digestAfter();
+  }
+
+  /** One that does not hold is bad input of the run, and says nothing of the run's own proofs. */
+  public static void verify(ProofSystem system, String shownName, byte[] proof) {
+    try {
+      system.verifyDeferred(proof);
+    } catch (InvalidException e) {
+      throw new BadInputException(
+          "The program cannot rely on %s. %s Restore the file, or prove its run again."
+              .formatted(shownName, e.getMessage()),
+          e);
+    }
   }
 
   /** The bincode of SP1's {@code SP1RecursionProof}. */

@@ -1,10 +1,14 @@
 package org.shardspark.internal.program;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.shardspark.internal.bridge.Bridge;
@@ -16,6 +20,7 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.system.ProofSystem;
 
 /**
  * What a program does, with no proof.
@@ -24,24 +29,28 @@ import org.shardspark.internal.settings.Settings;
  * @param time of the execution alone
  */
 public record DryRun(Halt halt, Optional<String> output, String programKey, Duration time) {
-  /** Runs it on this machine. {@code log} takes what it prints, line by line. */
+  /**
+   * Runs it on this machine, and verifies the proofs that it is given. {@code log} takes what it
+   * prints, line by line.
+   */
   public static DryRun of(Guest guest, Settings settings, Consumer<String> log) {
     String system = guest.system().label();
     BridgeKey key =
         BridgeKey.of(localFile(guest.bridge(settings)), system, guest.elf().digest(), settings);
-    Listener listener = new Listener(log);
+    Listener listener = new Listener(guest.system(), log);
     try (Bridge bridge = Bridge.start(key, guest.elf().inPlace())) {
       guest.stdin().forEach(input -> bridge.addInput(input.inPlace()));
       guest.proofs().forEach(proof -> bridge.addProof(proof.inPlace()));
       Invocation how = guest.invocation(settings.maxShards(), /* allowsProofs= */ true);
-      long start = System.nanoTime();
+      listener.start = System.nanoTime();
       Halt halt;
       try {
         halt = bridge.execute(how, Bridge.ALL_SHARDS, listener);
       } finally {
         listener.log.sendAll();
       }
-      Duration time = Duration.ofNanos(System.nanoTime() - start);
+      Duration time = Duration.ofNanos(System.nanoTime() - listener.start);
+      listener.verifyLatestProof.run();
       ProgramFiles files = bridge.setUp();
       Setup setup = new Setup(new FolderReader(files, Bridge.REMEDY), files.digests());
       return new DryRun(halt, listener.output, setup.programKey().orElseThrow(), time);
@@ -58,12 +67,30 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
   }
 
   private static final class Listener implements Bridge.Listener {
+    final ProofSystem system;
     final GuestLog log;
     Optional<String> output = Optional.empty();
+    long start;
 
-    Listener(Consumer<String> reader) {
+    /** The guest starts once the last proof is read, so each waits for the next or for the halt. */
+    Runnable verifyLatestProof = () -> {};
+
+    Listener(ProofSystem system, Consumer<String> reader) {
+      this.system = system;
       this.log =
           new GuestLog((first, lines) -> lines.stream().map(GuestLog::marked).forEach(reader));
+    }
+
+    @Override
+    public void given(String name, List<Integer> digestAfter, InputStream proof, long bytes) {
+      verifyLatestProof.run();
+      try {
+        byte[] contents = proof.readAllBytes();
+        verifyLatestProof = () -> DeferredProof.verify(system, name, contents);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      start = System.nanoTime();
     }
 
     @Override
