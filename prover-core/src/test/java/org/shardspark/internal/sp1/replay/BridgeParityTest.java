@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
@@ -20,6 +21,7 @@ import org.shardspark.internal.sp1.testing.Bridge;
 import org.shardspark.internal.sp1.testing.Cells;
 import org.shardspark.internal.sp1.testing.PrecompileProgram;
 import org.shardspark.internal.sp1.testing.RandomProgram;
+import org.shardspark.internal.sp1.testing.StoredCompressed;
 import org.shardspark.internal.sp1.testing.TraceBytes;
 import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.testing.machines.Example;
@@ -51,6 +53,20 @@ public class BridgeParityTest {
       List<byte[]> inputs = List.of("signatures 2".getBytes(UTF_8));
 
       assertThat(compare(bridge, inputs, shard -> true)).isGreaterThan(3);
+    }
+  }
+
+  /** Its deferred digest is not zero. With small shards, that reaches a memory shard too. */
+  @Test
+  void aGuestThatVerifiesProofs() throws IOException {
+    byte[] key = StoredCompressed.PROGRAM_KEY.getBytes(UTF_8);
+    byte[] output = HexFormat.of().parseHex(StoredCompressed.OUTPUT);
+    try (Bridge bridge = Bridge.start(Bridge.guest("aggregate"), PrecompileProgram.SMALL_SHARDS)) {
+      bridge.addProof(StoredCompressed.bytes());
+      bridge.addProof(StoredCompressed.bytes());
+
+      assertThat(compare(bridge, List.of(key, output, key, output), shard -> true))
+          .isGreaterThan(1);
     }
   }
 
