@@ -170,9 +170,11 @@ class ExampleIT {
   @Test
   void aCompressedProofBesideThemIsVerifiedToo(@TempDir Path copy) throws IOException {
     Folders.rearrange(proofs, copy, List.of(0));
-    Files.createDirectory(copy.resolve("nodes"));
     Files.write(copy.resolve(FileNames.COMPRESSED), StoredCompressed.bytes());
-    Files.write(copy.resolve(FileNames.PROOF), new byte[] {3, 0, 0, 0, 75});
+    byte[] startOfGroth16 = {3, 0, 0, 0, 75};
+    Files.write(copy.resolve(FileNames.PROOF), startOfGroth16);
+    shardspark("verify", copy).expect(1, "proof.bin is rejected", "no copy of groth16.bin");
+    Files.write(copy.resolve(FileNames.GROTH16), startOfGroth16);
 
     assertThat(Shardspark.verify(copy.toString(), new Configuration()).statement())
         .contains("verified too compressed.bin\n", "NOT verified proof.bin: a Groth16 proof");

@@ -1,5 +1,6 @@
 package org.shardspark.it;
 
+import java.nio.file.StandardCopyOption;
 import org.shardspark.internal.sp1.testing.StoredCompressed;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeAll;
@@ -86,7 +87,7 @@ class GpuCompressIT {
   }
 
   @Test
-  void aFolderWithTheProofsOfAnotherOrderIsRefused() throws IOException {
+  void aFolderWithTheProofsOfAnotherOrderIsRefusedUntilTheyAreRestored() throws IOException {
     List<Integer> order = new ArrayList<>(IntStream.range(0, leaves()).boxed().toList());
     Collections.swap(order, 1, 2);
     Path copy = Folders.rearrange(clean(), work.resolve("swapped"), order);
@@ -95,6 +96,11 @@ class GpuCompressIT {
     shardspark("compress", copy, options()).expect(1, "The join of leaves", "rejects");
 
     assertThat(copy.resolve(FileNames.PROOF)).doesNotExist();
+    for (String name : List.of(FileNames.proof(1), FileNames.proof(2), FileNames.MANIFEST)) {
+      Files.copy(clean().resolve(name), copy.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+    }
+    shardspark("compress", copy, options()).expect(0, "kept from an earlier run");
+    assertIsClean(copy);
   }
 
   @Test

@@ -167,6 +167,12 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
         : Optional.empty();
   }
 
+  @Override
+  public boolean claimsProofs(List<Integer> publicValues) {
+    PublicField digest = PublicField.DEFERRED_DIGEST;
+    return machine.chain() == Machine.Chain.SP1_RISCV && !digest.of(publicValues).equals(digest.zero());
+  }
+
   static Shape outline(ShardShape shape) {
     return new Shape(
         shape.tables().stream()

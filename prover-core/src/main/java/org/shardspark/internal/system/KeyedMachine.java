@@ -82,6 +82,11 @@ public interface KeyedMachine {
     return chain();
   }
 
+  /** Whether the run whose last shard has these public values relies on other proofs. */
+  default boolean claimsProofs(List<Integer> publicValues) {
+    return false;
+  }
+
   /** The bytes of the digest of a run's output, if the public values of its last shard have one. */
   Optional<List<Integer>> outputDigest(List<Integer> publicValues);
 }

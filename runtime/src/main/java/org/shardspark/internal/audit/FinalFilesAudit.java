@@ -72,10 +72,18 @@ final class FinalFilesAudit {
       if (!name.equals(FileNames.PROOF) && !name.equals(FileNames.ofMode(e.mode()))) {
         throw rejected(name, ofAnotherMode(e.mode()));
       }
+      if (name.equals(FileNames.PROOF) && !isCopyOrCore(e.mode())) {
+        throw rejected(name, "It is no copy of " + FileNames.ofMode(e.mode()) + ".");
+      }
       unchecked.put(name, String.valueOf(e.getMessage()));
     } catch (InvalidException e) {
       throw rejected(name, String.valueOf(e.getMessage()));
     }
+  }
+
+  /** A bridge's {@code save} may have left the core proofs under that name. */
+  private boolean isCopyOrCore(String mode) {
+    return mode.equals("core") || folder.haveSameBytes(FileNames.PROOF, FileNames.ofMode(mode));
   }
 
   private void admit(String name, FinalProof proof) {

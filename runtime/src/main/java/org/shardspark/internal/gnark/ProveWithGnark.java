@@ -58,8 +58,14 @@ public record ProveWithGnark(ShippedBridge bridge, Circuits circuits, ProofWrite
         byte[] file = steps.slow("gnark", STEP_TIMEOUTS, () -> gnark.prove(run));
         steps.run("write", () -> writer.publish(name, file, limit, verifies, worker.hadoop()));
       }
+      steps.run("write", () -> offer(folder, name, worker));
       return key;
     }
+  }
+
+  private void offer(HadoopFolder folder, String name, Worker worker) {
+    byte[] file = new FolderReader(folder, "Run again.").parse(name, InputStream::readAllBytes);
+    writer.publish(FileNames.PROOF, file, worker.hadoop());
   }
 
   private static Gnark.HandOver read(HadoopFolder folder) {

@@ -48,7 +48,7 @@ public sealed interface Children extends Serializable {
     public Recursion.Statement statement(
         Recursion recursion, Compression compression, Worker worker) {
       return recursion.join(
-          files.stream().map(file -> Compression.read(file, worker)).toList(), root);
+          files.stream().map(file -> NodeFile.read(file, worker)).toList(), root);
     }
   }
 }

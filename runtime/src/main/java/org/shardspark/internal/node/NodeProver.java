@@ -131,7 +131,8 @@ final class NodeProver {
           .orElseThrow(
               () ->
                   new DeviceException(
-                      "Its program's key is none that the proof system allows, so the device or the bridge is at fault.",
+                      "Its program's key is none that the proof system allows, so the device or the bridge is at fault. Once a bridge is mended, empty "
+                          + store.folder() + ".",
                       false,
                       null));
     } finally {

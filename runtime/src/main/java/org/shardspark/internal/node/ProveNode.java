@@ -26,10 +26,13 @@ public record ProveNode(String name, Compression compression, Children children,
                 "resume",
                 () ->
                     Kept.first(
-                        place.candidates(worker.hadoop()),
+                        place.candidates(worker.hadoop()).stream()
+                            .filter(file -> NodeFile.isOf(statement, file))
+                            .map(NodeFile::nodeIn)
+                            .toList(),
                         bytes -> recursion.verify(statement.kind(), bytes)))
             .orElseGet(() -> prover.prove(statement));
-    steps.run("write", () -> place.publish(node, worker.hadoop()));
+    steps.run("write", () -> place.publish(NodeFile.of(statement, node), worker.hadoop()));
     return prover.receipt();
   }
 }

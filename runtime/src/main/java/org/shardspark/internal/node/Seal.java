@@ -1,5 +1,6 @@
 package org.shardspark.internal.node;
 
+import java.util.List;
 import org.shardspark.internal.format.FileNames;
 import org.jspecify.annotations.Nullable;
 import java.util.Optional;
@@ -13,8 +14,9 @@ import org.shardspark.internal.work.Worker;
  * Checks the root against the program's key and output, and leaves both as the compressed proof.
  *
  * @param root null if the folder has the compressed proof already
+ * @param isLast whether no later step makes a file for the SDK
  */
-public record Seal(Compression compression, ProofPlace.@Nullable Target root, ProofWriter out)
+public record Seal(Compression compression, ProofPlace.@Nullable Target root, ProofWriter out, boolean isLast)
     implements Work<Boolean> {
   @Override
   public String name() {
@@ -29,7 +31,9 @@ public record Seal(Compression compression, ProofPlace.@Nullable Target root, Pr
   @Override
   public Boolean run(Worker worker) {
     byte[] file = worker.steps().untimed("verify", () -> verified(worker));
-    worker.steps().run("write", () -> out.publish(FileNames.COMPRESSED, file, worker.hadoop()));
+    List<String> names =
+        isLast ? List.of(FileNames.COMPRESSED, FileNames.PROOF) : List.of(FileNames.COMPRESSED);
+    worker.steps().run("write", () -> names.forEach(name -> out.publish(name, file, worker.hadoop())));
     return true;
   }
 
@@ -39,7 +43,7 @@ public record Seal(Compression compression, ProofPlace.@Nullable Target root, Pr
     byte[] file =
         root == null
             ? Compression.read(new ProofPlace.Named(out, FileNames.COMPRESSED), worker)
-            : recursion.compressedFile(Compression.read(root, worker), output);
+            : recursion.compressedFile(NodeFile.read(root, worker), output);
     recursion.verifyCompressed(file, Optional.of(output));
     return file;
   }

@@ -48,15 +48,19 @@ public final class BatchRequest {
     this.goal = goal;
     this.out = new OutputFolder(out, batch.digest());
     this.out.requireOwn(batch.shardCount());
+    goal.requireRoomIn(out);
     this.compressible = goal.compresses() ? Optional.of(checkedSource()) : Optional.empty();
   }
 
   public Manifest run(Scheduler scheduler, Watcher lines) {
+    return out.fill(() -> prove(scheduler, lines), goal::isIn);
+  }
+
+  private Manifest prove(Scheduler scheduler, Watcher lines) {
     Progress progress = new Progress(lines);
     int count = batch.shardCount();
     Tally tally = new Tally(batch.setup(), count, DeferredProof.digestOf(List.of()));
-    try (out;
-        Graph graph =
+    try (Graph graph =
             new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
       out.claim();
       progress.announce("Proving", count, folder.toString(), scheduler);
@@ -75,7 +79,7 @@ public final class BatchRequest {
                 if (leaves) {
                   proveWithLeaves(graph, tree.orElseThrow(), proved);
                 } else {
-                  prove(graph, (shard, item) -> item, proved);
+                  addShards(graph, (shard, item) -> item, proved);
                 }
               });
       scheduler.ownChoice(settings).ifPresent(progress::chose);
@@ -107,7 +111,7 @@ public final class BatchRequest {
   private void proveWithLeaves(
       Graph graph, Compressing tree, BiConsumer<Integer, ProofReceipt> proved) {
     NodeItems items = tree.items();
-    prove(
+    addShards(
         graph,
         (shard, item) -> new ProveLeaf(item, items.leaf(shard)),
         (shard, receipts) -> {
@@ -116,7 +120,7 @@ public final class BatchRequest {
         });
   }
 
-  private <R> void prove(Graph graph, Task<R> task, BiConsumer<Integer, R> results) {
+  private <R> void addShards(Graph graph, Task<R> task, BiConsumer<Integer, R> results) {
     BatchShards shards = BatchShards.of(folder, batch);
     ProofWriter writer = out.writer();
     graph.add(

@@ -1,5 +1,7 @@
 package org.shardspark.internal.request;
 
+import java.util.List;
+import org.shardspark.internal.audit.OutputAudit;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.work.Graph;
@@ -17,6 +19,7 @@ public final class CompressRequest {
   private final HadoopFolder folder;
   private final Manifest manifest;
   private final StoredSource source;
+  private final boolean claimsProofs;
   private final Goal goal;
   private final Settings settings;
 
@@ -40,13 +43,21 @@ public final class CompressRequest {
             folder.describe(FileNames.proof(shard)) + " is missing. Run prove again to restore it.");
       }
     }
+    List<Integer> lastValues = proofs.readProof(proofs.shardCount() - 1).publicValues();
+    OutputAudit.check(folder, proofs.keyedMachine(), lastValues);
+    this.claimsProofs = proofs.keyedMachine().claimsProofs(lastValues);
+    goal.requireRoomIn(folder);
   }
 
   public Manifest run(Scheduler scheduler, Watcher lines) {
+    OutputFolder out = OutputFolder.ofFinished(folder, manifest);
+    return out.fill(() -> compress(out, scheduler, lines), goal::isIn);
+  }
+
+  private Manifest compress(OutputFolder out, Scheduler scheduler, Watcher lines) {
     int shards = manifest.shards().size();
     Progress progress = new Progress(lines);
-    try (OutputFolder out = OutputFolder.ofFinished(folder, manifest);
-        Graph graph =
+    try (Graph graph =
             new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
       progress.announce("Compressing", shards, folder.toString(), scheduler);
       Compressing tree = source.begin(shards, goal, out, scheduler, graph, progress);
@@ -64,6 +75,11 @@ public final class CompressRequest {
   }
 
   private void addLeaves(Compressing tree, Graph graph) {
+    if (claimsProofs) {
+      throw new BadInputException(
+          folder
+              + " is of a run that verifies other proofs, and has lost its compressed proof. Run prove --elf again, with those proofs.");
+    }
     int shards = manifest.shards().size();
     NodeItems items = tree.items();
     graph.add(

@@ -158,8 +158,8 @@ final class Compressing {
 
   private void seal(ProofPlace.@Nullable Target root) {
     graph
-        .add(new Seal(compression, root, out.writer()))
-        .then(goal.wraps() ? sealed -> wrap() : sealed -> finish());
+        .add(new Seal(compression, root, out.writer(), goal.gnark().isEmpty()))
+        .then(goal.wraps() ? written -> wrap() : done::complete);
   }
 
   private void wrap() {
@@ -169,18 +169,13 @@ final class Compressing {
         .then(
             receipt -> {
               progress.made(item.name(), receipt);
-              goal.gnark().ifPresentOrElse(this::handOver, this::finish);
+              goal.gnark().ifPresentOrElse(this::handOver, () -> done.complete(true));
             });
   }
 
   private void handOver(Circuits circuits) {
     progress.say("Handing the wrap to gnark.");
-    graph.add(new ProveWithGnark(compression.bridge(), circuits, out.writer())).then(key -> finish());
-  }
-
-  private void finish() {
-    out.offer(goal.sdkFile());
-    done.complete(true);
+    graph.add(new ProveWithGnark(compression.bridge(), circuits, out.writer())).then(key -> done.complete(true));
   }
 
   private Node<ProofPlace.Target> leafAt(int position) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.request;
 
+import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.gnark.Circuits;
 import org.shardspark.internal.gnark.Snark;
 import java.util.Arrays;
@@ -54,21 +55,28 @@ public record Goal(Mode mode, @Nullable String circuits) {
     return snarkOf(mode).map(system -> new Circuits(system, Objects.requireNonNull(circuits)));
   }
 
-  /** The file that {@link FileNames#PROOF} is a copy of. The SDK has no form for a wrap. */
-  String sdkFile() {
-    return snarkOf(mode).map(Snark::fileName).orElse(FileNames.COMPRESSED);
+  /** Changes nothing. Throws {@link BadInputException} if a file of the user's is in the way. */
+  void requireRoomIn(HadoopFolder folder) {
+    if (compresses()) {
+      OutputFolder.requireSpareCopy(folder);
+    }
   }
 
-  /** Whether a folder that another run has finished has what this asks for. */
+  /**
+   * Whether a folder that another run has finished has what this asks for. A proof of gnark's may
+   * be of other circuits.
+   */
   boolean isIn(HadoopFolder folder) {
-    return !compresses()
-        || ((!wraps() || folder.has(FileNames.WRAP))
-            && folder
-                .read(sdkFile(), Integer.MAX_VALUE)
-                .filter(
-                    file ->
-                        Arrays.equals(file, folder.read(FileNames.PROOF, file.length + 1).orElse(null)))
-                .isPresent());
+    return switch (mode) {
+      case CORE -> true;
+      case COMPRESSED -> offersCompressed(folder);
+      case WRAP -> offersCompressed(folder) && folder.has(FileNames.WRAP);
+      case GROTH16, PLONK -> false;
+    };
+  }
+
+  private static boolean offersCompressed(HadoopFolder folder) {
+    return folder.haveSameBytes(FileNames.COMPRESSED, FileNames.PROOF);
   }
 
   private static Optional<Snark> snarkOf(Mode mode) {

@@ -35,6 +35,7 @@ public final class ProgramRequest {
     this.system = guest.system();
     this.out = new OutputFolder(out, guest.digest(settings.shardCells()));
     this.out.requireOwn(Manifest.MAX_SHARDS);
+    goal.requireRoomIn(out);
     this.bridge = guest.bridge(settings);
   }
 
@@ -54,22 +55,21 @@ public final class ProgramRequest {
   }
 
   public Manifest run(Scheduler scheduler, Watcher lines) {
+    return out.fill(() -> prove(scheduler, lines), goal::isIn);
+  }
+
+  private Manifest prove(Scheduler scheduler, Watcher lines) {
     Instant start = Instant.now();
     String shipped = runsBridgeInPlace ? bridge : scheduler.ship(bridge);
     String name = guest.elf().toString();
-    try (out) {
-      try (Graph graph = new Graph(scheduler.begin(settings, start, lines), name)) {
-        HadoopFolder work = out.makeWork();
-        guest.copyTo(work);
-        ShippedProgram program =
-            new ShippedProgram(system.label(), shipped, guest.elf().digest(), name, work.uri());
-        try (ProgramRun run =
-            new ProgramRun(guest, program, work, out, goal, settings, scheduler, graph, lines)) {
-          return run.prove();
-        }
-      } catch (RuntimeException e) {
-        // A run that finishes the folder takes the work of all others away.
-        return out.finishedByAnother(goal::isIn).orElseThrow(() -> e);
+    try (Graph graph = new Graph(scheduler.begin(settings, start, lines), name)) {
+      HadoopFolder work = out.makeWork();
+      guest.copyTo(work);
+      ShippedProgram program =
+          new ShippedProgram(system.label(), shipped, guest.elf().digest(), name, work.uri());
+      try (ProgramRun run =
+          new ProgramRun(guest, program, work, out, goal, settings, scheduler, graph, lines)) {
+        return run.prove();
       }
     }
   }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.storage;
 
+import java.util.Arrays;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -224,6 +225,13 @@ public final class HadoopFolder implements Folder {
 
   public boolean has(String name) {
     return folder(name).exists();
+  }
+
+  /** False if either file is missing. */
+  public boolean haveSameBytes(String name, String other) {
+    return read(name, Integer.MAX_VALUE)
+        .filter(bytes -> Arrays.equals(bytes, read(other, bytes.length + 1).orElse(null)))
+        .isPresent();
   }
 
   public boolean isFile() {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.storage;
 
+import java.util.function.Supplier;
 import java.util.function.Predicate;
 import org.shardspark.internal.format.Sha256;
 import java.nio.charset.StandardCharsets;
@@ -66,15 +67,22 @@ public final class OutputFolder implements AutoCloseable {
 
   /** For adding to a folder that has its manifest. One that a bridge has written gets a name. */
   public static OutputFolder ofFinished(HadoopFolder folder, Manifest manifest) {
-    Optional<String> named =
+    String digest =
         folder
             .read(BATCH_DIGEST, DIGEST_LINE_BYTES + 1)
             .map(bytes -> new String(bytes, StandardCharsets.US_ASCII))
-            .filter(line -> line.matches("[0-9a-f]{64}\n"));
-    String line =
-        named.orElseGet(() -> Sha256.of(encode(manifest)) + "\n");
-    new Publisher(folder).publish(BATCH_DIGEST, line.getBytes(StandardCharsets.US_ASCII));
-    return new OutputFolder(folder, line.strip());
+            .filter(line -> line.matches("[0-9a-f]{64}\n"))
+            .map(String::strip)
+            .orElseGet(() -> Sha256.of(encode(manifest)));
+    OutputFolder out = new OutputFolder(folder, digest);
+    for (RunFolders ofRuns : List.of(out.work, out.unnumbered)) {
+      if (ofRuns.root().isFile() || !ofRuns.holdsNothingOfAnotherBatch()) {
+        throw new BadInputException(
+            ofRuns.root() + " is in the way, and holds what no run has written. Move it away.");
+      }
+    }
+    new Publisher(folder).publish(BATCH_DIGEST, (digest + "\n").getBytes(StandardCharsets.US_ASCII));
+    return out;
   }
 
   public HadoopFolder folder() {
@@ -166,7 +174,7 @@ public final class OutputFolder implements AutoCloseable {
   }
 
   /** The result, if another run has finished the folder during this one, and so taken its work. */
-  public Optional<Manifest> finishedByAnother(Predicate<HadoopFolder> hasGoal) {
+  Optional<Manifest> finishedByAnother(Predicate<HadoopFolder> hasGoal) {
     Inventory inventory = new Inventory(folder);
     Optional<Manifest> result =
         usesWork && !claim.stands() && isOurs() && hasGoal.test(folder)
@@ -176,10 +184,31 @@ public final class OutputFolder implements AutoCloseable {
     return result;
   }
 
-  /** Makes {@link FileNames#PROOF} a copy of one of the folder's files, which stays. */
-  public void offer(String name) {
-    byte[] file = folder.read(name, Integer.MAX_VALUE).orElseThrow(() -> gone(folder, name));
-    new Publisher(folder).publish(FileNames.PROOF, file);
+  /**
+   * Changes nothing. Throws {@link BadInputException} unless {@link FileNames#PROOF} may be
+   * replaced, because it is absent or a copy, perhaps cut short, of a file that stays.
+   */
+  public static void requireSpareCopy(HadoopFolder folder) {
+    Optional<byte[]> copy = folder.read(FileNames.PROOF, Integer.MAX_VALUE);
+    if (copy.isPresent()
+        && Stream.of(FileNames.COMPRESSED, FileNames.GROTH16, FileNames.PLONK)
+            .flatMap(name -> folder.read(name, copy.get().length).stream())
+            .noneMatch(start -> Arrays.equals(start, copy.get()))) {
+      throw new BadInputException(
+          folder.describe(FileNames.PROOF)
+              + " is no copy of another of the folder's files, and would be lost. Move it away, or remove it.");
+    }
+  }
+
+  /** Runs a request, and closes this. If another run has taken its work, that one's result serves. */
+  public Manifest fill(Supplier<Manifest> request, Predicate<HadoopFolder> hasGoal) {
+    try (OutputFolder closed = this) {
+      try {
+        return request.get();
+      } catch (RuntimeException e) {
+        return closed.finishedByAnother(hasGoal).orElseThrow(() -> e);
+      }
+    }
   }
 
   /** In place of {@link #finish}, if the folder has its manifest. */
