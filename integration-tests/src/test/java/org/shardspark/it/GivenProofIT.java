@@ -95,6 +95,17 @@ class GivenProofIT {
   }
 
   @Test
+  void aFalseProofLeavesTheFolderFreeBeforeAnyProving() throws IOException {
+    Path out = work.resolve("proofs");
+    List<Object> given = List.of(claimOf(KEY, OTHER_OUTPUT), forged());
+
+    shardspark("prove", program(), given, "--out", out, "--device=cpu", "--mode=compressed")
+        .expect(2, "cannot rely on", "forged.bin");
+
+    assertThat(out).isEmptyDirectory();
+  }
+
+  @Test
   void coreProofsTakeNone() throws IOException {
     Path out = work.resolve("proofs");
 

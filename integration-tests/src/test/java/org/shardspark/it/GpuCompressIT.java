@@ -73,6 +73,24 @@ class GpuCompressIT {
     bridge.verify("keccak", out.resolve(FileNames.PROOF)).expect(0);
   }
 
+  /** With shards this small, the guest's calls of SHA-256 and its memory have their own. */
+  @Test
+  void theLeavesOfGivenProofsGoBetweenThoseOfShards() throws IOException {
+    Path key = Files.writeString(work.resolve("key"), programKey());
+    List<Object> claim =
+        List.of("--stdin", key, "--stdin", clean().resolve(FileNames.OUTPUT), "--proof", clean().resolve(FileNames.PROOF));
+    Path out = work.resolve("proofs");
+
+    shardspark(
+            "prove", "--elf", bridge.elf("aggregate"), Collections.nCopies(6, claim), "--out", out, "--mode=compressed",
+            "--conf=" + Settings.SHARD_CELLS + "=" + CELLS, options())
+        .expect(0, "The leaf of the guest's proof 6");
+
+    assertThat(Folders.manifest(out).shards()).hasSizeGreaterThan(1);
+    bridge.verify("aggregate", out).expect(0);
+    shardspark("verify", out).expect(0);
+  }
+
   @Test
   void aBatchAndAFolderOfCoreProofsGiveTheSameBytes() {
     Path batch = work.resolve("batch");
@@ -192,7 +210,7 @@ class GpuCompressIT {
   }
 
   private static List<String> options() {
-    return List.of("--device=gpu", "--conf=" + Settings.BRIDGE + "=" + bridge.program());
+    return List.of("--device=gpu", "--conf=" + Settings.BRIDGE + "=" + bridge.program(), "--conf=" + Settings.PROGRAM_CACHE + "=" + shared.resolve("programs"));
   }
 
   private static String programKey() {

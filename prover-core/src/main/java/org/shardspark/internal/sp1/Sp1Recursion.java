@@ -1,5 +1,6 @@
 package org.shardspark.internal.sp1;
 
+import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.sp1.wrap.WrapProof;
 import org.shardspark.internal.sp1.wrap.WrapVerifier;
 import org.shardspark.internal.sp1.compressed.CompressedProof;
@@ -51,9 +52,7 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
 
   @Override
   public Statement defer(byte[] proof, Claims before) {
-    RecursionProof given = RecursionProof.decode(proof);
-    given.verifyComplete();
-    return new Statements(key).defer(given, before);
+    return new Statements(key).defer(RecursionProof.decode(proof), before);
   }
 
   @Override

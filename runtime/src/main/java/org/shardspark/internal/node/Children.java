@@ -31,14 +31,7 @@ public sealed interface Children extends Serializable {
     @Override
     public Recursion.Statement statement(
         Recursion recursion, Compression compression, Worker worker) {
-      try {
-        return recursion.defer(proof.read(compression.folder(worker)), before);
-      } catch (InvalidException e) {
-        throw new BadInputException(
-            "%s does not hold. %s Give the guest a valid proof."
-                .formatted(proof.shownName(), e.getMessage()),
-            e);
-      }
+      return recursion.defer(proof.read(compression.folder(worker)), before);
     }
   }
 

@@ -9,8 +9,7 @@ import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.ProofSystem;
 
 /**
- * A compressed proof that a guest is given, in the run's folder. The bridge has decoded it, but
- * nobody has verified it yet.
+ * A compressed proof that a guest is given, in the run's folder. The execution has verified it.
  *
  * @param shownName what messages call it
  * @param digestAfter the field elements of the guest's deferred digest once it has claimed this one

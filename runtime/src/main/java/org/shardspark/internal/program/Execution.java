@@ -1,5 +1,6 @@
 package org.shardspark.internal.program;
 
+import org.shardspark.internal.folder.ProofSystems;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,8 +82,10 @@ final class Execution implements Bridge.Listener {
     if (reportsProofs()) {
       requireRoom(bytes);
       String file = "deferred-%d-%s.bin".formatted(proofs.size(), id);
-      proofs.add(new DeferredProof(name, digestAfter, WorkFile.write(work, file, proof)));
+      WorkFile stored = WorkFile.write(work, file, proof);
       tellOfFile(new Report.Alive(), file);
+      DeferredProof.verify(ProofSystems.of(order.program().system()), name, stored.read(work));
+      proofs.add(new DeferredProof(name, digestAfter, stored));
     }
   }
 
