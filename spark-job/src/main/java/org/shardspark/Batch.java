@@ -1,6 +1,5 @@
 package org.shardspark;
 
-import org.shardspark.internal.request.Goal;
 import static org.shardspark.internal.api.PublicFailures.translating;
 
 import java.util.List;
@@ -15,6 +14,7 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.request.BatchRequest;
 import org.shardspark.internal.request.CheckRequest;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.Watcher;
 import org.shardspark.internal.sql.TraceFrame;
 import org.shardspark.internal.storage.HadoopFolder;

@@ -1,6 +1,5 @@
 package org.shardspark.it;
 
-import org.shardspark.internal.request.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.Commands.shardspark;
@@ -27,6 +26,7 @@ import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.request.BatchRequest;
 import org.shardspark.internal.request.CheckRequest;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -70,7 +70,8 @@ class CheckIT {
     try (JavaSparkContext spark = new JavaSparkContext("local[2]", "caller", conf)) {
       CheckReport checked =
           new CheckRequest(batch, settings).run(new SparkScheduler(spark), line -> {});
-      BatchRequest proving = new BatchRequest(batch, folder(work.resolve("proofs")), Goal.CORE, settings);
+      BatchRequest proving =
+          new BatchRequest(batch, folder(work.resolve("proofs")), Goal.CORE, settings);
 
       assertThat(checked.tuples()).hasSize(2);
       assertThatThrownBy(() -> proving.run(new SparkScheduler(spark), line -> {}))

@@ -1,24 +1,24 @@
 package org.shardspark.it;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeAll;
-import org.shardspark.internal.format.FileNames;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.storage.OutputFolder;
-import java.nio.file.Path;
-import org.shardspark.internal.folder.ProofFolder;
-import org.shardspark.internal.settings.Settings;
-import java.nio.file.StandardCopyOption;
-import org.shardspark.internal.sp1.testing.StoredCompressed;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.sp1.testing.StoredCompressed;
+import org.shardspark.internal.storage.OutputFolder;
 
 /**
  * The smallest whole tree: the leaves of a given proof and of one shard, and their join. It needs
@@ -57,7 +57,8 @@ class CompressIT {
     bridge.verify("aggregate", proofs()).expect(0);
     shardspark("verify", proofs().resolve(FileNames.PROOF), "--program-key", key).expect(0);
 
-    assertThat(shardspark("verify", proofs()).expect(0).out()).contains("compressed.bin, proof.bin");
+    assertThat(shardspark("verify", proofs()).expect(0).out())
+        .contains("compressed.bin, proof.bin");
     assertThat(proofs().resolve(OutputFolder.UNNUMBERED)).doesNotExist();
   }
 

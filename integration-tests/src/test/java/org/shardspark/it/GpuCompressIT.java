@@ -1,32 +1,34 @@
 package org.shardspark.it;
 
-import java.nio.file.StandardCopyOption;
-import org.shardspark.internal.sp1.testing.StoredCompressed;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.io.File;
-import org.shardspark.internal.format.FileNames;
-import org.apache.commons.io.FileUtils;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.shardspark.internal.format.LocalFolder;
-import java.util.Map;
-import org.shardspark.internal.storage.OutputFolder;
-import java.nio.file.Path;
-import org.shardspark.internal.folder.ProofFolder;
-import org.shardspark.internal.settings.Settings;
-import org.junit.jupiter.api.io.TempDir;
-import org.shardspark.internal.node.Tree;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.node.Tree;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.sp1.testing.StoredCompressed;
+import org.shardspark.internal.storage.OutputFolder;
 
-/** Trees of several levels, over precompile, core and memory shards. It needs a card and the bridge. */
+/**
+ * Trees of several levels, over precompile, core and memory shards. It needs a card and the bridge.
+ */
 class GpuCompressIT {
   private static final String CELLS = "4194304";
 
@@ -66,24 +68,45 @@ class GpuCompressIT {
     Path input = Files.writeString(work.resolve("input"), "750000");
     Path out = work.resolve("proofs");
 
-    shardspark("prove", "--elf", bridge.elf("keccak"), "--stdin", input, "--out", out, "--mode=compressed", options())
+    shardspark(
+            "prove",
+            "--elf",
+            bridge.elf("keccak"),
+            "--stdin",
+            input,
+            "--out",
+            out,
+            "--mode=compressed",
+            options())
         .expect(0);
 
     assertThat(Folders.manifest(out).shards()).anyMatch(shard -> shard.cells() > 190L << 21);
     bridge.verify("keccak", out.resolve(FileNames.PROOF)).expect(0);
   }
 
-  /** With shards this small, the guest's calls of SHA-256 and its memory have their own. */
   @Test
-  void theLeavesOfGivenProofsGoBetweenThoseOfShards() throws IOException {
+  void manyGivenProofsJoinSeveralShards() throws IOException {
     Path key = Files.writeString(work.resolve("key"), programKey());
     List<Object> claim =
-        List.of("--stdin", key, "--stdin", clean().resolve(FileNames.OUTPUT), "--proof", clean().resolve(FileNames.PROOF));
+        List.of(
+            "--stdin",
+            key,
+            "--stdin",
+            clean().resolve(FileNames.OUTPUT),
+            "--proof",
+            clean().resolve(FileNames.PROOF));
     Path out = work.resolve("proofs");
 
     shardspark(
-            "prove", "--elf", bridge.elf("aggregate"), Collections.nCopies(6, claim), "--out", out, "--mode=compressed",
-            "--conf=" + Settings.SHARD_CELLS + "=" + CELLS, options())
+            "prove",
+            "--elf",
+            bridge.elf("aggregate"),
+            Collections.nCopies(6, claim),
+            "--out",
+            out,
+            "--mode=compressed",
+            "--conf=" + Settings.SHARD_CELLS + "=" + CELLS,
+            options())
         .expect(0, "The leaf of the guest's proof 6");
 
     assertThat(Folders.manifest(out).shards()).hasSizeGreaterThan(1);
@@ -96,7 +119,8 @@ class GpuCompressIT {
     Path batch = work.resolve("batch");
     bridge.export("keccak", stdin(), batch, Map.of("ELEMENT_THRESHOLD", CELLS)).expect(0);
 
-    shardspark("prove", batch, "--out", work.resolve("a"), "--mode=compressed", options()).expect(0);
+    shardspark("prove", batch, "--out", work.resolve("a"), "--mode=compressed", options())
+        .expect(0);
     shardspark(prove(work.resolve("b"), "core")).expect(0);
     shardspark("compress", work.resolve("b"), options()).expect(0);
 
@@ -210,7 +234,10 @@ class GpuCompressIT {
   }
 
   private static List<String> options() {
-    return List.of("--device=gpu", "--conf=" + Settings.BRIDGE + "=" + bridge.program(), "--conf=" + Settings.PROGRAM_CACHE + "=" + shared.resolve("programs"));
+    return List.of(
+        "--device=gpu",
+        "--conf=" + Settings.BRIDGE + "=" + bridge.program(),
+        "--conf=" + Settings.PROGRAM_CACHE + "=" + shared.resolve("programs"));
   }
 
   private static String programKey() {

@@ -1,20 +1,20 @@
 package org.shardspark.it;
 
-import java.util.zip.GZIPInputStream;
-import java.io.InputStream;
-import java.util.List;
-import org.shardspark.internal.sp1.compressed.RecursionMachines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.sp1.compressed.RecursionMachines;
 import org.shardspark.internal.testing.machines.Segments;
 
 /** A bridge that wrote another byte in its machine file would make proofs that nobody accepts. */
@@ -33,7 +33,8 @@ class KnownZkVmIT {
     Commands.program(Bridge.orSkip().program(), "machines", work).expect(0);
 
     for (String name : List.of("compress.json.gz", "shrink.json.gz", "wrap.json.gz")) {
-      try (InputStream inJar = new GZIPInputStream(RecursionMachines.class.getResourceAsStream(name));
+      try (InputStream inJar =
+              new GZIPInputStream(RecursionMachines.class.getResourceAsStream(name));
           InputStream written = new GZIPInputStream(Files.newInputStream(work.resolve(name)))) {
         assertThat(inJar).as(name).hasSameContentAs(written);
       }

@@ -1,37 +1,40 @@
 package org.shardspark.it;
 
-import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.bridge.BridgeKey;
-import java.nio.ByteBuffer;
-import org.shardspark.internal.check.CheckReport;
-import org.shardspark.internal.sp1.recursion.CompiledProgram;
-import org.shardspark.internal.cpu.CpuBackend;
-import org.shardspark.internal.format.FileNames;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.shardspark.internal.failure.InvalidException;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-import java.util.List;
-import org.shardspark.internal.system.NodeKind;
-import org.shardspark.internal.system.NodeProgram;
-import org.shardspark.internal.sp1.compressed.NodeValues;
-import org.shardspark.internal.system.Proof;
-import org.shardspark.internal.prover.ProofOptions;
-import org.shardspark.internal.system.Recursion;
-import org.shardspark.internal.system.ShardProver;
-import org.shardspark.internal.sp1.Sp1;
-import org.shardspark.internal.sp1.Sp1KeyedMachine;
-import org.shardspark.internal.sp1.recursion.Statements;
-import org.shardspark.internal.sp1.testing.StoredCompressed;
-import org.shardspark.internal.trace.Witness;
-import org.shardspark.internal.sp1.wrap.WrapVerifier;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.bridge.BridgeKey;
+import org.shardspark.internal.check.CheckReport;
+import org.shardspark.internal.cpu.CpuBackend;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.prover.ProofOptions;
+import org.shardspark.internal.sp1.Sp1;
+import org.shardspark.internal.sp1.Sp1KeyedMachine;
+import org.shardspark.internal.sp1.compressed.NodeValues;
 import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.recursion.CompiledProgram;
+import org.shardspark.internal.sp1.recursion.Statements;
+import org.shardspark.internal.sp1.testing.StoredCompressed;
+import org.shardspark.internal.sp1.wrap.WrapVerifier;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
+import org.shardspark.internal.system.Proof;
+import org.shardspark.internal.system.Recursion;
+import org.shardspark.internal.system.ShardProver;
+import org.shardspark.internal.trace.Witness;
 
-/** The recursion programs that the CPU is too slow to prove in every build. It needs SP1's bridge. */
+/**
+ * The recursion programs that the CPU is too slow to prove in every build. It needs SP1's bridge.
+ */
 class NodeProgramsIT {
   @AutoClose
   private final org.shardspark.internal.bridge.Bridge bridge =
@@ -43,12 +46,15 @@ class NodeProgramsIT {
   @Test
   void theWrapsRowsMeetTheirConstraintsAndAChangedProofIsRejected() throws IOException {
     Recursion recursion =
-        Sp1.SYSTEM.recursion(Files.readAllBytes(Commands.EXAMPLE.resolve(FileNames.KEY))).orElseThrow();
+        Sp1.SYSTEM
+            .recursion(Files.readAllBytes(Commands.EXAMPLE.resolve(FileNames.KEY)))
+            .orElseThrow();
     NodeProgram shrink = recursion.load(Statements.SHRINK, compile(Statements.SHRINK));
     int[] input = recursion.wrap(Statements.SHRINK, StoredCompressed.bytes()).input();
     byte[] shrunk;
     try (ShardProver prover = shrink.openProver(cpu, ByteBuffer::allocate)) {
-      Proof proof = prover.prove(shrink.run(input, ByteBuffer::allocate), ProofOptions.DEFAULT).proof();
+      Proof proof =
+          prover.prove(shrink.run(input, ByteBuffer::allocate), ProofOptions.DEFAULT).proof();
       shrunk = recursion.encode(Statements.SHRINK, proof, key -> bridge.locate(key).orElseThrow());
     }
     recursion.verify(Statements.SHRINK, shrunk);
@@ -62,7 +68,8 @@ class NodeProgramsIT {
             .check(cpu, 0, rows);
 
     assertThat(report.valid()).as(report.text()).isTrue();
-    assertThat(NodeValues.claim(rows.publicValues()).programKey()).isEqualTo(StoredCompressed.PROGRAM_KEY);
+    assertThat(NodeValues.claim(rows.publicValues()).programKey())
+        .isEqualTo(StoredCompressed.PROGRAM_KEY);
     for (int word : List.of(0, input.length / 8 * 4, input.length - 4)) {
       int[] changed = input.clone();
       changed[word] = KOALA_BEAR.add(changed[word], 1);

@@ -1,6 +1,5 @@
 package org.shardspark.it;
 
-import org.shardspark.internal.request.Goal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.BatchProgram.filesUnder;
@@ -37,6 +36,7 @@ import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.program.Guest;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.ProgramRequest;
 import org.shardspark.internal.request.Watcher;
 import org.shardspark.internal.settings.Settings;
@@ -242,7 +242,11 @@ class StreamingIT {
       JavaSparkContext spark, BatchProgram elf, BatchProgram input, Path folder, Watcher lines) {
     Guest guest =
         new Guest(
-            Guest.File.of(at(elf.file())), List.of(Guest.File.of(at(input.file()))), null, List.of(), 1000);
+            Guest.File.of(at(elf.file())),
+            List.of(Guest.File.of(at(input.file()))),
+            null,
+            List.of(),
+            1000);
     return new ProgramRequest(guest, at(folder), Goal.CORE, SparkSettings.of(spark.getConf()))
         .run(new SparkScheduler(spark), lines);
   }

@@ -1,7 +1,9 @@
 package org.shardspark.internal.hash;
 
-import java.util.Arrays;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.util.Arrays;
+
 /** The linear layers of {@link KoalaBearPoseidon2} on their own, on a canonical state. */
 public final class KoalaBearLayers {
   private static final int OVER_TWO_TO_32 = KOALA_BEAR.inverse(KOALA_BEAR.power(2, Integer.SIZE));

@@ -1,6 +1,5 @@
 package org.shardspark.internal.sp1;
 
-import org.shardspark.internal.system.Recursion;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
@@ -14,6 +13,7 @@ import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Recursion;
 
 /** SP1's Hypercube. */
 public enum Sp1 implements ProofSystem {

@@ -170,7 +170,8 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
   @Override
   public boolean claimsProofs(List<Integer> publicValues) {
     PublicField digest = PublicField.DEFERRED_DIGEST;
-    return machine.chain() == Machine.Chain.SP1_RISCV && !digest.of(publicValues).equals(digest.zero());
+    return machine.chain() == Machine.Chain.SP1_RISCV
+        && !digest.of(publicValues).equals(digest.zero());
   }
 
   static Shape outline(ShardShape shape) {

@@ -1,38 +1,39 @@
 package org.shardspark.internal.sp1;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
 import org.shardspark.internal.audit.Statement;
-import org.shardspark.internal.sp1.wrap.WrapProof;
-import org.shardspark.internal.sp1.wrap.WrapVerifier;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.sp1.chain.GlobalSum;
 import org.shardspark.internal.sp1.compressed.CompressedProof;
 import org.shardspark.internal.sp1.compressed.KeyDigests;
 import org.shardspark.internal.sp1.compressed.KeyPath;
 import org.shardspark.internal.sp1.compressed.RecursionMachines;
 import org.shardspark.internal.sp1.compressed.RecursionProof;
-import java.util.Arrays;
-import org.shardspark.internal.backend.Backend;
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import org.shardspark.internal.sp1.recursion.CompiledProgram;
-import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.sp1.chain.GlobalSum;
-import java.util.function.IntFunction;
-import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.sp1.format.KeyCodec;
-import java.util.List;
+import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.machine.Machine;
+import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.prover.Prover;
+import org.shardspark.internal.sp1.recursion.CompiledProgram;
+import org.shardspark.internal.sp1.recursion.Statements;
+import org.shardspark.internal.sp1.wrap.WrapProof;
+import org.shardspark.internal.sp1.wrap.WrapVerifier;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
-import java.util.Optional;
 import org.shardspark.internal.system.Proof;
-import org.shardspark.internal.sp1.prover.Prover;
 import org.shardspark.internal.system.Recursion;
-import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.system.ShardProver;
-import org.shardspark.internal.sp1.recursion.Statements;
 import org.shardspark.internal.trace.TableShape;
-import java.util.function.UnaryOperator;
-import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.trace.Witness;
+
 /** SP1's recursion, for the RISC-V program with this key. */
 record Sp1Recursion(VerifyingKey key) implements Recursion {
   @Override
@@ -41,7 +42,8 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
   }
 
   @Override
-  public void requireFit(List<? extends TableShape> preprocessed, List<? extends TableShape> shard) {
+  public void requireFit(
+      List<? extends TableShape> preprocessed, List<? extends TableShape> shard) {
     List<Integer> unused = Statements.requireFit(cells(preprocessed), cells(shard));
   }
 

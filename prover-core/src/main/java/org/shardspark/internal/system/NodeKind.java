@@ -1,7 +1,8 @@
 package org.shardspark.internal.system;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
+
 /**
  * Names a recursion program: what a bridge needs to compile it, and all that it depends on.
  *

@@ -1,10 +1,11 @@
 package org.shardspark.internal.system;
 
-import org.shardspark.internal.backend.Backend;
 import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
+import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.trace.Witness;
+
 /** A compiled recursion program. Several threads may use it at once. */
 public interface NodeProgram {
   /**
@@ -14,6 +15,8 @@ public interface NodeProgram {
    */
   Witness run(int[] input, IntFunction<ByteBuffer> allocate);
 
-  /** Commits to the program, whose columns it reads into a buffer that need not outlast the call. */
+  /**
+   * Commits to the program, whose columns it reads into a buffer that need not outlast the call.
+   */
   ShardProver openProver(Backend backend, IntFunction<ByteBuffer> allocate);
 }

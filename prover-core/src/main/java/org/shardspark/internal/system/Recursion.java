@@ -1,13 +1,14 @@
 package org.shardspark.internal.system;
 
-import org.shardspark.internal.failure.BadInputException;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
-import org.shardspark.internal.failure.InvalidException;
 import java.util.List;
 import java.util.Optional;
-import java.io.Serializable;
-import org.shardspark.internal.trace.TableShape;
 import java.util.function.UnaryOperator;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.trace.TableShape;
+
 /**
  * How a proof system makes one proof of all shards of one program. Each <em>node</em> of a tree is
  * the proof of a program that verifies a shard or other nodes. A proof that cannot be read or is

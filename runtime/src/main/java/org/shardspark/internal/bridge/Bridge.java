@@ -1,8 +1,5 @@
 package org.shardspark.internal.bridge;
 
-import org.shardspark.internal.system.NodeKind;
-import java.util.Optional;
-import org.shardspark.internal.system.Recursion;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,6 +9,7 @@ import java.nio.channels.Channels;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.shardspark.internal.backend.device.Resource;
@@ -22,6 +20,8 @@ import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.trace.PackedTrace;
 
 /**

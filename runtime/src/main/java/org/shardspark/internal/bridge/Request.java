@@ -1,10 +1,10 @@
 package org.shardspark.internal.bridge;
 
-import org.shardspark.internal.system.NodeKind;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.system.NodeKind;
 
 /** The header of a frame to the bridge. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")

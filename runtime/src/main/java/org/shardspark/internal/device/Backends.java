@@ -1,6 +1,5 @@
 package org.shardspark.internal.device;
 
-import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +26,7 @@ public final class Backends {
     }
     long bytes = settings.gpuMemoryBytes();
     OptionalLong budget = bytes > 0 ? OptionalLong.of(bytes) : OptionalLong.empty();
-    return GpuBackend.open(new GpuOptions(ordinal.get(), budget, settings.kernelFolder(), listener));
+    return GpuBackend.open(
+        new GpuOptions(ordinal.get(), budget, settings.kernelFolder(), listener));
   }
 }

@@ -2,8 +2,6 @@ package org.shardspark.internal.device;
 
 import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
-import org.shardspark.internal.system.NodeKind;
-import org.shardspark.internal.system.NodeProgram;
 import java.util.function.Supplier;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
@@ -14,13 +12,14 @@ import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.pool.Pool;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.ShardProver;
-import org.shardspark.internal.trace.PackedTrace;
 
 /**
- * The provers of one device, by the digests of their machine and key or by their kind of node. Each holds its key on the
- * device. An idle one goes when the idle keys take over a quarter of the room, or when a proof
- * would otherwise wait or run lean.
+ * The provers of one device, by the digests of their machine and key or by their kind of node. Each
+ * holds its key on the device. An idle one goes when the idle keys take over a quarter of the room,
+ * or when a proof would otherwise wait or run lean.
  */
 public final class Provers {
   private static final int ROOM_FOR_EACH_IDLE_BYTE = 4;
@@ -59,7 +58,10 @@ public final class Provers {
     return share(
         digests,
         (device, allocate) ->
-            setup.get().keyedMachine().openProver(device, setup.get().preprocessed().read(allocate)));
+            setup
+                .get()
+                .keyedMachine()
+                .openProver(device, setup.get().preprocessed().read(allocate)));
   }
 
   /** The same for a recursion program. */

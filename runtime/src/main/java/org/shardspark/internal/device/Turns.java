@@ -1,10 +1,10 @@
 package org.shardspark.internal.device;
 
 import java.util.Comparator;
-import org.shardspark.internal.backend.device.Resource;
-import org.shardspark.internal.report.Waits;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.report.Waits;
 
 /** A semaphore that serves in order of arrival, but those who are urgent before all others. */
 final class Turns {

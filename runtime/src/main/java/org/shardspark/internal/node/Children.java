@@ -1,13 +1,13 @@
 package org.shardspark.internal.node;
 
+import java.io.Serializable;
+import java.util.List;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.program.DeferredProof;
-import org.shardspark.internal.failure.InvalidException;
-import java.util.List;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.system.Recursion;
-import java.io.Serializable;
 import org.shardspark.internal.work.Worker;
+
 /** What a node of the tree verifies. */
 public sealed interface Children extends Serializable {
   Recursion.Statement statement(Recursion recursion, Compression compression, Worker worker);
@@ -40,8 +40,7 @@ public sealed interface Children extends Serializable {
     @Override
     public Recursion.Statement statement(
         Recursion recursion, Compression compression, Worker worker) {
-      return recursion.join(
-          files.stream().map(file -> NodeFile.read(file, worker)).toList(), root);
+      return recursion.join(files.stream().map(file -> NodeFile.read(file, worker)).toList(), root);
     }
   }
 }

@@ -1,17 +1,18 @@
 package org.shardspark.internal.node;
 
-import org.shardspark.internal.program.ShippedBridge;
+import java.io.Serializable;
+import java.net.URI;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.program.ShippedBridge;
 import org.shardspark.internal.report.HostException;
+import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.system.ProofSystem;
-import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.system.Recursion;
-import java.io.Serializable;
-import org.shardspark.internal.format.Sha256;
-import java.net.URI;
 import org.shardspark.internal.work.Worker;
+
 /**
  * What every node of one run's tree needs.
  *
@@ -29,7 +30,9 @@ public record Compression(ShippedBridge bridge, URI source, String keyDigest)
   }
 
   byte[] output(Worker worker) {
-    return folder(worker).read(FileNames.OUTPUT, Integer.MAX_VALUE).orElseThrow(() -> gone(folder(worker).describe(FileNames.OUTPUT)));
+    return folder(worker)
+        .read(FileNames.OUTPUT, Integer.MAX_VALUE)
+        .orElseThrow(() -> gone(folder(worker).describe(FileNames.OUTPUT)));
   }
 
   HadoopFolder folder(Worker worker) {
@@ -44,6 +47,7 @@ public record Compression(ShippedBridge bridge, URI source, String keyDigest)
 
   private static HostException gone(String file) {
     return new HostException(
-        file + " was removed or damaged during the run. Check the storage, and run again to resume.");
+        file
+            + " was removed or damaged during the run. Check the storage, and run again to resume.");
   }
 }

@@ -1,10 +1,11 @@
 package org.shardspark.internal.node;
 
-import org.shardspark.internal.failure.BadInputException;
-import java.util.function.Consumer;
-import org.shardspark.internal.failure.InvalidException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.InvalidException;
+
 /** What earlier runs have left. A killed one may have cut a file short. */
 final class Kept {
   private Kept() {}

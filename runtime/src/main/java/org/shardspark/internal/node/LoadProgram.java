@@ -5,6 +5,7 @@ import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.work.Work;
 import org.shardspark.internal.work.Worker;
+
 /** Has a program compiled or read before a node waits for it. */
 public record LoadProgram(Compression compression, NodeKind kind) implements Work<Boolean> {
   @Override

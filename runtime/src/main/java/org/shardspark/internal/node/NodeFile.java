@@ -1,10 +1,11 @@
 package org.shardspark.internal.node;
 
-import java.util.Arrays;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.work.Worker;
+
 /**
  * A node that waits for its parent: a hash of its statement, and then its proof. Its name gives
  * only its place, so the hash shows whether the proofs below it have been replaced since.
@@ -13,7 +14,10 @@ final class NodeFile {
   private NodeFile() {}
 
   static byte[] of(Recursion.Statement statement, byte[] node) {
-    return ByteBuffer.allocate(Integer.BYTES + node.length).putInt(hash(statement)).put(node).array();
+    return ByteBuffer.allocate(Integer.BYTES + node.length)
+        .putInt(hash(statement))
+        .put(node)
+        .array();
   }
 
   static boolean isOf(Recursion.Statement statement, byte[] file) {

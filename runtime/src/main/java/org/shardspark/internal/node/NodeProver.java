@@ -1,32 +1,33 @@
 package org.shardspark.internal.node;
 
-import org.shardspark.internal.program.ShippedBridge;
-import org.shardspark.internal.bridge.Bridge;
 import java.nio.ByteBuffer;
-import org.shardspark.internal.device.Device;
-import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.shard.DeviceVisits;
 import java.util.HexFormat;
-import org.shardspark.internal.device.HostTrace;
-import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.pool.Lease;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.device.Device;
+import org.shardspark.internal.device.HostTrace;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.pool.Lease;
+import org.shardspark.internal.program.ShippedBridge;
+import org.shardspark.internal.prover.ProofOptions;
+import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.shard.DeviceVisits;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Proof;
-import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.system.Recursion;
-import org.shardspark.internal.split.Reducer;
-import org.shardspark.internal.backend.device.Resource;
-import java.util.concurrent.Semaphore;
-import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.system.ShardProver;
-import org.shardspark.internal.work.Steps;
-import java.util.function.Supplier;
-import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.trace.Witness;
+import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Worker;
+
 /** Proves and verifies nodes in one task. */
 final class NodeProver {
   /** One bridge builds the tree of allowed keys, which takes seconds, and the others need not. */
@@ -116,7 +117,8 @@ final class NodeProver {
 
   private byte[] locate(byte[] key) {
     ByteBuffer stored =
-        store.get(recursion.programVersion() + HexFormat.of().formatHex(key), () -> askForPath(key));
+        store.get(
+            recursion.programVersion() + HexFormat.of().formatHex(key), () -> askForPath(key));
     byte[] path = new byte[stored.remaining()];
     stored.get(path);
     return path;
@@ -132,7 +134,8 @@ final class NodeProver {
               () ->
                   new DeviceException(
                       "Its program's key is none that the proof system allows, so the device or the bridge is at fault. Once a bridge is mended, empty "
-                          + store.folder() + ".",
+                          + store.folder()
+                          + ".",
                       false,
                       null));
     } finally {

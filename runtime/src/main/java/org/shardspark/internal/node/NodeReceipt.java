@@ -1,6 +1,7 @@
 package org.shardspark.internal.node;
 
 import java.util.Map;
+
 /**
  * Says that a verified node is in its place.
  *

@@ -1,23 +1,23 @@
 package org.shardspark.internal.node;
 
-import java.nio.ByteBuffer;
-import java.util.zip.CRC32C;
-import java.util.Comparator;
-import java.nio.file.Files;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.shardspark.internal.format.Sha256;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.shardspark.internal.format.Sha256;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.StandardCopyOption;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.io.DataOutputStream;
-import java.nio.channels.FileChannel;
 
 /**
  * What bridges have compiled, on a disk that a machine's executors share without locks: a file

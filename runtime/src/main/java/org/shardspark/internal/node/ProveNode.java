@@ -5,6 +5,7 @@ import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Work;
 import org.shardspark.internal.work.Worker;
+
 /** Makes sure that a verified node of the tree is in its place. */
 public record ProveNode(String name, Compression compression, Children children, ProofPlace place)
     implements Work<NodeReceipt> {

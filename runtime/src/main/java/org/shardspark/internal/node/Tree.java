@@ -2,15 +2,16 @@ package org.shardspark.internal.node;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * Which neighbours are joined, for so many leaves. It depends on their number alone, so every run
  * of a program gives the same proof.
  *
- * <p>All children of a join but one have a power of the arity as their number of leaves, which takes
- * the fewest joins there can be. The root's last child is the last leaf, and the one before has up
- * to one join, since a run proves those leaves last.
+ * <p>All children of a join but one have a power of the arity as their number of leaves, which
+ * takes the fewest joins there can be. The root's last child is the last leaf, and the one before
+ * has up to one join, since a run proves those leaves last.
  */
 public record Tree(int first, int leaves, List<Tree> children) {
   public static Tree of(int leaves, int arity) {

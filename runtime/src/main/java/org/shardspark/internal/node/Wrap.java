@@ -1,12 +1,13 @@
 package org.shardspark.internal.node;
 
 import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
+import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Work;
 import org.shardspark.internal.work.Worker;
+
 /** Makes sure that the folder has the wrap of its compressed proof, with the output beside it. */
 public record Wrap(Compression compression, ProofWriter out) implements Work<NodeReceipt> {
   @Override
@@ -30,7 +31,8 @@ public record Wrap(Compression compression, ProofWriter out) implements Work<Nod
                 "resume",
                 () ->
                     Kept.first(
-                        new ProofPlace.Named(out, FileNames.WRAP).read(worker.hadoop()).stream().toList(),
+                        new ProofPlace.Named(out, FileNames.WRAP)
+                            .read(worker.hadoop()).stream().toList(),
                         file -> prover.recursion().verifyWrapped(file, output)))
             .orElseGet(() -> prove(prover, worker));
     steps.run(

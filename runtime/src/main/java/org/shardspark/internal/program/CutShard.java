@@ -55,7 +55,9 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
             checkpoint.contents().read(work, memory::scratch),
             chips -> {
               try (Lease<Bridge> bridge = program.bridges(worker).get()) {
-                return bridge.get().fill(program.elfName(), checkpoint.contents().read(work), chips, parsed);
+                return bridge
+                    .get()
+                    .fill(program.elfName(), checkpoint.contents().read(work), chips, parsed);
               }
             });
     int fullCells = worker.settings().shardCells();
@@ -75,7 +77,9 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
               bridge
                   .get()
                   .expand(
-                      program.elfName(), checkpoint.contents().read(program.folder(worker.hadoop())), parsed);
+                      program.elfName(),
+                      checkpoint.contents().read(program.folder(worker.hadoop())),
+                      parsed);
       WitnessSource trace = worker.steps().timed("expand", built);
       return worker.steps().timed("read", () -> trace.read(memory.reserving(0)));
     }

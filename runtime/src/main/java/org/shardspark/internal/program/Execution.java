@@ -1,6 +1,5 @@
 package org.shardspark.internal.program;
 
-import org.shardspark.internal.folder.ProofSystems;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.GuestFile;
 import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.report.Failure;

@@ -1,18 +1,15 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.failure.BadInputException;
-import java.util.function.BiConsumer;
-import org.shardspark.internal.program.DeferredProof;
-import java.util.List;
-import org.shardspark.internal.work.Node;
-import java.util.Optional;
-import org.shardspark.internal.trace.PackedTable;
-import org.shardspark.internal.node.ProveLeaf;
 import java.io.Serializable;
-import org.shardspark.internal.work.Work;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.node.ProveLeaf;
+import org.shardspark.internal.program.DeferredProof;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.shard.ProofReceipt;
@@ -22,9 +19,12 @@ import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
+import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Node;
 import org.shardspark.internal.work.Scheduler;
 import org.shardspark.internal.work.Wave;
+import org.shardspark.internal.work.Work;
 
 /** Proves one batch into one folder. */
 public final class BatchRequest {
@@ -61,7 +61,7 @@ public final class BatchRequest {
     int count = batch.shardCount();
     Tally tally = new Tally(batch.setup(), count, DeferredProof.digestOf(List.of()));
     try (Graph graph =
-            new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
+        new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
       out.claim();
       progress.announce("Proving", count, folder.toString(), scheduler);
       BiConsumer<Integer, ProofReceipt> proved =

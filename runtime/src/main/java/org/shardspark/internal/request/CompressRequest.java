@@ -1,19 +1,20 @@
 package org.shardspark.internal.request;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.shardspark.internal.audit.OutputAudit;
 import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.work.Graph;
-import org.shardspark.internal.storage.HadoopFolder;
-import java.time.Instant;
-import org.shardspark.internal.format.Manifest;
-import java.util.Map;
-import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.folder.ProofFolder;
-import org.shardspark.internal.work.Scheduler;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Scheduler;
 import org.shardspark.internal.work.Wave;
+
 /** Adds one proof of the whole run to a folder of core proofs. */
 public final class CompressRequest {
   private final HadoopFolder folder;
@@ -40,7 +41,8 @@ public final class CompressRequest {
     for (int shard = 0; shard < proofs.shardCount(); shard++) {
       if (!files.containsKey(FileNames.proof(shard))) {
         throw new BadInputException(
-            folder.describe(FileNames.proof(shard)) + " is missing. Run prove again to restore it.");
+            folder.describe(FileNames.proof(shard))
+                + " is missing. Run prove again to restore it.");
       }
     }
     List<Integer> lastValues = proofs.readProof(proofs.shardCount() - 1).publicValues();
@@ -58,7 +60,7 @@ public final class CompressRequest {
     int shards = manifest.shards().size();
     Progress progress = new Progress(lines);
     try (Graph graph =
-            new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
+        new Graph(scheduler.begin(settings, Instant.now(), lines), folder.toString())) {
       progress.announce("Compressing", shards, folder.toString(), scheduler);
       Compressing tree = source.begin(shards, goal, out, scheduler, graph, progress);
       tree.needsLeaves()

@@ -1,32 +1,32 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.gnark.CheckCircuits;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.bridge.CircuitKey;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.gnark.CheckCircuits;
 import org.shardspark.internal.gnark.Circuits;
 import org.shardspark.internal.gnark.ProveWithGnark;
-import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.node.Compression;
-import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.node.FindCompressed;
-import org.shardspark.internal.work.Graph;
-import org.shardspark.internal.storage.HadoopFolder;
-import java.util.HashMap;
-import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.node.LoadProgram;
-import java.util.Map;
-import org.shardspark.internal.work.Node;
-import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.node.NodeReceipt;
-import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.storage.OutputFolder;
-import org.shardspark.internal.storage.ProofPlace;
-import org.shardspark.internal.system.ProofSystem;
 import org.shardspark.internal.node.ProveNode;
-import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.node.Seal;
-import java.lang.annotation.Target;
 import org.shardspark.internal.node.Tree;
 import org.shardspark.internal.node.Wrap;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Recursion;
+import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Node;
+
 /**
  * The part of a request's graph that makes one proof of its shards: the joins of its {@link Tree},
  * each as soon as its children exist, and then the steps that its goal adds.
@@ -175,7 +175,9 @@ final class Compressing {
 
   private void handOver(Circuits circuits) {
     progress.say("Handing the wrap to gnark.");
-    graph.add(new ProveWithGnark(compression.bridge(), circuits, out.writer())).then(key -> done.complete(true));
+    graph
+        .add(new ProveWithGnark(compression.bridge(), circuits, out.writer()))
+        .then(key -> done.complete(true));
   }
 
   private Node<ProofPlace.Target> leafAt(int position) {

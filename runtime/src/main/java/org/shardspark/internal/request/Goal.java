@@ -1,16 +1,16 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.storage.OutputFolder;
-import org.shardspark.internal.gnark.Circuits;
-import org.shardspark.internal.gnark.Snark;
-import java.util.Arrays;
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.storage.HadoopFolder;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.gnark.Circuits;
+import org.shardspark.internal.gnark.Snark;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+
 /**
  * The kind of proof that a request is to end in.
  *
@@ -36,7 +36,8 @@ public record Goal(Mode mode, @Nullable String circuits) {
   public Goal {
     if (circuits == null && snarkOf(mode).isPresent()) {
       throw new BadInputException(
-          "--mode %s needs SP1's circuit files. Name their folder with --circuits.".formatted(mode));
+          "--mode %s needs SP1's circuit files. Name their folder with --circuits."
+              .formatted(mode));
     }
     if (circuits != null && snarkOf(mode).isEmpty()) {
       throw new BadInputException("--circuits is for --mode groth16 and plonk. Leave it out.");

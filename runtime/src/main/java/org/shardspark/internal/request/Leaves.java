@@ -1,17 +1,18 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.program.DeferredProof;
-import org.shardspark.internal.work.Graph;
-import org.shardspark.internal.bridge.Halt;
 import java.util.List;
-import org.shardspark.internal.work.Node;
-import org.shardspark.internal.storage.ProofPlace;
-import org.shardspark.internal.shard.ProofReceipt;
+import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.node.ProveLeaf;
 import org.shardspark.internal.node.ProveNode;
+import org.shardspark.internal.program.DeferredProof;
+import org.shardspark.internal.shard.ProofReceipt;
 import org.shardspark.internal.shard.ProveShard;
-import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.shard.ShardName;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.system.Recursion;
+import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Node;
+
 /**
  * Gives a program's tree its leaves. Those of the precompile shards come first, then those of the
  * proofs that the guest verifies, and then the rest, so none has a place until the program halts.

@@ -1,15 +1,16 @@
 package org.shardspark.internal.request;
 
+import java.io.Serializable;
+import java.util.List;
 import org.shardspark.internal.node.Children;
 import org.shardspark.internal.node.Compression;
-import org.shardspark.internal.program.DeferredProof;
-import java.util.List;
-import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.node.ProveNode;
-import org.shardspark.internal.system.Recursion;
-import java.io.Serializable;
-import org.shardspark.internal.shard.ShardName;
 import org.shardspark.internal.node.Tree;
+import org.shardspark.internal.program.DeferredProof;
+import org.shardspark.internal.shard.ShardName;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.system.Recursion;
+
 /** Makes the items of one run's nodes. A wave takes it to its executors. */
 record NodeItems(Compression compression, Unnumbered unnumbered) implements Serializable {
   ProveNode leaf(ShardName shard, ProofPlace.Target proof, Recursion.Claims claims) {

@@ -1,9 +1,7 @@
 package org.shardspark.internal.request;
 
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.program.NumberProofs;
@@ -33,7 +31,11 @@ final class Numbering {
 
   /** {@code inPlace} takes each proof once it lies under its number. */
   Numbering(
-      OutputFolder out, Unnumbered unnumbered, Graph graph, Node<Halt> halt, BiConsumer<Integer, ProofReceipt> inPlace) {
+      OutputFolder out,
+      Unnumbered unnumbered,
+      Graph graph,
+      Node<Halt> halt,
+      BiConsumer<Integer, ProofReceipt> inPlace) {
     this.out = out;
     this.graph = graph;
     this.halt = halt;
@@ -77,7 +79,9 @@ final class Numbering {
 
   private NumberProofs.Move move(Made made, Halt end) {
     return new NumberProofs.Move(
-        waitingPlace(made.cut).target(), numbered(made.cut, end), made.receipt.entry().proofDigest());
+        waitingPlace(made.cut).target(),
+        numbered(made.cut, end),
+        made.receipt.entry().proofDigest());
   }
 
   private ProofPlace waitingPlace(ShardName cut) {

@@ -1,28 +1,28 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.program.ShippedBridge;
-import org.shardspark.internal.node.Compression;
-import org.shardspark.internal.program.DeferredProof;
-import org.shardspark.internal.format.FileNames;
-import java.util.Optional;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.format.SetupDigests;
+import org.shardspark.internal.node.Compression;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.program.Checkpoint;
 import org.shardspark.internal.program.CutShard;
+import org.shardspark.internal.program.DeferredProof;
 import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.program.GuestLog;
 import org.shardspark.internal.program.Report;
 import org.shardspark.internal.program.SetUpProgram;
+import org.shardspark.internal.program.ShippedBridge;
 import org.shardspark.internal.program.ShippedProgram;
 import org.shardspark.internal.program.StartExecution;
 import org.shardspark.internal.report.Failure;
@@ -100,7 +100,12 @@ final class ProgramRun implements Resource {
     this.progress = new Progress(lines);
     this.unnumbered = new Unnumbered(out);
     this.numbering =
-        new Numbering(out, unnumbered, graph, halt, (shard, proof) -> tally.then(all -> all.add(shard, proof)));
+        new Numbering(
+            out,
+            unnumbered,
+            graph,
+            halt,
+            (shard, proof) -> tally.then(all -> all.add(shard, proof)));
     this.feeder =
         new Pass(graph, scheduler, settings.stepTimeout(), this::execution, lines, this::fed);
     this.scout =
@@ -154,7 +159,9 @@ final class ProgramRun implements Resource {
       compressed.complete(false);
     }
     setup.complete(digests);
-    halt.and(deferred, (end, proofs) -> new Tally(lease.get(), end.shards(), DeferredProof.digestOf(proofs)))
+    halt.and(
+            deferred,
+            (end, proofs) -> new Tally(lease.get(), end.shards(), DeferredProof.digestOf(proofs)))
         .then(tally::complete);
   }
 
@@ -162,7 +169,9 @@ final class ProgramRun implements Resource {
     Compressing tree =
         new Compressing(
             new Compression(
-                new ShippedBridge(program.system(), program.bridge()), work.uri(), ready.keyDigest()),
+                new ShippedBridge(program.system(), program.bridge()),
+                work.uri(),
+                ready.keyDigest()),
             goal,
             out,
             unnumbered,
@@ -172,7 +181,8 @@ final class ProgramRun implements Resource {
     deferred
         .and(
             tree.needsLeaves(),
-            (proofs, needed) -> needed ? Optional.of(new Leaves(tree, halt, proofs)) : Optional.<Leaves>empty())
+            (proofs, needed) ->
+                needed ? Optional.of(new Leaves(tree, halt, proofs)) : Optional.<Leaves>empty())
         .then(leaves::complete);
     halt.and(deferred, (end, proofs) -> end.shards() + proofs.size()).then(tree::plan);
     tree.done().then(compressed::complete);

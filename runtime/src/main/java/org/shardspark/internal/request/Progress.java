@@ -1,10 +1,10 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.node.NodeReceipt;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.shardspark.internal.node.NodeReceipt;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.shard.CheckShard;
 import org.shardspark.internal.shard.ProofReceipt;

@@ -1,18 +1,19 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.program.ShippedBridge;
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.bridge.BridgeFinder;
-import org.shardspark.internal.node.Compression;
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.work.Graph;
-import org.shardspark.internal.storage.HadoopFolder;
-import org.shardspark.internal.system.KeyedMachine;
 import java.util.Objects;
-import org.shardspark.internal.storage.OutputFolder;
-import org.shardspark.internal.system.Recursion;
-import org.shardspark.internal.work.Scheduler;
+import org.shardspark.internal.bridge.BridgeFinder;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.node.Compression;
+import org.shardspark.internal.program.ShippedBridge;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.Recursion;
+import org.shardspark.internal.work.Graph;
+import org.shardspark.internal.work.Scheduler;
+
 /** A batch or a proof folder that is fit to be compressed, with the bridge for that. */
 record StoredSource(
     HadoopFolder folder, String system, String keyDigest, Recursion recursion, String bridge) {
@@ -34,7 +35,12 @@ record StoredSource(
 
   /** Claims the folder, and plans the tree of so many shards. */
   Compressing begin(
-      int shards, Goal goal, OutputFolder out, Scheduler scheduler, Graph graph, Progress progress) {
+      int shards,
+      Goal goal,
+      OutputFolder out,
+      Scheduler scheduler,
+      Graph graph,
+      Progress progress) {
     HadoopFolder unused = out.makeWork();
     Compression compression =
         new Compression(new ShippedBridge(system, scheduler.ship(bridge)), folder.uri(), keyDigest);

@@ -1,11 +1,12 @@
 package org.shardspark.internal.request;
 
+import java.io.Serializable;
+import java.net.URI;
 import java.util.Map;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
-import java.io.Serializable;
-import java.net.URI;
+
 /**
  * Where a run keeps the proofs that have no number: those of its tree, and of shards for a time.
  *

@@ -1,7 +1,7 @@
 package org.shardspark.internal.settings;
 
-import java.nio.file.Path;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;

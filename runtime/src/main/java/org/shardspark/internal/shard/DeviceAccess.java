@@ -1,25 +1,16 @@
 package org.shardspark.internal.shard;
 
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.device.Device;
-import org.shardspark.internal.device.DeviceChoice;
-import org.shardspark.internal.device.DeviceClaim;
 import org.shardspark.internal.device.HostTrace;
-import org.shardspark.internal.exchange.Link;
-import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.pool.Lease;
-import org.shardspark.internal.report.Failure;
-import org.shardspark.internal.report.Waits;
-import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.Witness;
 import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Worker;
-import org.slf4j.LoggerFactory;
 
 /** Takes one task's shard to its executor's device. */
 final class DeviceAccess implements Resource {
@@ -55,10 +46,9 @@ final class DeviceAccess implements Resource {
 
   CheckReport check() {
     return visit(
-                device -> worker.warm().checker(source.setup(), setup::get),
-                (checker, witness, device) ->
-                    steps.untimed(
-                        "check", () -> checker.check(device.vacated(), shard.index(), witness)));
+        device -> worker.warm().checker(source.setup(), setup::get),
+        (checker, witness, device) ->
+            steps.untimed("check", () -> checker.check(device.vacated(), shard.index(), witness)));
   }
 
   /** Says which executor chose which device, and why. */

@@ -1,17 +1,18 @@
 package org.shardspark.internal.shard;
 
+import java.util.function.Function;
 import org.shardspark.internal.device.Device;
 import org.shardspark.internal.device.DeviceClaim;
-import org.shardspark.internal.failure.DeviceException;
-import org.shardspark.internal.report.Failure;
-import java.util.function.Function;
-import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.exchange.Link;
-import org.slf4j.LoggerFactory;
-import org.shardspark.internal.split.Reducer;
-import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.pool.Lease;
+import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.work.Worker;
+import org.slf4j.LoggerFactory;
+
 /** One task's visits to its executor's device, for one proof. */
 public final class DeviceVisits {
   /** About two minutes for each attempt. */

@@ -1,18 +1,17 @@
 package org.shardspark.internal.storage;
 
-import java.util.function.Supplier;
-import java.util.function.Predicate;
-import org.shardspark.internal.format.Sha256;
-import java.nio.charset.StandardCharsets;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,6 +20,7 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.storage.ProofWriter.Owner;
 
@@ -43,7 +43,17 @@ public final class OutputFolder implements AutoCloseable {
   static final Pattern PROOF = Pattern.compile("shard-(\\d{5,9})\\.proof");
   private static final Set<String> FIXED_NAMES =
       Set.of(
-          WORK, UNNUMBERED, FileNames.KEY, FileNames.MACHINE, FileNames.OUTPUT, FileNames.MANIFEST, FileNames.COMPRESSED, FileNames.WRAP, FileNames.GROTH16, FileNames.PLONK, FileNames.PROOF);
+          WORK,
+          UNNUMBERED,
+          FileNames.KEY,
+          FileNames.MACHINE,
+          FileNames.OUTPUT,
+          FileNames.MANIFEST,
+          FileNames.COMPRESSED,
+          FileNames.WRAP,
+          FileNames.GROTH16,
+          FileNames.PLONK,
+          FileNames.PROOF);
 
   private final HadoopFolder folder;
   private final RunFolders work;
@@ -81,7 +91,8 @@ public final class OutputFolder implements AutoCloseable {
             ofRuns.root() + " is in the way, and holds what no run has written. Move it away.");
       }
     }
-    new Publisher(folder).publish(BATCH_DIGEST, (digest + "\n").getBytes(StandardCharsets.US_ASCII));
+    new Publisher(folder)
+        .publish(BATCH_DIGEST, (digest + "\n").getBytes(StandardCharsets.US_ASCII));
     return out;
   }
 
@@ -200,7 +211,9 @@ public final class OutputFolder implements AutoCloseable {
     }
   }
 
-  /** Runs a request, and closes this. If another run has taken its work, that one's result serves. */
+  /**
+   * Runs a request, and closes this. If another run has taken its work, that one's result serves.
+   */
   public Manifest fill(Supplier<Manifest> request, Predicate<HadoopFolder> hasGoal) {
     try (OutputFolder closed = this) {
       try {

@@ -1,8 +1,5 @@
 package org.shardspark.internal.warm;
 
-import org.shardspark.internal.system.NodeKind;
-import org.shardspark.internal.system.NodeProgram;
-import java.util.function.ToLongFunction;
 import com.sun.management.OperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
@@ -14,6 +11,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.ProgramFiles;
@@ -25,6 +23,8 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.pool.Pool;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.trace.PackedTrace;
 
@@ -147,7 +147,8 @@ public final class Warm {
   /** Closes what no task is using. */
   public void closeIdle() {
     devices.closeIdle();
-    List.of(bridges, checkers, replayers, programs, nodePrograms, indices, setups).forEach(Pool::closeIdle);
+    List.of(bridges, checkers, replayers, programs, nodePrograms, indices, setups)
+        .forEach(Pool::closeIdle);
   }
 
   private static <T> Pool.Keeper<T> fromBridges(ToLongFunction<T> size) {

@@ -1,12 +1,12 @@
 package org.shardspark.internal.work;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A value of a {@link Graph} that may not exist yet. It is used on the graph's thread alone. */
@@ -24,7 +24,8 @@ public final class Node<T> {
   public static <T> Node<List<T>> all(List<Node<T>> nodes) {
     Node<List<T>> values = of(List.of());
     for (Node<T> node : nodes) {
-      values = values.and(node, (some, next) -> Stream.concat(some.stream(), Stream.of(next)).toList());
+      values =
+          values.and(node, (some, next) -> Stream.concat(some.stream(), Stream.of(next)).toList());
     }
     return values;
   }

@@ -1,13 +1,14 @@
 package org.shardspark.internal.device;
 
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.report.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
 
 class TurnsTest {
   private final Turns turns = new Turns(1);

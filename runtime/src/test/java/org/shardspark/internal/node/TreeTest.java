@@ -1,10 +1,11 @@
 package org.shardspark.internal.node;
 
-import org.shardspark.internal.field.Bits;
-import java.util.stream.IntStream;
-import org.shardspark.internal.format.Manifest;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.format.Manifest;
 
 class TreeTest {
   private static final int ARITY = 4;

@@ -11,9 +11,9 @@ import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.program.Checkpoint;
 import org.shardspark.internal.program.DeferredProof;
 import org.shardspark.internal.program.Report;
+import org.shardspark.internal.program.WorkFile;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.shard.ProofReceipt;
-import org.shardspark.internal.program.WorkFile;
 import org.shardspark.internal.shard.ShardName;
 
 class WireTest {

@@ -1,6 +1,5 @@
 package org.shardspark.internal.cli;
 
-import org.shardspark.internal.request.Goal;
 import java.time.Duration;
 import java.time.Instant;
 import org.apache.spark.SparkConf;
@@ -9,6 +8,7 @@ import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.report.JsonReport;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.ProgramRequest;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -73,7 +73,8 @@ final class BenchProgramCommand implements Runnable {
 
   private Request time(JavaSparkContext spark, HadoopFolder proofs, Settings settings) {
     Instant start = Instant.now();
-    ProgramRequest job = new ProgramRequest(guest.read(conf), proofs, mode.or(Goal.Mode.CORE), settings);
+    ProgramRequest job =
+        new ProgramRequest(guest.read(conf), proofs, mode.or(Goal.Mode.CORE), settings);
     double prepared = secondsSince(start);
     var unused = job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println);
     return new Request(proofs.location(), start.toEpochMilli(), prepared, secondsSince(start));

@@ -1,23 +1,25 @@
 package org.shardspark.internal.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import org.shardspark.internal.request.CompressRequest;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.report.Words;
+import org.shardspark.internal.request.CompressRequest;
 import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.storage.HadoopFolder;
-import org.apache.spark.api.java.JavaSparkContext;
-import org.shardspark.internal.format.Manifest;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import org.apache.spark.SparkConf;
-import org.shardspark.internal.driver.SparkScheduler;
-import org.shardspark.internal.conf.SparkSettings;
 import picocli.CommandLine.Spec;
-import org.shardspark.internal.report.Words;
+
 @Command(
     name = "compress",
-    description = "Add one proof of the whole run to a folder of SP1's core proofs, or resume that.")
+    description =
+        "Add one proof of the whole run to a folder of SP1's core proofs, or resume that.")
 final class CompressCommand implements Runnable {
   @Parameters(paramLabel = "DIR", description = "The proof folder, or its URI.")
   private String folder;

@@ -1,10 +1,11 @@
 package org.shardspark.internal.cli;
 
-import org.shardspark.internal.request.Goal;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.request.Goal;
+import picocli.CommandLine.Option;
+
 /** The options that say which kind of proof a command ends in. */
 final class GoalOptions {
   @Option(
@@ -17,7 +18,8 @@ final class GoalOptions {
   @Option(
       names = "--circuits",
       paramLabel = "DIR",
-      description = "SP1's circuit files for groth16 or plonk, in a folder that the executors have.")
+      description =
+          "SP1's circuit files for groth16 or plonk, in a folder that the executors have.")
   private @Nullable Path circuits;
 
   Goal or(Goal.Mode fallback) {

@@ -1,7 +1,5 @@
 package org.shardspark.internal.cli;
 
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.request.Goal;
 import java.io.PrintWriter;
 import java.util.Locale;
 import org.apache.spark.SparkConf;
@@ -11,9 +9,11 @@ import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.executor.ExecutorState;
+import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.request.BatchRequest;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.ProgramRequest;
 import org.shardspark.internal.settings.Settings;
 import picocli.CommandLine.Command;
@@ -60,7 +60,8 @@ final class ProveCommand implements Runnable {
   private void proveBatch(String location) {
     SparkConf properties = cluster.complete(conf.spark());
     BatchRequest job =
-        new BatchRequest(conf.folder(location), conf.folder(out), goal(), SparkSettings.of(properties));
+        new BatchRequest(
+            conf.folder(location), conf.folder(out), goal(), SparkSettings.of(properties));
     try (JavaSparkContext spark = ClusterOptions.start(properties)) {
       long start = System.nanoTime();
       report(job.run(new SparkScheduler(spark), spec.commandLine().getErr()::println), start);

@@ -94,7 +94,8 @@ public final class SparkSettings {
         conf.get(BRIDGE, null),
         count(conf, PARTITIONS, 0),
         new Settings.ProgramCache(
-            conf.get(PROGRAM_CACHE, null), bytes("the program cache", conf.get(PROGRAM_CACHE_SIZE, "16g"))));
+            conf.get(PROGRAM_CACHE, null),
+            bytes("the program cache", conf.get(PROGRAM_CACHE_SIZE, "16g"))));
   }
 
   /** With a caller's settings, which it adds to {@code conf}. */

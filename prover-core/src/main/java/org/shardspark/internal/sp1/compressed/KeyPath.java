@@ -3,7 +3,6 @@ package org.shardspark.internal.sp1.compressed;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
-import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.BinaryReader;
 import org.shardspark.internal.format.BinaryWriter;
 import org.shardspark.internal.format.MalformedException;

@@ -1,29 +1,30 @@
 package org.shardspark.internal.sp1.recursion;
 
-import org.shardspark.internal.field.Bits;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import org.shardspark.internal.air.Chip;
-import org.shardspark.internal.trace.Derivation;
+import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.FolderReader;
-import java.io.InputStream;
-import java.nio.IntBuffer;
-import java.util.function.IntFunction;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-import java.util.List;
+import org.shardspark.internal.format.StoredTrace;
+import org.shardspark.internal.sp1.format.TraceRules;
 import org.shardspark.internal.sp1.machine.Machine;
-import java.util.Map;
 import org.shardspark.internal.system.NodeProgram;
-import java.util.Optional;
+import org.shardspark.internal.trace.Derivation;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.RecordedWitness;
-import java.nio.charset.StandardCharsets;
-import org.shardspark.internal.format.StoredTrace;
-import org.shardspark.internal.sp1.format.TraceRules;
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 
 /**
  * A recursion program as the bridge sends it: the number of the code's words, the code, and then
@@ -101,14 +102,16 @@ public final class CompiledProgram {
     return Log.of(chip)
         .<RecordedWitness.Table>map(
             log -> {
-              int cells = (int) Bits.roundUp((long) entries(log) * log.stride, recordCells(table, log));
+              int cells =
+                  (int) Bits.roundUp((long) entries(log) * log.stride, recordCells(table, log));
               ByteBuffer records =
                   buffer
                       .slice(Integer.BYTES * starts[log.ordinal()], Integer.BYTES * cells)
                       .order(ByteOrder.LITTLE_ENDIAN);
               return new RecordedWitness.Recorded(NodeRows.of(chip, log), records, table.height());
             })
-        .orElseGet(() -> new RecordedWitness.Derived(chip.name(), table.height(), chip.mainWidth()));
+        .orElseGet(
+            () -> new RecordedWitness.Derived(chip.name(), table.height(), chip.mainWidth()));
   }
 
   private int recordCells(PackedTable table, Log log) {

@@ -1,22 +1,23 @@
 package org.shardspark.internal.sp1.recursion;
 
 import java.util.Arrays;
-import org.shardspark.internal.sp1.proof.BasefoldProof;
-import org.shardspark.internal.sp1.proof.ChipValues;
-import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.sp1.proof.GkrProof;
 import java.util.Iterator;
-import org.shardspark.internal.sp1.proof.JaggedProof;
-import org.shardspark.internal.sp1.compressed.KeyDigests;
-import org.shardspark.internal.sp1.compressed.KeyPath;
 import java.util.List;
 import org.shardspark.internal.commit.MerkleOpening;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.sp1.compressed.KeyDigests;
+import org.shardspark.internal.sp1.compressed.KeyPath;
 import org.shardspark.internal.sp1.compressed.RecursionProof;
-import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.machine.Stacking;
-import org.shardspark.internal.sumcheck.SumcheckProof;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.proof.BasefoldProof;
+import org.shardspark.internal.sp1.proof.ChipValues;
+import org.shardspark.internal.sp1.proof.GkrProof;
+import org.shardspark.internal.sp1.proof.JaggedProof;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.sumcheck.SumcheckProof;
+
 /**
  * What a recursion program reads: values in the order of its circuit, with no lengths. Each takes
  * four words, whether it is of the field or of the extension.

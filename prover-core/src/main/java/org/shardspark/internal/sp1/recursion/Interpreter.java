@@ -1,19 +1,21 @@
 package org.shardspark.internal.sp1.recursion;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
-import org.shardspark.internal.field.Ext;
-import org.shardspark.internal.sp1.chain.GlobalSum;
-import java.nio.IntBuffer;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import org.shardspark.internal.failure.InvalidException;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
-import org.shardspark.internal.sp1.format.KeyCodec;
-import org.shardspark.internal.hash.KoalaBearLayers;
+
+import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.List;
-import org.shardspark.internal.sp1.compressed.NodeValues;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.hash.KoalaBearLayers;
 import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.sp1.chain.GlobalSum;
+import org.shardspark.internal.sp1.compressed.NodeValues;
+import org.shardspark.internal.sp1.format.KeyCodec;
+
 /**
  * One run of a recursion program. Each slot is written once, and each instruction knows its row, so
  * branches need no locks. A step returns where the next instruction begins.
@@ -321,6 +323,7 @@ final class Interpreter {
   }
 
   static InvalidException rejection() {
-    return new InvalidException("SP1's recursion rejects it: a proof is false, or the shards are not those of one run. Verify their folder to see which.");
+    return new InvalidException(
+        "SP1's recursion rejects it: a proof is false, or the shards are not those of one run. Verify their folder to see which.");
   }
 }

@@ -1,8 +1,9 @@
 package org.shardspark.internal.sp1.recursion;
 
-import org.shardspark.internal.air.Chip;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.shardspark.internal.air.Chip;
+
 /** The records that a run leaves for one chip, in the order in which a program counts them. */
 enum Log {
   BASE("BaseAlu", 3),

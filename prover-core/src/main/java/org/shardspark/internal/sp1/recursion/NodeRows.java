@@ -1,17 +1,18 @@
 package org.shardspark.internal.sp1.recursion;
 
-import org.shardspark.internal.air.Chip;
-import java.util.IdentityHashMap;
-import org.shardspark.internal.rows.Int;
-import java.util.stream.IntStream;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
+
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
+import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.hash.Poseidon2;
-import org.shardspark.internal.sp1.rows.precompile.hash.Poseidon2Chip;
+import org.shardspark.internal.rows.Int;
 import org.shardspark.internal.rows.RecordShape;
 import org.shardspark.internal.rows.Row;
 import org.shardspark.internal.rows.RowProgram;
+import org.shardspark.internal.sp1.rows.precompile.hash.Poseidon2Chip;
+
 /** The row programs of the recursion chips. All but Poseidon2's copy their records. */
 final class NodeRows {
   private static final IdentityHashMap<Chip, RowProgram> PROGRAMS = new IdentityHashMap<>();
@@ -26,7 +27,10 @@ final class NodeRows {
   private static RowProgram copy(Chip chip) {
     int cells = chip.mainWidth();
     return new RowProgram(
-        KOALA_BEAR, chip, new RecordShape((cells + 1) / 2, 1), row -> row.append(cells(row, cells)));
+        KOALA_BEAR,
+        chip,
+        new RecordShape((cells + 1) / 2, 1),
+        row -> row.append(cells(row, cells)));
   }
 
   /** Padding rows permute a state of zeros. */

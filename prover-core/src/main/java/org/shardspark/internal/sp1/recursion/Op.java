@@ -30,7 +30,9 @@ enum Op {
   BIT,
   /** Two points of the septic curve, with a row for each of the 14 elements of their sum. */
   ADD_POINTS,
-  /** From a bit b, an extension element x, a product and a number: product·eq(b, x), 2·number + b. */
+  /**
+   * From a bit b, an extension element x, a product and a number: product·eq(b, x), 2·number + b.
+   */
   PREFIX_SUM,
   /** The linear layer of Poseidon2's full rounds, on four slots of four elements. */
   MIX_FULL,

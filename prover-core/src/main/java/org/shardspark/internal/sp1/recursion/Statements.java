@@ -1,22 +1,23 @@
 package org.shardspark.internal.sp1.recursion;
 
+import java.util.Collections;
+import java.util.List;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.field.Bits;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.sp1.chain.GlobalSum;
+import org.shardspark.internal.sp1.chain.PublicField;
 import org.shardspark.internal.sp1.compressed.KeyDigests;
 import org.shardspark.internal.sp1.compressed.KeyPath;
 import org.shardspark.internal.sp1.compressed.NodeValues;
 import org.shardspark.internal.sp1.compressed.RecursionProof;
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.sp1.proof.ChipValues;
-import java.util.Collections;
-import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.sp1.chain.GlobalSum;
-import java.util.List;
-import org.shardspark.internal.system.NodeKind;
-import org.shardspark.internal.sp1.chain.PublicField;
-import org.shardspark.internal.system.Recursion;
-import org.shardspark.internal.sp1.proof.ShardProof;
 import org.shardspark.internal.sp1.machine.Stacking;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
+import org.shardspark.internal.sp1.proof.ChipValues;
+import org.shardspark.internal.sp1.proof.ShardProof;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.Recursion;
+
 /** What each of SP1's recursion programs is given, in a run of the program with this key. */
 public record Statements(VerifyingKey key) {
   public static final int ARITY = 4;

@@ -1,10 +1,11 @@
 package org.shardspark.internal.sp1.recursion;
 
-import org.shardspark.internal.failure.BadInputException;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.shardspark.internal.failure.BadInputException;
 
 class StatementsTest {
   private static final long COLUMN = 1L << 21;
