@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.hash.Digest;
