@@ -1,6 +1,7 @@
 //! `export` and `serve`, as a user and the Spark job see them.
 
 mod assembly;
+mod finals;
 mod job;
 
 use std::{fs, os::unix::fs::PermissionsExt, process::Command};
