@@ -185,8 +185,16 @@ class ExampleIT {
   }
 
   @Test
-  void sp1sVerifierAccepts() {
-    Bridge.orSkip().verify("fibonacci", proofs).expect(0);
+  void sp1sVerifiersJudgeThemWithTheirCompressedProof(@TempDir Path copy) throws IOException {
+    Bridge bridge = Bridge.orSkip();
+    Folders.rearrange(proofs, copy, List.of(0));
+    Path compressed = Files.write(copy.resolve(FileNames.COMPRESSED), StoredCompressed.bytes());
+
+    assertThat(bridge.verify("fibonacci", copy).expect(0).out())
+        .contains("SP1 accepts 1 shard", "SP1 accepts compressed.bin");
+
+    Folders.flipBit(compressed, -20);
+    bridge.verify("fibonacci", copy).expect(1, "compressed.bin is rejected: SP1's SDK");
   }
 
   @Test
