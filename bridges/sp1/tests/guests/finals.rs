@@ -200,8 +200,8 @@ fn verify_gives_each_file_a_line() {
     let paired = verify(&scratch, &format!("{other} {ours} wrap wrap"), 1);
 
     let starts = |text: &str, lines: &[&str]| {
-        assert_eq!(text.lines().count(), lines.len() + 1, "{text}");
         assert!(text.lines().zip(lines).all(|(line, start)| line.starts_with(start)), "{text}");
+        assert!(text.ends_with(&format!("SP1 rejects {0} of {0} files.\n", lines.len())), "{text}");
     };
     let of_a_test = "wrap: rejected: it allows other recursion keys";
     starts(

@@ -13,6 +13,7 @@ mod serve;
 mod setup;
 mod snark;
 mod sp1;
+mod stdout;
 mod trace;
 mod verify;
 

@@ -4,32 +4,27 @@ use std::{
     borrow::Cow,
     fs::File,
     io::{self, ErrorKind},
-    os::fd::{AsFd, AsRawFd},
+    os::fd::AsRawFd,
     process,
     sync::mpsc::{self, Receiver},
     thread,
 };
 
-use shardspark_bridge::failure::{Failure, Result};
+use shardspark_bridge::failure::Result;
 
 use super::{
     frame::{self, Frame},
     protocol::Answer,
 };
+use crate::stdout;
 
 pub struct Output(File);
 
 impl Output {
-    /// SP1 prints here and there, so what is printed from now on goes to standard error.
     pub fn take() -> Result<Self> {
-        let refuse = |cause| Failure::System(format!("Cannot take standard output: {cause}."));
-        let output = io::stdout().as_fd().try_clone_to_owned().map_err(refuse)?;
-        // SAFETY: both descriptors are open, and stay so.
-        if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
-            return Err(refuse(io::Error::last_os_error()));
-        }
+        let output = stdout::take()?;
         enlarge(&output);
-        Ok(Self(output.into()))
+        Ok(Self(output))
     }
 
     /// Ends the process if the job no longer listens.

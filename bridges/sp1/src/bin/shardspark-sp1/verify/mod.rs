@@ -11,6 +11,9 @@ pub mod wrap;
 
 use std::{
     env,
+    fmt::Display,
+    fs::File,
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -19,6 +22,8 @@ use shardspark_bridge::{
     failure::{Failure, Result},
     guest::one_line,
 };
+
+use crate::stdout;
 
 pub use ending::{Ending, OutputDigest};
 pub use program::{check, load};
@@ -49,25 +54,26 @@ pub fn run(options: &Options) -> Result<()> {
     env::remove_var("SP1_CIRCUIT_MODE");
     let Options { elf, program_key, machine, key, proofs } = options;
     let misused = |sentence: &str| Err(Failure::Input(sentence.into()));
+    let out = &stdout::take()?;
     match (elf, machine, &proofs[..]) {
-        (_, Some(machine), [dir]) => print!("{}", machine::run(machine, key.as_deref(), dir)?),
-        (_, Some(_), _) => return misused("--machine takes one proof folder. Name only one."),
-        (Some(elf), _, [dir]) if dir.is_dir() => print!("{}", program::run(elf, dir)?),
+        (_, Some(machine), [dir]) => print(out, machine::run(machine, key.as_deref(), dir)?),
+        (_, Some(_), _) => misused("--machine takes one proof folder. Name only one."),
+        (Some(elf), _, [dir]) if dir.is_dir() => print(out, program::run(elf, dir)?),
         _ if proofs.iter().any(|path| path.is_dir()) => {
-            return misused("A proof folder needs --elf or --machine, and must be named alone.");
+            misused("A proof folder needs --elf or --machine, and must be named alone.")
         }
-        (Some(elf), ..) => judge_files(proofs, &[ProgramKey::derive(elf)?])?,
-        _ if [1, proofs.len()].contains(&program_key.len()) => judge_files(proofs, program_key)?,
-        _ => return misused("Give --program-key once, or once for each file."),
+        (Some(elf), ..) => judge_files(proofs, &[ProgramKey::derive(elf)?], out),
+        _ if [1, proofs.len()].contains(&program_key.len()) => {
+            judge_files(proofs, program_key, out)
+        }
+        _ => misused("Give --program-key once, or once for each file."),
     }
-    Ok(())
 }
 
-fn judge_files(paths: &[PathBuf], keys: &[ProgramKey]) -> Result<()> {
+fn judge_files(paths: &[PathBuf], keys: &[ProgramKey], out: &File) -> Result<()> {
     let judge = Judge::new()?;
     if let [path] = paths {
-        print!("{}", judge.file(path, &keys[0])?.map_err(|cause| rejected(path, &cause))?);
-        return Ok(());
+        return print(out, judge.file(path, &keys[0])?.map_err(|cause| rejected(path, &cause))?);
     }
     let mut rejections = 0;
     for (path, key) in paths.iter().zip(keys.iter().cycle()) {
@@ -78,12 +84,17 @@ fn judge_files(paths: &[PathBuf], keys: &[ProgramKey]) -> Result<()> {
                 format!("{}: rejected: {cause}", path.display())
             }
         };
-        println!("{}", one_line(line));
+        print(out, one_line(line) + "\n")?;
     }
     match rejections {
         0 => Ok(()),
         _ => Err(Failure::Invalid(format!("SP1 rejects {rejections} of {} files.", paths.len()))),
     }
+}
+
+fn print(mut out: &File, text: impl Display) -> Result<()> {
+    let written = out.write_all(text.to_string().as_bytes());
+    written.map_err(|cause| Failure::unwritable(Path::new("standard output"), cause))
 }
 
 fn rejected(file: &Path, cause: &str) -> Failure {

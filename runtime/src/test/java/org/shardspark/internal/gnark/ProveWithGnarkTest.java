@@ -132,7 +132,8 @@ class ProveWithGnarkTest {
             System.getenv("CARGO_HOME"), System.getProperty("user.home") + "/.cargo");
     Path sources = Path.of(cargo, "registry/src");
     assumeTrue(Files.isDirectory(sources), "Cargo has not unpacked SP1's crates here");
-    try (Stream<Path> found = Files.find(sources, 2, (at, any) -> at.endsWith("sp1-prover-6.10.0"));
+    try (Stream<Path> found =
+            Files.find(sources, 2, (at, any) -> at.endsWith("sp1-prover-6.10.0"));
         OutputStream file = Files.newOutputStream(wrap)) {
       Path crate = found.findAny().orElseThrow();
       Files.copy(crate.resolve("wrap_vk.bin"), file);
