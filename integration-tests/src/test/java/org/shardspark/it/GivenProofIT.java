@@ -42,14 +42,18 @@ class GivenProofIT {
   }
 
   @Test
-  void proofsServeFromFilesAndFromAnSp1Stdin() throws IOException {
+  void theProofsThatItClaimsServe() {
     BinaryWriter key = new BinaryWriter();
     NodeValues.PROGRAM_DIGEST.of(root().proof().publicValues()).forEach(key::u32);
     String each = HexFormat.of().formatHex(key.toByteArray()) + DigestUtils.sha256Hex(OUTPUT);
 
     assertThat(execute(claim, proof, claim, proof).expect(0).out())
         .contains("2 VERIFY_SP1_PROOF", "Shards: 1 ", "Output: " + each + each + "\n");
-    assertThat(execute(sp1Stdin()).expect(0).out()).contains("Output: " + each + "\n");
+  }
+
+  @Test
+  void anSp1StdinGivesItsProofsAndThenNoFileDoes() throws IOException {
+    execute(sp1Stdin()).expect(2, "verified 1 of the 2 proofs", "and not proof 2 of");
     execute(sp1Stdin(), proof).expect(2, "their order is unclear");
   }
 
@@ -144,7 +148,7 @@ class GivenProofIT {
     return given("forged.bin", file);
   }
 
-  /** One claim and its proof. SP1 does not use the key beside a proof, so any serves. */
+  /** One claim, and its proof twice. SP1 does not use the key beside a proof, so any serves. */
   private List<Object> sp1Stdin() throws IOException {
     BinaryWriter stdin = new BinaryWriter();
     stdin.u64(2);
@@ -153,9 +157,11 @@ class GivenProofIT {
       stdin.bytes(buffer);
     }
     stdin.u64(0);
-    stdin.u64(1);
-    stdin.bytes(root().encode());
-    stdin.bytes(KeyCodec.encode(root().key()));
+    stdin.u64(2);
+    for (RecursionProof each : Collections.nCopies(2, root())) {
+      stdin.bytes(each.encode());
+      stdin.bytes(KeyCodec.encode(each.key()));
+    }
     return List.of("--stdin-format=sp1", "--stdin", input(stdin.toByteArray()));
   }
 
