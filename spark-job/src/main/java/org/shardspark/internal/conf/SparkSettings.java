@@ -59,6 +59,11 @@ public final class SparkSettings {
   /** One proof's kernels fill the card during the other's upload and small rounds. */
   private static final int DEFAULT_PROOFS_PER_GPU = 2;
 
+  /** With so many cores, one more proof fills more gaps. Each keeps a core spinning. */
+  private static final int CORES_FOR_ONE_MORE_PROOF = 12;
+
+  private static final int TASKS_FOR_ONE_MORE_PROOF = 2;
+
   /** SP1's own size of a shard. */
   private static final int MAX_SHARD_CELLS = 3 << 27;
 
@@ -77,13 +82,18 @@ public final class SparkSettings {
     for (var setting : conf.getAllWithPrefix(PREFIX)) {
       requireKnown(PREFIX + setting._1());
     }
+    int threads = count(conf, CPU_THREADS, executorCores(conf));
+    boolean isHere = LocalMaster.parse(conf.get("spark.master", "")).isPresent();
+    int cores = threads == 0 && isHere ? Runtime.getRuntime().availableProcessors() : threads;
+    int moreProofs = cores >= CORES_FOR_ONE_MORE_PROOF ? 1 : 0;
     return new Settings(
         device(conf.get(DEVICE, "auto")),
         new DeviceSettings(
             conf.contains(GPU_MEMORY) ? bytes("GPU memory", conf.get(GPU_MEMORY)) : 0,
-            count(conf, TASKS_PER_GPU, DEFAULT_TASKS_PER_GPU),
-            count(conf, PROOFS_PER_GPU, DEFAULT_PROOFS_PER_GPU),
-            count(conf, CPU_THREADS, executorCores(conf)),
+            count(
+                conf, TASKS_PER_GPU, DEFAULT_TASKS_PER_GPU + moreProofs * TASKS_FOR_ONE_MORE_PROOF),
+            count(conf, PROOFS_PER_GPU, DEFAULT_PROOFS_PER_GPU + moreProofs),
+            threads,
             conf.get(KERNEL_CACHE, null),
             number(conf, BASE_CACHE_PERCENT, MAX_BASE_CACHE_PERCENT, 0, MAX_BASE_CACHE_PERCENT)),
         duration(KEEP_WARM, conf.get(KEEP_WARM, "30s")),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.List;
 import org.apache.spark.SparkConf;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,14 @@ class SparkSettingsTest {
                 "/bridge",
                 12,
                 new Settings.ProgramCache("/programs", 3L << 30)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"local[4], 6, 2", "local[16], 8, 3", "yarn, 6, 2"})
+  void anExecutorWithManyCoresProvesMoreAtOnce(String master, int tasks, int proofs) {
+    DeviceSettings device = SparkSettings.of(new SparkConf(false).setMaster(master)).ofDevice();
+
+    assertThat(List.of(device.tasksPerGpu(), device.proofsPerGpu())).containsExactly(tasks, proofs);
   }
 
   @ParameterizedTest
