@@ -47,13 +47,16 @@ final class BasefoldVerifier {
     for (int query = 0; query < queries.length; query++) {
       checkFolds(query, queries[query], batchedRow(query, weights), betas);
     }
+    List<Opened> trees = new ArrayList<>();
     for (int i = 0; i < commitments.size(); i++) {
-      checkOpening(proof.columnOpenings().get(i), commitments.get(i), queries);
+      trees.add(new Opened(proof.columnOpenings().get(i), commitments.get(i), queries));
     }
     for (int round = 0; round < betas.size(); round++) {
       Digest commitment = proof.rounds().get(round).commitment();
-      checkOpening(proof.roundOpenings().get(round), commitment, Basefold.pairs(queries, round));
+      trees.add(
+          new Opened(proof.roundOpenings().get(round), commitment, Basefold.pairs(queries, round)));
     }
+    checkOpenings(trees);
   }
 
   /** Returns each round's folding challenge. */
@@ -113,15 +116,27 @@ final class BasefoldVerifier {
         value.equals(proof.finalValue()), "a query does not fold to the final value");
   }
 
-  private void checkOpening(MerkleOpening opening, Digest commitment, int[] indices) {
+  /** The paths are most of a verifier's time, and each level of a run's tree waits for them. */
+  private void checkOpenings(List<Opened> trees) {
     Hashing hashing = challenger.hashing();
     transcript.require(
-        Commitments.tensor(hashing, opening.root(), opening.logLeaves(), opening.leafWidth())
-            .equals(commitment),
+        trees.stream().allMatch(tree -> tree.hasCommittedRoot(hashing)),
         "an opening's root is not the one committed to");
-    List<Digest> leaves = opening.leaves().stream().map(hashing::hash).toList();
     transcript.require(
-        MerklePaths.leadTo(hashing, opening.root(), indices, leaves, opening.paths()),
+        trees.parallelStream().allMatch(tree -> tree.leadsToRoot(hashing)),
         "a Merkle path does not lead to its root");
+  }
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Opened(MerkleOpening opening, Digest commitment, int[] indices) {
+    boolean hasCommittedRoot(Hashing hashing) {
+      return Commitments.tensor(hashing, opening.root(), opening.logLeaves(), opening.leafWidth())
+          .equals(commitment);
+    }
+
+    boolean leadsToRoot(Hashing hashing) {
+      List<Digest> leaves = opening.leaves().stream().map(hashing::hash).toList();
+      return MerklePaths.leadTo(hashing, opening.root(), indices, leaves, opening.paths());
+    }
   }
 }
