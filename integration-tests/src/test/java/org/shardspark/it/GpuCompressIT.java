@@ -199,7 +199,7 @@ class GpuCompressIT {
 
       trap.victim().destroyForcibly();
 
-      job.join().expect(0, "Executor 1 on");
+      assertThat(job.join().expect(0).failedAttempts()).isPositive();
       assertIsClean(out);
     }
   }
