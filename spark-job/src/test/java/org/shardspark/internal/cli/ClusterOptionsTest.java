@@ -46,7 +46,10 @@ class ClusterOptionsTest {
   void aProgramGetsAThreadForEachTaskOfACardUnlessACountIsGiven(String option, String master) {
     Options options =
         CommandLine.populateCommand(
-            new Options(), option, "--conf=" + Settings.TASKS_PER_GPU + "=4000");
+            new Options(),
+            option,
+            "--conf=" + Settings.TASKS_PER_GPU + "=4000",
+            "--conf=" + Settings.PROOFS_PER_GPU + "=2");
 
     SparkConf conf = options.cluster.completeForProgram(options.conf.spark());
 
