@@ -57,11 +57,10 @@ public final class Provers {
   public Lease<ShardProver> lease(SetupDigests digests, Supplier<Setup> setup) {
     return share(
         digests,
-        (device, allocate) ->
-            setup
-                .get()
-                .keyedMachine()
-                .openProver(device, setup.get().preprocessed().read(allocate)));
+        (device, allocate) -> {
+          Setup ready = setup.get();
+          return ready.keyedMachine().openProver(device, ready.preprocessed().read(allocate));
+        });
   }
 
   /** The same for a recursion program. */
