@@ -2,8 +2,11 @@ package org.shardspark.internal.driver;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -15,6 +18,7 @@ import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.rdd.RDD;
+import org.apache.spark.scheduler.SparkListener;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.SystemException;
@@ -35,6 +39,13 @@ import scala.util.Try;
 public final class TaskStream implements AutoCloseable {
   private static final String DESCRIPTION = "spark.job.description";
   private static final ClassTag<String> STRINGS = ClassTag.apply(String.class);
+
+  /**
+   * Spark stops its queue of events when the last listener is removed. If an interrupt strikes
+   * then, the queue never ends, and the context hangs when it is stopped. So one listener stays.
+   */
+  private static final Set<SparkContext> WITH_LASTING_LISTENER =
+      Collections.newSetFromMap(Collections.synchronizedMap(new WeakHashMap<>()));
 
   /** The work of one partition. */
   public interface Task extends Serializable {
@@ -71,6 +82,9 @@ public final class TaskStream implements AutoCloseable {
     this.listener = new FailedAttempts(results.id(), names, failures);
     List<Object> partitions =
         IntStream.range(0, results.getNumPartitions()).<Object>mapToObj(i -> i).toList();
+    if (WITH_LASTING_LISTENER.add(spark)) {
+      spark.addSparkListener(new SparkListener() {});
+    }
     spark.addSparkListener(listener);
     this.job =
         spark.submitJob(
