@@ -123,7 +123,7 @@ public final class Sp1FinalProofs {
 
   /** Of the program with this {@code verifying.key}. Throws {@link MalformedException}. */
   public static String programKey(byte[] key) {
-    return KeyDigests.programKey(KeyDigests.of(KeyCodec.decode(key)));
+    return KeyDigests.programKey(KeyCodec.decode(key));
   }
 
   private static byte[] whole(InputStream file) throws IOException {

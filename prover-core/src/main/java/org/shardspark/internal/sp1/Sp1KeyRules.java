@@ -46,7 +46,7 @@ record Sp1KeyRules(Machine machine, String machineDigest, VerifyingKey key) impl
   @Override
   public Optional<String> programKey() {
     return machineDigest.equals(ZKVM_DIGEST)
-        ? Optional.of(KeyDigests.programKey(KeyDigests.of(key)))
+        ? Optional.of(KeyDigests.programKey(key))
         : Optional.empty();
   }
 

@@ -2,15 +2,12 @@ package org.shardspark.internal.sp1;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.sp1.chain.GlobalSum;
 import org.shardspark.internal.sp1.compressed.CompressedProof;
 import org.shardspark.internal.sp1.compressed.KeyDigests;
 import org.shardspark.internal.sp1.compressed.KeyPath;
@@ -99,7 +96,7 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
       @Override
       public ShardProver openProver(Backend backend, IntFunction<ByteBuffer> allocate) {
         Prover prover =
-            Prover.setUp(backend, machine, Sp1Recursion::nodeKey, program.columns(allocate));
+            Prover.setUp(backend, machine, RecursionMachines::keyOf, program.columns(allocate));
         return new Sp1KeyedMachine(machine, prover.key()).adopt(prover);
       }
     };
@@ -132,7 +129,7 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
   @Override
   public void verifyCompressed(byte[] file, Optional<byte[]> output) {
     CompressedProof proof = CompressedProof.decode(file);
-    proof.verify(programKey());
+    proof.verify(KeyDigests.programKey(key));
     if (output.isPresent() && !Arrays.equals(output.get(), proof.output())) {
       throw new InvalidException("The compressed proof has another output than its run.");
     }
@@ -140,11 +137,7 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
 
   @Override
   public void verifyWrapped(byte[] file, byte[] output) {
-    WrapVerifier.verify(WrapProof.decode(file), programKey(), output);
-  }
-
-  private String programKey() {
-    return KeyDigests.programKey(KeyDigests.of(key));
+    WrapVerifier.verify(WrapProof.decode(file), KeyDigests.programKey(key), output);
   }
 
   private static Machine machineOf(NodeKind kind) {
@@ -154,12 +147,6 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
     return kind.equals(Statements.SHRINK)
         ? RecursionMachines.shrink()
         : RecursionMachines.compress();
-  }
-
-  /** A recursion program has no program counter and no global lookups. */
-  private static VerifyingKey nodeKey(Digest commitment) {
-    return new VerifyingKey(
-        Collections.nCopies(KeyCodec.PC_LIMBS, 0), GlobalSum.origin(), commitment, 0);
   }
 
   private static long cells(List<? extends TableShape> tables) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
+import org.shardspark.internal.format.Crc32c;
 import org.shardspark.internal.format.Sha256;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +45,7 @@ record ProgramStore(Path folder, long budgetBytes) {
   private Optional<ByteBuffer> read(String digest) {
     try (FileChannel channel = FileChannel.open(file(digest))) {
       ByteBuffer bytes = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
-      if (bytes.remaining() < Integer.BYTES || bytes.getInt() != checksum(bytes.duplicate())) {
+      if (bytes.remaining() < Integer.BYTES || bytes.getInt() != Crc32c.of(bytes)) {
         return Optional.empty();
       }
       boolean unused = file(digest).toFile().setLastModified(System.currentTimeMillis());
@@ -60,7 +60,7 @@ record ProgramStore(Path folder, long budgetBytes) {
       Path partial = Files.createTempFile(Files.createDirectories(folder), digest, ".partial");
       try {
         try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(partial))) {
-          out.writeInt(checksum(ByteBuffer.wrap(bytes)));
+          out.writeInt(Crc32c.of(ByteBuffer.wrap(bytes)));
           out.write(bytes);
         }
         Files.move(partial, file(digest), StandardCopyOption.ATOMIC_MOVE);
@@ -96,11 +96,5 @@ record ProgramStore(Path folder, long budgetBytes) {
 
   private Path file(String digest) {
     return folder.resolve(digest + ".bin");
-  }
-
-  private static int checksum(ByteBuffer bytes) {
-    CRC32C sum = new CRC32C();
-    sum.update(bytes);
-    return (int) sum.getValue();
   }
 }

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.function.IntFunction;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.shardspark.internal.format.Crc32c;
 import org.shardspark.internal.report.HostException;
 import org.shardspark.internal.storage.HadoopFolder;
 
@@ -25,17 +26,11 @@ public record WorkFile(String name, int checksum) implements Serializable {
   /** Into the start of a buffer that {@code allocate} gives. */
   ByteBuffer read(HadoopFolder work, IntFunction<ByteBuffer> allocate) {
     return work.readWhole(name, allocate)
-        .filter(bytes -> checksumOf(bytes) == checksum)
+        .filter(bytes -> Crc32c.of(bytes) == checksum)
         .orElseThrow(
             () ->
                 new HostException(
                     work.describe(name)
                         + " was removed or damaged during the run. Check the storage, and run again to resume."));
-  }
-
-  private static int checksumOf(ByteBuffer bytes) {
-    CRC32C sum = new CRC32C();
-    sum.update(bytes.duplicate());
-    return (int) sum.getValue();
   }
 }

@@ -64,7 +64,7 @@ public final class RiscvChain implements Chain {
   private static final List<Integer> ONE = List.of(1);
 
   /** Timestamps are written from their top limb, and addresses from their lowest. */
-  private static final List<Integer> FIRST_TIMESTAMP = List.of(0, 0, 0, 1);
+  public static final List<Integer> FIRST_TIMESTAMP = List.of(0, 0, 0, 1);
 
   private static final List<Integer> HALT_PC = List.of(1, 0, 0);
 

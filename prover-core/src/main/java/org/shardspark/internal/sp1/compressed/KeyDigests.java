@@ -29,6 +29,10 @@ public final class KeyDigests {
     return Poseidon2.of(KOALA_BEAR).hash(words);
   }
 
+  public static String programKey(VerifyingKey key) {
+    return programKey(of(key));
+  }
+
   /** SP1's {@code bytes32}: the digest as a number, whose first word is the highest. */
   public static String programKey(Digest digest) {
     BigInteger number = BigInteger.ZERO;

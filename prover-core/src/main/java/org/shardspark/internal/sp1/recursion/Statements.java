@@ -7,6 +7,7 @@ import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.sp1.chain.GlobalSum;
 import org.shardspark.internal.sp1.chain.PublicField;
+import org.shardspark.internal.sp1.chain.RiscvChain;
 import org.shardspark.internal.sp1.compressed.KeyDigests;
 import org.shardspark.internal.sp1.compressed.KeyPath;
 import org.shardspark.internal.sp1.compressed.NodeValues;
@@ -30,9 +31,6 @@ public record Statements(VerifyingKey key) {
 
   private static final int MAX_PREPROCESSED_COLUMNS = 33;
   private static final int LOG_STACKING_HEIGHT = 21;
-
-  /** A precompile's shard ends at the timestamp with which the run begins. */
-  private static final List<Integer> FIRST_TIMESTAMP = List.of(0, 0, 0, 1);
 
   private static final Recursion.Claims NO_CLAIMS =
       new Recursion.Claims(0, Collections.nCopies(Digest.LENGTH, 0));
@@ -66,8 +64,11 @@ public record Statements(VerifyingKey key) {
       throw Interpreter.rejection();
     }
     List<Integer> sizes = requireFit(cells.get(0), cells.get(1));
+    // A precompile's shard ends at the timestamp with which the run begins.
     Recursion.Claims claims =
-        PublicField.LAST_TIMESTAMP.of(values).equals(FIRST_TIMESTAMP) ? NO_CLAIMS : ofRun;
+        PublicField.LAST_TIMESTAMP.of(values).equals(RiscvChain.FIRST_TIMESTAMP)
+            ? NO_CLAIMS
+            : ofRun;
     Input input = new Input();
     input.key(key);
     input.proof(shard);

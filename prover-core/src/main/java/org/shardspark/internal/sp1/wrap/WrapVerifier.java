@@ -1,15 +1,12 @@
 package org.shardspark.internal.sp1.wrap;
 
-import java.util.Collections;
 import java.util.List;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.sp1.chain.GlobalSum;
 import org.shardspark.internal.sp1.compressed.CompressedProof;
 import org.shardspark.internal.sp1.compressed.KeyPath;
 import org.shardspark.internal.sp1.compressed.NodeValues;
 import org.shardspark.internal.sp1.compressed.RecursionMachines;
-import org.shardspark.internal.sp1.format.KeyCodec;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.sp1.verifier.ShardVerifier;
@@ -33,8 +30,7 @@ public final class WrapVerifier {
 
   /** The one that SP1's Groth16 and Plonk circuits are built around. */
   public static VerifyingKey key() {
-    return new VerifyingKey(
-        Collections.nCopies(KeyCodec.PC_LIMBS, 0), GlobalSum.origin(), COMMITMENT, 0);
+    return RecursionMachines.keyOf(COMMITMENT);
   }
 
   /** It proves a whole run that ended with exit code 0, of any program and output. */
