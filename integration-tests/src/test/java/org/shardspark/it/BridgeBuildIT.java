@@ -27,7 +27,7 @@ class BridgeBuildIT {
       """
       echo built >>"$HOME/builds"
       mkdir -p "$CARGO_TARGET_DIR/release"
-      cp ../common/source "$CARGO_TARGET_DIR/release/shardspark-sp1"
+      cp ../common/source "$CARGO_TARGET_DIR/release/shardspark-${PWD##*/}"
       """;
 
   @TempDir Path home;
@@ -37,6 +37,7 @@ class BridgeBuildIT {
   void makeACheckoutAndAPathWithoutRust() throws IOException {
     Commands.program("cp", "-r", ROOT.resolve("submit"), home).expect(0);
     Files.createDirectories(home.resolve("bridges/sp1"));
+    Files.createDirectories(home.resolve("bridges/openvm"));
     Files.createDirectories(source().getParent());
     Files.writeString(source(), "first");
     Path bin = Files.createDirectory(home.resolve("bin"));
@@ -136,9 +137,9 @@ class BridgeBuildIT {
 
   @Test
   void nothingIsBuiltThatIsNotNeededOrNotOffered() throws IOException {
-    assertThatThrownBy(() -> find("32.elf"))
+    assertThatThrownBy(() -> find("bridges/common/source"))
         .isInstanceOf(BadInputException.class)
-        .hasMessageContaining("is no SP1 program");
+        .hasMessageContaining("is no program");
 
     Path installed = install("shardspark-sp1", "");
     assertThat(find("64.elf")).isEqualTo(installed);
@@ -149,8 +150,29 @@ class BridgeBuildIT {
     assertThat(home.resolve("builds")).doesNotExist();
   }
 
+  @Test
+  void openVmsIsBuiltWithoutProtoc() throws IOException {
+    Files.delete(home.resolve("bin/protoc"));
+
+    assertThat(
+            Path.of(new BridgeFinder(environment).find("openvm", new LocalFolder(home), "32.elf")))
+        .hasFileName("shardspark-openvm")
+        .hasContent("first");
+  }
+
+  @Test
+  void oneThatIsNamedComesBeforeThePath() throws IOException {
+    install("shardspark-sp1", "");
+    Path named = Files.createFile(home.resolve("shardspark-sp1"));
+    environment.put(BridgeFinder.BRIDGES, home.resolve("shardspark-openvm") + ":" + named);
+
+    assertThat(find("64.elf")).isEqualTo(named);
+    assertThatThrownBy(() -> new BridgeFinder(environment).find("openvm"))
+        .hasMessageEndingWith("shardspark-openvm, which is no file.");
+  }
+
   private Path find(String elf) {
-    return Path.of(new BridgeFinder(environment).find(new LocalFolder(home), elf));
+    return Path.of(new BridgeFinder(environment).find("sp1", new LocalFolder(home), elf));
   }
 
   private ProcessBuilder script() {

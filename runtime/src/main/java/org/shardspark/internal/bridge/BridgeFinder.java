@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -18,15 +19,18 @@ import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.report.HostException;
 import org.shardspark.internal.report.Waits;
 
-/** Finds SP1's bridge on the PATH, or else has the launcher's script build it. */
+/**
+ * Finds a proof system's bridge among those that are named or on the PATH, or else has the
+ * launcher's script build it.
+ */
 public final class BridgeFinder {
-  public static final String BUILDER = "SHARDSPARK_BRIDGE_BUILDER";
-  private static final String PROGRAM = "shardspark-sp1";
-  private static final String FOR_OPENVM =
-      " For an OpenVM program, prove the batch that shardspark-openvm exports.";
+  /** The paths of built bridges, with colons between them. Each has the name that Cargo gave it. */
+  public static final String BRIDGES = "SHARDSPARK_BRIDGES";
 
-  /** The magic number, the class of 64 bits, and at byte 18 the machine, which is RISC-V. */
-  private static final String ELF_HEADER = "7f454c4602.{26}f300";
+  public static final String BUILDER = "SHARDSPARK_BRIDGE_BUILDER";
+
+  /** The magic number, the class of 32 or 64 bits, and at byte 18 the machine, which is RISC-V. */
+  private static final String ELF_HEADER = "7f454c460[12].{26}f300";
 
   private static final int ELF_HEADER_BYTES = 20;
 
@@ -36,65 +40,90 @@ public final class BridgeFinder {
     this.environment = environment;
   }
 
-  /**
-   * Returns the bridge's path. A build takes minutes, so none is made unless the folder's file
-   * {@code elf} can be an SP1 program. An interrupt ends it.
-   */
-  public String find(Folder folder, String elf) {
-    return onPath().orElseGet(() -> buildFor(folder, elf));
-  }
-
-  /** The same, for what is known to be SP1's. */
-  public String find() {
-    return onPath().orElseGet(() -> build(builder("")));
-  }
-
-  private Optional<String> onPath() {
-    return Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
-        .map(folder -> Path.of(folder, PROGRAM).toAbsolutePath())
-        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
-        .findFirst()
-        .map(Path::toString);
-  }
-
-  private String builder(String hint) {
-    String builder = environment.get(BUILDER);
-    if (builder == null) {
-      throw new BadInputException(
-          PROGRAM
-              + " is not on the PATH. Build bridges/sp1 and put it there, or name it in spark.shardspark.bridge."
-              + hint);
+  /** A JVM that runs already cannot be given variables, so properties of their names stand in. */
+  public static BridgeFinder ofThisProcess() {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    for (String name : List.of(BRIDGES, BUILDER)) {
+      environment.compute(name, System::getProperty);
     }
-    return builder;
+    return new BridgeFinder(environment);
   }
 
-  private String buildFor(Folder folder, String elf) {
-    String builder = builder(FOR_OPENVM);
+  /**
+   * Returns the path of the bridge of the system with this label. A build takes minutes, so none is
+   * made unless the folder's file {@code elf} can be a program. An interrupt ends it.
+   */
+  public String find(String system, Folder folder, String elf) {
+    return built(system)
+        .orElseGet(
+            () -> {
+              requireProgram(folder, elf);
+              return build(system);
+            });
+  }
+
+  /** The same, for what is known to be that system's. */
+  public String find(String system) {
+    return built(system).orElseGet(() -> build(system));
+  }
+
+  private Optional<String> built(String system) {
+    String program = programOf(system);
+    return Stream.concat(
+            paths(BRIDGES).filter(file -> file.endsWith(program)).map(BridgeFinder::requireFile),
+            paths("PATH")
+                .map(folder -> folder.resolve(program))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file)))
+        .findFirst()
+        .map(file -> file.toAbsolutePath().toString());
+  }
+
+  private Stream<Path> paths(String variable) {
+    return Stream.of(environment.getOrDefault(variable, "").split(File.pathSeparator, -1))
+        .map(Path::of);
+  }
+
+  private static String programOf(String system) {
+    return "shardspark-" + system;
+  }
+
+  private static Path requireFile(Path file) {
+    if (!Files.isRegularFile(file)) {
+      throw new BadInputException("%s names %s, which is no file.".formatted(BRIDGES, file));
+    }
+    return file;
+  }
+
+  private static void requireProgram(Folder folder, String elf) {
     try (InputStream in = folder.open(elf)) {
       if (!HexFormat.of().formatHex(in.readNBytes(ELF_HEADER_BYTES)).matches(ELF_HEADER)) {
         throw new BadInputException(
             folder.describe(elf)
-                + " is no SP1 program, which is a 64-bit RISC-V ELF file."
-                + FOR_OPENVM);
+                + " is no program for a zkVM, which is a RISC-V ELF file. Name the file that the linker wrote.");
       }
     } catch (IOException e) {
       throw new UncheckedIOException("Reading " + folder.describe(elf) + " failed: " + e, e);
     }
-    return build(builder);
   }
 
-  private String build(String builder) {
+  private String build(String system) {
+    String builder = environment.get(BUILDER);
+    if (builder == null) {
+      throw new BadInputException(
+          "%s is not on the PATH. Build bridges/%s and put it there, or name it in spark.shardspark.bridge."
+              .formatted(programOf(system), system));
+    }
     try {
-      return run(builder);
+      return run(builder, system);
     } catch (IOException e) {
       throw new UncheckedIOException(builder + " could not be run: " + e, e);
     }
   }
 
   /** It answers in one line, which is the path or the reason, and so cannot fill its pipe. */
-  private String run(String builder) throws IOException {
+  private String run(String builder, String system) throws IOException {
     ProcessBuilder command =
-        new ProcessBuilder(builder).redirectError(ProcessBuilder.Redirect.INHERIT);
+        new ProcessBuilder(builder, system).redirectError(ProcessBuilder.Redirect.INHERIT);
     command.environment().putAll(environment);
     Process process = command.start();
     try {

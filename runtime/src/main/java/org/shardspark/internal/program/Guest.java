@@ -137,7 +137,8 @@ public record Guest(
     return Objects.requireNonNullElseGet(
         settings.bridge(),
         () ->
-            new BridgeFinder(System.getenv()).find(elf.location().parent(), elf.location().name()));
+            BridgeFinder.ofThisProcess()
+                .find(system().label(), elf.location().parent(), elf.location().name()));
   }
 
   static String stdinFile(int index) {

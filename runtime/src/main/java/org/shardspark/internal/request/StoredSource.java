@@ -28,9 +28,11 @@ record StoredSource(
     if (!folder.has(FileNames.OUTPUT)) {
       throw Compressing.lackOfOutput(folder);
     }
+    String system = machine.system().label();
     String bridge =
-        Objects.requireNonNullElseGet(settings.bridge(), new BridgeFinder(System.getenv())::find);
-    return new StoredSource(folder, machine.system().label(), keyDigest, recursion, bridge);
+        Objects.requireNonNullElseGet(
+            settings.bridge(), () -> BridgeFinder.ofThisProcess().find(system));
+    return new StoredSource(folder, system, keyDigest, recursion, bridge);
   }
 
   /** Claims the folder, and plans the tree of so many shards. */
