@@ -25,6 +25,7 @@ import org.shardspark.internal.sp1.recursion.CompiledProgram;
 import org.shardspark.internal.sp1.recursion.Statements;
 import org.shardspark.internal.sp1.testing.StoredCompressed;
 import org.shardspark.internal.sp1.wrap.WrapVerifier;
+import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Proof;
@@ -39,7 +40,12 @@ class NodeProgramsIT {
   @AutoClose
   private final org.shardspark.internal.bridge.Bridge bridge =
       org.shardspark.internal.bridge.Bridge.start(
-          new BridgeKey(Bridge.orSkip().program(), Sp1.SYSTEM.label(), "", 1 << 22, 0));
+          new BridgeKey(
+              Bridge.orSkip().program(),
+              Sp1.SYSTEM.label(),
+              "",
+              new BridgeProgram.Sizes(1 << 22, 24),
+              0));
 
   @AutoClose private final Backend cpu = new CpuBackend(Runtime.getRuntime().availableProcessors());
 

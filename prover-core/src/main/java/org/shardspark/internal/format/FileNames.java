@@ -7,6 +7,7 @@ public final class FileNames {
   public static final String BATCH_INDEX = "batch.json";
   public static final String MANIFEST = "manifest.json";
   public static final String OUTPUT = "output.bin";
+  public static final String OUTPUT_PATH = "output-path.json";
   public static final String GROTH16 = "groth16.bin";
   public static final String PLONK = "plonk.bin";
   public static final String MACHINE = "machine.json.gz";

@@ -2,7 +2,6 @@ package org.shardspark.internal.openvm;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Optional;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.openvm.format.KeyJson;
 import org.shardspark.internal.openvm.format.MachineJson;
@@ -37,8 +36,8 @@ public enum OpenVm implements ProofSystem {
   }
 
   @Override
-  public Optional<BridgeProgram> bridge() {
-    return Optional.empty();
+  public BridgeProgram bridge() {
+    return new OpenVmBridge();
   }
 
   @Override

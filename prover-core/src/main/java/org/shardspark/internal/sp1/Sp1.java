@@ -40,8 +40,8 @@ public enum Sp1 implements ProofSystem {
   }
 
   @Override
-  public Optional<BridgeProgram> bridge() {
-    return Optional.of(new Sp1Bridge());
+  public BridgeProgram bridge() {
+    return new Sp1Bridge();
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.shardspark.internal.sp1;
 
 import java.util.List;
 import java.util.Map;
+import org.shardspark.internal.prover.Sizes;
 import org.shardspark.internal.system.BridgeProgram;
 
 /** {@code bridges/sp1}. */
@@ -16,9 +17,28 @@ final class Sp1Bridge implements BridgeProgram {
   }
 
   @Override
-  public void configure(Map<String, String> environment, int shardCells, int threads) {
+  public String zkVm() {
+    return "SP1";
+  }
+
+  @Override
+  public boolean compresses() {
+    return true;
+  }
+
+  @Override
+  public boolean splits() {
+    return true;
+  }
+
+  @Override
+  public String describe(Sizes sizes) {
+    return Integer.toString(sizes.shardCells());
+  }
+
+  @Override
+  public void configure(Map<String, String> environment, Sizes sizes) {
     environment.keySet().removeAll(UNWANTED_VARIABLES);
-    environment.put("ELEMENT_THRESHOLD", Integer.toString(shardCells));
-    environment.put("RAYON_NUM_THREADS", Integer.toString(threads));
+    environment.put("ELEMENT_THRESHOLD", Integer.toString(sizes.shardCells()));
   }
 }

@@ -33,8 +33,7 @@ public interface ProofSystem {
   /** The class of its guests' ELF files: 32 or 64. */
   int elfBits();
 
-  /** Empty if its guests are proved only as the batches that its bridge exports. */
-  Optional<BridgeProgram> bridge();
+  BridgeProgram bridge();
 
   /** For the zkVM's program with this key, if its proofs can be compressed. */
   default Optional<Recursion> recursion(byte[] key) {

@@ -16,6 +16,7 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "printed", value = Answer.Printed.class),
   @JsonSubTypes.Type(name = "running", value = Answer.Running.class),
   @JsonSubTypes.Type(name = "shard", value = Answer.Shard.class),
+  @JsonSubTypes.Type(name = "path", value = Answer.OutputPath.class),
   @JsonSubTypes.Type(name = "halted", value = Answer.Halted.class),
   @JsonSubTypes.Type(name = "circuits", value = Answer.Circuits.class),
   @JsonSubTypes.Type(name = "snark", value = Answer.Snark.class),
@@ -50,6 +51,9 @@ sealed interface Answer {
 
   /** With its checkpoint. */
   record Shard(String kind, long cells) implements Answer {}
+
+  /** With the Merkle path of an output that lies in the guest's memory. */
+  record OutputPath() implements Answer {}
 
   /** With the output. {@code kinds} are those of the shards, in the verifier's order. */
   record Halted(long cycles, Map<String, Long> calls, List<String> kinds, boolean hasOutput)

@@ -52,10 +52,13 @@ public final class Bridge implements Resource {
     void printed(String text);
 
     /** About once a second. */
-    default void running() {}
+    default void running(long cycles) {}
 
     /** The {@code index}-th shard of its kind, unless it is skipped. */
     default void cut(String kind, int index, InputStream checkpoint, long bytes) {}
+
+    /** A file that shows the output to a verifier. It comes only in a run that has checkpoints. */
+    default void outputPath(byte[] bytes) {}
 
     /** What the guest has committed to, if it has. */
     void output(byte[] bytes);
@@ -87,7 +90,7 @@ public final class Bridge implements Resource {
   public static Bridge start(BridgeKey key, GuestFile elf) {
     Bridge bridge = start(key);
     try {
-      bridge.send(new Request.Load(elf.shownName()), elf);
+      bridge.send(new Request.Load(elf.shownName(), key.sizes()), elf);
       Answer unused = bridge.expect(Answer.Loaded.class);
       return bridge;
     } catch (RuntimeException e) {
@@ -140,14 +143,16 @@ public final class Bridge implements Resource {
     for (; ; answer = receive()) {
       if (answer instanceof Answer.Printed piece) {
         listener.printed(piece.text());
-      } else if (answer instanceof Answer.Running) {
-        listener.running();
+      } else if (answer instanceof Answer.Running running) {
+        listener.running(running.cycles());
       } else if (answer instanceof Answer.Shard shard && KIND.matcher(shard.kind()).matches()) {
         int index = counts.merge(shard.kind(), 1, Integer::sum) - 1;
         cells += shard.cells();
         if (shards++ >= skip) {
           listener.cut(shard.kind(), index, frames.body(), frames.unread());
         }
+      } else if (answer instanceof Answer.OutputPath) {
+        listener.outputPath(wholeBody());
       } else {
         Answer.Halted end = as(Answer.Halted.class, answer);
         if (end.hasOutput()) {

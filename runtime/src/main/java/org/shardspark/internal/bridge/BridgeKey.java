@@ -12,13 +12,14 @@ import org.shardspark.internal.system.BridgeProgram;
  * @param system the label of the proof system
  * @param threads how many it may use, or 0 for one on each processor
  */
-public record BridgeKey(Path file, String system, String elfDigest, int shardCells, int threads) {
+public record BridgeKey(
+    Path file, String system, String elfDigest, BridgeProgram.Sizes sizes, int threads) {
   public static BridgeKey of(Path file, String system, String elfDigest, Settings settings) {
     return new BridgeKey(
-        file, system, elfDigest, settings.shardCells(), settings.ofDevice().cpuThreads());
+        file, system, elfDigest, settings.sizes(), settings.ofDevice().cpuThreads());
   }
 
   BridgeProgram program() {
-    return ProofSystems.of(system).bridge().orElseThrow();
+    return ProofSystems.of(system).bridge();
   }
 }

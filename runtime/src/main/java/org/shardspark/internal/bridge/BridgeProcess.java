@@ -38,7 +38,8 @@ final class BridgeProcess extends AbstractInterruptibleChannel implements ByteCh
     this.name = key.program().name();
     this.executable = new Executable(key.file());
     ProcessBuilder builder = new ProcessBuilder(executable.path().toString(), "serve");
-    key.program().configure(builder.environment(), key.shardCells(), key.threads());
+    key.program().configure(builder.environment(), key.sizes());
+    builder.environment().put("RAYON_NUM_THREADS", Integer.toString(key.threads()));
     try {
       this.process = Executable.start(builder.redirectError(ProcessBuilder.Redirect.DISCARD));
     } catch (IOException e) {

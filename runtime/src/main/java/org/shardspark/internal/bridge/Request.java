@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.NodeKind;
 
 /** The header of a frame to the bridge. */
@@ -11,7 +12,7 @@ import org.shardspark.internal.system.NodeKind;
 sealed interface Request {
   /** With the ELF file. {@code name}, like each below, is what messages call the file. */
   @JsonTypeName("load")
-  record Load(String name) implements Request {}
+  record Load(String name, BridgeProgram.Sizes sizes) implements Request {}
 
   @JsonTypeName("setup")
   record SetUp() implements Request {}

@@ -11,6 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.Halt;
@@ -18,7 +19,6 @@ import org.shardspark.internal.bridge.Invocation;
 import org.shardspark.internal.bridge.ProgramFiles;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Setup;
-import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.system.ProofSystem;
 
@@ -31,13 +31,15 @@ import org.shardspark.internal.system.ProofSystem;
 public record DryRun(Halt halt, Optional<String> output, String programKey, Duration time) {
   /**
    * Runs it on this machine, and verifies the proofs that it is given. {@code log} takes what it
-   * prints, line by line.
+   * prints, line by line, and {@code cycles} how far it is, about once a second.
    */
-  public static DryRun of(Guest guest, Settings settings, Consumer<String> log) {
+  public static DryRun of(
+      Guest guest, Settings settings, Consumer<String> log, LongConsumer cycles) {
+    guest.check();
     String system = guest.system().label();
     BridgeKey key =
         BridgeKey.of(localFile(guest.bridge(settings)), system, guest.elf().digest(), settings);
-    Listener listener = new Listener(guest.system(), log);
+    Listener listener = new Listener(guest.system(), log, cycles);
     try (Bridge bridge = Bridge.start(key, guest.elf().inPlace())) {
       guest.stdin().forEach(input -> bridge.addInput(input.inPlace()));
       guest.proofs().forEach(proof -> bridge.addProof(proof.inPlace()));
@@ -52,7 +54,7 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
       Duration time = Duration.ofNanos(System.nanoTime() - listener.start);
       listener.verifyLatestProof.run();
       ProgramFiles files = bridge.setUp();
-      Setup setup = new Setup(new FolderReader(files, Bridge.REMEDY), files.digests());
+      Setup setup = new Setup(files.reader(), files.digests());
       return new DryRun(halt, listener.output, setup.programKey().orElseThrow(), time);
     }
   }
@@ -69,13 +71,15 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
   private static final class Listener implements Bridge.Listener {
     final ProofSystem system;
     final GuestLog log;
+    final LongConsumer progress;
     Optional<String> output = Optional.empty();
     long start;
 
     /** The guest starts once the last proof is read, so each waits for the next or for the halt. */
     Runnable verifyLatestProof = () -> {};
 
-    Listener(ProofSystem system, Consumer<String> reader) {
+    Listener(ProofSystem system, Consumer<String> reader, LongConsumer progress) {
+      this.progress = progress;
       this.system = system;
       this.log =
           new GuestLog((first, lines) -> lines.stream().map(GuestLog::marked).forEach(reader));
@@ -97,6 +101,11 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
     public void printed(String text) {
       log.add(text);
       log.sendWholeLines();
+    }
+
+    @Override
+    public void running(long cycles) {
+      progress.accept(cycles);
     }
 
     @Override

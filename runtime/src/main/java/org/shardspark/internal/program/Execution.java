@@ -102,7 +102,7 @@ final class Execution implements Bridge.Listener {
   }
 
   @Override
-  public void running() {
+  public void running(long cycles) {
     log.sendWholeLines();
     tell(new Report.Alive());
   }
@@ -115,6 +115,11 @@ final class Execution implements Bridge.Listener {
     Checkpoint written = Checkpoint.write(work, new ShardName(kind, index), id, checkpoint);
     tellOfFile(new Report.Cut(written), written.file());
     shards++;
+  }
+
+  @Override
+  public void outputPath(byte[] bytes) {
+    new Publisher(work).publish(FileNames.OUTPUT_PATH, bytes);
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -16,6 +17,8 @@ import org.shardspark.internal.bridge.GuestFile;
 import org.shardspark.internal.bridge.Invocation;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofSystems;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.HeldFiles;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.ProofSystem;
@@ -34,54 +37,100 @@ public record Guest(
   /** As in the bridge, which holds them all in its memory. */
   public static final int MAX_PROOFS = 1024;
 
+  /** The {@code stdinFormat} of {@code cargo openvm}'s JSON, or of one input in hexadecimal. */
+  public static final String OPENVM_FORMAT = "openvm";
+
   private static final byte[] ELF_32 = {0x7f, 'E', 'L', 'F', 1};
 
   /** A file, with the digest that it had when the run began. */
-  public record File(HadoopFolder location, String digest) {
+  public record File(GuestFile source, String digest) {
     public static File of(HadoopFolder location) {
-      try (InputStream in = location.parent().open(location.name())) {
-        return new File(location, DigestUtils.sha256Hex(in));
+      return of(new GuestFile(location.parent(), location.name(), location.toString()));
+    }
+
+    /** Bytes in memory, which must stay as they are. */
+    public static File of(String shownName, byte[] contents) {
+      return of(
+          new GuestFile(new HeldFiles("", Map.of(shownName, contents)), shownName, shownName));
+    }
+
+    public static File of(GuestFile source) {
+      try (InputStream in = source.folder().open(source.name())) {
+        return new File(source, DigestUtils.sha256Hex(in));
       } catch (FileNotFoundException | AccessDeniedException e) {
         throw new BadInputException(
-            location + " is missing, or no file that may be read. Check the path.", e);
+            source.shownName() + " is missing, or no file that may be read. Check the path.", e);
       } catch (IOException e) {
-        throw new UncheckedIOException("Reading " + location + " failed: " + e, e);
+        throw new UncheckedIOException("Reading " + source.shownName() + " failed: " + e, e);
       }
     }
 
     /** The driver may be alone in reaching the file. */
     void copyTo(HadoopFolder work, String name) {
-      work.copyFrom(location.parent(), location.name(), name);
-      requireSame(work.folder(name));
+      work.copyFrom(source.folder(), source.name(), name);
+      requireSame(of(work.folder(name)));
     }
 
     GuestFile inPlace() {
-      requireSame(location);
-      return new GuestFile(location.parent(), location.name(), toString());
+      requireSame(of(source));
+      return source;
     }
 
-    private void requireSame(HadoopFolder file) {
-      if (!of(file).digest.equals(digest)) {
+    private void requireSame(File now) {
+      if (!now.digest.equals(digest)) {
         throw new BadInputException(
-            location + " has changed, or is a pipe. Name a file that stays as it is.");
+            this + " has changed, or is a pipe. Name a file that stays as it is.");
       }
     }
 
     @Override
     public String toString() {
-      return location.toString();
+      return source.shownName();
+    }
+  }
+
+  /**
+   * Throws {@link BadInputException} for what its zkVM cannot take. It reads only the ELF's start.
+   */
+  public void check() {
+    ProofSystem system = system();
+    List<String> formats = List.of("bytes", system.label());
+    if (stdinFormat != null && !formats.contains(stdinFormat)) {
+      throw new BadInputException(
+          "%s is taken for a program of %s, whose --stdin-format is %s.%s"
+              .formatted(
+                  elf,
+                  system.bridge().zkVm(),
+                  String.join(" or ", formats),
+                  stdinFormat.equals(OPENVM_FORMAT) ? " Give it --stdin, and no --input." : ""));
+    }
+    if ("sp1".equals(stdinFormat) && stdin.size() != 1) {
+      throw new BadInputException("--stdin-format sp1 takes one --stdin, which holds all buffers.");
+    }
+    if (maxCycles < 1) {
+      throw new BadInputException("--max-cycles is 1 or more.");
+    }
+    if (!proofs.isEmpty() && !system.bridge().compresses()) {
+      throw new BadInputException(
+          "%s is a program of %s, which cannot be given proofs. Leave out --proof."
+              .formatted(elf, system.bridge().zkVm()));
+    }
+    if (proofs.size() > MAX_PROOFS) {
+      throw new BadInputException(
+          "A program may verify %d proofs, and --proof names %d. Aggregate them in several runs, and then aggregate those runs' proofs."
+              .formatted(MAX_PROOFS, proofs.size()));
     }
   }
 
   /** Names all that the proofs depend on. Proof folders store it, so its form is fixed. */
-  public String digest(int shardCells) {
+  public String digest(Settings settings) {
     String run =
         String.join(
             " ",
             elf.digest(),
             digestsOf(stdin),
             stdin.isEmpty() ? "" : Objects.requireNonNullElse(stdinFormat, "auto"),
-            Integer.toString(shardCells));
+            system().bridge().describe(settings.sizes()));
     return DigestUtils.sha256Hex(proofs.isEmpty() ? run : run + " " + digestsOf(proofs));
   }
 
@@ -122,14 +171,9 @@ public record Guest(
    */
   public ProofSystem system() {
     byte[] start =
-        elf.location().parent().read(elf.location().name(), ELF_32.length).orElse(new byte[0]);
-    ProofSystem system = ProofSystems.ofElf(Arrays.equals(start, ELF_32) ? 32 : 64);
-    if (system.bridge().isEmpty()) {
-      throw new BadInputException(
-          elf
-              + " is a 32-bit program, for OpenVM or for SP1 5 and earlier. Prove the batch that shardspark-openvm exports of it, or build it again with SP1 6, as RV64IM.");
-    }
-    return system;
+        new FolderReader(elf.source().folder(), "Check the path.")
+            .parse(elf.source().name(), in -> in.readNBytes(ELF_32.length));
+    return ProofSystems.ofElf(Arrays.equals(start, ELF_32) ? 32 : 64);
   }
 
   /** The path or URI of its bridge. One that must be built first takes minutes. */
@@ -138,7 +182,7 @@ public record Guest(
         settings.bridge(),
         () ->
             BridgeFinder.ofThisProcess()
-                .find(system().label(), elf.location().parent(), elf.location().name()));
+                .find(system().label(), elf.source().folder(), elf.source().name()));
   }
 
   static String stdinFile(int index) {

@@ -13,7 +13,6 @@ import org.shardspark.internal.device.Device;
 import org.shardspark.internal.device.DeviceChoice;
 import org.shardspark.internal.device.DeviceKey;
 import org.shardspark.internal.folder.Setup;
-import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.settings.Settings;
@@ -91,8 +90,7 @@ public final class HeadStart implements Resource {
 
   private void openOnCard(DeviceKey card, Lease<ProgramFiles> files) {
     try (Lease<Device> device = warm.devices().lease(card, settings.keepWarm());
-        Lease<Setup> setup =
-            warm.setup(files.get().digests(), new FolderReader(files.get(), Bridge.REMEDY));
+        Lease<Setup> setup = warm.setup(files.get().digests(), files.get().reader());
         Lease<?> replayer = warm.replayer(setup.get());
         Lease<ShardProver> prover =
             device.get().provers().lease(files.get().digests(), setup::get)) {

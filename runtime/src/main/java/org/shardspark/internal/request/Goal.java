@@ -8,8 +8,10 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.gnark.Circuits;
 import org.shardspark.internal.gnark.Snark;
+import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.system.BridgeProgram;
 
 /**
  * The kind of proof that a request is to end in.
@@ -26,6 +28,16 @@ public record Goal(Mode mode, @Nullable String circuits) {
     WRAP,
     GROTH16,
     PLONK;
+
+    /** Throws {@link BadInputException} if the guest's zkVM lacks it. */
+    public void requireOf(Guest guest) {
+      BridgeProgram bridge = guest.system().bridge();
+      if (this != CORE && !bridge.compresses()) {
+        throw new BadInputException(
+            "%s is a program of %s, for which there is no --mode %s. Use --mode core."
+                .formatted(guest.elf(), bridge.zkVm(), this));
+      }
+    }
 
     @Override
     public String toString() {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.function.Supplier;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.device.DeviceChoice;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.program.HeadStart;
@@ -29,14 +30,22 @@ public final class ProgramRequest {
 
   /** Checks the folder, so that a mistake costs no cluster. Writes nothing. */
   public ProgramRequest(Guest guest, HadoopFolder out, Goal goal, Settings settings) {
+    check(guest, goal, settings);
     this.guest = guest;
     this.goal = goal;
     this.settings = settings;
     this.system = guest.system();
-    this.out = new OutputFolder(out, guest.digest(settings.shardCells()));
+    this.out = new OutputFolder(out, guest.digest(settings));
     this.out.requireOwn(Manifest.MAX_SHARDS);
     goal.requireRoomIn(out);
     this.bridge = guest.bridge(settings);
+  }
+
+  /** Throws {@link BadInputException} for an input, a mode or a setting that the zkVM lacks. */
+  public static void check(Guest guest, Goal goal, Settings settings) {
+    guest.check();
+    goal.mode().requireOf(guest);
+    settings.requireFit(guest.system());
   }
 
   /**

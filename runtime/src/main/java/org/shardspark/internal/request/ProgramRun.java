@@ -73,6 +73,10 @@ final class ProgramRun implements Resource {
 
   private final Node<Boolean> compressed = new Node<>();
   private final Node<Halt> halt = new Node<>();
+
+  /** The feeder's halt. A scout leaves no Merkle path of the output. */
+  private final Node<Boolean> fedAll = new Node<>();
+
   private final Node<Tally> tally = new Node<>();
   private final long startNanos = System.nanoTime();
   private @Nullable Lease<Setup> parsed;
@@ -128,7 +132,11 @@ final class ProgramRun implements Resource {
     graph.add(new SetUpProgram(program)).then(this::setUp);
     scheduler.ownChoice(settings).ifPresent(progress::chose);
     Node<Tally> full = new Node<>();
-    tally.then(begun -> begun.full().then(all -> compressed.then(done -> full.complete(all))));
+    tally.then(
+        begun ->
+            begun
+                .full()
+                .then(all -> compressed.and(fedAll, (done, fed) -> all).then(full::complete)));
     return graph
         .await(full, this::watch)
         .finish(out, work, OptionalLong.of(halt.now().orElseThrow().cycles()));
@@ -205,6 +213,7 @@ final class ProgramRun implements Resource {
     hear(event);
     if (event instanceof Report.Halted) {
       guest.removeInputFrom(work);
+      fedAll.complete(true);
     }
   }
 

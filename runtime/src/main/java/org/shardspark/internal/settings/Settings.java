@@ -5,7 +5,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.ProofSystem;
 
 /**
  * A request's choices.
@@ -14,6 +16,7 @@ import org.shardspark.internal.system.KeyedMachine;
  * @param split how many executors prove each shard together
  * @param stepTimeout how long one step of a task may take
  * @param shardCells the size at which a program's shards are cut
+ * @param logStackingHeight that of an OpenVM program's machine
  * @param maxShards the most core shards that a program may run for
  * @param bridge the path or URI of the bridge, or null if it is to be found
  * @param partitions the ranges that a job on Grumpkin cuts its files into, or 0 to go by their size
@@ -25,6 +28,7 @@ public record Settings(
     int split,
     Duration stepTimeout,
     int shardCells,
+    int logStackingHeight,
     int maxShards,
     @Nullable String bridge,
     int partitions,
@@ -41,6 +45,7 @@ public record Settings(
   public static final String KEEP_WARM = PREFIX + "keepWarm";
   public static final String STEP_TIMEOUT = PREFIX + "stepTimeout";
   public static final String SHARD_CELLS = PREFIX + "shardCells";
+  public static final String LOG_STACKING_HEIGHT = PREFIX + "logStackingHeight";
   public static final String MAX_SHARDS = PREFIX + "maxShards";
   public static final String BRIDGE = PREFIX + "bridge";
   public static final String PARTITIONS = PREFIX + "partitions";
@@ -76,12 +81,25 @@ public record Settings(
     return Path.of(caches, "shardspark", name);
   }
 
+  public BridgeProgram.Sizes sizes() {
+    return new BridgeProgram.Sizes(shardCells, logStackingHeight);
+  }
+
   /** Throws {@link BadInputException} if the machine cannot be proved with these settings. */
   public void requireFit(KeyedMachine keyedMachine) {
-    if (split > 1 && !keyedMachine.splits()) {
+    requireFit(keyedMachine.system(), keyedMachine.splits());
+  }
+
+  /** The same for a system's programs. */
+  public void requireFit(ProofSystem system) {
+    requireFit(system, system.bridge().splits());
+  }
+
+  private void requireFit(ProofSystem system, boolean splits) {
+    if (split > 1 && !splits) {
       throw new BadInputException(
           "Shards of the proof system %s cannot be split. Leave out --split, and each is proved whole."
-              .formatted(keyedMachine.system().label()));
+              .formatted(system.label()));
     }
   }
 }

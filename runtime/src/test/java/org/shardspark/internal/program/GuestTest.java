@@ -10,10 +10,12 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.settings.TestSettings;
 import org.shardspark.internal.storage.HadoopFolder;
 
 class GuestTest {
-  private static final int CELLS = 402_653_184;
+  private static final Settings FULL_SIZE = TestSettings.withSizes(402_653_184, 24);
 
   @TempDir Path folder;
 
@@ -52,8 +54,18 @@ class GuestTest {
                 new Guest(elf, List.of(), null, both, 1),
                 new Guest(elf, List.of(), null, List.of(both.get(1), both.get(0)), 1),
                 new Guest(elf, both.subList(0, 1), null, both.subList(1, 2), 1)))
-        .map(guest -> guest.digest(CELLS))
+        .map(guest -> guest.digest(FULL_SIZE))
         .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void onlyTheDigestOfAnOpenVmProgramHasTheStackingHeight() throws IOException {
+    Settings lower = TestSettings.withSizes(FULL_SIZE.shardCells(), 19);
+    Guest sp1 = new Guest(file("\177ELF\2"), List.of(), null, List.of(), 1);
+    Guest openVm = new Guest(file("\177ELF\1"), List.of(), null, List.of(), 1);
+
+    assertThat(sp1.digest(lower)).isEqualTo(sp1.digest(FULL_SIZE));
+    assertThat(openVm.digest(lower)).isNotEqualTo(openVm.digest(FULL_SIZE));
   }
 
   private String digest(@Nullable String format, String... buffers) throws IOException {
@@ -61,7 +73,7 @@ class GuestTest {
     for (int i = 0; i < stdin.length; i++) {
       stdin[i] = file(buffers[i]);
     }
-    return new Guest(file("program"), List.of(stdin), format, List.of(), 1).digest(CELLS);
+    return new Guest(file("program"), List.of(stdin), format, List.of(), 1).digest(FULL_SIZE);
   }
 
   private Guest.File file(String contents) throws IOException {

@@ -51,7 +51,8 @@ final class ExecuteCommand implements Runnable {
   public void run() {
     Settings settings = SparkSettings.of(conf.spark());
     Guest program = guest.read(conf);
-    Report report = report(DryRun.of(program, settings, spec.commandLine().getErr()::println));
+    Report report =
+        report(DryRun.of(program, settings, spec.commandLine().getErr()::println, cycles -> {}));
     spec.commandLine()
         .getOut()
         .println(json ? JsonReport.of("shardspark-execution", report) : text(report));

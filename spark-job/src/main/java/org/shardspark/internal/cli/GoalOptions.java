@@ -3,6 +3,7 @@ package org.shardspark.internal.cli;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.request.Goal;
 import picocli.CommandLine.Option;
 
@@ -21,6 +22,12 @@ final class GoalOptions {
       description =
           "SP1's circuit files for groth16 or plonk, in a folder that the executors have.")
   private @Nullable Path circuits;
+
+  /** A mode that the zkVM lacks is refused before its circuits are asked for. */
+  Goal of(Guest guest) {
+    Objects.requireNonNullElse(mode, Goal.Mode.CORE).requireOf(guest);
+    return or(Goal.Mode.CORE);
+  }
 
   Goal or(Goal.Mode fallback) {
     return new Goal(

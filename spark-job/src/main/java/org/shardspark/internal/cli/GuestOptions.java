@@ -1,8 +1,11 @@
 package org.shardspark.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.program.Guest;
@@ -10,9 +13,10 @@ import picocli.CommandLine.Option;
 
 /** A program, its input, and how long it may run. */
 final class GuestOptions {
-  private static final List<String> STDIN_FORMATS = List.of("bytes", "sp1");
+  private static final Pattern OPENVM_INPUT = Pattern.compile("(0x)?0[12](\\p{XDigit}{2})*+");
+  private static final Pattern MEANT_AS_DIGITS = Pattern.compile("0[xX].*|\\p{XDigit}*");
 
-  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 program.")
+  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 or OpenVM program.")
   private @Nullable String elf;
 
   @Option(
@@ -23,11 +27,18 @@ final class GuestOptions {
 
   @Option(
       names = "--stdin-format",
-      paramLabel = "bytes|sp1",
+      paramLabel = "bytes|sp1|openvm",
       description =
-          "With sp1, the one --stdin is a serialized SP1Stdin. With bytes, it is a buffer even if"
-              + " it looks like one.")
+          "With sp1, the one --stdin is a serialized SP1Stdin. With openvm, it is what --input"
+              + " takes. With bytes, it is a buffer even if it looks like one of those.")
   private @Nullable String stdinFormat;
+
+  @Option(
+      names = "--input",
+      paramLabel = "HEX|FILE",
+      description =
+          "An OpenVM program's input, as for `cargo openvm`: one in hexadecimal, or a JSON file that lists them.")
+  private @Nullable String input;
 
   @Option(
       names = "--proof",
@@ -47,6 +58,7 @@ final class GuestOptions {
     return elf != null
         || !stdin.isEmpty()
         || stdinFormat != null
+        || input != null
         || !proofs.isEmpty()
         || maxCycles != null;
   }
@@ -55,25 +67,30 @@ final class GuestOptions {
     if (elf == null) {
       throw new BadInputException("Name the program with --elf.");
     }
-    if (stdinFormat != null && !STDIN_FORMATS.contains(stdinFormat)) {
-      throw new BadInputException("--stdin-format is bytes or sp1.");
-    }
-    if ("sp1".equals(stdinFormat) && stdin.size() != 1) {
-      throw new BadInputException("--stdin-format sp1 takes one --stdin, which holds all buffers.");
-    }
-    if (maxCycles != null && maxCycles < 1) {
-      throw new BadInputException("--max-cycles is 1 or more.");
-    }
-    if (proofs.size() > Guest.MAX_PROOFS) {
-      throw new BadInputException(
-          "A program may verify %d proofs, and --proof names %d. Aggregate them in several runs, and then aggregate those runs' proofs."
-              .formatted(Guest.MAX_PROOFS, proofs.size()));
+    if (input != null && (!stdin.isEmpty() || stdinFormat != null)) {
+      throw new BadInputException("--input has all inputs. Leave out --stdin and --stdin-format.");
     }
     return new Guest(
         Guest.File.of(conf.folder(elf)),
-        stdin.stream().map(conf::folder).map(Guest.File::of).toList(),
-        stdinFormat,
+        input != null
+            ? List.of(readInput(input, conf))
+            : stdin.stream().map(conf::folder).map(Guest.File::of).toList(),
+        input != null ? Guest.OPENVM_FORMAT : stdinFormat,
         proofs.stream().map(conf::folder).map(Guest.File::of).toList(),
         Objects.requireNonNullElse(maxCycles, Guest.DEFAULT_MAX_CYCLES));
+  }
+
+  /**
+   * As in {@code cargo openvm}, what can be decoded is never taken for a path. The bridge says what
+   * is wrong with other digits.
+   */
+  private static Guest.File readInput(String argument, ConfOptions conf) {
+    boolean isDigits =
+        OPENVM_INPUT.matcher(argument).matches()
+            || argument.isEmpty()
+            || (MEANT_AS_DIGITS.matcher(argument).matches() && !conf.folder(argument).exists());
+    return isDigits
+        ? Guest.File.of("--input", argument.getBytes(UTF_8))
+        : Guest.File.of(conf.folder(argument));
   }
 }

@@ -11,6 +11,7 @@ import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.request.BatchRequest;
 import org.shardspark.internal.request.Goal;
@@ -71,7 +72,8 @@ final class ProveCommand implements Runnable {
   private void proveProgram() {
     SparkConf properties = cluster.completeForProgram(conf.spark());
     Settings settings = SparkSettings.of(properties);
-    ProgramRequest job = new ProgramRequest(guest.read(conf), conf.folder(out), goal(), settings);
+    Guest program = guest.read(conf);
+    ProgramRequest job = new ProgramRequest(program, conf.folder(out), mode.of(program), settings);
     // The head start is closed before Spark is, and also if Spark does not start.
     try (Resource headStart =
             ClusterOptions.provesAlone(properties)

@@ -7,6 +7,7 @@ import static org.shardspark.internal.settings.Settings.DEVICE;
 import static org.shardspark.internal.settings.Settings.GPU_MEMORY;
 import static org.shardspark.internal.settings.Settings.KEEP_WARM;
 import static org.shardspark.internal.settings.Settings.KERNEL_CACHE;
+import static org.shardspark.internal.settings.Settings.LOG_STACKING_HEIGHT;
 import static org.shardspark.internal.settings.Settings.MAX_COUNT;
 import static org.shardspark.internal.settings.Settings.MAX_SHARDS;
 import static org.shardspark.internal.settings.Settings.PARTITIONS;
@@ -46,6 +47,7 @@ public final class SparkSettings {
           KEEP_WARM,
           STEP_TIMEOUT,
           SHARD_CELLS,
+          LOG_STACKING_HEIGHT,
           MAX_SHARDS,
           BRIDGE,
           PARTITIONS,
@@ -69,6 +71,12 @@ public final class SparkSettings {
 
   /** SP1's fixed tables, and room for some instructions. */
   private static final int MIN_SHARD_CELLS = 1 << 22;
+
+  /** OpenVM's own. */
+  private static final int MAX_LOG_HEIGHT = 24;
+
+  /** That of the tallest table that every segment has. */
+  private static final int MIN_LOG_HEIGHT = 19;
 
   /** The rest is for the work. */
   private static final int MAX_BASE_CACHE_PERCENT = 50;
@@ -100,6 +108,7 @@ public final class SparkSettings {
         split(conf.get(SPLIT, "1")),
         duration(STEP_TIMEOUT, conf.get(STEP_TIMEOUT, "30m")),
         number(conf, SHARD_CELLS, MAX_SHARD_CELLS, MIN_SHARD_CELLS, MAX_SHARD_CELLS),
+        number(conf, LOG_STACKING_HEIGHT, MAX_LOG_HEIGHT, MIN_LOG_HEIGHT, MAX_LOG_HEIGHT),
         number(conf, MAX_SHARDS, Manifest.MAX_SHARDS, 1, Manifest.MAX_SHARDS),
         conf.get(BRIDGE, null),
         count(conf, PARTITIONS, 0),

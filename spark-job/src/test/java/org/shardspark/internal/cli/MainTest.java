@@ -39,9 +39,17 @@ class MainTest {
     "prove EXAMPLE --out NEW --max-cycles 5, Name either a BATCH",
     "prove --stdin NEW --out NEW, Name the program with --elf",
     "prove --elf NEW --out NEW, is missing",
-    "prove --elf NEW --out NEW --max-cycles 0, 1 or more",
-    "prove --elf NEW --out NEW --stdin NEW --stdin-format auto, is bytes or sp1",
-    "prove --elf NEW --out NEW --stdin NEW --stdin NEW --stdin-format sp1, takes one --stdin",
+    "prove --elf FILE --out NEW --max-cycles 0, 1 or more",
+    "prove --elf FILE --out NEW --stdin FILE --stdin-format auto, is bytes or sp1",
+    "prove --elf FILE --out NEW --stdin FILE --stdin FILE --stdin-format sp1, takes one --stdin",
+    "prove --elf FILE --out NEW --input 0x01, and no --input",
+    "prove --elf OPENVM --out NEW --stdin FILE --stdin-format sp1, is bytes or openvm",
+    "prove --elf OPENVM --out NEW --input 0x01 --stdin FILE, --input has all inputs",
+    "prove --elf OPENVM --out NEW --input NEW, is missing",
+    "prove --elf OPENVM --out NEW --mode compressed, no --mode compressed",
+    "prove --elf OPENVM --out NEW --mode groth16, no --mode groth16",
+    "prove --elf OPENVM --out NEW --split 2, cannot be split",
+    "execute --elf OPENVM --proof FILE, cannot be given proofs",
     "verify EXAMPLE, manifest.json",
     "verify EXAMPLE --key NEW, Name the verifying.key",
     "check NEW, batch.json",
@@ -53,7 +61,16 @@ class MainTest {
   void aMistakeIsOneLineAndExitTwo(String line, String message) {
     Map<String, String> paths =
         Map.of(
-            "EXAMPLE", EXAMPLE, "CASE", "small=" + EXAMPLE, "NEW", work.resolve("new").toString());
+            "EXAMPLE",
+            EXAMPLE,
+            "CASE",
+            "small=" + EXAMPLE,
+            "NEW",
+            work.resolve("new").toString(),
+            "FILE",
+            EXAMPLE + "/batch.json",
+            "OPENVM",
+            EXAMPLE + "/../openvm/guest.elf");
     String[] arguments =
         Stream.of(line.split(" "))
             .filter(word -> !word.isEmpty())

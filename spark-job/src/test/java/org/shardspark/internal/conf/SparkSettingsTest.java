@@ -33,6 +33,7 @@ class SparkSettingsTest {
             .set(Settings.PARTITIONS, "12")
             .set(Settings.PROGRAM_CACHE, "/programs")
             .set(Settings.PROGRAM_CACHE_SIZE, "3g")
+            .set(Settings.LOG_STACKING_HEIGHT, "20")
             .set(Settings.BASE_CACHE_PERCENT, "0");
 
     assertThat(SparkSettings.of(conf))
@@ -44,6 +45,7 @@ class SparkSettingsTest {
                 16,
                 Duration.ofMinutes(2),
                 5_000_000,
+                20,
                 9,
                 "/bridge",
                 12,

@@ -1,0 +1,32 @@
+package org.shardspark.internal.openvm;
+
+import org.shardspark.internal.prover.Sizes;
+import org.shardspark.internal.system.BridgeProgram;
+
+/** {@code bridges/openvm}. It learns the sizes with its program. */
+final class OpenVmBridge implements BridgeProgram {
+  @Override
+  public String name() {
+    return "shardspark-openvm";
+  }
+
+  @Override
+  public String zkVm() {
+    return "OpenVM";
+  }
+
+  @Override
+  public boolean compresses() {
+    return false;
+  }
+
+  @Override
+  public boolean splits() {
+    return false;
+  }
+
+  @Override
+  public String describe(Sizes sizes) {
+    return sizes.shardCells() + "," + sizes.logStackingHeight();
+  }
+}
