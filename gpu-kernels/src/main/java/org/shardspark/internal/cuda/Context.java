@@ -1,5 +1,6 @@
 package org.shardspark.internal.cuda;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
@@ -37,6 +38,7 @@ public final class Context implements Resource {
   private final CUcontext handle = new CUcontext();
   private final Map<String, CUmodule> modules = new ConcurrentHashMap<>();
   private final Map<Kernel<?>, CUfunction> functions = new ConcurrentHashMap<>();
+  private final AtomicInteger proofs = new AtomicInteger();
   private final AtomicBoolean closed = new AtomicBoolean();
 
   public Context(Card card) {
@@ -51,6 +53,12 @@ public final class Context implements Resource {
 
   public int multiprocessors() {
     return multiprocessors;
+  }
+
+  /** Counts a proof as running on the card until the result is closed. */
+  public Resource countProof() {
+    proofs.incrementAndGet();
+    return proofs::decrementAndGet;
   }
 
   /** What the driver says is free on the whole card. */
@@ -107,6 +115,10 @@ public final class Context implements Resource {
       modules.values().forEach(JCudaDriver::cuModuleUnload);
       cuDevicePrimaryCtxRelease(card.handle);
     }
+  }
+
+  boolean hasSeveralProofs() {
+    return proofs.get() > 1;
   }
 
   /** Spark runs a task on any thread, so every use of the driver starts with this. */

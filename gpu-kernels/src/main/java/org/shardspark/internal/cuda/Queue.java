@@ -41,7 +41,10 @@ public final class Queue implements Resource {
   /** Most rounds are shorter than the time that a sleeper takes to wake. */
   private static final long SPIN_NANOS = 1_000_000;
 
-  /** A longer wait then takes a tenth of a core, and ends about 50 µs late. */
+  /**
+   * A longer wait then takes a tenth of a core, and ends about 50 µs late. That is free only while
+   * another proof keeps the card busy.
+   */
   private static final long NAP_NANOS = 50_000;
 
   /** The driver's list of launch options, then the size and the bytes of the parameters. */
@@ -303,8 +306,8 @@ public final class Queue implements Resource {
   }
 
   /** Returns whether it slept. Yielding instead would give a busy host's core away for a slice. */
-  private static boolean pause(long waitStart) {
-    if (System.nanoTime() - waitStart < SPIN_NANOS) {
+  private boolean pause(long waitStart) {
+    if (!context.hasSeveralProofs() || System.nanoTime() - waitStart < SPIN_NANOS) {
       Thread.onSpinWait();
       return false;
     }

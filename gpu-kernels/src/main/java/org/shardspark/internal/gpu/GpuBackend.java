@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu;
 
+import org.shardspark.internal.backend.device.Resource;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -170,14 +171,20 @@ public final class GpuBackend implements Backend {
               ready.idleChannels().poll(), () -> new Channel(context, field, listener));
       Gpu gpu = new Gpu(context, channel, Arena.of(slab, channel.queue()));
       boolean lean = slab.bytes() < footprint.bytes();
+      Dft dft = new Dft(gpu, ready.twiddles());
+      Resource running = resident ? () -> {} : context.countProof();
       return new GpuWorkspace(
           gpu,
-          new Dft(gpu, ready.twiddles()),
+          dft,
           programs,
           chunks,
           filler,
           lean,
-          () -> release(slab, gpu, ready));
+          () -> {
+            try (running) {
+              release(slab, gpu, ready);
+            }
+          });
     } catch (RuntimeException e) {
       slabs.release(slab);
       throw e;

@@ -1,5 +1,6 @@
 package org.shardspark.internal.node;
 
+import org.shardspark.internal.host.WholeFile;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,8 +28,8 @@ import org.slf4j.LoggerFactory;
 record ProgramStore(Path folder, long budgetBytes) {
   private static final Logger LOG = LoggerFactory.getLogger(ProgramStore.class);
 
-  /** No other file of the folder is touched. A killed writer leaves one of the second form. */
-  private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}(\\.bin|\\d+\\.partial)");
+  /** No other file of the folder is touched. */
+  private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}\\.bin(\\d+" + Pattern.quote(WholeFile.PARTIAL) + ")?");
 
   /** The result is mapped, unless the folder cannot be written, and so takes none of the heap. */
   ByteBuffer get(String name, Supplier<byte[]> maker) {
@@ -57,16 +58,12 @@ record ProgramStore(Path folder, long budgetBytes) {
 
   private void write(String digest, byte[] bytes) {
     try {
-      Path partial = Files.createTempFile(Files.createDirectories(folder), digest, ".partial");
-      try {
-        try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(partial))) {
-          out.writeInt(Crc32c.of(ByteBuffer.wrap(bytes)));
-          out.write(bytes);
-        }
-        Files.move(partial, file(digest), StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(partial);
-      }
+      WholeFile.write(
+          file(digest),
+          out -> {
+            new DataOutputStream(out).writeInt(Crc32c.of(ByteBuffer.wrap(bytes)));
+            out.write(bytes);
+          });
       trim();
     } catch (IOException e) {
       LOG.info("A recursion program cannot be kept in {}: {}", folder, e.toString());

@@ -1,5 +1,6 @@
 package org.shardspark.internal.gpu.jit;
 
+import org.shardspark.internal.host.WholeFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -51,15 +52,13 @@ record KernelCache(Path folder, String target) {
 
   private void store(Path file, byte[] image) {
     try {
-      Path partial = Files.createTempFile(Files.createDirectories(folder), null, ".partial");
-      try {
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(partial))) {
-          out.write(image);
-        }
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(partial);
-      }
+      WholeFile.write(
+          file,
+          stored -> {
+            try (OutputStream out = new GZIPOutputStream(stored)) {
+              out.write(image);
+            }
+          });
     } catch (IOException e) {
       LOG.info("A compiled kernel cannot be kept in {}: {}", folder, e.toString());
     }

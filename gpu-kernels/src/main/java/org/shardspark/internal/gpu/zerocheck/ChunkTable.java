@@ -41,7 +41,11 @@ public final class ChunkTable implements Resource {
 
     /** Of each chunk, for items of 2^logRows rows. */
     LongSummaryStatistics items(int logRows) {
-      return tables.stream().mapToLong(table -> table.height(logRows)).summaryStatistics();
+      LongSummaryStatistics items = new LongSummaryStatistics();
+      for (ZerocheckTables.Entry table : tables) {
+        items.accept(table.height(logRows));
+      }
+      return items;
     }
   }
 
