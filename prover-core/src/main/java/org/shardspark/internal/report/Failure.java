@@ -1,5 +1,6 @@
 package org.shardspark.internal.report;
 
+import org.shardspark.internal.failure.GuestFaultException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -45,7 +46,7 @@ public record Failure(Kind kind, String message, @Nullable CheckReport report) {
     if (thrown instanceof InvalidException) {
       return new Failure(Kind.INVALID, sentence(thrown));
     }
-    if (thrown instanceof Relayed) {
+    if (thrown instanceof Relayed || thrown instanceof GuestFaultException) {
       return new Failure(Kind.BAD_INPUT, String.valueOf(thrown.getMessage()));
     }
     if (thrown instanceof BadInputException) {

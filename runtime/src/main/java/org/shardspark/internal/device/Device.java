@@ -28,7 +28,7 @@ public final class Device implements Resource {
   private final AtomicInteger heldShards = new AtomicInteger();
   private @Nullable Lodger lodger;
 
-  Device(DeviceKey key, Backend backend) {
+  Device(DeviceKey key, Backend backend, BusyClock clock) {
     boolean isCard = key.ordinal().isPresent();
     int proofsAtOnce = isCard ? key.settings().proofsPerGpu() : 1;
     this.backend = backend;
@@ -36,7 +36,7 @@ public final class Device implements Resource {
     int tasksAtOnce = isCard ? key.settings().tasksPerGpu() : 1;
     this.shards = new Semaphore(tasksAtOnce, true);
     this.nodes = new Semaphore(tasksAtOnce, true);
-    this.proofs = new Turns(proofsAtOnce);
+    this.proofs = new Turns(proofsAtOnce, clock);
   }
 
   /** For work that is no proof, which finds no idle prover's key in its way. */

@@ -1,5 +1,8 @@
 package org.shardspark.internal.device;
 
+import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -11,6 +14,7 @@ import org.shardspark.internal.pool.Pool;
 /** The open devices of one JVM. */
 public final class Devices {
   private final Function<DeviceKey, Backend> backends;
+  private final Map<String, BusyClock> clocks = new ConcurrentHashMap<>();
 
   /** A device has a budget of its own, so only time and its rivals close it. */
   private final Pool<DeviceKey, Device> open =
@@ -37,8 +41,14 @@ public final class Devices {
     open.closeIdle(key::competesWith);
     return open.share(
         key,
-        () -> new Device(key, backends.apply(key)),
+        () -> new Device(key, backends.apply(key), clockOf(key)),
         CompletableFuture.delayedExecutor(keepWarm.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  /** How long each device, such as "gpu0" or "cpu", has had a proof on it in this JVM. */
+  public Map<String, Double> busySeconds() {
+    return clocks.entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, clock -> clock.getValue().seconds()));
   }
 
   public void closeIdle() {
@@ -48,5 +58,11 @@ public final class Devices {
   /** A task that hangs keeps its turn on its device, and no later request should wait for that. */
   public void abandonAll() {
     open.abandonAll();
+    clocks.clear();
+  }
+
+  private BusyClock clockOf(DeviceKey key) {
+    String name = key.ordinal().map(card -> "gpu" + card).orElse("cpu");
+    return clocks.computeIfAbsent(name, any -> new BusyClock(System::nanoTime));
   }
 }

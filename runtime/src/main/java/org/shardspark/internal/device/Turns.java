@@ -13,10 +13,12 @@ final class Turns {
   private final Queue<Ticket> waiting =
       new PriorityQueue<>(
           Comparator.comparing((Ticket ticket) -> !ticket.urgent).thenComparing(Ticket::number));
+  private final BusyClock clock;
   private long tickets;
   private int free;
 
-  Turns(int atOnce) {
+  Turns(int atOnce, BusyClock clock) {
+    this.clock = clock;
     this.free = atOnce;
   }
 
@@ -29,6 +31,7 @@ final class Turns {
         wait();
       }
       free--;
+      clock.enter();
       return this::giveBack;
     } catch (InterruptedException e) {
       throw Waits.cancelled();
@@ -40,6 +43,7 @@ final class Turns {
 
   private synchronized void giveBack() {
     free++;
+    clock.leave();
     notifyAll();
   }
 }

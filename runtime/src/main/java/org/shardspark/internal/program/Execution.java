@@ -53,6 +53,7 @@ final class Execution implements Bridge.Listener {
   private final List<DeferredProof> proofs = new ArrayList<>();
   private final long reserve;
   private final CompletableFuture<Boolean> waitsOrEnded = new CompletableFuture<>();
+  private volatile boolean isLoaded;
   private long shards;
   private long allowed;
 
@@ -133,7 +134,7 @@ final class Execution implements Bridge.Listener {
       end = new Report.Halted(watchdog.run(() -> false, this::execute));
     } catch (RuntimeException | Error e) {
       boolean forGood = e instanceof BadInputException || e instanceof HostException;
-      end = new Report.Failed(Failure.of(e), !forGood);
+      end = new Report.Failed(Failure.of(e), !forGood, isLoaded && e instanceof BadInputException);
     }
     try {
       // A bridge that has died may have left half a line, which the next attempt will have whole.
@@ -153,6 +154,7 @@ final class Execution implements Bridge.Listener {
     awaitMoreThan(0);
     try (Lease<Bridge> lease = bridges.get()) {
       Bridge bridge = lease.get();
+      isLoaded = true;
       for (int i = 0; i < order.stdinNames().size(); i++) {
         bridge.addInput(new GuestFile(work, Guest.stdinFile(i), order.stdinNames().get(i)));
       }

@@ -46,5 +46,6 @@ public record Report(String sender, Event event) {
   /** The output is in the run's folder. */
   public record Halted(Halt halt) implements Event {}
 
-  public record Failed(Failure failure, boolean worthRetrying) implements Event {}
+  /** {@code isGuests} if the program or its input is at fault, and not the bridge or the host. */
+  public record Failed(Failure failure, boolean worthRetrying, boolean isGuests) implements Event {}
 }

@@ -1,5 +1,7 @@
 package org.shardspark.internal.request;
 
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.GuestFaultException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -203,7 +205,7 @@ final class ProgramRun implements Resource {
   }
 
   private void setPace() {
-    feeder.allow(provedShards + scheduler.slots() + SPARE_CHECKPOINTS);
+    feeder.allow(provedShards + scheduler.slotsOfEachRequest() + SPARE_CHECKPOINTS);
     if (System.nanoTime() - startNanos > BEFORE_SCOUT.toNanos()) {
       scout.allow(Bridge.ALL_SHARDS);
     }
@@ -228,7 +230,8 @@ final class ProgramRun implements Resource {
       scout.stop();
       number(halted.halt());
     } else if (event instanceof Report.Failed failed) {
-      throw failure(failed.failure().in("Execution"));
+      Failure failure = failed.failure().in("Execution");
+      throw failed.isGuests() ? fault(failure.message()) : abandon(failure.toException());
     }
   }
 
@@ -242,33 +245,36 @@ final class ProgramRun implements Resource {
 
   private void number(Halt end) {
     if (end.shards() > Manifest.MAX_SHARDS) {
-      throw failure(
-          new Failure(
-              Failure.Kind.BAD_INPUT,
+      throw fault(
               "%s has %d shards, and a folder holds %d. Raise %s, or prove a shorter run."
                   .formatted(
-                      program.elfName(), end.shards(), Manifest.MAX_SHARDS, Settings.SHARD_CELLS)));
+                      program.elfName(), end.shards(), Manifest.MAX_SHARDS, Settings.SHARD_CELLS));
     }
     if (goal.compresses() && !work.has(FileNames.OUTPUT)) {
-      throw failure(Failure.of(Compressing.lackOfOutput(program.elfName())));
+      throw fault(Failure.sentence(Compressing.lackOfOutput(program.elfName())));
     }
     progress.announce("Proving", end.shards(), program.elfName(), scheduler);
     halt.complete(end);
+  }
+
+  private RuntimeException fault(String message) {
+    return abandon(new GuestFaultException(message));
   }
 
   /**
    * No later run gets further with a guest's fault, so the folder is left free for another. But an
    * earlier run's proofs stay: this one may only have a lower limit or a wrong bridge.
    */
-  private RuntimeException failure(Failure failure) {
-    if (failure.kind() == Failure.Kind.BAD_INPUT && !unnumbered.resumes()) {
+  private RuntimeException abandon(RuntimeException cause) {
+    if (cause instanceof BadInputException && !unnumbered.resumes()) {
       out.discardUnnumbered();
     }
-    return failure.toException();
+    return cause;
   }
 
   private void prove(Checkpoint checkpoint, SetupDigests digests, Optional<Leaves> tree) {
     ShardName cut = checkpoint.shard();
+    progress.began();
     ProofPlace place = numbering.placeOf(cut);
     ProveShard shard =
         new ProveShard(numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place);

@@ -29,6 +29,10 @@ final class Progress {
     lines.accept(sentence);
   }
 
+  void began() {
+    lines.shardBegun();
+  }
+
   /** Once it is known how many shards there are. */
   void announce(String verb, int shards, String subject, Scheduler scheduler) {
     total = Integer.toString(shards);

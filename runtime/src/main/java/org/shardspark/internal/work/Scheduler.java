@@ -1,5 +1,6 @@
 package org.shardspark.internal.work;
 
+import java.util.Map;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -46,6 +47,18 @@ public interface Scheduler {
 
   /** How many items it could soon run at once. */
   int slots();
+
+  /** An even share of those. A request that keeps to it does not make another wait for long. */
+  int slotsOfEachRequest();
+
+  /** Whether another item would start at once. */
+  boolean hasFreeSlot();
+
+  /**
+   * For each device of the living executors, by its name, how long a proof had been on it when its
+   * executor last answered.
+   */
+  Map<String, Double> cardSeconds();
 
   int maxAttempts();
 

@@ -11,7 +11,7 @@ import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.report.Waits;
 
 class TurnsTest {
-  private final Turns turns = new Turns(1);
+  private final Turns turns = new Turns(1, new BusyClock(System::nanoTime));
   private final List<String> served = new CopyOnWriteArrayList<>();
 
   @Test

@@ -1,5 +1,6 @@
 package org.shardspark.internal.work;
 
+import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
@@ -42,7 +43,7 @@ class WireTest {
                 new Report("a", new Report.Halted(halt)),
                 new Report(
                     "a",
-                    new Report.Failed(new Failure(Failure.Kind.INVALID, "Row \"7\"."), false))))
+                    new Report.Failed(new Failure(Failure.Kind.INVALID, "Row \"7\"."), false, true))))
         .allSatisfy(
             sent -> assertThat(Wire.decode(Wire.encode(sent), sent.getClass())).isEqualTo(sent));
   }

@@ -27,6 +27,7 @@ final class SparkJobs implements Scheduler.Session {
   private final SparkScheduler scheduler;
   private final Envelope envelope;
   private final Consumer<String> progress;
+  private final Load.Share share;
   private final List<TaskStream> jobs = new ArrayList<>();
   private @Nullable SplitQueue splits;
 
@@ -34,10 +35,17 @@ final class SparkJobs implements Scheduler.Session {
     this.scheduler = scheduler;
     this.envelope = envelope;
     this.progress = progress;
+    this.share = scheduler.load().join();
   }
 
   @Override
-  public <R> void submit(Wave<R> wave, Consumer<Supplier<Scheduler.Arrival<R>>> arrivals) {
+  public <R> void submit(Wave<R> wave, Consumer<Supplier<Scheduler.Arrival<R>>> taker) {
+    share.submitted(wave.size());
+    Consumer<Supplier<Scheduler.Arrival<R>>> arrivals =
+        arrival -> {
+          share.arrived();
+          taker.accept(arrival);
+        };
     Wave.Items<R> items = wave.items();
     if (envelope.settings().split() > 1 && items.get(0) instanceof SplitWork<R>) {
       if (splits == null) {
@@ -55,9 +63,9 @@ final class SparkJobs implements Scheduler.Session {
             .toList();
     Function<TaskStream.Result, Scheduler.Arrival<R>> open =
         result -> {
-          Reply reply = Reply.decode(result.text());
+          Reply reply = scheduler.hear(result.text());
           R value = reply.open(first.resultType());
-          first.affinity().ifPresent(name -> LAST_PLACES.put(name, reply.place()));
+          first.affinity().ifPresent(name -> LAST_PLACES.put(name, reply.executor().place()));
           return new Scheduler.Arrival<>(result.partition(), value);
         };
     jobs.add(
@@ -72,6 +80,7 @@ final class SparkJobs implements Scheduler.Session {
 
   @Override
   public void close() {
+    share.close();
     jobs.forEach(TaskStream::cancel);
     if (splits != null) {
       splits.close();

@@ -1,5 +1,7 @@
 package org.shardspark.internal.driver;
 
+import java.util.Map;
+import org.shardspark.internal.executor.Reply;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -49,6 +51,31 @@ public record SparkScheduler(JavaSparkContext spark) implements Scheduler {
         context.maxNumConcurrentTasks(context.resourceProfileManager().defaultResourceProfile());
     // Such a cluster grows only as far as tasks wait.
     return Math.max(1, Utils.isDynamicAllocationEnabled(context.conf()) ? 2 * now : now);
+  }
+
+  @Override
+  public int slotsOfEachRequest() {
+    return Math.max(1, slots() / Math.max(1, load().requests()));
+  }
+
+  @Override
+  public boolean hasFreeSlot() {
+    return load().items() < slots();
+  }
+
+  @Override
+  public Map<String, Double> cardSeconds() {
+    return load().cardSeconds(this::hasExecutor);
+  }
+
+  Reply hear(String text) {
+    Reply reply = Reply.decode(text);
+    load().hear(reply.executor());
+    return reply;
+  }
+
+  Load load() {
+    return Load.of(spark.sc());
   }
 
   @Override

@@ -46,7 +46,7 @@ final class SplitQueue implements Resource {
 
   private final Gangs gangs;
   private final Envelope envelope;
-  private final int maxAttempts;
+  private final SparkScheduler scheduler;
   private final Set<Queued<?>> left = new LinkedHashSet<>();
   private final FutureTask<?> running = new FutureTask<>(this::run, true);
   private final Thread runner;
@@ -54,7 +54,7 @@ final class SplitQueue implements Resource {
   SplitQueue(SparkScheduler scheduler, Envelope envelope, Consumer<String> progress) {
     this.gangs = new Gangs(scheduler.spark(), envelope.settings(), progress);
     this.envelope = envelope;
-    this.maxAttempts = scheduler.maxAttempts();
+    this.scheduler = scheduler;
     // A new thread inherits a copy of its parent's Spark properties.
     this.runner = new DaemonThreads("shardspark-splits").newThread(running);
     runner.start();
@@ -89,7 +89,7 @@ final class SplitQueue implements Resource {
     if (failure.isEmpty()) {
       return 0;
     }
-    if (failures + 1 >= maxAttempts) {
+    if (failures + 1 >= scheduler.maxAttempts()) {
       throw new SystemException(
           "%s That was the last of %s; once it is mended, run again to resume."
               .formatted(failure.get(), Words.count(failures + 1, "attempt")),
@@ -115,7 +115,7 @@ final class SplitQueue implements Resource {
             done.finish(result.text());
             remove(done);
           } else {
-            String unused = Reply.decode(result.text()).open(String.class);
+            String unused = scheduler.hear(result.text()).open(String.class);
           }
         });
   }

@@ -57,10 +57,10 @@ public record Envelope(
             watchdog -> {
               Steps steps = new Steps(task::isInterrupted, earlierAttempts, watchdog, timeline);
               Object result = work.apply(new SparkWorker(this, task, gang, steps));
-              return new Reply(Wire.encode(result), null, ExecutorState.place());
+              return new Reply(Wire.encode(result), null, ExecutorState.status());
             },
             // A report names its shard itself.
             failure ->
-                new Reply("", failure.report() == null ? failure.in(item.name()) : failure, "")));
+                new Reply("", failure.report() == null ? failure.in(item.name()) : failure, ExecutorState.status())));
   }
 }

@@ -1,5 +1,6 @@
 package org.shardspark.internal.executor;
 
+import java.util.Map;
 import java.util.Arrays;
 import java.util.Optional;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -15,6 +16,13 @@ import org.shardspark.internal.warm.Warm;
 /** This JVM as one of Spark's executors. */
 public final class ExecutorState {
   public static final Warm WARM = new Warm(new Devices(Backends::open));
+
+  /**
+   * What each reply says of its executor.
+   *
+   * @param busySeconds as {@link Devices#busySeconds} gives them
+   */
+  public record Status(String id, String place, Map<String, Double> busySeconds) {}
 
   private ExecutorState() {}
 
@@ -48,6 +56,10 @@ public final class ExecutorState {
         ? "This machine"
         : "Executor %s on %s"
             .formatted(executorId(), SparkEnv.get().blockManager().blockManagerId().host());
+  }
+
+  static Status status() {
+    return new Status(executorId(), place(), WARM.devices().busySeconds());
   }
 
   /** This executor, as Spark names the preferred location of a task. */

@@ -7,10 +7,8 @@ import org.shardspark.internal.work.Wire;
 /**
  * What a task returns to the driver. Spark retries whatever a task throws, so a failure that no
  * retry cures is returned.
- *
- * @param place as {@link ExecutorState#place} gives it
  */
-public record Reply(String result, @Nullable Failure failure, String place) {
+public record Reply(String result, @Nullable Failure failure, ExecutorState.Status executor) {
   public static Reply decode(String text) {
     return Wire.decode(text, Reply.class);
   }
