@@ -1,4 +1,4 @@
-"""Proves new batches every ten minutes. Copy this file into Airflow 3's folder of DAGs."""
+"""Proves new inputs of a program every ten minutes. Copy this into Airflow 3's folder of DAGs."""
 
 import shlex
 from datetime import timedelta
@@ -11,6 +11,8 @@ SWEEP = [
     "/opt/shardspark/submit/shardspark",
     "sweep",
     "/data/inbox",
+    "--elf=/data/program.elf",
+    "--mode=compressed",
     "--out=/data/proofs",
     "--master=spark://spark-master:7077",
     "--properties-file=/opt/shardspark/conf/standalone.conf",

@@ -1,6 +1,7 @@
-# Proves new batches every ten minutes: kubectl apply --filename submit/cronjob.yaml
+# Proves new inputs of a program every ten minutes: kubectl apply --filename submit/cronjob.yaml
 # The job's pod is Spark's driver, so its log and its exit code are the sweep's. It needs the image
 # of submit/Dockerfile, and a ReadWriteMany claim "shardspark-data" that user 185 may write to.
+# That volume holds the program and the bridge, which submit/build-bridge builds.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -50,6 +51,9 @@ spec:
                 - shardspark
                 - sweep
                 - /data/inbox
+                - --elf=/data/program.elf
+                - --mode=compressed
+                - --conf=spark.shardspark.bridge=/data/shardspark-sp1
                 - --out=/data/proofs
                 - --master=k8s://https://kubernetes.default.svc
                 - --properties-file=/opt/shardspark/conf/kubernetes.conf

@@ -122,6 +122,11 @@ public record Guest(
     }
   }
 
+  /** The same program, with this as its one input. */
+  public Guest on(File input) {
+    return new Guest(elf, List.of(input), stdinFormat, proofs, maxCycles);
+  }
+
   /** Names all that the proofs depend on. Proof folders store it, so its form is fixed. */
   public String digest(Settings settings) {
     String run =

@@ -40,7 +40,7 @@ public final class BatchRequest {
     this(folder, Batch.open(folder), out, goal, settings);
   }
 
-  BatchRequest(HadoopFolder folder, Batch batch, HadoopFolder out, Goal goal, Settings settings) {
+  public BatchRequest(HadoopFolder folder, Batch batch, HadoopFolder out, Goal goal, Settings settings) {
     settings.requireFit(batch.keyedMachine());
     this.settings = settings;
     this.folder = folder;

@@ -88,6 +88,13 @@ public record Goal(Mode mode, @Nullable String circuits) {
     };
   }
 
+  /** Whether an earlier run has left this kind of proof in a finished folder. */
+  public boolean wasReachedIn(HadoopFolder folder) {
+    return gnark().isPresent()
+        ? folder.haveSameBytes(FileNames.ofMode(mode.toString()), FileNames.PROOF)
+        : isIn(folder);
+  }
+
   private static boolean offersCompressed(HadoopFolder folder) {
     return folder.haveSameBytes(FileNames.COMPRESSED, FileNames.PROOF);
   }

@@ -4,7 +4,7 @@ import java.util.function.Consumer;
 
 /** Is told of a job's progress in whole lines, from more than one thread. */
 public interface Watcher extends Consumer<String> {
-  /** A program's shard has been cut, and now waits for a slot. */
+  /** A shard of a program has been cut, and now waits for a slot. */
   default void shardBegun() {}
 
   /** After the shard's line. */

@@ -45,17 +45,16 @@ import org.shardspark.internal.format.Folder;
 
 /** A folder on any of Hadoop's file systems. It never renames, which object stores cannot. */
 public final class HadoopFolder implements Folder {
-  private static final Pattern URI_START = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
-  private static final Pattern LOCAL_URI = Pattern.compile("file:(?://)?(/(?!/).*)");
-
-  /** A user and a password before the host, as opposed to a host and its port. */
-  private static final Pattern PASSWORD = Pattern.compile("[^/]*://[^/:@\\[]*:(?!\\d+/)[^@]*@");
-
   private static final FsPermission ALL_BUT_THE_OWNER = FsPermission.createImmutable((short) 0077);
   private static final int BUFFER_BYTES = 1 << 16;
 
   /** A file or a folder within a folder. */
-  public record Entry(String name, boolean isFolder, long bytes, Instant modified) {}
+  public record Entry(String name, boolean isFolder, long bytes, Instant modified) {
+    private static Entry of(FileStatus file) {
+      Instant modified = Instant.ofEpochMilli(file.getModificationTime());
+      return new Entry(file.getPath().getName(), file.isDirectory(), file.getLen(), modified);
+    }
+  }
 
   private final FileSystem files;
   private final Path path;
@@ -70,12 +69,8 @@ public final class HadoopFolder implements Folder {
 
   /** {@code location} is a URI, or a path on the default file system. It need not exist. */
   public static HadoopFolder at(String location, Configuration hadoop) {
-    if (PASSWORD.matcher(location).lookingAt()) {
-      throw new BadInputException(
-          "A URI holds a password, which logs and messages would repeat. Give credentials in Hadoop's configuration instead.");
-    }
     try {
-      return at(parse(location, hadoop), hadoop);
+      return at(Locations.parse(location, hadoop), hadoop);
     } catch (IllegalArgumentException e) {
       throw new BadInputException(
           "'%s' is no path or URI: %s.".formatted(location, e.getMessage()), e);
@@ -83,13 +78,12 @@ public final class HadoopFolder implements Folder {
   }
 
   public static HadoopFolder at(URI location, Configuration hadoop) {
-    boolean local = "file".equals(location.getScheme()) && location.getAuthority() == null;
-    return at(local ? localPath(location.getPath()) : new Path(location), hadoop);
+    return at(Locations.of(location), hadoop);
   }
 
   private static HadoopFolder at(Path path, Configuration hadoop) {
     try {
-      if (isLocal(path.toUri().getScheme(), hadoop)) {
+      if (Locations.isLocal(path.toUri().getScheme(), hadoop)) {
         return new HadoopFolder(LocalDisk.fileSystem(hadoop), path, false);
       }
       HadoopLogin.ensure();
@@ -108,27 +102,6 @@ public final class HadoopFolder implements Folder {
         "%s is on a file system that Hadoop does not have here. Check the scheme, or use a Spark with its connector."
             .formatted(path),
         cause);
-  }
-
-  private static Path parse(String location, Configuration hadoop) {
-    if (!URI_START.matcher(location).lookingAt()) {
-      // Three arguments, so that a colon in a name is not taken for the end of a scheme.
-      return new Path(
-          null, null, isLocal(null, hadoop) ? LocalDisk.withoutParentSteps(location) : location);
-    }
-    if (location.startsWith("file:") && location.contains("%") && !location.contains(" ")) {
-      return localPath(URI.create(location).getPath());
-    }
-    Matcher local = LOCAL_URI.matcher(location);
-    return local.matches() ? localPath(local.group(1)) : new Path(location);
-  }
-
-  private static Path localPath(String absolute) {
-    return new Path("file", null, LocalDisk.withoutParentSteps(absolute));
-  }
-
-  private static boolean isLocal(@Nullable String scheme, Configuration hadoop) {
-    return "file".equals(scheme == null ? FileSystem.getDefaultUri(hadoop).getScheme() : scheme);
   }
 
   /** The whole address, which means the same folder on every executor. */
@@ -242,6 +215,20 @@ public final class HadoopFolder implements Folder {
     }
   }
 
+  /** Empty unless that is a plain file. Reading a pipe might never end. */
+  public Optional<Entry> file(String name) {
+    if (files instanceof RawLocalFileSystem local && !local.pathToFile(child(name)).isFile()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(files.getFileStatus(child(name))).filter(FileStatus::isFile).map(Entry::of);
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failed(describe(name), "read", e);
+    }
+  }
+
   public boolean exists() {
     try {
       return files.exists(path);
@@ -287,9 +274,7 @@ public final class HadoopFolder implements Folder {
         throw new BadInputException(this + " is a file. Name a folder.");
       }
       for (FileStatus file : files.listStatus(path)) {
-        String name = file.getPath().getName();
-        Instant modified = Instant.ofEpochMilli(file.getModificationTime());
-        entries.put(name, new Entry(name, file.isDirectory(), file.getLen(), modified));
+        entries.put(file.getPath().getName(), Entry.of(file));
       }
       return entries;
     } catch (FileNotFoundException e) {

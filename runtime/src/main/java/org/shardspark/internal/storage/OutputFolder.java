@@ -172,25 +172,28 @@ public final class OutputFolder implements AutoCloseable {
 
   /** Whether it holds this batch's result, with every file as it was written. It reads them all. */
   public boolean holdsResultOf(HadoopFolder batch, BatchIndex index) {
-    Inventory inventory = new Inventory(folder);
-    return isOurs()
-        && inventory
-            .manifest()
+    return result()
             .filter(manifest -> manifest.shards().size() == index.shards().size())
             .filter(manifest -> manifest.keyDigest().equals(index.setup().key()))
             .filter(manifest -> manifest.machineDigest().equals(index.setup().machine()))
-            .filter(inventory::matches)
             .isPresent()
         && batch.read(FileNames.OUTPUT, Integer.MAX_VALUE).stream().allMatch(this::hasOutput);
   }
 
+  /** The same for a program's run, which its digest alone names. */
+  public boolean holdsResult() {
+    return result().isPresent();
+  }
+
+  private Optional<Manifest> result() {
+    Inventory inventory = new Inventory(folder);
+    return isOurs() ? inventory.manifest().filter(inventory::matches) : Optional.empty();
+  }
+
   /** The result, if another run has finished the folder during this one, and so taken its work. */
   Optional<Manifest> finishedByAnother(Predicate<HadoopFolder> hasGoal) {
-    Inventory inventory = new Inventory(folder);
     Optional<Manifest> result =
-        usesWork && !claim.stands() && isOurs() && hasGoal.test(folder)
-            ? inventory.manifest().filter(inventory::matches)
-            : Optional.empty();
+        usesWork && !claim.stands() && hasGoal.test(folder) ? result() : Optional.empty();
     finished |= result.isPresent();
     return result;
   }

@@ -63,6 +63,10 @@ final class GuestOptions {
         || maxCycles != null;
   }
 
+  boolean nameAnInput() {
+    return !stdin.isEmpty() || input != null;
+  }
+
   Guest read(ConfOptions conf) {
     if (elf == null) {
       throw new BadInputException("Name the program with --elf.");

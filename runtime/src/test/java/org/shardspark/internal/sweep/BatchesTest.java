@@ -1,5 +1,8 @@
-package org.shardspark.internal.request;
+package org.shardspark.internal.sweep;
 
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.request.Goal;
+import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -24,7 +27,7 @@ import org.shardspark.internal.settings.TestSettings;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** Which batches a sweep hands to the prover. */
-class SweepTest {
+class BatchesTest {
   private static final Configuration HADOOP = new Configuration();
   private static final Path STORED =
       Path.of(System.getProperty("shardspark.root"), "prover-core/src/test/resources/cubes-v1");
@@ -89,15 +92,19 @@ class SweepTest {
   }
 
   private List<String> sweep() {
-    List<String> lines = new ArrayList<>();
-    new Sweep(
-            HadoopFolder.at(inbox.toString(), HADOOP),
-            HadoopFolder.at(out.toString(), HADOOP),
-            Duration.ofHours(1),
-            TestSettings.ON_THE_CPU)
-        .run(
-            job -> Manifest.read(new LocalFolder(STORED)),
-            verdict -> lines.add(verdict.sentence()));
-    return lines;
+    Inbox folders =
+        new Inbox(HadoopFolder.at(inbox.toString(), HADOOP), HadoopFolder.at(out.toString(), HADOOP));
+    Batches batches = new Batches(folders, Goal.CORE, Duration.ofHours(1), TestSettings.ON_THE_CPU);
+    return batches.list().stream()
+        .map(entry -> take(batches, entry).sentence().substring(entry.name().length() + 2))
+        .toList();
+  }
+
+  private static Verdict take(Batches batches, HadoopFolder.Entry entry) {
+    try {
+      return batches.take(entry, request -> Manifest.read(new LocalFolder(STORED)));
+    } catch (BadInputException e) {
+      return Verdict.failed(entry.name(), e);
+    }
   }
 }
