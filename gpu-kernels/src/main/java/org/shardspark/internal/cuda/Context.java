@@ -1,6 +1,5 @@
 package org.shardspark.internal.cuda;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
@@ -15,6 +14,7 @@ import static jcuda.driver.JCudaDriver.cuModuleLoadData;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUfunction_attribute;

@@ -1,6 +1,5 @@
 package org.shardspark.internal.gpu;
 
-import org.shardspark.internal.backend.device.Resource;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +14,7 @@ import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.KernelListener;
 import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cuda.Arena;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.CardShare;

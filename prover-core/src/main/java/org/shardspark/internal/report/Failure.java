@@ -1,6 +1,5 @@
 package org.shardspark.internal.report;
 
-import org.shardspark.internal.failure.GuestFaultException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
@@ -9,6 +8,7 @@ import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.InvalidTraceException;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.DeviceException;
+import org.shardspark.internal.failure.GuestFaultException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.Printable;
 

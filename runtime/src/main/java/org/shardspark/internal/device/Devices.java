@@ -1,12 +1,12 @@
 package org.shardspark.internal.device;
 
-import java.util.stream.Collectors;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.pool.Pool;

@@ -1,6 +1,5 @@
 package org.shardspark.internal.node;
 
-import org.shardspark.internal.host.WholeFile;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,7 +7,6 @@ import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.shardspark.internal.format.Crc32c;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.host.WholeFile;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,7 +28,8 @@ record ProgramStore(Path folder, long budgetBytes) {
   private static final Logger LOG = LoggerFactory.getLogger(ProgramStore.class);
 
   /** No other file of the folder is touched. */
-  private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}\\.bin(\\d+" + Pattern.quote(WholeFile.PARTIAL) + ")?");
+  private static final Pattern OWN_FILE =
+      Pattern.compile("[0-9a-f]{64}\\.bin(\\d+" + Pattern.quote(WholeFile.PARTIAL) + ")?");
 
   /** The result is mapped, unless the folder cannot be written, and so takes none of the heap. */
   ByteBuffer get(String name, Supplier<byte[]> maker) {

@@ -40,7 +40,8 @@ public final class BatchRequest {
     this(folder, Batch.open(folder), out, goal, settings);
   }
 
-  public BatchRequest(HadoopFolder folder, Batch batch, HadoopFolder out, Goal goal, Settings settings) {
+  public BatchRequest(
+      HadoopFolder folder, Batch batch, HadoopFolder out, Goal goal, Settings settings) {
     settings.requireFit(batch.keyedMachine());
     this.settings = settings;
     this.folder = folder;

@@ -1,7 +1,5 @@
 package org.shardspark.internal.request;
 
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.failure.GuestFaultException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -11,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.Halt;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.GuestFaultException;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
@@ -246,9 +246,9 @@ final class ProgramRun implements Resource {
   private void number(Halt end) {
     if (end.shards() > Manifest.MAX_SHARDS) {
       throw fault(
-              "%s has %d shards, and a folder holds %d. Raise %s, or prove a shorter run."
-                  .formatted(
-                      program.elfName(), end.shards(), Manifest.MAX_SHARDS, Settings.SHARD_CELLS));
+          "%s has %d shards, and a folder holds %d. Raise %s, or prove a shorter run."
+              .formatted(
+                  program.elfName(), end.shards(), Manifest.MAX_SHARDS, Settings.SHARD_CELLS));
     }
     if (goal.compresses() && !work.has(FileNames.OUTPUT)) {
       throw fault(Failure.sentence(Compressing.lackOfOutput(program.elfName())));

@@ -23,8 +23,6 @@ import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
@@ -39,7 +37,6 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.ipc.RemoteException;
 import org.apache.hadoop.security.AccessControlException;
-import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Folder;
 
@@ -221,7 +218,9 @@ public final class HadoopFolder implements Folder {
       return Optional.empty();
     }
     try {
-      return Optional.of(files.getFileStatus(child(name))).filter(FileStatus::isFile).map(Entry::of);
+      return Optional.of(files.getFileStatus(child(name)))
+          .filter(FileStatus::isFile)
+          .map(Entry::of);
     } catch (FileNotFoundException e) {
       return Optional.empty();
     } catch (IOException e) {

@@ -1,13 +1,13 @@
 package org.shardspark.internal.storage;
 
-import org.shardspark.internal.failure.BadInputException;
-import org.apache.hadoop.conf.Configuration;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.net.URI;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.failure.BadInputException;
 
 /** Turns what a user has typed, a path or a URI, into a path of Hadoop's. */
 final class Locations {

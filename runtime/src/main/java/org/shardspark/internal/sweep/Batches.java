@@ -1,21 +1,20 @@
 package org.shardspark.internal.sweep;
 
-import org.shardspark.internal.sp1.prover.Prover;
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.format.BatchIndex;
-import org.shardspark.internal.request.BatchRequest;
 import java.time.Duration;
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.request.Goal;
-import org.shardspark.internal.storage.HadoopFolder;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.shardspark.internal.storage.OutputFolder;
 import java.util.Set;
-import org.shardspark.internal.settings.Settings;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
+import org.shardspark.internal.format.BatchIndex;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.request.BatchRequest;
+import org.shardspark.internal.request.Goal;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
 
 /**
  * The folders of an inbox, as batches.

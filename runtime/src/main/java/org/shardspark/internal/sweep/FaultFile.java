@@ -1,15 +1,17 @@
 package org.shardspark.internal.sweep;
 
-import java.util.stream.Collectors;
-import org.shardspark.internal.format.FolderReader;
-import org.shardspark.internal.failure.GuestFaultException;
-import org.shardspark.internal.storage.HadoopFolder;
-import org.shardspark.internal.format.JsonRecords;
-import org.shardspark.internal.report.JsonReport;
-import java.util.Optional;
-import org.shardspark.internal.format.Printable;
-import org.shardspark.internal.storage.Publisher;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.shardspark.internal.failure.GuestFaultException;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.JsonRecords;
+import org.shardspark.internal.format.Printable;
+import org.shardspark.internal.report.JsonReport;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.Publisher;
+
 /**
  * A guest's fault, kept in the folder that its proofs would have had.
  *

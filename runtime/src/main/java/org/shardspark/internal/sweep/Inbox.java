@@ -1,12 +1,13 @@
 package org.shardspark.internal.sweep;
 
-import org.shardspark.internal.failure.BadInputException;
 import java.util.Comparator;
-import org.shardspark.internal.format.FileNames;
-import org.shardspark.internal.storage.HadoopFolder;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.storage.HadoopFolder;
+
 /** A folder of things to prove, and the folder that gets a folder of proofs for each. */
 public record Inbox(HadoopFolder folder, HadoopFolder out) {
   /** What Hadoop, editors, file managers and disks leave in a folder. */

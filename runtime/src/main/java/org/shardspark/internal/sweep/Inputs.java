@@ -1,20 +1,20 @@
 package org.shardspark.internal.sweep;
 
-import org.shardspark.internal.sp1.prover.Prover;
-import org.apache.commons.codec.digest.DigestUtils;
 import java.time.Duration;
-import org.shardspark.internal.request.Goal;
-import org.shardspark.internal.program.Guest;
-import org.shardspark.internal.failure.GuestFaultException;
-import org.shardspark.internal.storage.HadoopFolder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.shardspark.internal.storage.OutputFolder;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.shardspark.internal.failure.GuestFaultException;
+import org.shardspark.internal.program.Guest;
+import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.ProgramRequest;
 import org.shardspark.internal.settings.Settings;
-import org.shardspark.internal.report.Waits;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.OutputFolder;
+
 /** The files of an inbox, each as the one input of a program. */
 public final class Inputs implements Items {
   /** Nothing shows that an input is whole, so one that was written this recently is watched. */

@@ -1,11 +1,12 @@
 package org.shardspark.internal.sweep;
 
-import java.util.function.BiFunction;
-import org.shardspark.internal.storage.HadoopFolder;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.shardspark.internal.format.Manifest;
-import org.shardspark.internal.work.Scheduler;
 import org.shardspark.internal.request.Watcher;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.work.Scheduler;
+
 /** One kind of thing that an inbox may hold. */
 public interface Items {
   /** Runs a request on the cluster, which starts for the first. */

@@ -2,9 +2,9 @@ package org.shardspark.internal.sweep;
 
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
-import java.util.regex.MatchResult;
 
 /** Orders names as people do: {@code block-9} comes before {@code block-10}. */
 final class NaturalOrder {

@@ -1,28 +1,28 @@
 package org.shardspark.internal.sweep;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import org.shardspark.internal.backend.DaemonThreads;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.shardspark.internal.storage.HadoopFolder;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.shardspark.internal.format.Printable;
-import java.util.Queue;
-import org.shardspark.internal.work.Scheduler;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.DaemonThreads;
+import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.request.Watcher;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.TimeUnit;
+import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.work.Scheduler;
 
 /**
- * Proves the items of an inbox, each into the folder of its name. An item begins once the one before
- * it has put a shard in line and a slot is still free, so that earlier items are not held up. Sweeps
- * that overlap write the same bytes, and one that is killed does not stand in the way of the next.
+ * Proves the items of an inbox, each into the folder of its name. An item begins once the one
+ * before it has put a shard in line and a slot is still free, so that earlier items are not held
+ * up. Sweeps that overlap write the same bytes, and one that is killed does not stand in the way of
+ * the next.
  */
 public final class Sweep {
   private static final Duration POLL = Duration.ofMillis(20);

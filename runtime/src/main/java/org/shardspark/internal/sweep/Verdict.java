@@ -1,12 +1,13 @@
 package org.shardspark.internal.sweep;
 
 import java.time.Duration;
-import org.shardspark.internal.report.Failure;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.GuestFaultException;
 import org.shardspark.internal.format.Manifest;
-import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.format.Printable;
+import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.Words;
+
 /**
  * What became of one batch or input in one sweep.
  *

@@ -1,7 +1,7 @@
 package org.shardspark.internal.work;
 
-import java.util.Map;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -1,7 +1,9 @@
 package org.shardspark.internal.device;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
 class BusyClockTest {
   private long seconds;
   private final BusyClock clock = new BusyClock(() -> seconds * 1_000_000_000);

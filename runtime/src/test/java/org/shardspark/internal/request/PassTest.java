@@ -30,7 +30,8 @@ class PassTest {
 
   @Test
   void theProofsOfTheFirstAttemptThatHasStoredThemAreHeardOnce() {
-    Report.Event death = new Report.Failed(new Failure(Failure.Kind.SYSTEM, "It died."), true, false);
+    Report.Event death =
+        new Report.Failed(new Failure(Failure.Kind.SYSTEM, "It died."), true, false);
     Scheduler scheduler = stub(Scheduler.class, this::schedule);
     try (Pass pass =
         new Pass(graph, scheduler, Duration.ofHours(1), PassTest::item, line -> {}, heard::add)) {

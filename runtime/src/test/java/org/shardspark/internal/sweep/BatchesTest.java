@@ -1,16 +1,13 @@
 package org.shardspark.internal.sweep;
 
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.request.Goal;
-import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -19,10 +16,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.settings.TestSettings;
 import org.shardspark.internal.storage.HadoopFolder;
 
@@ -93,7 +92,8 @@ class BatchesTest {
 
   private List<String> sweep() {
     Inbox folders =
-        new Inbox(HadoopFolder.at(inbox.toString(), HADOOP), HadoopFolder.at(out.toString(), HADOOP));
+        new Inbox(
+            HadoopFolder.at(inbox.toString(), HADOOP), HadoopFolder.at(out.toString(), HADOOP));
     Batches batches = new Batches(folders, Goal.CORE, Duration.ofHours(1), TestSettings.ON_THE_CPU);
     return batches.list().stream()
         .map(entry -> take(batches, entry).sentence().substring(entry.name().length() + 2))

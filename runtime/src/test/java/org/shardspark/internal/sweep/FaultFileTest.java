@@ -1,20 +1,23 @@
 package org.shardspark.internal.sweep;
 
-import java.util.Arrays;
-import org.shardspark.internal.failure.BadInputException;
-import org.apache.hadoop.conf.Configuration;
-import java.nio.file.Files;
-import org.shardspark.internal.failure.GuestFaultException;
-import org.shardspark.internal.storage.HadoopFolder;
-import java.io.IOException;
-import org.apache.commons.io.IOUtils;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import org.apache.commons.io.IOUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.GuestFaultException;
+import org.shardspark.internal.storage.HadoopFolder;
+
 class FaultFileTest {
+  private static final Configuration HADOOP = new Configuration();
   private static final String ATTEMPT = "5f".repeat(32);
   private static final String REASON =
       "Execution: The guest has trapped.\nIts last output was:\n    no such account";
@@ -55,7 +58,7 @@ class FaultFileTest {
   }
 
   private FaultFile of(String attempt) {
-    return new FaultFile(HadoopFolder.at(folder.toString(), new Configuration()), attempt);
+    return new FaultFile(HadoopFolder.at(folder.toString(), HADOOP), attempt);
   }
 
   private Path file() {

@@ -1,11 +1,13 @@
 package org.shardspark.internal.sweep;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class NaturalOrderTest {
   @Test
   void numbersCountByTheirValueHoweverLong() {

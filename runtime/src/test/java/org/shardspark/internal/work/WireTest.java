@@ -1,7 +1,7 @@
 package org.shardspark.internal.work;
 
-import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.List;
@@ -43,7 +43,8 @@ class WireTest {
                 new Report("a", new Report.Halted(halt)),
                 new Report(
                     "a",
-                    new Report.Failed(new Failure(Failure.Kind.INVALID, "Row \"7\"."), false, true))))
+                    new Report.Failed(
+                        new Failure(Failure.Kind.INVALID, "Row \"7\"."), false, true))))
         .allSatisfy(
             sent -> assertThat(Wire.decode(Wire.encode(sent), sent.getClass())).isEqualTo(sent));
   }

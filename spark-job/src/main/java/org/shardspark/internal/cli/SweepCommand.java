@@ -1,14 +1,6 @@
 package org.shardspark.internal.cli;
 
-import org.shardspark.internal.failure.BadInputException;
-import org.shardspark.internal.sweep.Batches;
-import org.shardspark.internal.request.Goal;
-import org.shardspark.internal.sweep.Inbox;
-import org.shardspark.internal.sweep.Items;
-import org.shardspark.internal.report.JsonReport;
 import java.io.PrintWriter;
-import org.shardspark.internal.format.Printable;
-import org.shardspark.internal.work.Scheduler;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,11 +12,19 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.SparkScheduler;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.report.JsonReport;
+import org.shardspark.internal.request.Goal;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.sweep.Batches;
+import org.shardspark.internal.sweep.Inbox;
+import org.shardspark.internal.sweep.Inputs;
+import org.shardspark.internal.sweep.Items;
 import org.shardspark.internal.sweep.Sweep;
 import org.shardspark.internal.sweep.Verdict;
-import org.shardspark.internal.sweep.Inputs;
-import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.work.Scheduler;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -76,7 +76,9 @@ final class SweepCommand implements Runnable {
   @Override
   public void run() {
     SparkConf properties =
-        guest.areGiven() ? cluster.completeForProgram(conf.spark()) : cluster.complete(conf.spark());
+        guest.areGiven()
+            ? cluster.completeForProgram(conf.spark())
+            : cluster.complete(conf.spark());
     Items items = items(SparkSettings.of(properties));
     PrintWriter results = spec.commandLine().getOut();
     List<Verdict> verdicts = new ArrayList<>();
@@ -106,7 +108,8 @@ final class SweepCommand implements Runnable {
       return new Batches(folders, goal, SparkSettings.duration("--settle", settle), settings);
     }
     if (guest.nameAnInput()) {
-      throw new BadInputException("The inputs are the inbox's files. Leave out --stdin and --input.");
+      throw new BadInputException(
+          "The inputs are the inbox's files. Leave out --stdin and --input.");
     }
     if (spec.commandLine().getParseResult().hasMatchedOption("--settle")) {
       throw new BadInputException("--settle is for batches. Leave it out with --elf.");
@@ -133,15 +136,15 @@ final class SweepCommand implements Runnable {
 
   /** The highest exit code wins, so a scheduler that retries on 3 sees it. */
   private static void requireNoFailure(List<Verdict> verdicts) {
-    List<Verdict> failed =
-        verdicts.stream().filter(verdict -> verdict.failure() != null).toList();
+    List<Verdict> failed = verdicts.stream().filter(verdict -> verdict.failure() != null).toList();
     Optional<Failure> worst =
         failed.stream()
             .map(Verdict::failure)
             .filter(Objects::nonNull)
             .max(Comparator.comparing(Failure::kind));
     if (worst.isPresent()) {
-      String names = failed.stream().map(Verdict::name).map(Printable::of).collect(Collectors.joining(", "));
+      String names =
+          failed.stream().map(Verdict::name).map(Printable::of).collect(Collectors.joining(", "));
       throw worst.get().in("Not proved: " + names).toException();
     }
   }

@@ -1,16 +1,17 @@
 package org.shardspark.internal.driver;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import org.shardspark.internal.executor.ExecutorState;
 import java.util.Map;
-import java.util.function.Predicate;
-import org.shardspark.internal.backend.device.Resource;
 import java.util.Set;
-import org.apache.spark.SparkContext;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import org.apache.spark.SparkContext;
+import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.executor.ExecutorState;
+
 /** What all requests together ask of one Spark context. Safe for many threads. */
 final class Load {
   private static final Map<SparkContext, Load> BY_CONTEXT =

@@ -1,8 +1,7 @@
 package org.shardspark.internal.driver;
 
-import java.util.Map;
-import org.shardspark.internal.executor.Reply;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -14,6 +13,7 @@ import org.shardspark.grumpkin.Session;
 import org.shardspark.internal.executor.DriverRpc;
 import org.shardspark.internal.executor.Envelope;
 import org.shardspark.internal.executor.ExecutorState;
+import org.shardspark.internal.executor.Reply;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.settings.Settings;

@@ -61,6 +61,9 @@ public record Envelope(
             },
             // A report names its shard itself.
             failure ->
-                new Reply("", failure.report() == null ? failure.in(item.name()) : failure, ExecutorState.status())));
+                new Reply(
+                    "",
+                    failure.report() == null ? failure.in(item.name()) : failure,
+                    ExecutorState.status())));
   }
 }

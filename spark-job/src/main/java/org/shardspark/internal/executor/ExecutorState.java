@@ -1,7 +1,7 @@
 package org.shardspark.internal.executor;
 
-import java.util.Map;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkEnv;

@@ -1,10 +1,12 @@
 package org.shardspark.internal.driver;
 
-import org.shardspark.internal.executor.ExecutorState;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.shardspark.internal.executor.ExecutorState;
+
 class LoadTest {
   private final Load load = new Load();
 

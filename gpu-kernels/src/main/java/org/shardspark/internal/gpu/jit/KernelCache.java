@@ -1,17 +1,16 @@
 package org.shardspark.internal.gpu.jit;
 
-import org.shardspark.internal.host.WholeFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.function.Function;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.shardspark.internal.format.Sha256;
+import org.shardspark.internal.host.WholeFile;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
