@@ -90,6 +90,39 @@ def test_shards_with_public_values_and_the_next_row(tmp_path):
     assert [(row.n, row.step) for row in second] == [(10, 1), (11, 2), (13, 3), (16, 0)]
 
 
+def test_a_counted_table_blames_the_row_whose_tuple_it_lacks(batch, tmp_path):
+    traces = {"main": squares_tables()["main"], "bytes": {"value": range(256)}}
+    assert ss.import_tables(squares(), traces, tmp_path).commit() == batch.commit()
+
+    traces["main"].loc[2, "x"] = -4
+    with pytest.raises(ss.BadInputError, match="overwrite"):
+        ss.import_tables(squares(), traces, tmp_path)
+    report = ss.import_tables(squares(), traces, tmp_path, overwrite=True).check()
+    (imbalance,) = report.imbalances().to_dict("records")
+    assert (imbalance["values"], imbalance["senders"]) == ((-4,), [("main", 2, "x is a byte", 1)])
+    assert report.violations()["reads"].tolist() == [{"x": -4, "y": 9}]
+    assert "<code>(-4)</code>" in report._repr_html_()
+
+
+def test_a_link_joins_shards(tmp_path):
+    machine = ss.Machine("Steps")
+    opening, closing = machine.public_value("opening"), machine.public_value("closing")
+    main = machine.chip("main")
+    amount = main.column("amount")
+    main.constrain("adds", opening + amount == closing)
+    with pytest.raises(ValueError, match="amount is none"):
+        machine.link(opening, amount)
+    machine.link(opening, closing, first=0, last=np.int64(-2))
+    rows = {"part": [0, 1], "opening": [0, 6], "amount": [5, -8], "closing": [5, -2]}
+    table = ss.Table(rows, shard_by="part")
+
+    report = ss.import_tables(machine, {"main": table}, tmp_path, public_values=table).check()
+
+    assert report.broken_rules == [
+        "Shard 1 does not fit the run: it has opening = 6, and shard 0 has closing = 5."
+    ]
+
+
 def test_sizes(batch):
     assert (batch.system, batch.security_bits) == ("sp1", 100)
     assert (batch.program_key, batch.cycles) == (None, None)

@@ -18,6 +18,8 @@ use crate::{
 };
 
 pub const VERSION: u32 = 1;
+/// That of a machine with links. Readers that would not check them refuse it.
+pub const LINKED_VERSION: u32 = 2;
 pub const KEY: &str = "verifying.key";
 pub const MACHINE: &str = "machine.json.gz";
 pub const OUTPUT: &str = "output.bin";
@@ -45,7 +47,12 @@ pub fn digest(bytes: &[u8]) -> String {
 }
 
 pub fn ensure_version(version: u32) -> anyhow::Result<()> {
-    ensure!(version == VERSION, "it has version {version}, and this build reads version {VERSION}");
+    ensure_version_up_to(VERSION, version)
+}
+
+pub(crate) fn ensure_version_up_to(newest: u32, version: u32) -> anyhow::Result<()> {
+    let known = (VERSION..=newest).contains(&version);
+    ensure!(known, "it has version {version}, and this build reads up to version {newest}");
     Ok(())
 }
 
@@ -117,10 +124,18 @@ pub fn read_index<T: DeserializeOwned>(path: &Path, format: &str) -> Result<T> {
 }
 
 pub fn parse_versioned<T: DeserializeOwned>(json: &[u8], format: &str) -> anyhow::Result<T> {
+    parse_up_to(VERSION, json, format)
+}
+
+pub(crate) fn parse_up_to<T: DeserializeOwned>(
+    newest: u32,
+    json: &[u8],
+    format: &str,
+) -> anyhow::Result<T> {
     // Another format or version may have other members, so these two are judged first.
     let index: Versioned<serde_json::Value> = serde_json::from_slice(json)?;
     ensure!(index.format == format, "its format is {:?}, not {format:?}", index.format);
-    ensure_version(index.version)?;
+    ensure_version_up_to(newest, index.version)?;
     Ok(serde_json::from_value(index.content)?)
 }
 

@@ -7,6 +7,7 @@ pub mod disk;
 pub mod failure;
 pub mod files;
 pub mod guest;
+pub mod links;
 pub mod machine;
 pub mod names;
 pub mod own;

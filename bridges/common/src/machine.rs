@@ -45,7 +45,7 @@ impl MachineFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> anyhow::Result<T> {
-        files::parse_versioned(&self.json, FORMAT)
+        files::parse_up_to(files::LINKED_VERSION, &self.json, FORMAT)
     }
 
     pub fn parse_for<T: DeserializeOwned>(&self, wanted: &str) -> anyhow::Result<T> {

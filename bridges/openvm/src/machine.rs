@@ -1,6 +1,6 @@
 //! The machine file of `docs/formats.md`, for the system `openvm`.
 
-use std::{cmp::Reverse, collections::HashSet, path::Path};
+use std::{cmp::Reverse, collections::HashSet, iter::repeat, path::Path};
 
 use anyhow::{anyhow, ensure, Context};
 use openvm_stark_backend::{
@@ -10,8 +10,10 @@ use openvm_stark_backend::{
 };
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::{
+    links::Links,
     machine::MachineFile,
     own::{trusted_machine, Trusted},
+    proofs::PublicValues,
     table::Shape,
     trace::Rules,
 };
@@ -19,7 +21,7 @@ use shardspark_bridge::{
 use crate::{
     chip::{self, AirKey, Chip, Names},
     parameters::Parameters,
-    Config, Failure, ProvingKey, Result, F,
+    Config, Failure, Proof, ProvingKey, Result, F,
 };
 
 const SYSTEM: &str = "openvm";
@@ -30,6 +32,8 @@ struct Description {
     name: String,
     system: String,
     chain: Chain,
+    #[serde(skip_serializing)]
+    links: Option<Links>,
     parameters: Parameters,
     height_limits: Vec<LinearConstraint>,
     chips: Vec<Chip>,
@@ -46,11 +50,12 @@ enum Chain {
 pub struct Machine {
     pub file: MachineFile,
     pub(crate) chained: bool,
+    links: Option<Links>,
     /// Whether this is the lowering of a user's own AIR, at heights that the prover chose.
     pub(crate) lowered: bool,
     pub(crate) names: Vec<String>,
     /// By chip.
-    pub(crate) public_value_names: Vec<Vec<String>>,
+    public_value_names: Vec<Vec<String>>,
     pub(crate) upstream: MultiStarkVerifyingKey0<Config>,
 }
 
@@ -67,12 +72,13 @@ impl Machine {
             name: name.to_owned(),
             system: SYSTEM.to_owned(),
             chain: if chained { Chain::OpenvmSegments } else { Chain::None },
+            links: None,
             parameters: Parameters::new(&key.params),
             height_limits: key.trace_height_constraints.clone(),
             chips,
         });
         let upstream = key.get_vk().inner;
-        Self { file, chained, lowered: false, names, public_value_names, upstream }
+        Self { file, chained, links: None, lowered: false, names, public_value_names, upstream }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -94,7 +100,8 @@ impl Machine {
     }
 
     fn parse(file: MachineFile) -> anyhow::Result<Self> {
-        let Description { chain, parameters, height_limits, chips, .. } = file.parse_for(SYSTEM)?;
+        let Description { chain, links, parameters, height_limits, chips, .. } =
+            file.parse_for(SYSTEM)?;
         let params = parameters.to_upstream()?;
         let per_air = chips.iter().map(|chip| {
             (chip.to_upstream(params.max_constraint_degree))
@@ -111,11 +118,27 @@ impl Machine {
         let upstream =
             MultiStarkVerifyingKey0 { params, per_air, trace_height_constraints: height_limits };
         let chained = chain == Chain::OpenvmSegments;
-        Ok(Self { file, chained, lowered: false, names, public_value_names, upstream })
+        Ok(Self { file, chained, links, lowered: false, names, public_value_names, upstream })
     }
 
     pub fn params(&self) -> &SystemParams {
         &self.upstream.params
+    }
+
+    /// What each shard shows, if that fits the machine's links. It verifies no proof.
+    pub fn public_values(&self, proofs: &[Proof]) -> anyhow::Result<Vec<PublicValues>> {
+        let shown = Vec::from_iter(proofs.iter().map(|proof| {
+            let by_chip = self.public_value_names.iter().zip(&proof.public_values);
+            let names = by_chip.flat_map(|(names, values)| {
+                names.iter().cloned().chain(repeat(String::new())).take(values.len())
+            });
+            let values = proof.public_values.iter().flatten().map(F::as_canonical_u32);
+            PublicValues::new(&Vec::from_iter(names), values)
+        }));
+        if let Some(links) = &self.links {
+            links.check(&shown)?;
+        }
+        Ok(shown)
     }
 
     pub(crate) fn chip(&self, name: &str) -> anyhow::Result<(usize, &AirKey)> {

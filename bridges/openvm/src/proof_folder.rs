@@ -1,30 +1,27 @@
 //! A proof folder, decoded for OpenVM's verifier.
 
-use std::{
-    iter::repeat,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use openvm_stark_backend::{codec::Decode, p3_field::PrimeField32};
+use openvm_stark_backend::codec::Decode;
 use shardspark_bridge::{
     failure::attempt,
     files, own,
     proofs::{self, Claim, Manifest, PublicValues, Statement},
 };
 
-use crate::{chip::fixed_widths, Failure, Key, Machine, Proof, Result, F};
+use crate::{chip::fixed_widths, Failure, Key, Machine, Proof, Result};
 
 pub struct ProofFolder {
     /// The verifier's own. The folder's equals it.
     pub key: Key,
     pub proofs: Vec<Proof>,
     key_digest: String,
-    public_value_names: Vec<Vec<String>>,
+    shown: Vec<PublicValues>,
     path: PathBuf,
 }
 
 impl ProofFolder {
-    /// The folder must be for this machine and this key.
+    /// The folder must be for this machine and this key, and meet the machine's links.
     pub fn load(path: &Path, machine: &Machine, key: Key, other_key: Failure) -> Result<Self> {
         let manifest = Manifest::load_for(path, &machine.file)?;
         if !key.is_in(&proofs::read_listed(&path.join(files::KEY), &manifest.key)?) {
@@ -37,13 +34,9 @@ impl ProofFolder {
             attempt(|| Proof::decode_from_bytes(&bytes))
                 .map_err(|why| Failure::rejected(&path, why))
         });
-        Ok(Self {
-            key,
-            proofs: proofs.collect::<Result<_>>()?,
-            key_digest: manifest.key,
-            public_value_names: machine.public_value_names.clone(),
-            path: path.to_owned(),
-        })
+        let proofs = proofs.collect::<Result<Vec<_>>>()?;
+        let shown = machine.public_values(&proofs).map_err(|why| Failure::rejected(path, why))?;
+        Ok(Self { key, proofs, key_digest: manifest.key, shown, path: path.to_owned() })
     }
 
     /// The same for a machine file that the user trusts, with their key or with none.
@@ -93,17 +86,9 @@ impl ProofFolder {
         })
     }
 
-    /// What the shards show, if each stands alone.
+    /// What the shards show, if they are not those of a program.
     pub fn public_values(&self) -> Claim {
-        let shown = self.proofs.iter().map(|proof| {
-            let by_chip = self.public_value_names.iter().zip(&proof.public_values);
-            let names = by_chip.flat_map(|(names, values)| {
-                names.iter().cloned().chain(repeat(String::new())).take(values.len())
-            });
-            let values = proof.public_values.iter().flatten().map(F::as_canonical_u32);
-            PublicValues::new(&Vec::from_iter(names), values)
-        });
-        Claim::Shards(shown.collect())
+        Claim::Shards(self.shown.clone())
     }
 
     pub fn statement(&self, claim: Claim) -> Statement {

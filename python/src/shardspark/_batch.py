@@ -70,15 +70,19 @@ def import_tables(
     *,
     preprocessed: Mapping[str, Table | Rows] | None = None,
     public_values: Table | Rows | None = None,
+    overwrite: bool = False,
 ) -> Batch:
     """Writes an own AIR and its tables as a batch.
 
     Args:
         machine: A machine, or the path of its file on this computer.
-        traces: Each chip's rows, by its name. `Table` says what they may be.
+        traces: Each chip's rows, by its name. `Table` says what they may be. A column that is only
+            the multiplicity of a `receive` is counted if the rows lack it.
         out: A new or empty folder.
         preprocessed: The preprocessed columns of chips whose traces do not have them.
         public_values: Such as `{"total": 8}`, or a sharded table with a row for each shard.
+        overwrite: Replaces the batch that `out` holds, once the new one is whole. A folder with
+            other files is still refused.
     """
     if not isinstance(traces, Mapping):
         raise TypeError('The traces are a dict by the names of the chips, such as {"main": rows}.')
@@ -91,6 +95,8 @@ def import_tables(
             importer.preprocessed(_jvm.name(chip), java_table(rows))
         if public_values is not None:
             importer.publicValues(java_table(public_values))
+        if overwrite:
+            importer.overwrite()
         importer.write(_jvm.resolve(out))
 
     _jvm.call(write)

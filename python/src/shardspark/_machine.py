@@ -34,6 +34,7 @@ class Machine:
         self._name = _jvm.name(name)
         self._system = system
         self._public_values: dict[str, Expression] = {}
+        self._links: list[tuple[Expression, Expression, dict[str, int]]] = []
         self._chips: list[Chip] = []
 
     def chip(self, name: str) -> Chip:
@@ -45,6 +46,30 @@ class Machine:
         """Adds a value that each shard has, that its proof shows, and that any chip may read."""
         self._public_values[name] = Expression(_new(name, "public value", self._public_values))
         return self._public_values[name]
+
+    def link(
+        self,
+        start: Expression,
+        end: Expression,
+        *,
+        first: SupportsIndex | None = None,
+        last: SupportsIndex | None = None,
+    ) -> None:
+        """Requires that each shard's public value `start` is the `end` of the shard before it.
+
+        `first` fixes the first shard's `start`, and `last` the last shard's `end`. Without them,
+        those are the prover's choice. The shards of a machine with a link are one run, and none
+        can be left out, repeated or moved.
+        """
+        for value in start, end:
+            if not any(value is public for public in self._public_values.values()):
+                raise ValueError(
+                    f"A link joins two public values of its machine, and {value!r} is none."
+                    " Give what Machine.public_value has returned."
+                )
+        ends = {"first": first, "last": last}
+        fixed = {which: _jvm.int32(value) for which, value in ends.items() if value is not None}
+        self._links.append((start, end, fixed))
 
     @property
     def name(self) -> str:
@@ -69,6 +94,10 @@ class Machine:
         builder = _jvm.type_of(_AIR + "Machine").builder(self._name).system(self._system or "")
         public = self._public_values.items()
         made = _Translation({id(value): builder.publicValue(name) for name, value in public})
+        for start, end, fixed in self._links:
+            link = builder.link(made.of(start), made.of(end))
+            for method, value in fixed.items():
+                getattr(link, method)(value)
         for chip in self._chips:
             chip._add_to(builder.chip(chip.name), made)
         return builder.build()
@@ -138,7 +167,11 @@ class Chip:
         self._look_up("send", name or bus, bus, [multiplicity, *values])
 
     def receive(self, bus: str, *values: _Term, multiplicity: _Term = 1, name: str = "") -> None:
-        """Has each row receive a tuple that others send, `multiplicity` times."""
+        """Has each row receive a tuple that others send, `multiplicity` times.
+
+        If that is a column that nothing else reads, leave it out of the chip's rows, and
+        `import_tables` counts it.
+        """
         self._look_up("receive", name or bus, bus, [multiplicity, *values])
 
     def _look_up(self, method: str, name: str, bus: str, terms: Sequence[_Term]) -> None:

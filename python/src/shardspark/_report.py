@@ -26,7 +26,8 @@ class Use(NamedTuple):
 class Report:
     """The first few findings of each kind in full, and counts of all. It is true if it has none.
 
-    A constraint, a lookup or a bus without a name is called by its number, as `#3`.
+    A constraint, a lookup or a bus without a name is called by its number, as `#3`. A cell
+    within 100,000,000 of the prime p is given as negative: -1 for p - 1.
     """
 
     def __init__(self, java: Any) -> None:

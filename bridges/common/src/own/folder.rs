@@ -9,7 +9,7 @@ use super::{
     source,
     term::Term,
 };
-use crate::air::Air;
+use crate::{air::Air, links::Links};
 
 /// Has the members of both systems.
 #[derive(Deserialize)]
@@ -17,6 +17,7 @@ use crate::air::Air;
 pub struct Machine {
     pub system: System,
     chain: String,
+    links: Option<Links>,
     parameters: Value,
     chips: Vec<FolderChip>,
     #[serde(default)]
@@ -47,6 +48,7 @@ impl Machine {
     pub fn compare(&self, own: &source::Machine, mut chips: Vec<Chip>) -> Result<()> {
         ensure!(own.system.is_none_or(|asked| asked == self.system), "it is of another system");
         self.system.lower(&mut chips, own.public_values.len());
+        ensure!(self.links == own.links(self.system)?, "it has other links");
         let names: Vec<_> = chips.iter().map(|chip| &chip.name).collect();
         ensure!(self.chips.iter().map(|chip| &chip.name).eq(names.clone()), "it has other chips");
         for (found, expected) in self.chips.iter().zip(&chips) {

@@ -2,6 +2,7 @@
 
 use std::iter::once;
 
+use anyhow::ensure;
 use serde::Deserialize;
 
 use super::term::Term;
@@ -44,6 +45,12 @@ impl System {
             Self::Sp1 => 0x7f00_0001,
             Self::Openvm => 0x7800_0001,
         }
+    }
+
+    pub fn element(self, value: i64) -> anyhow::Result<u32> {
+        let modulus = self.modulus() as i64;
+        ensure!(-modulus < value && value < modulus, "{value} is outside the field");
+        Ok(value.rem_euclid(modulus) as u32)
     }
 
     pub fn lower(self, chips: &mut Vec<Chip>, public_values: usize) {

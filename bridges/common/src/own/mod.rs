@@ -84,12 +84,13 @@ mod tests {
 
     use super::*;
 
-    const SAMPLES: [&str; 2] = ["cubes", "fibonacci"];
+    const SAMPLES: [&str; 4] = ["cubes", "fibonacci", "steps", "ledger"];
 
     /// A user's file, and the machine of the batch that Shardspark made of it.
     fn stored(name: &str) -> (String, Value) {
+        let version = if SAMPLES[..2].contains(&name) { 1 } else { 2 };
         let stored = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../../prover-core/src/test/resources/own-air-v1");
+            .join(format!("../../prover-core/src/test/resources/own-air-v{version}"));
         let own = std::fs::read_to_string(stored.join(name).with_extension("json")).unwrap();
         let machine = MachineFile::load(&stored.join(name).join(files::MACHINE)).unwrap();
         (own, machine.parse().unwrap())
@@ -122,6 +123,11 @@ mod tests {
             ("fibonacci", "next(a)", "a", "other constraints"),
             ("fibonacci", r#""powers""#, r#""other""#, "other chips"),
             ("fibonacci", r#"["x", "y"]"#, r#"["x", "y", "z"]"#, "other columns"),
+            ("ledger", r#""first": 100"#, r#""first": 101"#, "other links"),
+            ("ledger", r#", "last": -20"#, "", "other links"),
+            ("ledger", r#""first": 100"#, r#""first": 2013266021"#, "outside the field"),
+            ("ledger", r#""start": "opening""#, r#""start": "(shard)""#, "no public value"),
+            ("ledger", r#""version": 2"#, r#""version": 1"#, "need version 2"),
         ] {
             let (own, machine) = stored(name);
             let error = compare(&own.replace(from, to), machine).unwrap_err().to_string();
@@ -141,6 +147,10 @@ mod tests {
             ("fibonacci", "/chips/2/cachedWidths", json!([1])),
             ("fibonacci", "/heightLimits", json!([])),
             ("fibonacci", "/chain", json!("openvm-segments")),
+            ("ledger", "/links", json!(null)),
+            ("ledger", "/links/pairs", json!([])),
+            ("ledger", "/links/pairs/0/last", json!(null)),
+            ("ledger", "/links/shard", json!(0)),
         ] {
             let (own, mut machine) = stored(name);
             *machine.pointer_mut(pointer).unwrap() = value;

@@ -9,7 +9,11 @@ use super::{
     lowering::{Chip, System},
     term::Term,
 };
-use crate::{air::Lookup, files};
+use crate::{
+    air::Lookup,
+    files,
+    links::{Link, Links, NUMBERING},
+};
 
 const FORMAT: &str = "shardspark-air";
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -30,8 +34,11 @@ pub struct Machine {
     #[serde(rename = "name")]
     _name: String,
     pub system: Option<System>,
+    /// With [`NUMBERING`] at their end, if it has links.
     #[serde(default)]
     pub public_values: Vec<String>,
+    #[serde(default)]
+    links: Vec<Link<String, i64>>,
     chips: Vec<SourceChip>,
 }
 
@@ -86,8 +93,31 @@ impl Machine {
         if format != FORMAT {
             return Ok(None);
         }
-        files::ensure_version(version)?;
-        Ok(Some(serde_json::from_slice(json)?))
+        files::ensure_version_up_to(files::LINKED_VERSION, version)?;
+        let mut machine: Self = serde_json::from_slice(json)?;
+        if !machine.links.is_empty() {
+            ensure!(version == files::LINKED_VERSION, "it has links, which need version 2");
+            machine.public_values.extend(NUMBERING.map(String::from));
+        }
+        Ok(Some(machine))
+    }
+
+    /// As the batch's machine file must have them.
+    pub fn links(&self, system: System) -> Result<Option<Links>> {
+        if self.links.is_empty() {
+            return Ok(None);
+        }
+        let shard = self.public_values.len() - NUMBERING.len();
+        let place = |name: &String| {
+            (self.public_values[..shard].iter().position(|other| other == name))
+                .ok_or_else(|| anyhow!("a link names {name:?}, which is no public value"))
+        };
+        let element = |value: Option<i64>| value.map(|value| system.element(value)).transpose();
+        let pairs = self.links.iter().map(|link| {
+            let (first, last) = (element(link.first)?, element(link.last)?);
+            Ok(Link { start: place(&link.start)?, end: place(&link.end)?, first, last })
+        });
+        Ok(Some(Links { shard, shards: shard + 1, pairs: pairs.collect::<Result<_>>()? }))
     }
 
     /// The chips over the system's field, not yet lowered.

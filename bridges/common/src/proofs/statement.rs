@@ -5,7 +5,9 @@ use std::{
     fmt::{self, Display},
 };
 
-use crate::{files, guest::one_line};
+use anyhow::Context;
+
+use crate::{files, guest::one_line, links::NUMBERING};
 
 const SHOWN_BYTES: usize = 1024;
 
@@ -21,7 +23,7 @@ pub struct Statement {
 pub enum Claim {
     /// A program ran to its end, with the exit code 0.
     Run { program_key: String, output: Output },
-    /// Each shard stands alone, and shows these.
+    /// Each shard shows these.
     Shards(Vec<PublicValues>),
 }
 
@@ -34,25 +36,25 @@ pub enum Output {
 }
 
 /// A shard's, under names from the caller's own file.
-pub struct PublicValues(Vec<(String, u32)>);
+#[derive(Clone)]
+pub struct PublicValues {
+    names: Vec<String>,
+    values: Vec<u32>,
+}
 
 impl PublicValues {
-    /// One that has no name of its own is called `public[i]`.
     pub fn new(names: &[String], values: impl Iterator<Item = u32>) -> Self {
-        let (mut shown, mut earlier) = (Vec::new(), HashMap::new());
-        for (index, value) in values.enumerate() {
-            let name = names.get(index).filter(|name| !name.is_empty());
-            // Each of OpenVM's chips has its own copy of the values that it reads.
-            match (name, name.and_then(|name| earlier.get(name))) {
-                (Some(_), Some(&copy)) if copy == value => {}
-                (Some(name), None) => {
-                    earlier.insert(name, value);
-                    shown.push((one_line(name), value));
-                }
-                _ => shown.push((format!("public[{index}]"), value)),
-            }
-        }
-        Self(shown)
+        Self { names: names.to_vec(), values: values.collect() }
+    }
+
+    pub(crate) fn get(&self, index: usize) -> anyhow::Result<u32> {
+        self.values.get(index).copied().with_context(|| format!("a shard lacks public[{index}]"))
+    }
+
+    /// One that has no name of its own is called `public[i]`.
+    pub(crate) fn name(&self, index: usize) -> String {
+        let name = self.names.get(index).filter(|name| !name.is_empty());
+        name.map_or_else(|| format!("public[{index}]"), one_line)
     }
 }
 
@@ -70,7 +72,8 @@ impl Display for Statement {
         }
         writeln!(out, "  security     {security_bits} bits")?;
         if let Claim::Shards(shards) = claim {
-            for (shard, values) in shards.iter().enumerate().filter(|(_, all)| !all.0.is_empty()) {
+            let shown = shards.iter().enumerate().filter(|(_, all)| !all.values.is_empty());
+            for (shard, values) in shown {
                 writeln!(out, "Shard {shard} shows {values}")?;
             }
         }
@@ -102,8 +105,20 @@ impl Display for Output {
 
 impl Display for PublicValues {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs: Vec<_> =
-            self.0.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+        let (mut pairs, mut earlier) = (Vec::new(), HashMap::new());
+        for (index, value) in self.values.iter().enumerate() {
+            let name = self.name(index);
+            // Each of OpenVM's chips has its own copy of the values that it reads.
+            match earlier.get(&name).copied() {
+                _ if NUMBERING.contains(&name.as_str()) => {}
+                Some(copy) if copy == value => {}
+                Some(_) => pairs.push(format!("public[{index}] = {value}")),
+                None => {
+                    pairs.push(format!("{name} = {value}"));
+                    earlier.insert(name, value);
+                }
+            }
+        }
         out.write_str(&pairs.join(", "))
     }
 }

@@ -30,6 +30,7 @@ pub fn run(folder: &Path, out: &Path) -> Result<()> {
         shard_proofs.push(proof);
     }
     verify::chain(&batch.key, &shard_proofs).map_err(|cause| invalid(folder, cause))?;
+    batch.machine.public_values(&shard_proofs).map_err(|cause| invalid(folder, cause))?;
 
     let encoded =
         shard_proofs.iter().map(Encode::encode_to_vec).collect::<std::io::Result<Vec<_>>>();

@@ -8,6 +8,7 @@ use shardspark_bridge::{
     air,
     failure::{attempt, guard, Failure, Result},
     files,
+    links::Links,
     machine::MachineFile,
     own::{self, trusted_machine, Trusted, ANCHOR},
     proofs::{self, Claim, Manifest, Statement},
@@ -40,6 +41,7 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 struct Description {
     chain: String,
+    links: Option<Links>,
     parameters: Parameters,
     public_values: PublicValues,
     chips: Vec<dag_air::Description>,
@@ -104,7 +106,11 @@ pub fn run(file: &Path, key_file: Option<&Path>, folder: &Path) -> Result<Statem
         let values = proof.public_values[..used].iter().map(F::as_canonical_u32);
         Ok(proofs::PublicValues::new(&names, values))
     });
-    let claim = Claim::Shards(shown.collect::<Result<_>>()?);
+    let shown = shown.collect::<Result<Vec<_>>>()?;
+    if let Some(links) = &description.links {
+        links.check(&shown).map_err(|cause| Failure::rejected(folder, cause))?;
+    }
+    let claim = Claim::Shards(shown);
     Ok(statement(manifest.shards.len(), &key, &description.parameters, claim))
 }
 

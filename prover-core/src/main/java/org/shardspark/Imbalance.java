@@ -1,6 +1,7 @@
 package org.shardspark;
 
 import java.util.List;
+import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.UnbalancedTuple;
 
 /**
@@ -9,8 +10,10 @@ import org.shardspark.internal.check.UnbalancedTuple;
  */
 public final class Imbalance {
   private final UnbalancedTuple found;
+  private final CheckReport report;
 
-  Imbalance(UnbalancedTuple found) {
+  Imbalance(UnbalancedTuple found, CheckReport report) {
+    this.report = report;
     this.found = found;
   }
 
@@ -28,7 +31,7 @@ public final class Imbalance {
   }
 
   public List<Integer> values() {
-    return List.copyOf(found.values());
+    return found.values().stream().map(report::shown).toList();
   }
 
   /** Its sends less its receives, between −p/2 and p/2. */

@@ -5,7 +5,8 @@ import org.shardspark.internal.check.CheckReport;
 
 /**
  * What a check has found: the first few findings of each kind in full, and counts of all. They are
- * ordered by shard, chip and row.
+ * ordered by shard, chip and row. A cell within 100,000,000 of the prime p is given as negative: −1
+ * for p − 1.
  *
  * <pre>{@code
  * for (Violation found : batch.check().violations()) {
@@ -36,12 +37,12 @@ public final class Report {
 
   /** The first few. */
   public List<Violation> violations() {
-    return report.constraints().stream().map(Violation::new).toList();
+    return report.constraints().stream().map(found -> new Violation(found, report)).toList();
   }
 
   /** The first few. */
   public List<Imbalance> imbalances() {
-    return report.tuples().stream().map(Imbalance::new).toList();
+    return report.tuples().stream().map(found -> new Imbalance(found, report)).toList();
   }
 
   /** For every constraint that fails anywhere. */

@@ -3,13 +3,16 @@ package org.shardspark;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.FailedConstraint;
 
 /** A constraint that is not zero on one row. */
 public final class Violation {
   private final FailedConstraint found;
+  private final CheckReport report;
 
-  Violation(FailedConstraint found) {
+  Violation(FailedConstraint found, CheckReport report) {
+    this.report = report;
     this.found = found;
   }
 
@@ -49,7 +52,7 @@ public final class Violation {
   /** The first cells, selectors and public values that it reads, by their names in it. */
   public Map<String, Integer> reads() {
     Map<String, Integer> reads = new LinkedHashMap<>();
-    found.reads().forEach(read -> reads.put(read.name(), read.value()));
+    found.reads().forEach(read -> reads.put(read.name(), report.shown(read.value())));
     return Collections.unmodifiableMap(reads);
   }
 

@@ -15,7 +15,6 @@ import org.shardspark.internal.storage.HadoopFolder;
  * <pre>{@code
  * Batch batch = shardspark.importer(machine)
  *     .trace("cubes", Table.ofDataFrame(cubes).orderedBy("id").shardedBy("part"))
- *     .trace("bytes", Table.read("uses.csv").shardedBy("part"))
  *     .preprocessed("bytes", Table.read("values.csv"))
  *     .publicValues(Table.of(new Columns().add("offset", new long[] {7})))
  *     .write("batch");
@@ -24,13 +23,20 @@ import org.shardspark.internal.storage.HadoopFolder;
 public final class Importer {
   private final Shardspark owner;
   private final Inputs inputs;
+  private boolean overwrite;
 
   Importer(Shardspark owner, OwnMachine machine) {
     this.owner = owner;
     this.inputs = new Inputs(machine);
   }
 
-  /** A chip's rows. A chip that gets none is empty. Either all traces are sharded, or none is. */
+  /**
+   * A chip's rows. A chip that gets none is empty. Either all traces are sharded, or none is.
+   *
+   * <p>The table may lack a column that is read only as the multiplicity of a lookup that receives.
+   * That is then counted in each shard. A chip whose other columns are all {@linkplain
+   * #preprocessed preprocessed} then needs no trace.
+   */
   public Importer trace(String chip, Table table) {
     return changed(() -> inputs.trace(chip, table.given(hadoop())));
   }
@@ -49,17 +55,26 @@ public final class Importer {
   }
 
   /**
+   * Lets {@link #write} replace a batch, once the new one is whole. A folder that holds other files
+   * is still refused.
+   */
+  public Importer overwrite() {
+    overwrite = true;
+    return this;
+  }
+
+  /**
    * If a table is a DataFrame or has over 64 MiB of files, the executors convert it and write the
    * shards, and only preprocessed columns and public values reach the driver. Otherwise no Spark
-   * job runs. A failure leaves no batch.
+   * job runs. A failure leaves no new batch.
    *
-   * @param out a new or empty folder
+   * @param out a new or empty folder, unless {@link #overwrite} was called
    */
   public Batch write(String out) {
     return translating(
         () -> {
           HadoopFolder folder = owner.folder(out);
-          new ImportJob(inputs, folder, hadoop()).run(owner::context);
+          new ImportJob(inputs, folder, overwrite, hadoop()).run(owner::context);
           return new Batch(owner, folder);
         });
   }

@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.ownair.OwnJson;
 import org.shardspark.internal.ownair.OwnMachine;
+import org.shardspark.internal.storage.RunId;
 import org.shardspark.internal.testing.machines.OwnSample;
 
 /** The command, on tables that need no Spark. */
@@ -28,8 +29,10 @@ class ImportIT {
       """
       {"format": "shardspark-air", "version": 1, "name": "Shifts", "publicValues": ["k"], "chips": [
         {"name": "main", "columns": ["x", "y"],
-         "constraints": [{"name": "shift", "zero": "y - x - k"}]},
-        {"name": "table", "columns": ["uses"], "preprocessedColumns": ["value"]}]}
+         "constraints": [{"name": "shift", "zero": "y - x - k"}],
+         "lookups": [{"send": "shifts", "values": ["y - x + 4"]}]},
+        {"name": "table", "columns": ["uses"], "preprocessedColumns": ["value"],
+         "lookups": [{"receive": "shifts", "values": ["value"], "multiplicity": "uses"}]}]}
       """;
   private static final Map<String, String> FILES =
       Map.of(
@@ -144,6 +147,89 @@ class ImportIT {
     run(OPTIONS + " --public k=2", "batch").expect(2, "Nothing in it was changed");
 
     assertThat(Folders.contents(work.resolve("batch"))).isEqualTo(before);
+  }
+
+  /** Both rows of shard 0 send 5, and those of shard 1 send 6, which the table lacks. */
+  @Test
+  void multiplicitiesThatATableLacksAreCounted() throws IOException {
+    String options = OPTIONS + " --public k=1";
+    Files.writeString(work.resolve("table.csv"), "s,Uses ,value\n0,2,5\n1,0,5\n");
+    assertThat(run(options, "given").expect(0).out()).doesNotContain("Counted");
+
+    Files.writeString(work.resolve("table.csv"), "\uFEFFShifts\r\ns;value\r\n0;5\r\n1;5\r\n");
+    Outcome lacking = run(options, "lacking").expect(0);
+    run(options.replace("table=@table.csv", "--preprocessed table=@values.csv"), "absent")
+        .expect(0);
+
+    assertThat(lacking.out()).contains("6 rows", "Counted the column \"uses\" of chip \"table\"");
+    Map<String, String> expected = Folders.contents(work.resolve("given"));
+    assertThat(Folders.contents(work.resolve("lacking"))).isEqualTo(expected);
+    assertThat(Folders.contents(work.resolve("absent"))).isEqualTo(expected);
+  }
+
+  @Test
+  void overwritingLeavesTheNewBatchAlone() throws IOException {
+    String oneShard = "--trace main=@main.csv --preprocessed table=@values.csv --public k=2";
+    run(OPTIONS + " --public k=1 --overwrite", "batch").expect(0);
+    run(oneShard, "expected").expect(0);
+    for (String folder : List.of("batch", "expected")) {
+      Files.writeString(work.resolve(folder).resolve(".DS_Store"), "mine");
+    }
+
+    run(oneShard + " --overwrite", "batch").expect(0);
+
+    assertThat(Folders.contents(work.resolve("batch")))
+        .isEqualTo(Folders.contents(work.resolve("expected")));
+    assertThat(Files.getPosixFilePermissions(work.resolve("batch").resolve(FileNames.trace(0))))
+        .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+  }
+
+  @Test
+  void anOverwriteThatFailsLeavesTheOldBatch() throws IOException {
+    Path batch = work.resolve("batch");
+    run(OPTIONS + " --public k=1", "batch").expect(0);
+    Map<String, String> before = Folders.contents(batch);
+
+    run(OPTIONS + " --public k=1.5 --overwrite", "batch").expect(2, "fraction");
+    shardspark(
+            arguments(OPTIONS + " --public k=2 --overwrite"),
+            "--out=" + FaultyDisk.uri(batch),
+            FaultyDisk.options(FaultyDisk.Full.class, FileNames.trace(1)))
+        .expect(3, FileNames.trace(1));
+
+    assertThat(Folders.contents(batch)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"notes.txt", "manifest.json", "shard-00002.trace", "batch.json"})
+  void overwritingRefusesAFolderWithAFileOfTheUsers(String name) throws IOException {
+    run(OPTIONS + " --public k=1", "batch").expect(0);
+    Files.writeString(work.resolve("batch").resolve(name), "mine");
+    Map<String, String> before = Folders.contents(work.resolve("batch"));
+
+    run(OPTIONS + " --public k=2 --overwrite", "batch")
+        .expect(2, "holds " + name + ", which is no file of");
+
+    assertThat(Folders.contents(work.resolve("batch"))).isEqualTo(before);
+  }
+
+  @Test
+  void overwritingClearsWhatAKilledImportHasLeftButNotARunningOne() throws IOException {
+    Path batch = work.resolve("batch");
+    run(OPTIONS + " --public k=1", "batch").expect(0);
+    Map<String, String> expected = Folders.contents(batch);
+    RunId running = RunId.fresh();
+    RunId killed =
+        new RunId(running.place(), running.pid(), running.started() + 1, running.nonce());
+    Files.writeString(
+        Files.createDirectory(batch.resolve("import.new")).resolve(FileNames.trace(2)), "");
+
+    Files.writeString(batch.resolve("import.claim"), running.toString());
+    run(OPTIONS + " --public k=1 --overwrite", "batch").expect(2, "is running");
+    Files.writeString(batch.resolve("import.claim"), killed.toString());
+    run(OPTIONS + " --public k=1 --overwrite", "batch").expect(0);
+
+    assertThat(Folders.contents(batch)).isEqualTo(expected);
   }
 
   @Test

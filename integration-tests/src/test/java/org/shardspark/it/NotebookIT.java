@@ -182,6 +182,21 @@ class NotebookIT {
   }
 
   @Test
+  void executorsCountMultiplicitiesAndReplaceTheBatchThatTheyRead() throws IOException {
+    Batch old = write(inMemory(-1), work);
+
+    shardspark
+        .importer(MACHINE)
+        .trace("main", Table.ofDataFrame(old.trace("main")).orderedBy("_row").shardedBy("_shard"))
+        .trace("range", Table.ofDataFrame(old.trace("range", 0).drop("uses")).orderedBy("_row"))
+        .publicValues(Table.of(new Columns().add("k", new long[] {7})))
+        .overwrite()
+        .write(work.toString());
+
+    assertThat(Folders.contents(work)).isEqualTo(Folders.contents(shared.resolve("valid")));
+  }
+
+  @Test
   void filesThatTheExecutorsReadGiveTheSameBatch() throws IOException {
     Path example = Commands.ROOT.resolve("examples/own-air");
     Configuration hadoop = new Configuration();
@@ -191,7 +206,7 @@ class NotebookIT {
       inputs.trace(
           "main",
           new Given(TableFiles.at(file, hadoop, maxLocalBytes), List.of(), Optional.empty()));
-      new ImportJob(inputs, HadoopFolder.at(work + "/" + maxLocalBytes, hadoop), hadoop)
+      new ImportJob(inputs, HadoopFolder.at(work + "/" + maxLocalBytes, hadoop), false, hadoop)
           .run(() -> JavaSparkContext.fromSparkContext(spark.sparkContext()));
     }
 

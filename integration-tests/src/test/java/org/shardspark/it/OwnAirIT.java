@@ -190,7 +190,8 @@ class OwnAirIT {
             first.definitions(),
             constraints,
             first.lookups()));
-    return new OwnMachine(machine.name(), machine.system(), machine.publicValues(), chips);
+    return new OwnMachine(
+        machine.name(), machine.system(), machine.publicValues(), machine.links(), chips);
   }
 
   private Outcome verify(Path machine) {

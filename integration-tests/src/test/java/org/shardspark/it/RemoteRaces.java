@@ -1,6 +1,7 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -36,7 +37,7 @@ record RemoteRaces(HadoopFolder root, Configuration hadoop) {
   }
 
   private void importBatch(int number) {
-    try (NewFolder out = NewFolder.claim(root.folder("batch"))) {
+    try (NewFolder out = NewFolder.claim(root.folder("batch"), false)) {
       out.writer().publish(FileNames.trace(0), bytes(number), hadoop);
       out.keep();
     }

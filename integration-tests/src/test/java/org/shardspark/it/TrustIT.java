@@ -140,7 +140,7 @@ class TrustIT {
   @Test
   void aProversNameIsNotShownAsTheMachines() throws IOException {
     String name = "SP1 6.10.0 RISC-V";
-    OwnMachine named = new OwnMachine(name, "", List.of(), SQUARE.chips());
+    OwnMachine named = new OwnMachine(name, "", List.of(), List.of(), SQUARE.chips());
     Path proofs = prove(OwnSample.of(named, row(9)).write(work.resolve("batch")));
 
     Proofs verified = verify(proofs, Trust.zkVms().withMachine(save(SQUARE).toString()));

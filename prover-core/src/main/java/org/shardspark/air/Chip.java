@@ -60,7 +60,10 @@ public final class Chip {
     return add(new Lookup(name, bus, true, multiplicity, List.copyOf(values)));
   }
 
-  /** Adds a lookup that receives what others {@link #send}. */
+  /**
+   * Adds a lookup that receives what others {@link #send}. If {@code multiplicity} is a column that
+   * nothing else reads, the chip's table may lack it, and the import then counts it.
+   */
   public Chip receive(
       String name, String bus, Expression multiplicity, List<? extends Expression> values) {
     return add(new Lookup(name, bus, false, multiplicity, List.copyOf(values)));

@@ -5,7 +5,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.shardspark.internal.failure.BadInputException;
@@ -88,7 +90,8 @@ public final class Machine {
   /** Collects the chips and public values of a machine. It is for one thread. */
   public static final class Builder {
     private final String name;
-    private final List<String> publicValues = new ArrayList<>();
+    private final Map<Expression, String> publicValues = new LinkedHashMap<>();
+    private final List<Link> links = new ArrayList<>();
     private final List<Chip> chips = new ArrayList<>();
     private String system = "";
 
@@ -105,8 +108,20 @@ public final class Machine {
     /** Adds a value that each shard has, that its proof shows, and that any chip may read. */
     public Expression publicValue(String name) {
       Expression value = new Expression(Tokens.spell(name), this);
-      publicValues.add(name);
+      publicValues.put(value, name);
       return value;
+    }
+
+    /**
+     * Requires that each shard's {@code start} is the {@code end} of the shard before it. The
+     * shards of a machine with a link are one run, and none can be left out, repeated or moved.
+     *
+     * @throws IllegalArgumentException unless both came from {@link #publicValue}
+     */
+    public Link link(Expression start, Expression end) {
+      Link link = new Link(nameOf(start), nameOf(end));
+      links.add(link);
+      return link;
     }
 
     /** Adds a chip, which has no columns yet. */
@@ -123,9 +138,19 @@ public final class Machine {
      *     the degree or a feature that a constraint or a lookup needs. The message names it
      */
     public Machine build() {
-      List<OwnChip> described =
-          chips.stream().map(chip -> chip.describe(this, publicValues)).toList();
-      return fromJson(OwnJson.print(new OwnMachine(name, system, publicValues, described)));
+      List<String> names = List.copyOf(publicValues.values());
+      List<OwnMachine.Link> linked = links.stream().map(Link::describe).toList();
+      List<OwnChip> described = chips.stream().map(chip -> chip.describe(this, names)).toList();
+      return fromJson(OwnJson.print(new OwnMachine(name, system, names, linked, described)));
+    }
+
+    private String nameOf(Expression publicValue) {
+      String found = publicValues.get(publicValue);
+      if (found == null) {
+        throw new IllegalArgumentException(
+            "A link joins two public values of its machine. Tie a column to one with a constraint.");
+      }
+      return found;
     }
   }
 }

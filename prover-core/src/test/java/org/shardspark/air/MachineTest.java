@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.ownair.ChipCompiler;
 import org.shardspark.internal.ownair.OwnJson;
+import org.shardspark.internal.ownair.OwnMachine;
 
 class MachineTest {
   private static final List<String> NAMES = List.of("t1", "a `b` + c", "next", "<b>9</b>");
@@ -73,6 +74,20 @@ class MachineTest {
 
     assertThat(machine.toJson()).hasSizeLessThan(200_000);
     assertThat(evaluate(machine, column -> 1)).isEqualTo(KOALA_BEAR.power(2, 200));
+  }
+
+  @Test
+  void onlyALinkRaisesTheFilesVersion() {
+    Expression opening = builder.publicValue("opening");
+    Column amount = chip.column("amount");
+    assertThat(builder.build().toJson()).contains("\"version\" : 1").doesNotContain("links");
+
+    builder.link(opening, builder.publicValue("closing")).last(-3);
+
+    assertThat(OwnJson.parse(builder.build().toJson()).links())
+        .containsExactly(new OwnMachine.Link("opening", "closing", null, -3L));
+    assertThatThrownBy(() -> builder.link(opening, amount))
+        .hasMessageContaining("two public values");
   }
 
   @Test

@@ -7,12 +7,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
+import org.shardspark.internal.field.Field;
 
 /**
  * What is wrong with some shards: the first {@link #SHOWN} findings of each kind in full, and
  * counts of all. It depends on the traces alone. Findings are ordered by shard, by the machine's
  * order of chips, by row and by index. The chip of SP1's rules on public values has the empty name.
  *
+ * @param modulus the prime of their field, or zero if none was checked
  * @param shards how many were checked
  * @param invalidShards those with a failed constraint or an unbalanced tuple, ascending
  * @param constraintCounts by chip and index
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
  * @param brokenRules sentences on the run as a whole
  */
 public record CheckReport(
+    int modulus,
     int shards,
     List<Integer> invalidShards,
     List<FailedConstraint> constraints,
@@ -32,7 +35,7 @@ public record CheckReport(
 
   /** Of no shards. */
   public static final CheckReport EMPTY =
-      new CheckReport(0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
+      new CheckReport(0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of());
 
   /** On how many rows of all shards a constraint fails, and where it does first. */
   public record ConstraintCount(
@@ -60,7 +63,7 @@ public record CheckReport(
 
   public static CheckReport ofBrokenRule(String sentence) {
     return new CheckReport(
-        0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(sentence));
+        0, 0, List.of(), List.of(), List.of(), List.of(), List.of(), List.of(sentence));
   }
 
   public boolean valid() {
@@ -70,6 +73,7 @@ public record CheckReport(
   /** Joins the reports of different shards. Their order does not matter. */
   public CheckReport plus(CheckReport other) {
     return new CheckReport(
+        Math.max(modulus, other.modulus),
         shards + other.shards,
         both(invalidShards, other.invalidShards).sorted().toList(),
         first(both(constraints, other.constraints), Comparator.comparing(FailedConstraint::shard)),
@@ -80,6 +84,11 @@ public record CheckReport(
             ConstraintCount::plus),
         totals(both(busCounts, other.busCounts), BusCount.ORDER, BusCount::plus),
         both(brokenRules, other.brokenRules).toList());
+  }
+
+  /** A cell of a finding, which is canonical there, as people read it. */
+  public int shown(int cell) {
+    return Field.shown(cell, modulus);
   }
 
   /** Lines for people. The first is a sentence that can stand alone. */

@@ -12,20 +12,23 @@ final class ReportText {
   private static final int SHOWN_COUNTS = 20;
 
   private final List<String> lines = new ArrayList<>();
+  private final CheckReport report;
 
-  private ReportText() {}
+  private ReportText(CheckReport report) {
+    this.report = report;
+  }
 
   static String of(CheckReport report) {
     if (report.valid()) {
       return "Checked %s: every constraint holds and every lookup balances."
           .formatted(count(report.shards(), "shard"));
     }
-    ReportText text = new ReportText();
+    ReportText text = new ReportText(report);
     report.constraints().forEach(text::add);
     report.tuples().forEach(text::add);
     report.brokenRules().forEach(rule -> text.line("%s", rule));
     if (!report.invalidShards().isEmpty()) {
-      text.addTotals(report);
+      text.addTotals();
     }
     return String.join("\n", text.lines);
   }
@@ -43,7 +46,7 @@ final class ReportText {
       line(
           "  with %s%s",
           failure.reads().stream()
-              .map(read -> read.name() + " = " + read.value())
+              .map(read -> read.name() + " = " + report.shown(read.value()))
               .collect(Collectors.joining(", ")),
           unshown == 0 ? "" : " and " + count(unshown, "more value"));
     }
@@ -53,7 +56,7 @@ final class ReportText {
     line(
         "Shard %d: The tuple %s on bus %s does not balance: its %s by %d.",
         tuple.shard(),
-        tuple.values(),
+        tuple.values().stream().map(report::shown).toList(),
         named(tuple.bus(), tuple.busName()),
         tuple.surplus() > 0 ? "sends exceed its receives" : "receives exceed its sends",
         Math.abs(tuple.surplus()));
@@ -79,7 +82,7 @@ final class ReportText {
     }
   }
 
-  private void addTotals(CheckReport report) {
+  private void addTotals() {
     line(
         "Found %s and %s, in %,d of %s.",
         count(

@@ -88,6 +88,7 @@ public final class ShardChecker {
               .run(workspace.scans(), device.forLookups());
       ended.accept("lookups");
       return new CheckReport(
+          field.p(),
           1,
           failures.isEmpty() && balance.tuples().isEmpty() ? List.of() : List.of(shard),
           failures,

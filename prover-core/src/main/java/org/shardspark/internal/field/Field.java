@@ -22,6 +22,9 @@ public enum Field {
   /** A GPU keeps a twiddle for every two points of the largest domain: 128 MiB at this size. */
   private static final int MAX_LOG_DOMAIN = 26;
 
+  /** Numbers of 30 bits, and the Unix times of these years, stay positive in both fields. */
+  private static final int MOST_SHOWN_NEGATIVE = 100_000_000;
+
   private final int p;
   private final int generator;
   private final int w;
@@ -99,6 +102,11 @@ public enum Field {
   /** The representative between −p/2 and p/2. */
   public int signed(int value) {
     return value > p / 2 ? value - p : value;
+  }
+
+  /** An element as people read it: one just below the prime stands for a negative number. */
+  public static int shown(int value, int p) {
+    return p - value <= MOST_SHOWN_NEGATIVE ? value - p : value;
   }
 
   public int add(int a, int b) {

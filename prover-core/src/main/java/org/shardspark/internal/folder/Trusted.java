@@ -109,7 +109,7 @@ public record Trusted(
 
   private void recomputeKey(ProofFolder proofs) {
     require(
-        proofs.keyedMachine().chain().isEmpty(),
+        !proofs.keyedMachine().runsPrograms(),
         "This machine runs programs, and only a key says which. Give your batch's verifying.key"
             + " with --key, and no --preprocessed.");
     KeyRules rules = proofs.keyRules();

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +32,24 @@ public final class JsonObject {
 
   private final Map<String, Member<?>> members = new LinkedHashMap<>();
   private boolean closed;
+  private int version;
 
   /** A file's top object, which states its format and version. */
   public static JsonObject ofFormat(String format) {
+    return ofFormat(format, Version.FIRST);
+  }
+
+  public static JsonObject ofFormat(String format, int newestVersion) {
     JsonObject object = new JsonObject();
     object.required("format", json -> json.oneOf(Map.of(format, format)));
-    object.required("version", json -> Version.check(json.integer()));
+    object.required(
+        "version", json -> object.version = Version.check(json.integer(), newestVersion));
     return object;
+  }
+
+  /** Of a top object that has been read. */
+  public int version() {
+    return version;
   }
 
   /** Refuses other members, in place of skipping them. */
@@ -52,6 +64,10 @@ public final class JsonObject {
 
   public <T> Member<T> optional(String name, JsonReader.Value<T> reader, T fallback) {
     return add(name, new Member<>(reader, fallback));
+  }
+
+  public <T> Member<Optional<T>> omissible(String name, JsonReader.Value<T> reader) {
+    return optional(name, json -> Optional.of(reader.read(json)), Optional.empty());
   }
 
   public <T> Member<List<T>> list(String name, JsonReader.Value<T> item) {

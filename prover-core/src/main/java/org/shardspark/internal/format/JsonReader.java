@@ -104,10 +104,14 @@ public final class JsonReader {
   }
 
   long longInteger() throws IOException {
-    expect(parser.hasToken(JsonToken.VALUE_NUMBER_INT), "a whole number");
-    long value = parser.getLongValue();
+    long value = signedInteger();
     expect(value >= 0, "zero or more");
     return value;
+  }
+
+  public long signedInteger() throws IOException {
+    expect(parser.hasToken(JsonToken.VALUE_NUMBER_INT), "a whole number");
+    return parser.getLongValue();
   }
 
   double number() throws IOException {

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** Writes a file's top object, which states its format and version. The stream stays open. */
 public final class JsonWriter {
@@ -29,9 +30,13 @@ public final class JsonWriter {
   private JsonWriter() {}
 
   public static byte[] bytes(String format, Members members) {
+    return bytes(format, Version.FIRST, members);
+  }
+
+  public static byte[] bytes(String format, int version, Members members) {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     try {
-      write(output, format, members);
+      write(output, format, version, members);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -39,12 +44,17 @@ public final class JsonWriter {
   }
 
   static void write(OutputStream output, String format, Members members) throws IOException {
+    write(output, format, Version.FIRST, members);
+  }
+
+  private static void write(OutputStream output, String format, int version, Members members)
+      throws IOException {
     try (JsonGenerator json = FACTORY.createGenerator(output)) {
       json.setPrettyPrinter(
           new DefaultPrettyPrinter().withObjectIndenter(new DefaultIndenter("  ", "\n")));
       json.writeStartObject();
       json.writeStringField("format", format);
-      json.writeNumberField("version", Version.CURRENT);
+      json.writeNumberField("version", version);
       members.write(json);
       json.writeEndObject();
       json.writeRaw('\n');
@@ -67,6 +77,14 @@ public final class JsonWriter {
       throws IOException {
     json.writeFieldName(member);
     json.writeArray(values.stream().mapToInt(Integer::intValue).toArray(), 0, values.size());
+  }
+
+  /** Writes no member for no value. */
+  public static void optional(JsonGenerator json, String member, Optional<? extends Number> value)
+      throws IOException {
+    if (value.isPresent()) {
+      json.writeNumberField(member, value.get().longValue());
+    }
   }
 
   public static void strings(JsonGenerator json, Collection<String> values) throws IOException {

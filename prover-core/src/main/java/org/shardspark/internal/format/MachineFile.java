@@ -10,9 +10,11 @@ import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.shardspark.internal.air.Links;
 
 /** {@code machine.json.gz}, apart from the members that each proof system has of its own. */
 public final class MachineFile {
@@ -27,7 +29,7 @@ public final class MachineFile {
 
   /** The proof system that the file names. It reads no further than that member, wherever it is. */
   public static <S> S system(InputStream input, Map<String, S> systems) throws IOException {
-    JsonObject object = JsonObject.ofFormat(FORMAT);
+    JsonObject object = JsonObject.ofFormat(FORMAT, Version.LINKED);
     var system = object.required("system", json -> json.oneOf(systems));
     return JsonReader.peek(new GZIPInputStream(input), json -> object.find(json, system));
   }
@@ -41,8 +43,17 @@ public final class MachineFile {
     return machine;
   }
 
-  public static Written write(JsonWriter.Members members) {
-    byte[] text = JsonWriter.bytes(FORMAT, members);
+  public static Written write(Optional<Links> links, JsonWriter.Members members) {
+    byte[] text =
+        JsonWriter.bytes(
+            FORMAT,
+            links.isPresent() ? Version.LINKED : Version.FIRST,
+            json -> {
+              members.write(json);
+              if (links.isPresent()) {
+                LinksJson.write(json, links.get());
+              }
+            });
     ByteArrayOutputStream gzip = new ByteArrayOutputStream();
     try (OutputStream output = new GZIPOutputStream(gzip)) {
       output.write(text);
@@ -58,14 +69,14 @@ public final class MachineFile {
     JsonReader.read(
         new DigestInputStream(new GZIPInputStream(input, BUFFER_BYTES), digest),
         json -> {
-          JsonObject.ofFormat(FORMAT).read(json);
+          JsonObject.ofFormat(FORMAT, Version.LINKED).read(json);
           return FORMAT;
         });
     return Sha256.hex(digest.digest());
   }
 
   public static JsonObject topObject(String system) {
-    JsonObject object = JsonObject.ofFormat(FORMAT);
+    JsonObject object = JsonObject.ofFormat(FORMAT, Version.LINKED);
     object.required("system", json -> json.oneOf(Map.of(system, system)));
     return object;
   }

@@ -73,7 +73,7 @@ public final class TraceFile {
     byte[] fields = new TraceHeader(trace.publicValues(), trace.tables(), checksums).encode();
     BinaryWriter head = new BinaryWriter();
     head.bytes(MAGIC);
-    head.u32(Version.CURRENT);
+    head.u32(Version.FIRST);
     head.u32(fields.length);
     byte[] digest = digest(head.toByteArray(), fields);
     head.bytes(fields);

@@ -5,9 +5,11 @@ import static org.shardspark.internal.field.Field.BABY_BEAR;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
+import org.shardspark.internal.chain.LinkedChain;
 import org.shardspark.internal.check.Member;
 import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.field.Field;
@@ -129,8 +131,18 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
   }
 
   @Override
+  public boolean runsPrograms() {
+    return key.start().isPresent();
+  }
+
+  @Override
+  public Optional<Links> links() {
+    return machine.links();
+  }
+
+  @Override
   public Optional<Chain> chain() {
-    return key.start().map(SegmentChain::new);
+    return key.start().<Chain>map(SegmentChain::new).or(() -> links().map(this::linkedChain));
   }
 
   /** A guest's output is in its memory, which only a Merkle proof could show. */
@@ -144,6 +156,14 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
         shape.tables().stream()
             .map(table -> new Shape.Table(table.chip(), 1 << table.logHeight()))
             .toList());
+  }
+
+  private Chain linkedChain(Links links) {
+    List<String> names =
+        machine.components().stream()
+            .flatMap(each -> each.chip().air().namesOfPublicValues(each.publicValues()).stream())
+            .toList();
+    return new LinkedChain(links, names, BABY_BEAR);
   }
 
   private List<Member> members(List<? extends TableShape> tables, List<Integer> publicValues) {

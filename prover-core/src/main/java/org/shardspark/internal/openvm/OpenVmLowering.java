@@ -7,8 +7,10 @@ import static org.shardspark.internal.format.MalformedException.requireRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Op;
 import org.shardspark.internal.backend.Backend;
@@ -39,6 +41,7 @@ import org.shardspark.internal.trace.PackedTrace;
 /** A user's own AIR as a machine of OpenVM, at the parameters of its presets. */
 final class OpenVmLowering implements Lowering {
   private final OwnMachine own;
+  private final Optional<Links> links;
   private final List<CompiledChip> chips;
 
   /** The chips that have the public values. In OpenVM, each has a copy of its own. */
@@ -50,11 +53,12 @@ final class OpenVmLowering implements Lowering {
   /** Throws {@link MalformedException} for what OpenVM cannot prove. */
   OpenVmLowering(OwnMachine own) {
     this.own = own;
+    this.links = own.linksIn(BABY_BEAR);
     this.chips = ChipCompiler.compile(own, BABY_BEAR);
     this.holders = chips.stream().filter(chip -> !chip.publicValues().isEmpty()).toList();
     requireRange(
         "for OpenVM, the number of public values times that of the chips that read any",
-        holders.size() * own.publicValues().size(),
+        holders.size() * own.shardValues().size(),
         0,
         Limits.MAX_PUBLIC_VALUES);
     int most = 0;
@@ -103,7 +107,7 @@ final class OpenVmLowering implements Lowering {
     return new ShardWriter(
         chips.stream().map(CompiledChip::slot).toList(),
         true,
-        new ShardWriter.PublicValues(own.publicValues().size(), holders.size(), 0));
+        new ShardWriter.PublicValues(own.shardValues().size(), holders.size(), 0));
   }
 
   @Override
@@ -121,6 +125,7 @@ final class OpenVmLowering implements Lowering {
     OpenVmKeyedMachine keyed = (OpenVmKeyedMachine) keyedMachine;
     Machine found = keyed.machine();
     Machine expected = machine(found.parameters().logStackingHeight());
+    require(found.links().equals(links), "it has other links");
     SameChips.check(chipsOf(expected), chipsOf(found));
     require(
         found.parameters().equals(expected.parameters())
@@ -161,7 +166,7 @@ final class OpenVmLowering implements Lowering {
   private List<Lookup> ties(int count, NodePool pool) {
     int multiplicity = pool.add(Op.MUL, pool.add(Op.FIRST_ROW, 0), pool.add(Op.CONST, count));
     int firstBus = own.buses().size();
-    int all = own.publicValues().size();
+    int all = own.shardValues().size();
     List<Lookup> ties = new ArrayList<>();
     for (int first = 0; first < all; first += OwnRules.MAX_TUPLE) {
       List<Integer> values =
@@ -182,7 +187,8 @@ final class OpenVmLowering implements Lowering {
         Machine.Chain.NONE,
         Presets.nearest(logStackingHeight, degree),
         List.copyOf(components),
-        List.of(new Machine.HeightLimit(weights, Presets.LOOKUP_BOUNDS.maxLookups())));
+        List.of(new Machine.HeightLimit(weights, Presets.LOOKUP_BOUNDS.maxLookups())),
+        links);
   }
 
   private static List<Chip> chipsOf(Machine machine) {

@@ -37,20 +37,19 @@ public final class ChipCompiler {
     int nodesLeft = MAX_NODES;
     for (OwnChip chip : machine.chips()) {
       ChipCompiler compiler = new ChipCompiler(chip, field, nodesLeft);
-      compiler.declare(machine.publicValues());
+      compiler.declare(machine.shardValues());
       airs.add(compiler.air(field, buses));
       nodesLeft -= compiler.pool.size();
     }
     boolean unread =
-        !machine.publicValues().isEmpty() && airs.stream().noneMatch(ChipCompiler::readsPublic);
+        !machine.shardValues().isEmpty() && airs.stream().noneMatch(ChipCompiler::readsPublic);
     List<CompiledChip> chips = new ArrayList<>();
     for (int i = 0; i < airs.size(); i++) {
       OwnChip chip = machine.chips().get(i);
       boolean holds = readsPublic(airs.get(i)) || (unread && i == 0);
       boolean required = holds || airs.size() == 1 || !chip.preprocessedColumns().isEmpty();
       chips.add(
-          new CompiledChip(
-              chip, airs.get(i), holds ? machine.publicValues() : List.of(), required));
+          new CompiledChip(chip, airs.get(i), holds ? machine.shardValues() : List.of(), required));
     }
     return chips;
   }

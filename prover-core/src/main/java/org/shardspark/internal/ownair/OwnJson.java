@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.JsonObject;
 import org.shardspark.internal.format.JsonReader;
 import org.shardspark.internal.format.JsonWriter;
+import org.shardspark.internal.format.Version;
 
 /**
  * The file of an {@link OwnMachine}. People write it, so an unknown member is refused: a misspelt
@@ -53,8 +55,10 @@ public final class OwnJson {
   }
 
   public static String print(OwnMachine machine) {
+    int version = machine.links().isEmpty() ? Version.FIRST : Version.LINKED;
     return new String(
-        JsonWriter.bytes(FORMAT, json -> writeMachine(json, machine)), StandardCharsets.UTF_8);
+        JsonWriter.bytes(FORMAT, version, json -> writeMachine(json, machine)),
+        StandardCharsets.UTF_8);
   }
 
   private static OwnMachine read(InputStream input) throws IOException {
@@ -64,13 +68,28 @@ public final class OwnJson {
   }
 
   private static OwnMachine readMachine(JsonReader json) throws IOException {
-    JsonObject object = JsonObject.ofFormat(FORMAT).closed();
+    JsonObject object = JsonObject.ofFormat(FORMAT, Version.LINKED).closed();
     var name = object.required("name", JsonReader::text);
     var system = object.optional("system", JsonReader::text, "");
     var publicValues = optionalList(object, "publicValues", JsonReader::text);
+    var links = optionalList(object, "links", OwnJson::readLink);
     var chips = object.list("chips", OwnJson::readChip);
     object.read(json);
-    return new OwnMachine(name.get(), system.get(), publicValues.get(), chips.get());
+    if (!links.get().isEmpty()) {
+      Version.requireLinked(object.version());
+    }
+    return new OwnMachine(name.get(), system.get(), publicValues.get(), links.get(), chips.get());
+  }
+
+  private static OwnMachine.Link readLink(JsonReader json) throws IOException {
+    JsonObject object = new JsonObject().closed();
+    var start = object.required("start", JsonReader::text);
+    var end = object.required("end", JsonReader::text);
+    var first = object.omissible("first", JsonReader::signedInteger);
+    var last = object.omissible("last", JsonReader::signedInteger);
+    object.read(json);
+    return new OwnMachine.Link(
+        start.get(), end.get(), first.get().orElse(null), last.get().orElse(null));
   }
 
   private static OwnChip readChip(JsonReader json) throws IOException {
@@ -126,7 +145,17 @@ public final class OwnJson {
       json.writeStringField("system", machine.system());
     }
     writeStrings(json, "publicValues", machine.publicValues());
+    if (!machine.links().isEmpty()) {
+      JsonWriter.objects(json, "links", machine.links(), link -> writeLink(json, link));
+    }
     JsonWriter.objects(json, "chips", machine.chips(), chip -> writeChip(json, chip));
+  }
+
+  private static void writeLink(JsonGenerator json, OwnMachine.Link link) throws IOException {
+    json.writeStringField("start", link.start());
+    json.writeStringField("end", link.end());
+    JsonWriter.optional(json, "first", Optional.ofNullable(link.first()));
+    JsonWriter.optional(json, "last", Optional.ofNullable(link.last()));
   }
 
   private static void writeChip(JsonGenerator json, OwnChip chip) throws IOException {

@@ -35,10 +35,11 @@ public final class OwnRules {
   static void check(OwnMachine machine) {
     checkName("the machine", machine.name());
     checkSizes(machine);
-    checkNames("a public value", machine.publicValues().stream());
+    checkNames("a public value", machine.shardValues().stream());
+    machine.links().forEach(link -> checkLink(link, machine.publicValues()));
     checkNames("a chip", machine.chips().stream().map(OwnChip::name));
     require(machine.chip(ANCHOR).isEmpty(), "the chip name " + ANCHOR + " is reserved");
-    machine.chips().forEach(chip -> checkChip(chip, machine.publicValues()));
+    machine.chips().forEach(chip -> checkChip(chip, machine.shardValues()));
     checkBuses(machine);
     // Whether the expressions make sense does not depend on the field.
     List<CompiledChip> unused = ChipCompiler.compile(machine, Field.KOALA_BEAR);
@@ -53,6 +54,15 @@ public final class OwnRules {
     requireRange("the number of lookups", lookups, 0, MAX_LOOKUPS);
     int publicValues = machine.publicValues().size();
     requireRange("the number of public values", publicValues, 0, MAX_PUBLIC_VALUES);
+    requireRange("the number of links", machine.links().size(), 0, MAX_PUBLIC_VALUES);
+  }
+
+  private static void checkLink(OwnMachine.Link link, List<String> publicValues) {
+    for (String name : List.of(link.start(), link.end())) {
+      checkName("a link's public value", name);
+      require(
+          publicValues.contains(name), "a link names \"" + name + "\", which is no public value");
+    }
   }
 
   private static void checkChip(OwnChip chip, List<String> publicValues) {

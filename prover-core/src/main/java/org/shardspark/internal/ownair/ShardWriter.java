@@ -47,7 +47,7 @@ public record ShardWriter(List<Slot> slots, boolean sparse, PublicValues publicV
    *
    * @param main by chip, its canonical columns in the machine's order. A chip that is left out has
    *     no rows. The heights must have passed {@code OwnBatch.checkShard}
-   * @param values canonical, in the machine's order
+   * @param values canonical, as {@link OwnMachine#numbered} gives them
    */
   public String write(OutputStream output, Map<String, List<int[]>> main, List<Integer> values)
       throws IOException {

@@ -6,9 +6,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
+import org.shardspark.internal.chain.LinkedChain;
 import org.shardspark.internal.check.Member;
 import org.shardspark.internal.check.ShardChecker;
 import org.shardspark.internal.field.Field;
@@ -20,6 +22,7 @@ import org.shardspark.internal.sp1.format.ShardProofs;
 import org.shardspark.internal.sp1.format.TraceRules;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.Parameters;
+import org.shardspark.internal.sp1.machine.PublicValueRules;
 import org.shardspark.internal.sp1.machine.ShardShape;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
 import org.shardspark.internal.sp1.proof.ShardProof;
@@ -151,18 +154,28 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
   }
 
   @Override
+  public boolean runsPrograms() {
+    return machine.chain() == Machine.Chain.SP1_RISCV;
+  }
+
+  @Override
+  public Optional<Links> links() {
+    return machine.links();
+  }
+
+  @Override
   public Optional<Chain> chain() {
-    return RiscvChain.of(machine.chain(), key);
+    return RiscvChain.of(machine.chain(), key).or(this::linkedChain);
   }
 
   @Override
   public Optional<Chain> chain(List<Integer> backedDigest) {
-    return RiscvChain.of(machine.chain(), key, backedDigest);
+    return RiscvChain.of(machine.chain(), key, backedDigest).or(this::linkedChain);
   }
 
   @Override
   public Optional<List<Integer>> outputDigest(List<Integer> publicValues) {
-    return machine.chain() == Machine.Chain.SP1_RISCV
+    return runsPrograms()
         ? Optional.of(PublicField.OUTPUT_DIGEST.of(publicValues))
         : Optional.empty();
   }
@@ -170,8 +183,7 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
   @Override
   public boolean claimsProofs(List<Integer> publicValues) {
     PublicField digest = PublicField.DEFERRED_DIGEST;
-    return machine.chain() == Machine.Chain.SP1_RISCV
-        && !digest.of(publicValues).equals(digest.zero());
+    return runsPrograms() && !digest.of(publicValues).equals(digest.zero());
   }
 
   static Shape outline(ShardShape shape) {
@@ -179,6 +191,14 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
         shape.tables().stream()
             .map(table -> new Shape.Table(table.chip(), table.height()))
             .toList());
+  }
+
+  private Optional<Chain> linkedChain() {
+    PublicValueRules rules = machine.publicValues();
+    return links()
+        .map(
+            links ->
+                new LinkedChain(links, rules.air().namesOfPublicValues(rules.used()), KOALA_BEAR));
   }
 
   private List<String> publicValueNames(Chip chip) {

@@ -10,11 +10,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Field;
@@ -47,14 +49,16 @@ final class Sp1Lowering implements Lowering {
   private static final int MAX_LOG_STACKING_HEIGHT = 21;
 
   private final OwnMachine own;
+  private final Optional<Links> links;
   private final List<Chip> chips = new ArrayList<>();
   private final List<ShardWriter.Slot> slots = new ArrayList<>();
 
   /** Throws {@link MalformedException} for what SP1 cannot prove. */
   Sp1Lowering(OwnMachine own) {
     this.own = own;
+    this.links = own.linksIn(KOALA_BEAR);
     requireRange(
-        "for SP1, the number of public values", own.publicValues().size(), 0, PUBLIC_VALUES);
+        "for SP1, the number of public values", own.shardValues().size(), 0, PUBLIC_VALUES);
     for (CompiledChip chip : ChipCompiler.compile(own, KOALA_BEAR)) {
       chips.add(Sp1Chips.lower(chip));
       slots.add(chip.slot());
@@ -68,7 +72,7 @@ final class Sp1Lowering implements Lowering {
   }
 
   static boolean admits(OwnMachine own) {
-    return own.publicValues().size() <= PUBLIC_VALUES
+    return own.shardValues().size() <= PUBLIC_VALUES
         && ChipCompiler.compile(own, KOALA_BEAR).stream()
             .allMatch(chip -> Sp1Chips.objection(chip).isEmpty());
   }
@@ -96,7 +100,7 @@ final class Sp1Lowering implements Lowering {
 
   @Override
   public ShardWriter shardWriter() {
-    int count = own.publicValues().size();
+    int count = own.shardValues().size();
     return new ShardWriter(
         List.copyOf(slots), false, new ShardWriter.PublicValues(count, 1, PUBLIC_VALUES - count));
   }
@@ -123,12 +127,13 @@ final class Sp1Lowering implements Lowering {
             parameters(
                 clamp(parameters.maxLogRows(), maxLogRows()),
                 clamp(parameters.logStackingHeight(), MAX_LOG_STACKING_HEIGHT)));
+    require(found.links().equals(links), "it has other links");
     SameChips.check(expected.chips(), found.chips());
     require(parameters.equals(expected.parameters()), "its parameters are not SP1's");
     PublicValueRules rules = found.publicValues();
     require(
         rules.count() == PUBLIC_VALUES
-            && rules.used() == own.publicValues().size()
+            && rules.used() == own.shardValues().size()
             && rules.longestTuple() == 0
             && rules.air().nodes().isEmpty(),
         "it has other public values");
@@ -151,17 +156,18 @@ final class Sp1Lowering implements Lowering {
   }
 
   private Machine machine(Parameters parameters) {
-    List<String> names = new ArrayList<>(own.publicValues());
+    List<String> names = new ArrayList<>(own.shardValues());
     names.addAll(Collections.nCopies(PUBLIC_VALUES - names.size(), ""));
     Air named = new Air(KOALA_BEAR, List.of(), List.of(), List.of(), List.of(), names);
     return new Machine(
-        own.name(),
-        Machine.Chain.NONE,
-        parameters,
-        new PublicValueRules(PUBLIC_VALUES, own.publicValues().size(), 0, named),
-        List.copyOf(chips),
-        List.of(chipsThat(slot -> true)),
-        chipsThat(ShardWriter.Slot::required));
+            own.name(),
+            Machine.Chain.NONE,
+            parameters,
+            new PublicValueRules(PUBLIC_VALUES, own.shardValues().size(), 0, named),
+            List.copyOf(chips),
+            List.of(chipsThat(slot -> true)),
+            chipsThat(ShardWriter.Slot::required))
+        .withLinks(links);
   }
 
   private static int clamp(int logHeight, int most) {

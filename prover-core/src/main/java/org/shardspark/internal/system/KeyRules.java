@@ -30,8 +30,8 @@ public interface KeyRules {
   List<Chip> fixedChips();
 
   /**
-   * For a machine with no chain. Throws {@link MalformedException}, with a clause about the key,
-   * unless it follows from the machine and these columns.
+   * For a machine that runs no programs. Throws {@link MalformedException}, with a clause about the
+   * key, unless it follows from the machine and these columns.
    *
    * @param columns by name, the canonical fixed columns of each of {@link #fixedChips}
    */

@@ -2,6 +2,7 @@ package org.shardspark.internal.system;
 
 import java.util.List;
 import java.util.Optional;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.chain.Chain;
@@ -69,6 +70,12 @@ public interface KeyedMachine {
   Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed);
 
   ProofCodec<Proof> codec();
+
+  /** Whether its shards are those of a program, whose public values are that program's state. */
+  boolean runsPrograms();
+
+  /** Those of an own AIR. {@link #chain} checks them. */
+  Optional<Links> links();
 
   /** New rules for one run, or none if its shards stand alone. */
   Optional<Chain> chain();

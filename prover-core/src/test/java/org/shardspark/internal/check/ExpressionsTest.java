@@ -1,6 +1,7 @@
 package org.shardspark.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.shardspark.internal.field.Field.BABY_BEAR;
 
 import java.util.ArrayList;
@@ -12,6 +13,7 @@ import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Node;
 import org.shardspark.internal.air.Op;
+import org.shardspark.internal.report.JsonReport;
 
 class ExpressionsTest {
   private final List<Node> nodes = new ArrayList<>();
@@ -69,10 +71,43 @@ class ExpressionsTest {
         new FailedConstraint(0, "a\nb", 1, 2, "\033[2J%s", "x", 5, List.of(), 0);
     CheckReport report =
         new CheckReport(
-            1, List.of(0), List.of(failure), List.of(), List.of(), List.of(), List.of());
+            BABY_BEAR.p(),
+            1,
+            List.of(0),
+            List.of(failure),
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of());
 
     assertThat(report.text())
         .startsWith("Shard 0: Constraint 2 (?[2J%s) fails on row 1 of chip a?b: it is 5, not 0.\n");
+  }
+
+  @Test
+  void smallNegativeCellsAreShownAsSuchAndStoredAsTheyAre() {
+    int p = BABY_BEAR.p();
+    List<Integer> cells = List.of(p - 1, p - 100_000_000, 1 << 30);
+    FailedConstraint failure =
+        new FailedConstraint(
+            0, "a", 1, 2, "", "x", 5, List.of(new FailedConstraint.Read("x", p - 7)), 1);
+    UnbalancedTuple.Side none = new UnbalancedTuple.Side(0, List.of());
+    UnbalancedTuple tuple = new UnbalancedTuple(0, 0, "", cells, 1, none, none);
+    CheckReport report =
+        CheckReport.EMPTY.plus(
+            new CheckReport(
+                p,
+                1,
+                List.of(0),
+                List.of(failure),
+                List.of(tuple),
+                List.of(),
+                List.of(),
+                List.of()));
+
+    assertThat(report.text()).contains("with x = -7", "[-1, -100000000, 1073741824]");
+    assertThat(JsonReport.of("shardspark-check", report).toString())
+        .contains("\"value\":" + (p - 7), "\"values\":[" + (p - 1), "\"modulus\":" + p);
   }
 
   private int add(Op op, int a, int b) {

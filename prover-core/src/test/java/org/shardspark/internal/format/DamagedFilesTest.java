@@ -52,9 +52,9 @@ class DamagedFilesTest extends DamagedFiles {
       EditedFolder.cubes().withText(name, current, newer).assertRefusalOf(name).contains(cause);
     }
     EditedFolder.cubes()
-        .withMachine(current, newer)
+        .withMachine(current, "\"version\": 3")
         .assertRefusalOf(FileNames.MACHINE)
-        .contains(cause);
+        .contains("it has version 3, and this release reads only versions 1 to 2");
     EditedFolder.cubes()
         .with(EditedFolder.SHARD, trace)
         .assertRefusalOf(EditedFolder.SHARD)

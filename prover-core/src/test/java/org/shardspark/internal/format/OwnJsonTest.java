@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -31,7 +30,7 @@ class OwnJsonTest {
   private static final String SYMBOLS = "x1(`)^*+- \"\\{}[],:";
 
   @ParameterizedTest
-  @ValueSource(strings = {"cubes", "fibonacci"})
+  @ValueSource(strings = {"cubes", "fibonacci", "ledger", "steps"})
   void aMachineSurvivesPrinting(String name) {
     OwnMachine machine = OwnSample.stored(name);
 
@@ -91,7 +90,7 @@ class OwnJsonTest {
       delimiter = '|',
       textBlock =
           """
-          "version": 1           | "version": 2                  | it has version 2
+          "version": 1           | "version": 3                  | it has version 3
           "constraints"          | "constrains"                  | /chips/1/constrains must be left out, or spelt as
           "name": "constants"    | "name": "cube"                | "cube" names a constraint of chip "Würfel" twice
           ["flag"],              | ["offset"],                   | "offset" names a column, definition or public value
@@ -108,6 +107,27 @@ class OwnJsonTest {
     String json = cubes().replace(from, to);
 
     assertThatThrownBy(() -> OwnJson.parse(json))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "version": 2     | "version": 1        | it has links, which need "version": 2
+          "end": "closing" | "end": "balance"    | a link names "balance", which is no public value
+          "end": "closing" | "end": "(shard)"    | a link names "(shard)", which is no public value
+          "last"           | "final"             | /links/0/final must be left out, or spelt as
+          100              | 1.5                 | /links/0/first must be a whole number
+          100              | -2013265921         | fixes "opening" at -2013265921, which is past
+          "closing"]       | "closing", "(shards)"] | "(shards)" names a public value twice
+          """)
+  void aBadLinkIsRefused(String from, String to, String cause) throws IOException {
+    String json = OwnSample.source("ledger").replace(from, to);
+
+    assertThatThrownBy(() -> new OwnBatch(OwnJson.parse(json)))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining(cause);
   }
@@ -130,7 +150,7 @@ class OwnJsonTest {
   @Property(seed = "1", tries = 2000)
   void anyFileIsLoweredOrRefused(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
-    byte[] bytes = cubes().getBytes(UTF_8);
+    byte[] bytes = OwnSample.source(seed % 2 == 0 ? "cubes" : "ledger").getBytes(UTF_8);
     if (random.nextBoolean()) {
       bytes = Damage.spoil(bytes, random);
     } else {
@@ -145,6 +165,6 @@ class OwnJsonTest {
   }
 
   private static String cubes() throws IOException {
-    return Files.readString(OwnSample.STORED.resolve("cubes.json"));
+    return OwnSample.source("cubes");
   }
 }

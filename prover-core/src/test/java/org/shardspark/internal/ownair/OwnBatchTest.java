@@ -87,7 +87,8 @@ class OwnBatchTest {
             "narrow", List.of("c0"), List.of("p"), List.of(), List.of(), List.of(extra, extra));
     List<OwnChip> chips = Stream.concat(buses.chips().stream(), Stream.of(narrow)).toList();
 
-    assertThat(new OwnBatch(new OwnMachine("Many", "", List.of(), chips)).maxRows(narrow))
+    assertThat(
+            new OwnBatch(new OwnMachine("Many", "", List.of(), List.of(), chips)).maxRows(narrow))
         .isEqualTo(1 << logRows);
   }
 

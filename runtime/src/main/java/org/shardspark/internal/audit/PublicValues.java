@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.system.Proof;
@@ -29,6 +30,7 @@ public final class PublicValues {
       boolean usable = !name.isEmpty() && named.getOrDefault(name, value).equals(value);
       named.put(usable ? name : "public[" + i + "]", value);
     }
+    Links.NUMBERING.forEach(named::remove);
     return Collections.unmodifiableMap(named);
   }
 }

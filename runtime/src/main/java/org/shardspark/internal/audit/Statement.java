@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Printable;
@@ -35,7 +36,7 @@ public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles fina
             .formatted(
                 Words.count(proofs.shardCount(), "shard"), Words.count(securityBits(), "bit")));
     programKey().ifPresent(key -> lines.add("  program key  " + key));
-    if (proofs.keyedMachine().chain().isPresent()) {
+    if (proofs.keyedMachine().runsPrograms()) {
       lines.add("  output       " + describeOutput());
       proofs
           .manifest()
@@ -43,6 +44,10 @@ public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles fina
           .cycles()
           .ifPresent(cycles -> lines.add("  cycles       " + describeCycles(cycles)));
     }
+    proofs
+        .keyedMachine()
+        .links()
+        .ifPresent(links -> lines.add("  links        " + describe(links)));
     Optional<String> zkVm = programKey().map(unused -> proofs.keyedMachine().system().zkVmName());
     lines.add("  key          " + proofs.keyDigest() + source(keySource));
     lines.add("  machine      " + proofs.machineDigest() + source(zkVm.or(() -> machineSource)));
@@ -65,6 +70,16 @@ public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles fina
             () ->
                 "absent: the folder has no %s; the program committed to the digest %s"
                     .formatted(FileNames.OUTPUT, digest.get()));
+  }
+
+  private static String describe(Links links) {
+    boolean fixed =
+        links.pairs().stream()
+            .allMatch(pair -> pair.first().isPresent() && pair.last().isPresent());
+    return "the shards form one run, "
+        + (fixed
+            ? "from the machine's first values to its last"
+            : "but the prover chose the first and last values that the machine leaves open");
   }
 
   private static String describeCycles(long cycles) {

@@ -144,13 +144,13 @@ final class Proving {
   }
 
   /**
-   * In a chain, public values fix a shard's place and effects, so its header is enough. Shards that
-   * stand alone may have equal headers, and only the commitment to their cells tells them apart.
+   * In a program's run, public values fix a shard's place and effects, so its header is enough.
+   * Other shards may have equal headers, and only the commitment to their cells tells them apart.
    */
   private boolean isOf(WitnessSource stored, Proof proof, Shape shape, KeyedMachine machine) {
     return shape.equals(machine.shape(steps.untimed("resume", stored::tables)))
         && proof.publicValues().equals(steps.untimed("resume", stored::publicValues))
-        && (machine.chain().isPresent() || commitsTo(proof.mainCommitment()));
+        && (machine.runsPrograms() || commitsTo(proof.mainCommitment()));
   }
 
   private boolean commitsTo(Digest commitment) {

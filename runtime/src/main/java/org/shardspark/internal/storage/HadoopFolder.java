@@ -40,7 +40,10 @@ import org.apache.hadoop.security.AccessControlException;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.Folder;
 
-/** A folder on any of Hadoop's file systems. It never renames, which object stores cannot. */
+/**
+ * A folder on any of Hadoop's file systems. Nothing relies on an atomic rename, which object stores
+ * lack.
+ */
 public final class HadoopFolder implements Folder {
   private static final FsPermission ALL_BUT_THE_OWNER = FsPermission.createImmutable((short) 0077);
   private static final int BUFFER_BYTES = 1 << 16;
@@ -323,6 +326,17 @@ public final class HadoopFolder implements Folder {
       }
     } catch (IOException e) {
       throw failed(describe(name), "deleted", e);
+    }
+  }
+
+  /** An object store copies the file. {@code target} must lack one of that name. */
+  void moveTo(HadoopFolder target, String name) {
+    try {
+      if (!files.rename(child(name), target.child(name))) {
+        throw new IOException("the file system refused");
+      }
+    } catch (IOException | FSError e) {
+      throw failed(describe(name), "moved to " + target, e);
     }
   }
 

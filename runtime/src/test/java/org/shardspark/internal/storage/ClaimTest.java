@@ -147,7 +147,7 @@ class ClaimTest {
   @Test
   void aKilledImportKeepsItsFolder() {
     HadoopFolder folder = ObjectStore.at(work);
-    NewFolder.claim(folder).writer().publish(TRACE, new byte[] {0}, HADOOP);
+    NewFolder.claim(folder, false).writer().publish(TRACE, new byte[] {0}, HADOOP);
 
     assertThatThrownBy(() -> importBatch(folder, 1)).hasMessageContaining("was killed");
     assertThatThrownBy(() -> prove(folder, 1)).hasMessageContaining("holds import.claim");
@@ -165,7 +165,7 @@ class ClaimTest {
   @Test
   void anImportWhoseFolderWasRemovedLeavesTheNextAlone() throws IOException {
     HadoopFolder folder = ObjectStore.at(work);
-    try (NewFolder stalled = NewFolder.claim(folder)) {
+    try (NewFolder stalled = NewFolder.claim(folder, false)) {
       Files.delete(work.resolve("import.claim"));
       importBatch(folder, 1);
 
@@ -201,7 +201,7 @@ class ClaimTest {
   }
 
   private static void importBatch(HadoopFolder folder, int batch) {
-    try (NewFolder out = NewFolder.claim(folder)) {
+    try (NewFolder out = NewFolder.claim(folder, false)) {
       out.writer().publish(TRACE, new byte[] {(byte) batch}, HADOOP);
       out.keep();
     }

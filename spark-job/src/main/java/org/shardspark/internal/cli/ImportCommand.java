@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.importer.Given;
 import org.shardspark.internal.importer.ImportJob;
 import org.shardspark.internal.importer.Inputs;
+import org.shardspark.internal.ownair.CountedColumn;
 import org.shardspark.internal.ownair.OwnChip;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.table.Cells;
+import org.shardspark.internal.table.Header;
 import org.shardspark.internal.table.MemoryColumn;
 import org.shardspark.internal.table.MemorySource;
 import org.shardspark.internal.table.Source;
@@ -34,7 +36,8 @@ final class ImportCommand implements Runnable {
       required = true,
       arity = "1..*",
       paramLabel = "CHIP=FILE",
-      description = "A chip's rows: a CSV or Parquet file, or a folder of them.")
+      description =
+          "A chip's rows: a CSV or Parquet file, or a folder of them. Multiplicities that it lacks are counted.")
   private List<String> traces = new ArrayList<>();
 
   @Option(
@@ -80,6 +83,11 @@ final class ImportCommand implements Runnable {
   private String out;
 
   @Option(
+      names = "--overwrite",
+      description = "Replace the batch that the folder holds, once the new one is whole.")
+  private boolean overwrite;
+
+  @Option(
       names = "--master",
       paramLabel = "URL",
       description = "Spark's master, for a table of over 64 MiB. The default is local[*].")
@@ -94,7 +102,7 @@ final class ImportCommand implements Runnable {
   public void run() {
     HadoopFolder folder = conf.folder(out);
     OwnMachine machine = system.read(conf.folder(machineFile));
-    ImportJob job = new ImportJob(inputs(machine), folder, conf.hadoop());
+    ImportJob job = new ImportJob(inputs(machine), folder, overwrite, conf.hadoop());
     try {
       ImportJob.Result result = job.run(this::startSpark);
       spec.commandLine()
@@ -105,6 +113,13 @@ final class ImportCommand implements Runnable {
               Words.count(result.shards(), "shard"),
               result.system(),
               folder);
+      for (CountedColumn column : result.counted()) {
+        spec.commandLine()
+            .getOut()
+            .printf(
+                "Counted the column %s of chip %s%n",
+                Header.quote(column.name()), Header.quote(column.chip()));
+      }
     } finally {
       if (spark != null) {
         spark.close();

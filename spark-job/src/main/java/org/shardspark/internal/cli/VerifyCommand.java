@@ -111,7 +111,7 @@ final class VerifyCommand implements Runnable {
     ProofFolder proofs = statement.proofs();
     out.println(statement.text(Optional.ofNullable(key), Optional.ofNullable(machine)));
     // Those of a program's shards are its inner state, which the rules across shards have checked.
-    if (proofs.keyedMachine().chain().isEmpty()) {
+    if (!proofs.keyedMachine().runsPrograms()) {
       for (int shard = 0; shard < proofs.shardCount(); shard++) {
         show(shard, PublicValues.of(proofs.readProof(shard), trusted.machine()), out);
       }

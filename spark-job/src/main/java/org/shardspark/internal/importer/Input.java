@@ -47,6 +47,13 @@ record Input(
     return wanted;
   }
 
+  /** The same table without some of its main columns. */
+  Input without(List<String> mainColumns) {
+    List<String> rest = columns.stream().filter(name -> !mainColumns.contains(name)).toList();
+    return new Input(
+        subject, chip, rest, mainWidth - mainColumns.size(), order, shardColumn, field, maxRows);
+  }
+
   /** Such as "block = 3, id = 17", for the first keys. */
   String describeKeys(int count, IntToLongFunction key) {
     StringJoiner text = new StringJoiner(", ");

@@ -8,22 +8,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.OwnBatch;
+import org.shardspark.internal.ownair.CountedColumn;
 import org.shardspark.internal.ownair.OwnChip;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.table.Header;
+import org.shardspark.internal.table.MissingColumnsException;
 import org.shardspark.internal.table.Source;
 
 /** Collects the tables of a machine, and refuses what is wrong before any is read. */
 public final class Inputs {
   record Sourced(Input input, Source source) {}
 
+  /** The tables to read, in the machine's order, and the columns that they leave to be counted. */
+  record Plan(List<Sourced> tables, List<CountedColumn> counted) {}
+
   private final OwnBatch batch;
+  private final List<CountedColumn> countable;
   private final Map<String, Given> traces = new HashMap<>();
   private final Map<String, Given> preprocessed = new HashMap<>();
   private @Nullable Given publicValues;
 
   public Inputs(OwnMachine machine) {
     this.batch = new OwnBatch(machine);
+    this.countable = CountedColumn.allOf(machine, batch.field());
   }
 
   public void trace(String chip, Given table) {
@@ -52,23 +59,28 @@ public final class Inputs {
     return batch;
   }
 
-  /** In the machine's order. */
-  List<Sourced> list() {
+  /** Reads the headers of the traces that may lack a column. */
+  Plan plan() {
     require(!traces.isEmpty(), "No chip has a trace. Give at least one.");
+    Plan plan = new Plan(new ArrayList<>(), new ArrayList<>());
+    batch.machine().chips().forEach(chip -> addChip(chip, plan));
     require(
-        traces.values().stream().map(table -> table.shardColumn().isPresent()).distinct().count()
-            == 1,
+        plan.tables().stream()
+                .map(Sourced::input)
+                .filter(input -> input.mainWidth() > 0)
+                .map(input -> input.shardColumn() != null)
+                .distinct()
+                .count()
+            <= 1,
         "Some traces have a shard column, and some have none. Give each one.");
-    List<Sourced> all = new ArrayList<>();
-    batch.machine().chips().forEach(chip -> addChip(chip, all));
     List<String> names = batch.machine().publicValues();
     require(
         names.isEmpty() || publicValues != null,
         "The machine has the public values %s. Give them.".formatted(Header.list(names)));
     if (publicValues != null) {
-      all.add(sourced("The public values", "", names, names.size(), publicValues));
+      plan.tables().add(sourced("The public values", "", names, names.size(), publicValues));
     }
-    return all;
+    return plan;
   }
 
   private OwnChip chip(String name) {
@@ -80,22 +92,49 @@ public final class Inputs {
     return batch.machine().chip(name).orElseThrow();
   }
 
-  private void addChip(OwnChip chip, List<Sourced> all) {
+  private void addChip(OwnChip chip, Plan plan) {
     String subject = "Chip " + Header.quote(chip.name());
     Given trace = traces.get(chip.name());
     Given fixed = preprocessed.get(chip.name());
+    List<CountedColumn> free =
+        countable.stream().filter(column -> column.chip().equals(chip.name())).toList();
     if (trace != null) {
       List<String> columns =
           fixed != null
               ? chip.columns()
               : Stream.concat(chip.columns().stream(), chip.preprocessedColumns().stream())
                   .toList();
-      all.add(sourced(subject, chip.name(), columns, chip.columns().size(), trace));
+      Sourced whole = sourced(subject, chip.name(), columns, chip.columns().size(), trace);
+      List<CountedColumn> counted = absentFrom(whole, free);
+      plan.counted().addAll(counted);
+      Input rest = whole.input().without(counted.stream().map(CountedColumn::name).toList());
+      plan.tables().add(new Sourced(rest, trace.source()));
+    } else if (fixed != null && free.size() == chip.columns().size()) {
+      plan.counted().addAll(free);
     }
     if (fixed != null) {
-      all.add(
-          sourced(subject + ", preprocessed", chip.name(), chip.preprocessedColumns(), 0, fixed));
+      plan.tables()
+          .add(
+              sourced(
+                  subject + ", preprocessed", chip.name(), chip.preprocessedColumns(), 0, fixed));
     }
+  }
+
+  /** A table that would have no column left was given for these, so it must have them. */
+  private static List<CountedColumn> absentFrom(Sourced table, List<CountedColumn> free) {
+    Input input = table.input();
+    if (free.isEmpty() || free.size() == input.columns().size()) {
+      return List.of();
+    }
+    return input.blaming(
+        () -> {
+          try {
+            table.source().requireColumns(input.wanted());
+            return List.of();
+          } catch (MissingColumnsException e) {
+            return free.stream().filter(column -> e.columns().contains(column.name())).toList();
+          }
+        });
   }
 
   private Sourced sourced(

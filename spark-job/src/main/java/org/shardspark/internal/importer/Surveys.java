@@ -6,14 +6,21 @@ import java.util.SortedMap;
 import java.util.stream.IntStream;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.OwnBatch;
+import org.shardspark.internal.ownair.CountedColumn;
+import org.shardspark.internal.ownair.Counting;
 import org.shardspark.internal.table.Header;
 
 /** The surveys of all shards, which agree with each other. */
 final class Surveys {
   private final List<Survey> shards;
   private final boolean ownPublicValues;
+  private final Counting counting;
 
-  Surveys(OwnBatch batch, List<Input> inputs, SortedMap<Integer, Survey> found) {
+  Surveys(
+      OwnBatch batch,
+      List<Input> inputs,
+      List<CountedColumn> counted,
+      SortedMap<Integer, Survey> found) {
     if (found.values().stream().allMatch(survey -> survey.heights().isEmpty())) {
       throw new BadInputException("The traces have no rows. Give them some.");
     }
@@ -24,12 +31,13 @@ final class Surveys {
             "No trace has rows in shard %s, and the last shard is %s. Number them from 0, with no gap."
                 .formatted(shard, found.lastKey()));
       }
-      batch.checkShard(shard, survey.heights());
     }
     this.shards = List.copyOf(found.values());
+    this.counting = new Counting(batch.machine(), batch.field(), counted, preprocessed());
     this.ownPublicValues =
         inputs.stream().anyMatch(input -> input.isPublicValues() && input.shardColumn() != null);
     for (int shard = 0; shard < shards.size(); shard++) {
+      batch.checkShard(shard, counting.heights(shards.get(shard).heights()));
       comparePreprocessed(shard);
       if (publicValues(shard).size() < batch.machine().publicValues().size()) {
         throw new BadInputException(
@@ -39,7 +47,11 @@ final class Surveys {
   }
 
   List<Map<String, Integer>> heights() {
-    return shards.stream().map(Survey::heights).toList();
+    return shards.stream().map(Survey::heights).map(counting::heights).toList();
+  }
+
+  Counting counting() {
+    return counting;
   }
 
   Map<String, List<int[]>> preprocessed() {

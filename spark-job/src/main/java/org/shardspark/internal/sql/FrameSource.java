@@ -36,6 +36,11 @@ public final class FrameSource implements Source.Spread {
   }
 
   @Override
+  public void requireColumns(List<String> columns) {
+    Dataset<Row> unused = select(frame, columns);
+  }
+
+  @Override
   public JavaRDD<Part> parts(JavaSparkContext spark, List<String> wanted) {
     return compute(select(frame, wanted))
         .mapPartitionsWithIndex(

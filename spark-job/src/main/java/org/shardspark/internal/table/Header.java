@@ -64,9 +64,10 @@ public final class Header {
   }
 
   BadInputException lack(String table) {
-    return new BadInputException(
+    return new MissingColumnsException(
         "%s has no column %s. Add it, or rename one of those that it has: %s."
-            .formatted(table, list(wantedAs(MISSING)), names.isEmpty() ? "none" : list(names)));
+            .formatted(table, list(wantedAs(MISSING)), names.isEmpty() ? "none" : list(names)),
+        wantedAs(MISSING));
   }
 
   /** How many of the wanted columns it has. */

@@ -15,9 +15,17 @@ public sealed interface Source {
     return true;
   }
 
+  /** Reads no more than one header. Throws {@link MissingColumnsException} if that lacks any. */
+  void requireColumns(List<String> columns);
+
   /** One that the driver reads. */
   non-sealed interface Local extends Source {
     List<Part> parts(List<String> columns);
+
+    @Override
+    default void requireColumns(List<String> columns) {
+      parts(columns).get(0).rows().get().close();
+    }
   }
 
   /** One that the executors read. */

@@ -58,6 +58,11 @@ public final class TableFiles {
   private record Many(List<Member> members, SerializableConfiguration hadoop)
       implements Source.Spread, Serializable {
     @Override
+    public void requireColumns(List<String> columns) {
+      new Few(members.subList(0, 1), hadoop.value()).requireColumns(columns);
+    }
+
+    @Override
     public JavaRDD<Part> parts(JavaSparkContext spark, List<String> columns) {
       return spark
           .parallelize(List.of(), members.size())

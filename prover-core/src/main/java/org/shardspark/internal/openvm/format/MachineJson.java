@@ -11,6 +11,7 @@ import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.format.AirJson;
 import org.shardspark.internal.format.JsonObject;
 import org.shardspark.internal.format.JsonReader;
+import org.shardspark.internal.format.LinksJson;
 import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.openvm.machine.Component;
 import org.shardspark.internal.openvm.machine.LookupBounds;
@@ -33,6 +34,7 @@ public record MachineJson(Machine machine, LookupBounds lookupBounds) {
     JsonObject object = MachineFile.topObject(SYSTEM);
     var name = object.required("name", JsonReader::text);
     var chain = object.required("chain", MachineFile.oneOf(Machine.Chain.values()));
+    var links = LinksJson.memberOf(object);
     var settings = object.required("parameters", MachineJson::readSettings);
     var heightLimits = object.list("heightLimits", MachineJson::readHeightLimit);
     var chips = object.list("chips", MachineJson::readChip);
@@ -43,7 +45,12 @@ public record MachineJson(Machine machine, LookupBounds lookupBounds) {
             .toList();
     return new MachineJson(
         new Machine(
-            name.get(), chain.get(), settings.get().parameters(), components, heightLimits.get()),
+            name.get(),
+            chain.get(),
+            settings.get().parameters(),
+            components,
+            heightLimits.get(),
+            links.get()),
         settings.get().lookupBounds());
   }
 

@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Set;
 import org.shardspark.internal.air.Air;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.air.Op;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.format.AirRules;
 import org.shardspark.internal.format.Limits;
+import org.shardspark.internal.format.LinksJson;
 import org.shardspark.internal.openvm.machine.Component;
 import org.shardspark.internal.openvm.machine.LookupBounds;
 import org.shardspark.internal.openvm.machine.Machine;
@@ -54,6 +56,17 @@ final class MachineRules {
     if (machine.chain() == Machine.Chain.OPENVM_SEGMENTS) {
       checkSystemChips(components);
     }
+    machine.links().ifPresent(links -> checkLinks(links, machine));
+  }
+
+  /** An absent chip would move the public values of those after it. */
+  private static void checkLinks(Links links, Machine machine) {
+    List<Component> components = machine.components();
+    require(machine.chain() == Machine.Chain.NONE, "it has both a chain and links");
+    require(
+        components.stream().allMatch(chip -> chip.required() || chip.publicValues() == 0),
+        "it has links, and a chip with public values that is not required");
+    LinksJson.check(links, BABY_BEAR, components.stream().mapToInt(Component::publicValues).sum());
   }
 
   private static void checkParameters(Parameters parameters) {

@@ -17,6 +17,7 @@ public final class MachineWriter {
 
   public static MachineFile.Written write(Machine machine, LookupBounds bounds) {
     return MachineFile.write(
+        machine.links(),
         json -> {
           json.writeStringField("name", machine.name());
           json.writeStringField("system", MachineJson.SYSTEM);

@@ -2,6 +2,7 @@ package org.shardspark.internal.openvm.machine;
 
 import java.util.List;
 import java.util.Optional;
+import org.shardspark.internal.air.Links;
 
 /** Chips, in the key's order, and everything else that prover and verifier must agree on. */
 public record Machine(
@@ -9,7 +10,18 @@ public record Machine(
     Chain chain,
     Parameters parameters,
     List<Component> components,
-    List<HeightLimit> heightLimits) {
+    List<HeightLimit> heightLimits,
+    Optional<Links> links) {
+  /** With no links. */
+  public Machine(
+      String name,
+      Chain chain,
+      Parameters parameters,
+      List<Component> components,
+      List<HeightLimit> heightLimits) {
+    this(name, chain, parameters, components, heightLimits, Optional.empty());
+  }
+
   /** The rules that hold across the segments of one run. */
   public enum Chain {
     NONE,

@@ -14,6 +14,7 @@ import org.shardspark.internal.format.AirJson;
 import org.shardspark.internal.format.JsonObject;
 import org.shardspark.internal.format.JsonReader;
 import org.shardspark.internal.format.JsonWriter;
+import org.shardspark.internal.format.LinksJson;
 import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.Parameters;
@@ -40,7 +41,7 @@ public final class MachineJson {
   }
 
   public static MachineFile.Written write(Machine machine) {
-    return MachineFile.write(json -> writeMachine(json, machine));
+    return MachineFile.write(machine.links(), json -> writeMachine(json, machine));
   }
 
   private static Machine readMachine(JsonReader json) throws IOException {
@@ -49,18 +50,20 @@ public final class MachineJson {
     var chain = object.required("chain", MachineFile.oneOf(Machine.Chain.values()));
     var parameters = object.required("parameters", MachineJson::readParameters);
     var publicValues = object.required("publicValues", MachineJson::readPublicValues);
+    var links = LinksJson.memberOf(object);
     Set<String> required = new HashSet<>();
     var chips = object.list("chips", chip -> readChip(chip, required));
     var clusters = object.list("clusters", names -> Set.copyOf(names.list(JsonReader::text)));
     object.read(json);
     return new Machine(
-        name.get(),
-        chain.get(),
-        parameters.get(),
-        publicValues.get(),
-        chips.get(),
-        clusters.get(),
-        Set.copyOf(required));
+            name.get(),
+            chain.get(),
+            parameters.get(),
+            publicValues.get(),
+            chips.get(),
+            clusters.get(),
+            Set.copyOf(required))
+        .withLinks(links.get());
   }
 
   private static Parameters readParameters(JsonReader json) throws IOException {

@@ -16,6 +16,7 @@ import org.shardspark.internal.air.Op;
 import org.shardspark.internal.format.AirJson;
 import org.shardspark.internal.format.AirRules;
 import org.shardspark.internal.format.Limits;
+import org.shardspark.internal.format.LinksJson;
 import org.shardspark.internal.sp1.chain.PublicField;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.Parameters;
@@ -45,6 +46,10 @@ final class MachineRules {
       checkAir(rules, chip.air(), Limits.MAX_TUPLE, true);
     }
     checkClusters(machine);
+    if (machine.links().isPresent()) {
+      require(machine.chain() == Machine.Chain.NONE, "it has both a chain and links");
+      LinksJson.check(machine.links().get(), KOALA_BEAR, machine.publicValues().used());
+    }
   }
 
   private static void checkParameters(Parameters parameters) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Links;
 import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.hash.Poseidon2;
 
@@ -23,6 +24,7 @@ public record Machine(
     List<Chip> chips,
     List<Set<String>> clusters,
     Set<String> required,
+    Optional<Links> links,
     Hashing hashing) {
   public Machine(
       String name,
@@ -33,7 +35,15 @@ public record Machine(
       List<Set<String>> clusters,
       Set<String> required) {
     this(
-        name, chain, parameters, publicValues, chips, clusters, required, Poseidon2.of(KOALA_BEAR));
+        name,
+        chain,
+        parameters,
+        publicValues,
+        chips,
+        clusters,
+        required,
+        Optional.empty(),
+        Poseidon2.of(KOALA_BEAR));
   }
 
   /** Any chip may be empty. */
@@ -54,7 +64,13 @@ public record Machine(
   }
 
   public Machine withHashing(Hashing other) {
-    return new Machine(name, chain, parameters, publicValues, chips, clusters, required, other);
+    return new Machine(
+        name, chain, parameters, publicValues, chips, clusters, required, links, other);
+  }
+
+  public Machine withLinks(Optional<Links> other) {
+    return new Machine(
+        name, chain, parameters, publicValues, chips, clusters, required, other, hashing);
   }
 
   public Optional<Chip> chip(String chipName) {

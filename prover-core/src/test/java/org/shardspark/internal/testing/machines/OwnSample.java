@@ -43,7 +43,41 @@ public record OwnSample(
   }
 
   public static OwnMachine stored(String name) {
-    return OwnJson.read(new LocalFolder(STORED), name + ".json");
+    return OwnJson.read(new LocalFolder(storedBatch(name).getParent()), name + ".json");
+  }
+
+  /** Of either version. */
+  public static Path storedBatch(String name) {
+    boolean first = Files.exists(STORED.resolve(name));
+    return (first ? STORED : STORED.resolveSibling("own-air-v2")).resolve(name);
+  }
+
+  public static String source(String name) throws IOException {
+    return Files.readString(Path.of(storedBatch(name) + ".json"));
+  }
+
+  /**
+   * SP1's "steps" or OpenVM's "ledger", whose balance goes from 100 to 130, stays there for a
+   * shard, and ends at -20.
+   */
+  public static OwnSample linked(String name) {
+    OwnMachine machine = stored(name);
+    Field field = new OwnBatch(machine).field();
+    int[] balances = {100, 130, 130, field.negate(20)};
+    List<Shard> shards = new ArrayList<>();
+    for (int shard = 0; shard + 1 < balances.length; shard++) {
+      int opening = balances[shard];
+      int closing = balances[shard + 1];
+      int amount = field.subtract(closing, opening);
+      Map<String, List<int[]>> tables =
+          name.equals("steps")
+              ? Map.of("entries", List.of(new int[] {amount}))
+              : Map.of(
+                  "entries", List.of(new int[] {opening, closing}, new int[] {amount, 0}),
+                  "copy", List.of(new int[] {closing}));
+      shards.add(new Shard(tables, List.of(opening, closing)));
+    }
+    return new OwnSample(machine, Map.of(), shards);
   }
 
   /** One shard, with neither preprocessed columns nor public values. */
@@ -121,9 +155,10 @@ public record OwnSample(
       Files.write(folder.resolve(file.getKey()), file.getValue());
     }
     List<String> digests = new ArrayList<>();
+    var values = machine.numbered(shards.stream().map(Shard::publicValues).toList());
     for (Shard shard : shards) {
       try (var output = Files.newOutputStream(folder.resolve(FileNames.trace(digests.size())))) {
-        digests.add(batch.shardWriter().write(output, shard.tables(), shard.publicValues()));
+        digests.add(batch.shardWriter().write(output, shard.tables(), values.get(digests.size())));
       }
     }
     Files.write(folder.resolve(FileNames.BATCH_INDEX), shared.index(digests));
