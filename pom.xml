@@ -22,6 +22,7 @@
     <module>gpu-kernels</module>
     <module>grumpkin</module>
     <module>runtime</module>
+    <module>service</module>
     <module>spark-job</module>
     <module>integration-tests</module>
   </modules>
@@ -212,7 +213,7 @@
               <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.shardspark -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
+                <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.shardspark -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path>

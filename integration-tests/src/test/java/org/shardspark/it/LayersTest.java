@@ -69,10 +69,11 @@ class LayersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "prover-core, gpu-kernels grumpkin runtime spark-job",
-    "gpu-kernels, grumpkin runtime spark-job",
-    "grumpkin, runtime spark-job",
-    "runtime, grumpkin spark-job"
+    "prover-core, gpu-kernels grumpkin runtime service spark-job",
+    "gpu-kernels, grumpkin runtime service spark-job",
+    "grumpkin, runtime service spark-job",
+    "runtime, grumpkin service spark-job",
+    "service, gpu-kernels grumpkin spark-job"
   })
   void aModuleUsesNeitherSparkNorAModuleThatIsNotBelowIt(String module, String others) {
     noClasses()
@@ -199,12 +200,12 @@ class LayersTest {
         .check(PRODUCT);
   }
 
-  /** The exceptions list the systems and make the doctor's small proof. */
+  /** The exceptions list the systems, make the doctor's small proof and answer SP1's SDK. */
   @Test
   void allElseSeesAProofSystemThroughItsKeyedMachine() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(internal("sp1", "openvm"))
+        .resideOutsideOfPackages(internal("sp1", "openvm", "service.sdk"))
         .and()
         .haveNameNotMatching(".*\\.(ProofSystems|SelfTest|SelfTestMachine)")
         .should()

@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     description = "Time proofs and kernels on this machine, with no Spark.",
-    subcommands = BenchProgramCommand.class)
+    subcommands = {BenchProgramCommand.class, BenchServeCommand.class})
 final class BenchCommand implements Callable<Integer> {
   private static final Pattern SHARD = Pattern.compile("([^=]+)=(.+?)(?:#(\\d{1,9}))?");
 

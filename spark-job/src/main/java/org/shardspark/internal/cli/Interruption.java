@@ -36,6 +36,7 @@ final class Interruption {
       return switch (command) {
         case "prove", "sweep" ->
             new Aftermath(true, "run the same command again to resume from the finished proofs");
+        case "serve" -> new Aftermath(true, "start it again to resume the open requests");
         case "import" -> new Aftermath(true, "empty the folder of --out, and import again");
         default -> new Aftermath(command.equals("grumpkin"), "run the command again to start over");
       };

@@ -26,6 +26,8 @@ import picocli.CommandLine.ScopeType;
       ProveCommand.class,
       CompressCommand.class,
       SweepCommand.class,
+      ServeCommand.class,
+      RequestsCommand.class,
       VerifyCommand.class,
       CheckCommand.class,
       InspectCommand.class,
