@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     failure::{Failure, Result},
     files,
+    trace::Trace,
 };
 
 pub const INDEX: &str = "batch.json";
@@ -20,6 +21,28 @@ pub struct Setup {
     pub machine: String,
     pub key: String,
     pub preprocessed: String,
+}
+
+/// Those files themselves.
+pub struct SetupFiles {
+    /// Names and bytes.
+    pub files: [(&'static str, Vec<u8>); 3],
+    pub digests: Setup,
+}
+
+impl SetupFiles {
+    /// `machine` is the digest and the compressed bytes of that file.
+    pub fn new(machine: (String, Vec<u8>), key: Vec<u8>, preprocessed: &Trace) -> Self {
+        let (preprocessed, pieces) = preprocessed.encode();
+        Self {
+            digests: Setup { machine: machine.0, key: files::digest(&key), preprocessed },
+            files: [
+                (files::MACHINE, machine.1),
+                (files::KEY, key),
+                (PREPROCESSED, pieces.concat()),
+            ],
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,6 +12,8 @@ pub mod machine;
 pub mod names;
 pub mod own;
 pub mod proofs;
+pub mod serve;
+pub mod stdout;
 pub mod table;
 pub mod timing;
 pub mod trace;

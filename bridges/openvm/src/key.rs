@@ -21,7 +21,8 @@ use crate::{
 
 const FORMAT: &str = "shardspark-openvm-key";
 
-type Words = [u32; 8];
+/// A digest, as files have it.
+pub type Words = [u32; 8];
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -104,7 +105,7 @@ impl Key {
         self.upstream.pre_hash == own_pre_hash(machine, &self.commitments)
     }
 
-    pub(crate) fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         let json = serde_json::to_string(&Versioned::new(FORMAT, self.describe()));
         (json.expect("every key is a string") + "\n").into_bytes()
     }
@@ -115,7 +116,6 @@ impl Key {
     }
 
     fn describe(&self) -> Description {
-        let words = |digest: &Digest| digest.map(|value| value.as_canonical_u32());
         let entries = self.names.iter().zip(&self.commitments).filter_map(|(name, commitment)| {
             let Commitment { log_height, roots } = commitment.as_ref()?;
             let roots = roots.iter().map(words).collect();
@@ -164,7 +164,7 @@ impl Key {
 
     /// The figure of OpenVM's calculator, rounded down. It panics without a constraint, two stacked
     /// columns and a round of GKR, so a key that lacks one is judged as if it had it.
-    pub(crate) fn security_bits(&self) -> usize {
+    pub fn security_bits(&self) -> usize {
         let mut key = self.upstream.clone();
         for air in &mut key.inner.per_air {
             let constraints = &mut air.symbolic_constraints.constraints.constraint_idx;
@@ -215,7 +215,11 @@ fn own_pre_hash(machine: &Machine, commitments: &[Option<Commitment>]) -> Digest
     Config::default_from_params(machine.params().clone()).hasher().hash_slice(&words)
 }
 
-fn digest(words: &Words) -> anyhow::Result<Digest> {
+pub fn words(digest: &Digest) -> Words {
+    digest.map(|value| value.as_canonical_u32())
+}
+
+pub fn digest(words: &Words) -> anyhow::Result<Digest> {
     let mut digest = Digest::default();
     for (slot, &word) in digest.iter_mut().zip(words) {
         *slot = element(word)?;

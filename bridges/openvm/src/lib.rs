@@ -11,6 +11,7 @@ mod machine;
 mod node;
 mod parameters;
 mod proof_folder;
+mod setup;
 
 use openvm_stark_backend::{
     keygen::types::{MultiStarkProvingKey, MultiStarkVerifyingKey},
@@ -20,10 +21,11 @@ use openvm_stark_sdk::config::baby_bear_poseidon2 as config;
 
 pub use batch::{Batch, Cached, Shard};
 pub use chip::Names;
-pub use exporter::Exporter;
-pub use key::{Commitment, Key, Start};
+pub use exporter::{Draft, Exporter};
+pub use key::{digest, words, Commitment, Key, Start, Words};
 pub use machine::Machine;
 pub use proof_folder::ProofFolder;
+pub use setup::Setup;
 pub use shardspark_bridge::failure::{Failure, Result};
 
 pub type F = config::F;

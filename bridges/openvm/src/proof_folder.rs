@@ -27,7 +27,9 @@ impl ProofFolder {
         if !key.is_in(&proofs::read_listed(&path.join(files::KEY), &manifest.key)?) {
             return Err(other_key);
         }
-        proofs::ensure_no_output(path)?;
+        if key.start.is_none() {
+            proofs::ensure_no_output(path)?;
+        }
         let proofs = manifest.shards.iter().enumerate().map(|(shard, entry)| {
             let path = proofs::shard_path(path, shard);
             let bytes = proofs::read_listed(&path, &entry.proof)?;

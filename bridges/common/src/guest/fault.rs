@@ -24,6 +24,12 @@ impl Fault {
             .remedy("Check the program and its input, or raise --max-cycles.")
     }
 
+    pub fn past_max_shards(max_shards: u64) -> Self {
+        let plural = if max_shards == 1 { "" } else { "s" };
+        Self::new(format!("it has not halted within {max_shards} core shard{plural}"))
+            .remedy("Check the program and its input, or raise spark.shardspark.maxShards.")
+    }
+
     pub fn at(self, pc: u64) -> Self {
         Self { pc: Some(pc), ..self }
     }

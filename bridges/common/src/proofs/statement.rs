@@ -31,7 +31,7 @@ pub enum Output {
     Proved(Vec<u8>),
     /// The folder lacks the bytes of this committed digest.
     Absent(Vec<u8>),
-    /// The proofs have no digest of it.
+    /// The proofs have no digest of it, and the folder has no path to it in the memory.
     Unprovable,
 }
 

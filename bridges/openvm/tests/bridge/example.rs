@@ -22,8 +22,14 @@ impl Rules for AnyShapes {
     }
 }
 
-/// OpenVM takes Poseidon2's rows from a concurrent hash map, so their order depends on the number
-/// of cores and on chance.
+pub fn traces(batch: &Path) -> Vec<Trace> {
+    let digests = Index::load(batch).unwrap().shards.into_iter().enumerate();
+    digests
+        .map(|(shard, digest)| Trace::load(&shard_path(batch, shard), &digest, &AnyShapes).unwrap())
+        .collect()
+}
+
+/// The example has Poseidon2's rows as OpenVM left them, in an order that was left to chance.
 fn rows(table: &Table) -> Vec<Vec<u32>> {
     let cells = table.unpack_rows(|cell| cell);
     let mut rows: Vec<_> = cells.chunks(table.shape().width()).map(<[u32]>::to_vec).collect();
@@ -44,8 +50,12 @@ fn exports_the_committed_example() {
     let [(ours, our_trace), (stored, stored_trace)] =
         [scratch.path("batch"), example].map(|batch| {
             let Index { setup, shards, .. } = Index::load(&batch).unwrap();
-            let trace = Trace::load(&shard_path(&batch, 0), &shards[0], &AnyShapes).unwrap();
-            ((setup.machine, setup.key, setup.preprocessed, shards.len()), trace)
+            let output =
+                ["output.bin", "output-path.json"].map(|name| fs::read(batch.join(name)).unwrap());
+            (
+                (setup.machine, setup.key, setup.preprocessed, shards.len(), output),
+                traces(&batch).remove(0),
+            )
         });
     assert_eq!(ours, stored);
     assert_eq!(our_trace.public_values(), stored_trace.public_values());

@@ -152,7 +152,8 @@ fn exports_a_program_that_goes_to_every_limit() {
     assert!(
         ended.results.starts_with("shard 0: ") && ended.results.ends_with("instructions: 37\n")
     );
-    assert_eq!((ended.results.lines().count(), ended.messages.matches("hi\n").count()), (2, 1));
+    assert_eq!((ended.results.lines().count(), ended.messages.matches("hi\n").count()), (3, 1));
+    assert!(ended.results.contains(&format!("output: {}1c000000\n", "00".repeat(28))));
 
     let mode = |name| scratch.path("batch").join(name).metadata().unwrap().permissions().mode();
     let modes = ["shard-00000.trace", "preprocessed.trace", "batch.json"].map(|x| mode(x) & 0o777);

@@ -20,13 +20,12 @@ use shardspark_openvm::{Batch, CpuEngine, Exporter, F};
 
 use crate::programs::{example, with_guest, EXAMPLE};
 
-fn executable() -> VmExe<F> {
+pub fn transpile(elf: &[u8]) -> VmExe<F> {
     let transpiler = Transpiler::new()
         .with_extension(Rv32IoTranspilerExtension)
         .with_extension(Rv32ITranspilerExtension)
         .with_extension(Rv32MTranspilerExtension);
-    VmExe::from_elf(Elf::decode(&example("guest.elf"), MEM_SIZE as u32).unwrap(), transpiler)
-        .unwrap()
+    VmExe::from_elf(Elf::decode(elf, MEM_SIZE as u32).unwrap(), transpiler).unwrap()
 }
 
 /// Stacks to the same cells: its first column is all the old ones, which start with the addresses,
@@ -45,7 +44,7 @@ fn the_prover_does_not_choose_the_height_of_the_program() {
     let engine = CpuEngine::new(honest.machine.params().clone());
     let (mut machine, key) =
         VirtualMachine::new_with_keygen(engine, Rv32ImCpuBuilder, Rv32ImConfig::default()).unwrap();
-    let mut executable = executable();
+    let mut executable = transpile(&example("guest.elf"));
     let mut instructions = machine.commit_program_on_device(&executable.program);
     instructions.trace = taller(&instructions.trace);
     machine.load_program(instructions);

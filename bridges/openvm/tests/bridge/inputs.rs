@@ -22,12 +22,15 @@ fn gives_the_program_what_was_named() {
     for (name, text) in [("a", "first"), ("empty", ""), ("list", LISTING), ("prose", prose)] {
         scratch.write(name, text);
     }
+    scratch.write("edited", format!("\u{feff} {LISTING}\r\n"));
+    scratch.write("digits", "\u{feff}0X014A\r\n");
     for (options, inputs) in [
         ("", &[][..]),
         ("--stdin a --stdin empty --stdin prose", &["first", "", prose]),
         ("--stdin list --stdin-format bytes", &[LISTING]),
         ("--input list", &["hi", "", "ok"]),
         ("--input 0x016869", &["hi"]),
+        ("--stdin edited --stdin digits --stdin-format openvm", &["hi", "", "ok", "J"]),
     ] {
         let echoed: String = inputs.iter().map(|input| format!("<{input}>\n")).collect();
         let messages = refused(&scratch, options, "none is left");
@@ -44,7 +47,7 @@ fn guesses_nothing() {
     for (options, text) in [
         (
             "--stdin list",
-            "Use --input list for the inputs that it lists, or add --stdin-format bytes",
+            "Add --stdin-format openvm for the inputs that it lists, or --stdin-format bytes",
         ),
         ("--stdin bad", "is an input file of `cargo openvm`"),
         ("--stdin list --input list", "cannot be used with"),

@@ -1,6 +1,7 @@
 //! The programs and the library, as their users call them.
 
 mod assembly;
+mod checkpoints;
 mod example;
 mod faults;
 mod fixtures;

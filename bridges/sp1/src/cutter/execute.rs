@@ -168,7 +168,7 @@ impl<'a> Cutter<'a> {
     fn cut(&mut self) -> Result {
         let max_shards = self.executor.supervisor.max_shards;
         if self.outlet.shards.get(&Kind::Core).map_or(1, |&cut| cut as u64 + 1) >= max_shards {
-            return Err(past_max_shards(max_shards).at(self.executor.pc()).into());
+            return Err(Fault::past_max_shards(max_shards).at(self.executor.pc()).into());
         }
         let rows = self.tally.rows(&self.executor);
         let stretch = self.close_stretch();
@@ -247,12 +247,6 @@ fn ensure_fits(tables: &Tables, pc: Option<u64>, remedy: &str) -> Result {
         let fault = Fault::new(format!("one of its shards is too large ({cause})")).remedy(remedy);
         pc.into_iter().fold(fault, Fault::at).into()
     })
-}
-
-fn past_max_shards(max_shards: u64) -> Fault {
-    let plural = if max_shards == 1 { "" } else { "s" };
-    Fault::new(format!("it has not halted within {max_shards} core shard{plural}"))
-        .remedy("Check the program and its input, or raise spark.shardspark.maxShards.")
 }
 
 fn committed_output(executor: &Executor) -> Option<Vec<u8>> {

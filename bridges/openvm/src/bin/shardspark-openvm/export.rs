@@ -1,24 +1,30 @@
 //! `export`: from a program and its input to a batch, with a shard for each segment.
 
-use std::path::PathBuf;
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use clap::{builder::RangedU64ValueParser, value_parser, Args};
 use openvm_circuit::arch::execution_mode::{metered::segment_ctx::DEFAULT_MAX_MEMORY, Segment};
-use openvm_rv32im_circuit::Rv32ImConfig;
-use openvm_stark_backend::{p3_field::PrimeCharacteristicRing, prover::MatrixDimensions};
 use shardspark_bridge::{
     files,
     guest::{Fault, Log, DEFAULT_MAX_CYCLES},
+    stdout,
 };
-use shardspark_openvm::{Context, Exporter, Result, F};
+use shardspark_openvm::{Draft, Failure, Result};
 
 use crate::{
-    guest::Guest,
+    checkpoint::Follower,
     input::Inputs,
-    program::{Program, LOG_STACKING_HEIGHTS, MACHINE_NAME},
-    rehearsal,
-    results::Results,
+    output::Revealed,
+    program::{Program, Sizes, LOG_STACKING_HEIGHTS},
+    rehearsal::{Rehearsal, Supervisor},
+    segment,
 };
+
+/// As many as the job reads of one batch.
+const MAX_SHARDS: usize = 1 << 17;
 
 #[derive(Args)]
 pub struct Options {
@@ -50,72 +56,52 @@ fn log_stacking_heights() -> RangedU64ValueParser<usize> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (guest, executable) = Guest::load(&options.elf)?;
+    let Options { elf, out, max_cycles, .. } = options;
+    let sizes = Sizes::of_commands(options.log_stacking_height, options.segment_memory << 20);
+    let program = Program::new(elf, files::read(elf)?, sizes)?;
     let inputs = options.inputs.read()?;
-    let claim = files::create_empty_folder(&options.out)?;
-    let mut results = Results::reserve()?;
-    let mut config = Rv32ImConfig::default();
-    config.rv32i.system.segmentation_max_memory = options.segment_memory << 20;
+    let mut batch = Draft::create(out)?;
+    // OpenVM prints there whenever it runs a program.
+    let mut results = stdout::take_silently()?;
+    let mut print = |line: String| {
+        writeln!(results, "{line}")
+            .map_err(|cause| Failure::unwritable(Path::new("standard output"), cause))
+    };
 
-    let mut log = Log::to_standard_error();
-    let rehearsed = rehearsal::run(
-        &executable,
-        &guest.words,
-        &config,
-        elements(&inputs),
-        options.max_cycles,
-        &mut log,
-    );
-    log.finish();
-    let failed = |fault: Fault| guest.failure(&fault, &log.last_words());
-    rehearsed.map_err(failed)?;
+    let (log, progress) = (Log::to_standard_error(), Box::new(|_| {}));
+    let mut supervisor = Supervisor { max_cycles: *max_cycles, log, progress };
+    let rehearsed = rehearse(&program, &inputs, &mut supervisor);
+    supervisor.log.finish();
+    let failed = |fault| program.guest.failure(elf, &fault, &supervisor.log.last_words());
+    let (segments, revealed) = rehearsed.map_err(failed)?;
 
-    let mut program =
-        Program::commit(&options.elf, executable, options.log_stacking_height, config)?;
-    let (start, names) = (Some(program.start), program.names());
-    let mut exporter = Exporter::create_named(claim, MACHINE_NAME, &program.key, start, &names);
-    let segments = cut(&program, &inputs).map_err(|cause| failed(Fault::new(cause)))?;
-    let Program { executable, machine, .. } = &mut program;
-    let mut interpreter = machine.preflight_interpreter(executable).expect("it was rehearsed");
-    let mut state = machine.create_initial_state(executable, elements(&inputs));
-    for (shard, Segment { num_insns, trace_heights, .. }) in segments.iter().enumerate() {
-        let pc = state.pc().into();
-        let unbuildable = |cause: String, remedy| {
-            let cause = format!("shard {shard}, which starts there, cannot be built: {cause}");
-            failed(Fault::new(cause).remedy(remedy).at(pc))
-        };
-        machine.transport_init_memory_to_device(&state.memory);
-        let run = machine
-            .execute_preflight(&mut interpreter, state, Some(*num_insns), trace_heights)
-            .map_err(|cause| unbuildable(cause.to_string(), "Check the program and its input."))?;
-        state = run.to_state;
-        let context = machine
-            .generate_proving_ctx(run.system_records, run.record_arenas)
-            .map_err(|cause| unbuildable(cause.to_string(), "Lower --segment-memory."))?;
-        let (rows, most) = (tallest(&context), options.log_stacking_height);
-        if rows > 1 << most {
-            let cause = format!("a table has {rows} rows, over 2^{most}");
-            return Err(unbuildable(cause, "Raise --log-stacking-height."));
-        }
-        let cells = exporter.add(context)?;
-        results.print(&format!("shard {shard}: {cells} cells, {num_insns} instructions"))?;
+    let (mut follower, mut cycles) = (Follower::new(&program, &inputs), 0);
+    for (shard, segment) in segments.into_iter().enumerate() {
+        let instructions = segment.num_insns;
+        let trace = segment::build(&program, &follower.checkpoint(segment)).map_err(failed)?;
+        batch.add(&trace)?;
+        print(format!("shard {shard}: {} cells, {instructions} instructions", trace.cells()))?;
+        cycles += instructions;
     }
-    exporter.finish()?;
-    let instructions: u64 = segments.iter().map(|segment| segment.num_insns).sum();
-    results.print(&format!("instructions: {instructions}"))
+    revealed.save(out)?;
+    batch.finish(program.setup(), Some(cycles))?;
+    print(format!("output: {}\ninstructions: {cycles}", hex::encode(revealed.bytes())))
 }
 
-fn elements(inputs: &[Vec<u8>]) -> Vec<Vec<F>> {
-    inputs.iter().map(|bytes| bytes.iter().copied().map(F::from_u8).collect()).collect()
-}
-
-/// Runs the whole program, to find where its segments end.
-fn cut(program: &Program, inputs: &[Vec<u8>]) -> anyhow::Result<Vec<Segment>> {
-    let Program { executable, machine, .. } = program;
-    let meter = machine.build_metered_ctx(executable);
-    Ok(machine.metered_interpreter(executable)?.execute_metered(elements(inputs), meter)?.0)
-}
-
-fn tallest(context: &Context) -> usize {
-    context.per_trace.iter().map(|(_, air)| air.common_main.height()).max().unwrap_or(0)
+/// The whole run, so that a fault shows before anything is written.
+fn rehearse(
+    program: &Program,
+    inputs: &[Vec<u8>],
+    supervisor: &mut Supervisor,
+) -> std::result::Result<(Vec<Segment>, Revealed), Fault> {
+    let (mut rehearsal, mut segments) = (Rehearsal::new(program, inputs, supervisor), Vec::new());
+    while !rehearsal.has_halted() {
+        if segments.len() == MAX_SHARDS {
+            return Err(Fault::past_max_shards(MAX_SHARDS as u64)
+                .remedy("Check the program and its input, or raise --segment-memory.")
+                .at(rehearsal.state().pc().into()));
+        }
+        segments.push(rehearsal.next_segment()?);
+    }
+    Ok((segments, Revealed::of(rehearsal.state(), program.system())))
 }

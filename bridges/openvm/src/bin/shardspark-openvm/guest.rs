@@ -1,9 +1,6 @@
 //! A program's ELF file, as OpenVM's instructions.
 
-use std::{
-    mem,
-    path::{Path, PathBuf},
-};
+use std::{mem, path::Path};
 
 use elf::{abi::PT_LOAD, endian::LittleEndian, ElfBytes};
 use openvm_circuit::arch::instructions::exe::VmExe;
@@ -15,7 +12,6 @@ use openvm_transpiler::{
 };
 use shardspark_bridge::{
     failure::attempt,
-    files,
     guest::{ensure_built_for, Fault, Zkvm},
 };
 use shardspark_openvm::{Failure, Result, F};
@@ -23,15 +19,14 @@ use shardspark_openvm::{Failure, Result, F};
 use crate::foreign;
 
 pub struct Guest {
-    path: PathBuf,
     elf: Vec<u8>,
     /// RISC-V's encoding of each instruction.
     pub words: Vec<u32>,
 }
 
 impl Guest {
-    pub fn load(path: &Path) -> Result<(Self, VmExe<F>)> {
-        let elf = files::read(path)?;
+    /// `path`, here and below, is what messages call the file.
+    pub fn new(path: &Path, elf: Vec<u8>) -> Result<(Self, VmExe<F>)> {
         ensure_built_for(Zkvm::OpenVm, path.display(), &elf)?;
         let refuse = |why: String| {
             let path = path.display();
@@ -41,11 +36,11 @@ impl Guest {
         transpile(&words, &mut executable).map_err(|unknown| {
             refuse(foreign::explain(&elf, executable.program.pc_base, &words, &unknown))
         })?;
-        Ok((Self { path: path.to_owned(), elf, words }, executable))
+        Ok((Self { elf, words }, executable))
     }
 
-    pub fn failure(&self, fault: &Fault, last_words: &str) -> Failure {
-        fault.failure(self.path.display(), &self.elf, last_words)
+    pub fn failure(&self, path: &Path, fault: &Fault, last_words: &str) -> Failure {
+        fault.failure(path.display(), &self.elf, last_words)
     }
 }
 

@@ -1,11 +1,11 @@
-//! A program's inputs, as the command line names them.
+//! A program's inputs, as the command line or the Spark job gives them.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure, Context};
 use clap::{Args, ValueEnum};
 use serde::Deserialize;
-use shardspark_bridge::files;
+use shardspark_bridge::{files, guest::one_line};
 use shardspark_openvm::{Failure, Result};
 
 #[derive(Args)]
@@ -13,7 +13,7 @@ pub struct Inputs {
     /// The bytes of one input. Repeat it for more
     #[arg(long, value_name = "FILE")]
     stdin: Vec<PathBuf>,
-    /// Take every --stdin as bytes, even one that is an input file of `cargo openvm`
+    /// What --stdin holds [default: bytes, but an input file of `cargo openvm` needs this option]
     #[arg(long, value_enum, value_name = "FORMAT")]
     stdin_format: Option<Format>,
     /// As for `cargo openvm`: one input in hexadecimal, or a JSON file that lists them
@@ -21,9 +21,13 @@ pub struct Inputs {
     input: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// Each file is one input
     Bytes,
+    /// Each file holds what --input takes
+    Openvm,
 }
 
 /// An input file of `cargo openvm`.
@@ -34,50 +38,72 @@ struct Listing {
 
 impl Inputs {
     pub fn read(&self) -> Result<Vec<Vec<u8>>> {
-        match &self.input {
-            Some(argument) => read_argument(argument),
-            None => self.stdin.iter().map(|path| self.read_bytes(path)).collect(),
+        let Some(argument) = &self.input else {
+            let named = self.stdin.iter().map(|path| Ok((path.clone(), files::read(path)?)));
+            return decode_files(named.collect::<Result<_>>()?, self.stdin_format);
+        };
+        // As in `cargo openvm`, what can be decoded is never taken for a path.
+        let text = argument.to_string_lossy();
+        if decode(&text).is_ok() || is_meant_as_digits(&text) && !argument.exists() {
+            return decode_file(Path::new("--input"), text.as_bytes());
         }
-    }
-
-    fn read_bytes(&self, path: &Path) -> Result<Vec<u8>> {
-        let bytes = files::read(path)?;
-        let is_listing = || listed(&bytes).is_ok_and(|items| items.iter().all(|item| is_hex(item)));
-        if self.stdin_format.is_none() && is_listing() {
-            let path = path.display();
-            return Err(Failure::Input(format!(
-                "{path} is an input file of `cargo openvm`. Use --input {path} for the inputs that \
-                 it lists, or add --stdin-format bytes for its text as one input."
-            )));
-        }
-        Ok(bytes)
+        decode_file(argument, &files::read(argument)?)
     }
 }
 
-/// As in `cargo openvm`, what can be decoded is never taken for a path.
-fn read_argument(argument: &Path) -> Result<Vec<Vec<u8>>> {
-    let text = argument.to_string_lossy();
-    match decode(&text) {
-        Ok(bytes) => Ok(vec![bytes]),
-        Err(cause) if (text.starts_with("0x") || is_hex(&text)) && !argument.exists() => {
-            Err(Failure::Input(format!(
-                "--input names no file, and it is no input either: {cause}. Write 0x01 and then \
-                 the bytes in hexadecimal."
-            )))
+/// Takes the files' names and bytes.
+pub fn decode_files(
+    files: Vec<(PathBuf, Vec<u8>)>,
+    format: Option<Format>,
+) -> Result<Vec<Vec<u8>>> {
+    let mut inputs = Vec::new();
+    for (name, bytes) in files {
+        match format {
+            Some(Format::Openvm) => inputs.extend(decode_file(&name, &bytes)?),
+            None if listed(&bytes).is_ok_and(|items| items.iter().all(|item| is_hex(item))) => {
+                return Err(Failure::Input(format!(
+                    "{} is an input file of `cargo openvm`. Add --stdin-format openvm for the \
+                     inputs that it lists, or --stdin-format bytes for its text as one input.",
+                    name.display()
+                )));
+            }
+            _ => inputs.push(bytes),
         }
-        Err(_) => decode_listing(&files::read(argument)?).map_err(|cause| {
+    }
+    Ok(inputs)
+}
+
+/// A listing, or the digits of one input.
+fn decode_file(name: &Path, bytes: &[u8]) -> Result<Vec<Vec<u8>>> {
+    let name = name.display();
+    match str::from_utf8(bare(bytes)) {
+        Ok(text) if is_meant_as_digits(text) => {
+            decode(text).map(|one| vec![one]).map_err(|cause| {
+                Failure::Input(format!(
+                "{name} is no input of `cargo openvm`: {cause}. Write 0x01 and then the bytes in \
+                 hexadecimal."
+            ))
+            })
+        }
+        _ => decode_listing(bytes).map_err(|cause| {
             Failure::Input(format!(
-                "{text} is not an input file of `cargo openvm`: {cause:#}. Write it as \
-                 {{\"input\": [\"0x01...\"]}}, or give its bytes with --stdin."
+                "{name} is not an input file of `cargo openvm`: {}. Write it as \
+                 {{\"input\": [\"0x01...\"]}}, or give its bytes with --stdin.",
+                one_line(format!("{cause:#}"))
             ))
         }),
     }
 }
 
+/// Without what an editor adds to a text.
+fn bare(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii()
+}
+
 fn listed(json: &[u8]) -> anyhow::Result<Vec<String>> {
     // Serde would also take an array for a struct.
-    ensure!(json.trim_ascii_start().starts_with(b"{"), "it is no JSON object");
-    Ok(serde_json::from_slice::<Listing>(json)?.input)
+    ensure!(bare(json).starts_with(b"{"), "it is no JSON object");
+    Ok(serde_json::from_slice::<Listing>(bare(json))?.input)
 }
 
 fn decode_listing(json: &[u8]) -> anyhow::Result<Vec<Vec<u8>>> {
@@ -86,7 +112,11 @@ fn decode_listing(json: &[u8]) -> anyhow::Result<Vec<Vec<u8>>> {
 }
 
 fn digits(item: &str) -> &str {
-    item.strip_prefix("0x").unwrap_or(item)
+    item.strip_prefix("0x").or(item.strip_prefix("0X")).unwrap_or(item)
+}
+
+fn is_meant_as_digits(text: &str) -> bool {
+    digits(text) != text || !text.is_empty() && is_hex(text)
 }
 
 fn is_hex(item: &str) -> bool {

@@ -1,14 +1,18 @@
 //! The bridge between OpenVM and Shardspark.
 
+mod checkpoint;
 mod export;
 mod foreign;
 mod guest;
 mod input;
+mod output;
 mod program;
 mod prove;
 mod rehearsal;
-mod results;
 mod rule;
+mod save;
+mod segment;
+mod serve;
 mod verify;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -34,8 +38,10 @@ struct Arguments {
 enum Command {
     /// Execute a program and write its segments as a batch
     Export(export::Options),
-    /// Check a proof folder with OpenVM's verifier
+    /// Check a proof folder or a saved file with OpenVM's verifier
     Verify(verify::Options),
+    /// Write a proof folder as the file of `cargo openvm verify app`
+    Save(save::Options),
     /// Prove a batch with OpenVM's CPU prover
     Prove {
         /// The batch folder
@@ -44,6 +50,9 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
+    /// Answer the Spark job's requests on standard input and output
+    #[command(hide = true)]
+    Serve,
 }
 
 impl Command {
@@ -51,6 +60,8 @@ impl Command {
         match self {
             Self::Export(options) => export::run(&options),
             Self::Verify(options) => verify::run(&options),
+            Self::Save(options) => save::run(&options),
+            Self::Serve => serve::run(),
             Self::Prove { batch, out } => prove::run(&batch, &out),
         }
     }

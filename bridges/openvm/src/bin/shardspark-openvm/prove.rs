@@ -10,6 +10,7 @@ use crate::verify;
 
 pub fn run(folder: &Path, out: &Path) -> Result<()> {
     let batch = Batch::open(folder)?;
+    let revealed = verify::load_output(folder, &batch.key)?;
     let _claim = files::create_empty_folder(out)?;
     let start = Instant::now();
     let engine = CpuEngine::new(batch.machine.params().clone());
@@ -29,12 +30,14 @@ pub fn run(folder: &Path, out: &Path) -> Result<()> {
         batch.key.verify(&proof).map_err(|cause| invalid(&path, cause))?;
         shard_proofs.push(proof);
     }
-    verify::chain(&batch.key, &shard_proofs).map_err(|cause| invalid(folder, cause))?;
+    verify::chain(&batch.key, &shard_proofs, revealed.as_ref())
+        .map_err(|cause| invalid(folder, cause))?;
     batch.machine.public_values(&shard_proofs).map_err(|cause| invalid(folder, cause))?;
 
     let encoded =
         shard_proofs.iter().map(Encode::encode_to_vec).collect::<std::io::Result<Vec<_>>>();
     let encoded = encoded.map_err(|cause| Failure::unwritable(out, cause))?;
+    revealed.iter().try_for_each(|output| output.save(out))?;
     proofs::write_folder(out, &batch.machine.file, &batch.key_file, &encoded)
 }
 

@@ -1,51 +1,76 @@
-//! Runs a program once before anything is committed or written, to show what it prints and to find
-//! its faults. OpenVM's own handlers execute the instructions, in about 1% of an export's time.
+//! Runs a program with checks that OpenVM lacks, shows what it prints, and finds where its segments
+//! end. OpenVM's own handlers execute and meter the instructions.
 
 use std::marker::PhantomData;
 
 use openvm_circuit::{
     arch::{
-        execution_mode::ExecutionCtx,
-        instructions::{exe::VmExe, instruction::Instruction, program::DEFAULT_PC_STEP},
-        ExecuteFunc, ExecutorInventory, InterpreterExecutor, VmExecState, VmExecutionConfig,
-        VmState,
+        execution_mode::{MeteredCtx, Segment},
+        instructions::{instruction::Instruction, program::DEFAULT_PC_STEP},
+        ExecuteFunc, ExecutionCtxTrait, InterpreterMeteredExecutor, MeteredExecutionCtxTrait,
+        VmExecState, VmState,
     },
     system::memory::online::GuestMemory,
 };
-use openvm_rv32im_circuit::Rv32ImConfig;
 use shardspark_bridge::guest::{Fault, Log, MAX_BULK_BYTES};
 use shardspark_openvm::F;
 
-use crate::rule::{registers, Rule};
+use crate::{
+    program::{Executors, Program},
+    rule::{registers, Rule},
+};
 
 const LANDMARK_CYCLES: u64 = 1 << 16;
 
-type State = VmExecState<F, GuestMemory, ExecutionCtx>;
-type Executors = ExecutorInventory<<Rv32ImConfig as VmExecutionConfig<F>>::Executor>;
+type State = VmExecState<F, GuestMemory, MeteredCtx>;
 
-/// `words` are RISC-V's encodings of the instructions.
-pub fn run(
-    executable: &VmExe<F>,
-    words: &[u32],
-    config: &Rv32ImConfig,
-    inputs: Vec<Vec<F>>,
-    max_cycles: u64,
-    log: &mut Log,
-) -> Result<(), Fault> {
-    let executors: Executors = VmExecutionConfig::<F>::create_executors(config)
-        .expect("the RV32IM configuration is OpenVM's own");
-    let instructions = executable.program.enumerate_by_pc().into_iter().zip(words);
-    let steps = instructions
-        .map(|((pc, instruction, _), &word)| Step::new(&executors, pc, &instruction, word));
-    let code = Code { base: executable.program.pc_base, steps: steps.collect() };
-    let start = VmState::initial(
-        &config.rv32i.system,
-        &executable.init_memory,
-        executable.pc_start,
-        inputs,
-    );
-    let state = State::new(start, ExecutionCtx::new(None));
-    Rehearsal { state, log, bulk_bytes: 0, landmark: None }.run(&code, max_cycles)
+/// Bounds a run, and hears of it.
+pub struct Supervisor {
+    pub max_cycles: u64,
+    pub log: Log,
+    /// Takes the cycles so far, often.
+    pub progress: Box<dyn FnMut(u64) + Send>,
+}
+
+pub struct Rehearsal<'a> {
+    code: Code<'a>,
+    run: Run<'a>,
+}
+
+impl<'a> Rehearsal<'a> {
+    pub fn new(program: &'a Program, inputs: &[Vec<u8>], supervisor: &'a mut Supervisor) -> Self {
+        let (vm, Program { executable, executors, guest, .. }) = (program.fresh_vm(), program);
+        let chips = vm.executor_idx_to_air_idx();
+        let instructions = executable.program.enumerate_by_pc().into_iter().zip(&guest.words);
+        let steps = instructions.map(|((pc, instruction, _), &word)| {
+            Step::new(executors, &chips, pc, &instruction, word)
+        });
+        let meter = vm.build_metered_ctx(executable).with_suspend_on_segment(true);
+        let state = State::new(program.first_state(inputs), meter);
+        Self {
+            code: Code { base: executable.program.pc_base, steps: steps.collect() },
+            run: Run { state, supervisor, cycles: 0, bulk_bytes: 0, landmark: None },
+        }
+    }
+
+    /// Runs until one more segment is known. Its end lies up to 1,000 instructions back, unless the
+    /// program has halted.
+    pub fn next_segment(&mut self) -> Result<Segment, Fault> {
+        self.run.until_cut(&self.code)?;
+        Ok(self.run.state.ctx.segments().last().expect("one was cut").clone())
+    }
+
+    pub fn has_halted(&self) -> bool {
+        matches!(self.run.state.exit_code, Ok(Some(_)))
+    }
+
+    pub fn cycles(&self) -> u64 {
+        self.run.cycles
+    }
+
+    pub fn state(&self) -> &VmState<F> {
+        &self.run.state
+    }
 }
 
 struct Code<'a> {
@@ -66,55 +91,74 @@ struct Step<'a> {
     /// They may point into the executors.
     operands: Operands<'a>,
     /// None if the instruction ends the program.
-    handler: Option<ExecuteFunc<F, ExecutionCtx>>,
+    handler: Option<ExecuteFunc<F, MeteredCtx>>,
+    chip: usize,
     rule: Rule,
 }
 
 #[repr(C, align(16))]
-#[derive(Default)]
-struct Operands<'a>([u8; 32], PhantomData<&'a Executors>);
+struct Operands<'a>([u8; 48], PhantomData<&'a Executors>);
 
 impl<'a> Step<'a> {
-    fn new(executors: &'a Executors, pc: u32, instruction: &Instruction<F>, word: u32) -> Self {
-        let mut operands = Operands::default();
-        let handler = executors.get_executor(instruction.opcode).map(|executor| {
-            let bytes = &mut operands.0[..InterpreterExecutor::<F>::pre_compute_size(executor)];
-            executor.pre_compute(pc, instruction, bytes).expect("OpenVM transpiled it")
+    /// `chips` has that of each executor.
+    fn new(
+        executors: &'a Executors,
+        chips: &[usize],
+        pc: u32,
+        instruction: &Instruction<F>,
+        word: u32,
+    ) -> Self {
+        let (mut operands, mut chip) = (Operands([0; _], PhantomData), 0);
+        let handler = executors.instruction_lookup.get(&instruction.opcode).map(|&id| {
+            let executor = &executors.executors[id as usize];
+            let size = InterpreterMeteredExecutor::<F>::metered_pre_compute_size(executor);
+            chip = chips[id as usize];
+            (executor.metered_pre_compute(chip, pc, instruction, &mut operands.0[..size]))
+                .expect("OpenVM transpiled it")
         });
-        Self { operands, handler, rule: Rule::of(instruction, word) }
+        Self { operands, handler, chip, rule: Rule::of(instruction, word) }
     }
 
     #[inline(always)]
     fn execute(&self, state: &mut State) {
         if let Some(handler) = self.handler {
-            // SAFETY: `pre_compute` filled these aligned operands for this handler, and their
+            // SAFETY: OpenVM filled these aligned operands for this handler, and their
             // lifetime keeps the executors alive.
             unsafe { handler(self.operands.0.as_ptr(), state) }
         }
     }
 }
 
-struct Rehearsal<'a> {
+struct Run<'a> {
     state: State,
-    log: &'a mut Log,
+    supervisor: &'a mut Supervisor,
+    cycles: u64,
     bulk_bytes: u64,
     /// A recent pc and its registers, while memory and inputs are as they were then. A program
     /// that comes back to it is in the very same state, and so repeats itself for ever.
     landmark: Option<(u32, Vec<u8>)>,
 }
 
-impl Rehearsal<'_> {
-    fn run(&mut self, code: &Code, max_cycles: u64) -> Result<(), Fault> {
+impl Run<'_> {
+    fn until_cut(&mut self, code: &Code) -> Result<(), Fault> {
         let mut pc = self.state.pc();
         let mut step = code.at(pc).ok_or_else(|| {
             Fault::new("its entry point is outside its code").remedy("Link it again.").at(pc.into())
         })?;
-        for cycle in 0..max_cycles {
-            if matches!(step.rule, Rule::Halt) {
+        let max_cycles = self.supervisor.max_cycles;
+        while self.cycles < max_cycles {
+            if self.state.should_suspend() {
                 return Ok(());
             }
-            if cycle.is_multiple_of(LANDMARK_CYCLES) {
+            if self.cycles.is_multiple_of(LANDMARK_CYCLES) {
                 self.landmark = Some((pc, registers(&self.state).to_vec()));
+                (self.supervisor.progress)(self.cycles);
+            }
+            self.cycles += 1;
+            if matches!(step.rule, Rule::Halt) {
+                self.state.exit_code = Ok(Some(0));
+                <MeteredCtx>::on_terminate(&mut self.state);
+                return Ok(());
             }
             self.advance(step).map_err(|fault| fault.at(pc.into()))?;
             step = code.at(self.state.pc()).ok_or_else(|| bad_jump(pc, self.state.pc()))?;
@@ -136,9 +180,10 @@ impl Rehearsal<'_> {
         match step.rule {
             Rule::Print(text) => {
                 let text = text.read(&self.state)?;
-                self.log.write(text.as_bytes());
+                self.supervisor.log.write(text.as_bytes());
                 let (bytes, next) = (text.len() as u64, self.state.pc() + DEFAULT_PC_STEP);
                 self.state.set_pc(next);
+                self.state.ctx.on_height_change(step.chip, 1);
                 return self.count_bulk(bytes);
             }
             Rule::Random { words } => self.count_bulk(4 * u64::from(words.read(&self.state)))?,

@@ -1,4 +1,4 @@
-//! `verify`: OpenVM's verifier on a proof folder.
+//! `verify`: OpenVM's verifier on a proof folder, or on the file that `save` writes.
 
 use std::path::{Path, PathBuf};
 
@@ -6,12 +6,11 @@ use anyhow::{ensure, Context};
 use clap::{ArgGroup, Args};
 use openvm_circuit::{
     arch::{
-        hasher::poseidon2::vm_poseidon2_hasher, verify_segments, PROGRAM_AIR_ID,
-        PROGRAM_CACHED_TRACE_INDEX,
+        hasher::poseidon2::vm_poseidon2_hasher, verify_segments, ContinuationVmProof,
+        PROGRAM_AIR_ID, PROGRAM_CACHED_TRACE_INDEX,
     },
     system::program::trace::compute_exe_commit,
 };
-use openvm_rv32im_circuit::Rv32ImConfig;
 use openvm_stark_backend::{
     p3_field::{PrimeField, PrimeField32},
     StarkEngine,
@@ -21,13 +20,17 @@ use shardspark_bridge::{
     failure::attempt,
     files,
     machine::MachineFile,
-    proofs::{other_key, Claim, Output},
+    proofs::{self, other_key, Claim, Output, Statement},
 };
-use shardspark_openvm::{
-    Commitment, CpuEngine, Digest, Failure, Key, Machine, Proof, ProofFolder, Result, F,
+use shardspark_openvm::{Config, CpuEngine, Digest, Failure, Key, Proof, ProofFolder, Result, F};
+
+use crate::{
+    output::Revealed,
+    program::{keygen, Program, LOG_STACKING_HEIGHTS, MACHINE_NAME},
 };
 
-use crate::program::{Program, LOG_STACKING_HEIGHTS, MACHINE_NAME};
+/// A first path of WHIR leads to one of 2^(m + log blowup - k) leaves, at 1 and 4 for applications.
+const LEVELS_ABOVE_A_PATH: usize = 3;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("subject").required(true)))]
@@ -41,31 +44,74 @@ pub struct Options {
     /// The verifying.key of a batch that you trust, which fixed columns and exported AIRs need
     #[arg(long, value_name = "FILE", conflicts_with = "elf")]
     key: Option<PathBuf>,
-    /// The proof folder
-    dir: PathBuf,
+    /// A proof folder or, with --elf, the file of `cargo openvm verify app`
+    proof: PathBuf,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Options { elf, machine, key, dir } = options;
+    let Options { elf, machine, key, proof: path } = options;
     let folder = match (elf, machine) {
-        (Some(elf), _) => load_for_program(elf, dir),
-        (_, Some(machine)) => ProofFolder::load_trusting(dir, machine, key.as_deref()),
+        (Some(elf), _) if path.is_file() => {
+            return verify_file(elf, path).map(|statement| print!("{statement}"));
+        }
+        (Some(elf), _) => load_for_program(elf, path),
+        (_, Some(machine)) => ProofFolder::load_trusting(path, machine, key.as_deref()),
         (None, None) => unreachable!("the parser requires one of the two"),
     }?;
     folder.verify()?;
-    let claim =
-        match chain(&folder.key, &folder.proofs).map_err(|why| Failure::rejected(dir, why))? {
-            Some(commitment) => {
-                Claim::Run { program_key: as_number(&commitment), output: Output::Unprovable }
-            }
-            None => folder.public_values(),
-        };
-    print!("{}", folder.statement(claim));
+    let revealed = load_output(path, &folder.key)?;
+    let run = chain(&folder.key, &folder.proofs, revealed.as_ref());
+    let claim = run.map_err(|why| Failure::rejected(path, why))?;
+    print!("{}", folder.statement(claim.unwrap_or_else(|| folder.public_values())));
     Ok(())
 }
 
+/// Only in our own machine do we know where in the memory an output lies.
+pub fn load_output(folder: &Path, key: &Key) -> Result<Option<Revealed>> {
+    let height = key.upstream.inner.params.log_stacked_height();
+    if key.start.is_some()
+        && LOG_STACKING_HEIGHTS.contains(&height)
+        && keygen(height).vk_pre_hash == key.upstream.pre_hash
+    {
+        return Revealed::load(folder);
+    }
+    proofs::ensure_no_output(folder).map(|()| None)
+}
+
+/// Takes only the stacking height from the file, as from a folder.
+fn verify_file(elf: &Path, path: &Path) -> Result<Statement> {
+    let rejected = |why: String| Failure::rejected(path, why);
+    let proof = decode(&files::read(path)?).map_err(rejected)?;
+    let first_path = (proof.per_segment.first())
+        .and_then(|segment| segment.whir_proof.initial_round_merkle_proofs.first()?.first());
+    let log_stacking_height = (first_path.map(|siblings| siblings.len() + LEVELS_ABOVE_A_PATH))
+        .filter(|height| LOG_STACKING_HEIGHTS.contains(height))
+        .ok_or_else(|| rejected(format!("it is not for the machine {MACHINE_NAME}")))?;
+    let key = Program::load(elf, log_stacking_height)?.key();
+    let shards = proof.per_segment.len();
+    Ok(Statement {
+        system: "OpenVM",
+        shards,
+        key_digest: files::digest(&key.encode()),
+        security_bits: key.security_bits(),
+        claim: judge(&key, proof).map_err(|why| rejected(why.to_string()))?,
+    })
+}
+
+/// As `cargo openvm` reads its file.
+pub fn decode(bytes: &[u8]) -> std::result::Result<ContinuationVmProof<Config>, String> {
+    attempt(|| bitcode::deserialize(bytes))
+        .map_err(|_| "it is damaged, or no file of `cargo openvm verify app`".to_owned())
+}
+
+pub fn judge(key: &Key, proof: ContinuationVmProof<Config>) -> anyhow::Result<Claim> {
+    proof.per_segment.iter().try_for_each(|segment| key.verify(segment))?;
+    let revealed = Revealed(proof.user_public_values);
+    chain(key, &proof.per_segment, Some(&revealed))?.context("the key is no program's")
+}
+
 /// Takes only the stacking height from the folder, and every height gives the same security.
-fn load_for_program(elf: &Path, path: &Path) -> Result<ProofFolder> {
+pub fn load_for_program(elf: &Path, path: &Path) -> Result<ProofFolder> {
     let machine_path = path.join(files::MACHINE);
     let other_machine = || {
         Failure::Invalid(format!(
@@ -78,20 +124,19 @@ fn load_for_program(elf: &Path, path: &Path) -> Result<ProofFolder> {
     let log_stacking_height = (LOG_STACKING_HEIGHTS.into_iter())
         .find(|&height| json["parameters"]["logStackingHeight"] == height)
         .ok_or_else(other_machine)?;
-    let program = Program::load(elf, log_stacking_height, Rv32ImConfig::default())?;
-    let machine = Machine::new(MACHINE_NAME, &program.key, true, &program.names());
-    if claimed.digest() != machine.file.digest() {
+    let program = Program::load(elf, log_stacking_height)?;
+    if claimed.digest() != program.machine.file.digest() {
         return Err(other_machine());
     }
-    let rows = program.executable.program.num_defined_instructions().next_power_of_two();
-    let instructions = Commitment { log_height: rows.ilog2() as usize, roots: vec![program.root] };
-    let cached = |chip| (chip == PROGRAM_AIR_ID).then(|| instructions.clone());
-    let key = Key::new(&machine, &program.key, Some(program.start), cached);
-    ProofFolder::load(path, &machine, key, other_key(path, elf.display()))
+    ProofFolder::load(path, &program.machine, program.key(), other_key(path, elf.display()))
 }
 
-/// The rules across shards, where the key is a program's. Returns the commitment to the executable.
-pub fn chain(key: &Key, proofs: &[Proof]) -> anyhow::Result<Option<Digest>> {
+/// The rules across shards and the output's path, where the key is a program's.
+pub fn chain(
+    key: &Key,
+    proofs: &[Proof],
+    revealed: Option<&Revealed>,
+) -> anyhow::Result<Option<Claim>> {
     let Some(start) = key.start else { return Ok(None) };
     let roots = key.cached_roots(PROGRAM_AIR_ID).unwrap_or_default();
     let root = roots.get(PROGRAM_CACHED_TRACE_INDEX).context("the key commits to no program")?;
@@ -100,7 +145,9 @@ pub fn chain(key: &Key, proofs: &[Proof]) -> anyhow::Result<Option<Digest>> {
         attempt(|| verify_segments(&engine, &key.upstream, proofs)).map_err(anyhow::Error::msg)?;
     let expected = compute_exe_commit(&vm_poseidon2_hasher(), root, &start.memory_root, start.pc);
     ensure!(run.exe_commit == expected, "its first shard does not start where the program does");
-    Ok(Some(expected))
+    revealed.iter().try_for_each(|output| output.verify(run.final_memory_root))?;
+    let output = revealed.map_or(Output::Unprovable, |output| Output::Proved(output.bytes()));
+    Ok(Some(Claim::Run { program_key: as_number(&expected), output }))
 }
 
 /// Σ dᵢ·pⁱ in 32 bytes, as `cargo openvm commit` prints it.

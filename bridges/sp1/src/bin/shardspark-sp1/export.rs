@@ -16,7 +16,7 @@ use shardspark_bridge::{
 use shardspark_sp1::{execute, Checkpoint, Code, Run, Stop, Supervisor};
 use sp1_core_machine::riscv::RiscvAir;
 
-use crate::{expand, guest::Guest, setup::Setup, sp1::Machine};
+use crate::{expand, guest::Guest, setup, sp1::Machine};
 
 type Stopped<T> = std::result::Result<T, Stop>;
 
@@ -55,7 +55,7 @@ pub fn run(guest: &Guest, out: &Path, jobs: usize) -> Result<()> {
 
 impl Export<'_> {
     fn write(&self, jobs: usize) -> Stopped<Vec<Written>> {
-        let Setup { files, digests } = Setup::new(&self.machine, &self.code.program);
+        let batch::SetupFiles { files, digests } = setup::files(&self.machine, &self.code.program);
         let output = self.run.output.iter().map(|output| (files::OUTPUT, output));
         for (name, bytes) in files.iter().map(|(name, bytes)| (*name, bytes)).chain(output) {
             files::write(&self.out.join(name), bytes)?;

@@ -13,7 +13,6 @@ mod serve;
 mod setup;
 mod snark;
 mod sp1;
-mod stdout;
 mod trace;
 mod verify;
 

@@ -1,13 +1,11 @@
-//! The headers of the Spark job's requests, and of the bridge's answers.
+//! The headers of the Spark job's requests, and of the answers that only this bridge has.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use shardspark_bridge::{batch, failure::Failure};
+use shardspark_bridge::serve::Execution;
 
 use crate::{guest::Format, snark::Snark};
-
-pub const VERSION: u32 = 3;
 
 /// A name is what messages call a file.
 #[derive(Deserialize)]
@@ -26,7 +24,7 @@ pub enum Request {
     Proof {
         name: PathBuf,
     },
-    Execute(Execution),
+    Execute(Execution<Format>),
     /// Whether gnark can prove with them here.
     Circuits(NamedCircuits),
     /// With a wrap proof and its run's output, for gnark to prove.
@@ -46,19 +44,6 @@ pub enum Request {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Execution {
-    pub elf_name: PathBuf,
-    pub stdin_format: Option<Format>,
-    pub max_cycles: u64,
-    pub max_shards: u64,
-    /// Whether the guest may verify other proofs.
-    pub allows_proofs: bool,
-    /// How many of the first shards come without their checkpoints.
-    pub skip: u64,
-}
-
-#[derive(Deserialize)]
 pub struct NamedCircuits {
     pub system: Snark,
     pub folder: PathBuf,
@@ -75,38 +60,11 @@ pub struct HandOver {
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
-pub enum Answer {
-    Hello {
-        protocol: u32,
-    },
-    Loaded,
-    /// With the bytes of one file of the setup.
-    File {
-        name: &'static str,
-    },
-    Ready(batch::Setup),
+pub enum OwnAnswer {
     /// With the bincode of an `SP1RecursionProof` that the guest must verify, before it starts.
     Given {
         name: String,
         digest_after: [u32; 8],
-    },
-    Printed {
-        text: String,
-    },
-    Running {
-        cycles: u64,
-    },
-    /// With its checkpoint.
-    Shard {
-        kind: String,
-        cells: usize,
-    },
-    /// With the output. The kinds of shards are in the verifier's order.
-    Halted {
-        cycles: u64,
-        calls: BTreeMap<String, u64>,
-        kinds: Vec<String>,
-        has_output: bool,
     },
     /// Of their verifying key.
     Circuits {
@@ -118,24 +76,8 @@ pub enum Answer {
     Verdict {
         accepted: bool,
     },
-    /// With the trace file.
-    Trace {
-        header_digest: String,
-    },
     /// With a recursion program.
     Compiled,
     /// With the key's path, or with nothing if the key is not allowed.
     Located,
-    /// Ends any request.
-    Failure {
-        kind: &'static str,
-        message: String,
-    },
-}
-
-impl From<Failure> for Answer {
-    fn from(failure: Failure) -> Self {
-        let kind = if matches!(failure, Failure::System(_)) { "system" } else { "input" };
-        Self::Failure { kind, message: failure.to_string() }
-    }
 }

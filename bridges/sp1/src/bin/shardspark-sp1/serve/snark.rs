@@ -3,33 +3,30 @@
 use shardspark_bridge::{
     failure::{attempt, Result},
     files,
+    serve::{unreadable, Output},
 };
 
-use super::{
-    pipes::Output,
-    protocol::{Answer, HandOver, NamedCircuits},
-    unreadable,
-};
+use super::protocol::{HandOver, NamedCircuits, OwnAnswer};
 use crate::gnark::{self, Circuits, Statement};
 
 pub fn check_circuits(named: &NamedCircuits, output: &mut Output) -> Result<()> {
     let circuits = Circuits::find(named.system, &named.folder)?;
     gnark::ensure_ready()?;
     let (digest, published) = (files::digest(&circuits.key), circuits.is_published());
-    output.send(&Answer::Circuits { digest, published }, &[]);
+    output.send(&OwnAnswer::Circuits { digest, published }, &[]);
     Ok(())
 }
 
 pub fn prove(request: &HandOver, body: &[u8], output: &mut Output) -> Result<()> {
     let (circuits, statement, _) = read(request, body)?;
-    output.send(&Answer::Snark, &[gnark::prove(&circuits, &statement)?.into()]);
+    output.send(&OwnAnswer::Snark, &[gnark::prove(&circuits, &statement)?.into()]);
     Ok(())
 }
 
 pub fn judge(request: &HandOver, body: &[u8], output: &mut Output) -> Result<()> {
     let (circuits, statement, file) = read(request, body)?;
     let accepted = attempt(|| statement.ensure_proved_by(file, &circuits)).is_ok();
-    output.send(&Answer::Verdict { accepted }, &[]);
+    output.send(&OwnAnswer::Verdict { accepted }, &[]);
     Ok(())
 }
 

@@ -21,9 +21,8 @@ use clap::{ArgGroup, Args};
 use shardspark_bridge::{
     failure::{Failure, Result},
     guest::one_line,
+    stdout,
 };
-
-use crate::stdout;
 
 pub use ending::{Ending, OutputDigest};
 pub use program::{check, load};

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
+import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.testing.machines.Segments;
 
 /**
@@ -11,7 +12,7 @@ import org.shardspark.internal.testing.machines.Segments;
  * fixtures.
  */
 record OpenVmBridge(Path program) {
-  private static final Path GUEST = Segments.EXAMPLE.resolve("guest.elf");
+  static final Path GUEST = Segments.EXAMPLE.resolve("guest.elf");
 
   /** Skips the test if it does not. */
   static OpenVmBridge orSkip() {
@@ -40,11 +41,25 @@ record OpenVmBridge(Path program) {
         "--out",
         batch,
         "--log-stacking-height=19",
-        "--segment-memory=1");
+        "--segment-memory=160");
   }
 
   Outcome verifyGuest(Path proofs) {
     return Commands.program(program, "verify", "--elf", GUEST, proofs);
+  }
+
+  Outcome save(Path proofs, Path file) {
+    return Commands.program(program, "save", "--elf", GUEST, proofs, "--out", file);
+  }
+
+  /** What has the job run the guest as {@link #exportGuest} does. */
+  List<Object> guestOptions() {
+    return List.of(
+        "--elf",
+        GUEST,
+        "--conf=" + Settings.BRIDGE + "=" + program,
+        "--conf=" + Settings.LOG_STACKING_HEIGHT + "=19",
+        "--conf=" + Settings.SHARD_CELLS + "=" + (1 << 22));
   }
 
   Outcome prove(Path batch, Path proofs) {

@@ -7,7 +7,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,12 +82,34 @@ class OpenVmBridgeIT {
 
     proveWithBoth();
 
-    assertThat(bridge.verifyGuest(ours()).expect(0).out()).contains("OpenVM accepts 3 shards");
+    assertThat(bridge.verifyGuest(ours()).expect(0).out())
+        .contains("OpenVM accepts 3 shards", "output       0d000000");
     assertThat(Commands.prove(batch(), ours()).expect(0).keptShards())
         .containsExactlyInAnyOrder(0, 1, 2);
+    assertTheProgramGivesTheSameFiles();
     assertBothReject("0 1", "the program has not halted");
     assertBothReject("1 2", "Shard 0 does not fit");
     assertBothReject("0 2", "Shard 1 does not fit");
+  }
+
+  private void assertTheProgramGivesTheSameFiles() throws IOException {
+    Path out = work.resolve("program");
+    List<Object> prove =
+        List.of("prove", bridge.guestOptions(), "--input=0x013133", "--out", out, "--device=auto");
+    shardspark(prove).expect(0, "Proving 3 shards");
+    Map<String, String> files = Folders.contents(out);
+    Map<String, String> ofBatch = Folders.contents(ours());
+    Stream.of(files, ofBatch)
+        .forEach(all -> all.keySet().removeAll(List.of(FileNames.MANIFEST, "batch.digest")));
+    assertThat(files).isEqualTo(ofBatch).containsKeys(FileNames.OUTPUT, FileNames.OUTPUT_PATH);
+    assertThat(Folders.manifest(out).run()).isEqualTo(Folders.manifest(ours()).run());
+
+    for (String name : List.of(FileNames.MANIFEST, FileNames.OUTPUT, FileNames.OUTPUT_PATH)) {
+      Files.delete(out.resolve(name));
+    }
+    assertThat(shardspark(prove).expect(0).keptShards()).containsExactlyInAnyOrder(0, 1, 2);
+    assertThat(Folders.contents(out)).containsAllEntriesOf(files);
+    bridge.save(out, work.resolve("guest.app.proof")).expect(0);
   }
 
   private void proveWithBoth() {

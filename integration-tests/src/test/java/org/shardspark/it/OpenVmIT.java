@@ -43,6 +43,9 @@ class OpenVmIT {
   private static final String PROGRAM_KEY =
       "0x0029484ce0a4c72e0271f798de13f0931894bf8c7e6d4c70277ab7a6736dc62e";
 
+  /** The count of events, 20, and their checksum, which is still 0. */
+  private static final String OUTPUT = "14" + "00".repeat(31);
+
   @TempDir Path work;
 
   @Test
@@ -55,7 +58,7 @@ class OpenVmIT {
     assertThat(shardspark("verify", work, "--key", example.resolve(FileNames.KEY)).expect(0).out())
         .contains("Verified 1 shard", "RV32IM");
     assertThat(shardspark("verify", work, "--program-key", PROGRAM_KEY).expect(0).out())
-        .contains("program key  " + PROGRAM_KEY, "output       not proved");
+        .contains("program key  " + PROGRAM_KEY, "output       " + OUTPUT);
     assertThat(Shardspark.verify(work.toString(), new Configuration()).publicValues(0))
         .containsEntry("exit_code", 0)
         .containsEntry("is_terminate", 1)
@@ -77,6 +80,7 @@ class OpenVmIT {
     assertThat(Folders.manifest(work).shards().get(0).cells())
         .isEqualTo(proved.get("cells").asLong());
     assertTheProgramKeyLeavesNothingToTheProver(work);
+    assertTheOutputNeedsItsPath(work);
   }
 
   @Test
@@ -88,6 +92,9 @@ class OpenVmIT {
     }
 
     Folders.rearrange(MIXTURE, work, List.of(0));
+    Path output = Files.writeString(work.resolve(FileNames.OUTPUT), "anything");
+    Commands.verify(work, MIXTURE).expect(1, "vouch for none");
+    Files.delete(output);
     Folders.flipBit(work.resolve(PROOF), -Integer.BYTES);
     Folders.relist(Folders.manifest(MIXTURE), work, 1);
     Commands.verify(work, MIXTURE).expect(1, PROOF, "stage whir");
@@ -210,9 +217,20 @@ class OpenVmIT {
     Folders.relist(listed, taller, 1);
     shardspark("verify", taller).expect(1, "its program may have another height");
     Commands.verify(taller, taller, "--program-key", PROGRAM_KEY).expect(1, "another height");
+  }
 
-    Files.writeString(proofs.resolve(FileNames.OUTPUT), "anything");
-    shardspark("verify", proofs).expect(1, "vouch for none");
+  private void assertTheOutputNeedsItsPath(Path proofs) throws IOException {
+    Path bare = Folders.rearrange(proofs, work.resolve("bare"), List.of(0));
+    assertThat(shardspark("verify", bare).expect(0).out()).contains("output       not proved");
+    Files.copy(proofs.resolve(FileNames.OUTPUT), bare.resolve(FileNames.OUTPUT));
+    shardspark("verify", bare).expect(1, FileNames.OUTPUT_PATH, "missing");
+    Files.copy(proofs.resolve(FileNames.OUTPUT_PATH), bare.resolve(FileNames.OUTPUT_PATH));
+    Folders.flipBit(bare.resolve(FileNames.OUTPUT), -1);
+    shardspark("verify", bare).expect(1, "is not the output that the program committed");
+
+    Path manifest = proofs.resolve(FileNames.MANIFEST);
+    Files.writeString(manifest, Files.readString(manifest).replace(OUTPUT, "00".repeat(32)));
+    shardspark("verify", proofs).expect(1, "an output that the program did not commit to");
   }
 
   /** The mixture, with a cell in row 2 of a chip increased. */

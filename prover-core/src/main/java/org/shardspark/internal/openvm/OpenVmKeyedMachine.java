@@ -29,6 +29,7 @@ import org.shardspark.internal.openvm.prover.Prover;
 import org.shardspark.internal.openvm.security.Soundness;
 import org.shardspark.internal.system.KeyRules;
 import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.OutputRoot;
 import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.system.ProofSystem;
 import org.shardspark.internal.system.Replayer;
@@ -145,10 +146,16 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
     return key.start().<Chain>map(SegmentChain::new).or(() -> links().map(this::linkedChain));
   }
 
-  /** A guest's output is in its memory, which only a Merkle proof could show. */
   @Override
   public Optional<List<Integer>> outputDigest(List<Integer> publicValues) {
     return Optional.empty();
+  }
+
+  @Override
+  public Optional<OutputRoot> outputRoot(List<Integer> publicValues) {
+    return Rv32im.isKey(key)
+        ? Optional.of(new LastMemory(SegmentChain.lastRoot(publicValues)))
+        : Optional.empty();
   }
 
   static Shape outline(SegmentShape shape) {

@@ -51,6 +51,13 @@ record Rv32im(Machine machine, VerifyingKey key) {
         : Optional.empty();
   }
 
+  /**
+   * Whether it is a program's key for one of the known machines, which share their memory's form.
+   */
+  static boolean isKey(VerifyingKey key) {
+    return key.start().isPresent() && PRE_HASHES.containsValue(key.preHash().toString());
+  }
+
   /** The commitment to the executable, as the number Σ word[i]·p^i. */
   String programKey() {
     Poseidon2 poseidon = Poseidon2.of(BABY_BEAR);
@@ -103,7 +110,7 @@ record Rv32im(Machine machine, VerifyingKey key) {
     return machine.components().get(SystemChip.PROGRAM.id());
   }
 
-  private static Digest hash(Digest value) {
+  static Digest hash(Digest value) {
     return Poseidon2.of(BABY_BEAR).compress(value, Digest.read(new int[Digest.LENGTH], 0));
   }
 }

@@ -96,4 +96,9 @@ public interface KeyedMachine {
 
   /** The bytes of the digest of a run's output, if the public values of its last shard have one. */
   Optional<List<Integer>> outputDigest(List<Integer> publicValues);
+
+  /** In place of that digest, for a zkVM that leaves the output in its memory. */
+  default Optional<OutputRoot> outputRoot(List<Integer> publicValues) {
+    return Optional.empty();
+  }
 }

@@ -8,7 +8,7 @@ import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.RunFacts;
-import org.shardspark.internal.hash.OutputHasher;
+import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.KeyedMachine;
 
 /** Holds what a manifest says of a run to the proofs, so that a script may read it afterwards. */
@@ -20,10 +20,9 @@ final class FactsAudit {
    *
    * @param publicValues those of the run's last shard
    */
-  static void check(Folder folder, ProofFolder proofs, List<Integer> publicValues) {
+  static void check(HadoopFolder folder, ProofFolder proofs, List<Integer> publicValues) {
     RunFacts said = proofs.manifest().run();
     KeyedMachine machine = proofs.keyedMachine();
-    Optional<List<Integer>> committed = machine.outputDigest(publicValues);
     if (differs(said.programKey(), proofs.keyRules().programKey())) {
       throw untrue(folder, "a program key that is not that of " + FileNames.KEY);
     }
@@ -31,8 +30,7 @@ final class FactsAudit {
       throw untrue(folder, "a digest of the output that the program did not commit to");
     }
     Optional<byte[]> output = said.output().map(HexFormat.of()::parseHex);
-    if (output.isPresent()
-        && !(committed.isPresent() && OutputHasher.hashesTo(committed.get(), output.get()))) {
+    if (output.isPresent() && !OutputAudit.isProved(output.get(), folder, machine, publicValues)) {
       throw untrue(folder, "an output that the program did not commit to");
     }
   }

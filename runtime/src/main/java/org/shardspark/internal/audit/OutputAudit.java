@@ -10,15 +10,21 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.RunFacts;
 import org.shardspark.internal.hash.OutputHasher;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.OutputRoot;
 
-/** Holds a folder's copy of a guest's output to the digest that the guest committed. */
+/**
+ * Holds a folder's copy of a guest's output to the digest that the guest committed, or to the root
+ * of its last memory.
+ */
 public final class OutputAudit {
   private static final HexFormat HEX = HexFormat.of();
 
@@ -74,21 +80,52 @@ public final class OutputAudit {
     }
     String file = folder.describe(FileNames.OUTPUT);
     Optional<List<Integer>> committed = keyedMachine.outputDigest(publicValues);
-    if (committed.isEmpty()) {
+    Optional<OutputRoot> root = keyedMachine.outputRoot(publicValues);
+    if (committed.isEmpty() && root.isEmpty()) {
       throw new InvalidException(
           file
               + " is not the output that the program committed: this machine's proofs vouch for none. Remove it.");
     }
     try (InputStream in = folder.open(FileNames.OUTPUT)) {
-      return Optional.of(
-          readIfHashesTo(committed.get(), in, keptBytes)
-              .orElseThrow(
-                  () ->
-                      new InvalidException(
-                          file
-                              + " is not the output that the program committed. Restore it or remove it.")));
+      Optional<Output> output =
+          root.isPresent()
+              ? readIfUnder(root.get(), folder, in)
+              : readIfHashesTo(committed.orElseThrow(), in, keptBytes);
+      if (output.isEmpty()) {
+        throw new InvalidException(
+            file + " is not the output that the program committed. Restore it or remove it.");
+      }
+      return output;
     } catch (IOException e) {
       throw new UncheckedIOException("Reading " + file + " failed: " + e, e);
+    }
+  }
+
+  /** Whether a run with these last public values has this output, whatever file it came from. */
+  static boolean isProved(
+      byte[] output, HadoopFolder folder, KeyedMachine keyedMachine, List<Integer> publicValues) {
+    return keyedMachine
+        .outputDigest(publicValues)
+        .map(digest -> OutputHasher.hashesTo(digest, output))
+        .or(() -> keyedMachine.outputRoot(publicValues).map(root -> opens(root, folder, output)))
+        .orElse(false);
+  }
+
+  private static Optional<Output> readIfUnder(OutputRoot root, HadoopFolder folder, InputStream in)
+      throws IOException {
+    byte[] output = in.readNBytes(root.outputBytes() + 1);
+    return opens(root, folder, output)
+        ? Optional.of(new Output(output, output.length))
+        : Optional.empty();
+  }
+
+  /** The path is part of the proof, so one that is missing or damaged is invalid. */
+  private static boolean opens(OutputRoot root, HadoopFolder folder, byte[] output) {
+    try {
+      return new FolderReader(folder, "It proves the output, so restore it or prove the run again.")
+          .parse(FileNames.OUTPUT_PATH, path -> root.opensTo(output, path));
+    } catch (BadInputException e) {
+      throw new InvalidException(String.valueOf(e.getMessage()), e);
     }
   }
 

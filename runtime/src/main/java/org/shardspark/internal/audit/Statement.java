@@ -61,15 +61,15 @@ public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles fina
   private String describeOutput() {
     Optional<String> digest =
         OutputAudit.committedDigest(proofs.keyedMachine(), lastPublicValues());
-    if (digest.isEmpty()) {
-      return "not proved: these proofs do not open the memory that holds it";
-    }
     return read(RunFacts.MAX_OUTPUT_BYTES)
         .map(Statement::describe)
-        .orElseGet(
-            () ->
-                "absent: the folder has no %s; the program committed to the digest %s"
-                    .formatted(FileNames.OUTPUT, digest.get()));
+        .or(() -> digest.map(Statement::describeAbsent))
+        .orElse("not proved: these proofs do not open the memory that holds it");
+  }
+
+  private static String describeAbsent(String digest) {
+    return "absent: the folder has no %s; the program committed to the digest %s"
+        .formatted(FileNames.OUTPUT, digest);
   }
 
   private static String describe(Links links) {

@@ -48,12 +48,16 @@ public final class OutputFolder implements AutoCloseable {
           FileNames.KEY,
           FileNames.MACHINE,
           FileNames.OUTPUT,
+          FileNames.OUTPUT_PATH,
           FileNames.MANIFEST,
           FileNames.COMPRESSED,
           FileNames.WRAP,
           FileNames.GROTH16,
           FileNames.PLONK,
           FileNames.PROOF);
+
+  /** A run may lack them. An output comes after what proves it. */
+  private static final List<String> OUTPUT_FILES = List.of(FileNames.OUTPUT_PATH, FileNames.OUTPUT);
 
   private final HadoopFolder folder;
   private final RunFolders work;
@@ -177,7 +181,7 @@ public final class OutputFolder implements AutoCloseable {
             .filter(manifest -> manifest.keyDigest().equals(index.setup().key()))
             .filter(manifest -> manifest.machineDigest().equals(index.setup().machine()))
             .isPresent()
-        && batch.read(FileNames.OUTPUT, Integer.MAX_VALUE).stream().allMatch(this::hasOutput);
+        && OUTPUT_FILES.stream().allMatch(name -> hasAnyCopy(batch, name));
   }
 
   /** The same for a program's run, which its digest alone names. */
@@ -240,9 +244,9 @@ public final class OutputFolder implements AutoCloseable {
       files.publish(
           name, source.read(name, Integer.MAX_VALUE).orElseThrow(() -> gone(source, name)));
     }
-    source
-        .read(FileNames.OUTPUT, Integer.MAX_VALUE)
-        .ifPresent(output -> files.publish(FileNames.OUTPUT, output));
+    for (String name : OUTPUT_FILES) {
+      source.read(name, Integer.MAX_VALUE).ifPresent(bytes -> files.publish(name, bytes));
+    }
     files.publish(
         FileNames.MANIFEST,
         encode(manifest),
@@ -329,8 +333,10 @@ public final class OutputFolder implements AutoCloseable {
     return writer.owner(folder) == Owner.THIS_BATCH;
   }
 
-  private boolean hasOutput(byte[] output) {
-    return Arrays.equals(output, folder.read(FileNames.OUTPUT, output.length + 1).orElse(null));
+  /** Whether it has the batch's file, if the batch has one. */
+  private boolean hasAnyCopy(HadoopFolder batch, String name) {
+    return batch.read(name, Integer.MAX_VALUE).stream()
+        .allMatch(bytes -> Arrays.equals(bytes, folder.read(name, bytes.length + 1).orElse(null)));
   }
 
   private BadInputException taken() {

@@ -78,14 +78,13 @@ final class ExecuteCommand implements Runnable {
         Locale.ROOT,
         """
         Cycles: %,d, in %s
-        System calls: %s
-        Shards: %,d (%s)
+        %sShards: %,d (%s)
         Cells: %,d
         Program key: %s
         Output: %s""",
         report.cycles(),
         Words.time(report.seconds() * 1e3),
-        counts(report.calls()),
+        report.calls().isEmpty() ? "" : "System calls: " + counts(report.calls()) + "\n",
         report.shards(),
         counts(report.shardsByKind()),
         report.cells(),

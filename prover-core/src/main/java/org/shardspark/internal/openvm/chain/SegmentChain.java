@@ -39,6 +39,11 @@ public final class SegmentChain implements Chain {
         new Segment(start.pc(), start.pc(), SUSPENDED, 0, start.memoryRoot(), start.memoryRoot());
   }
 
+  /** That of the memory as a segment with these public values leaves it. */
+  public static Digest lastRoot(List<Integer> publicValues) {
+    return Segment.of(publicValues).lastRoot();
+  }
+
   @Override
   public void add(int shard, List<Integer> publicValues) {
     Segment segment = Segment.of(publicValues);

@@ -1,29 +1,18 @@
-//! The answers to `execute`, which a second thread writes while the program runs on.
+//! The answers to `execute`.
 
-use std::{
-    path::PathBuf,
-    sync::mpsc::{self, SyncSender},
-    thread,
-    time::{Duration, Instant},
+use std::path::PathBuf;
+
+use shardspark_bridge::{
+    failure::Result,
+    serve::{Answer, Execution, Live, Output},
 };
-
-use shardspark_bridge::{failure::Result, guest::Log};
 use shardspark_sp1::{deferred_digests, execute, Checkpoint, GivenProof, Run, Supervisor};
 
-use super::{
-    pipes::Output,
-    protocol::{Answer, Execution},
-};
+use super::protocol::OwnAnswer;
 use crate::{
     given,
-    guest::{self, Executable},
+    guest::{self, Executable, Format},
 };
-
-/// One more is being written, and one more being cut.
-const WAITING_ANSWERS: usize = 1;
-
-/// A send fails only once the writer has panicked, which its scope then reports.
-type Queue = SyncSender<(Answer, Option<Checkpoint>)>;
 
 /// The names and bytes of the next execution's --stdin and --proof files.
 #[derive(Default)]
@@ -35,7 +24,7 @@ pub struct Files {
 pub fn answer(
     executable: &Executable,
     files: Files,
-    request: &Execution,
+    request: &Execution<Format>,
     output: &mut Output,
 ) -> Result<()> {
     let inputs = guest::inputs(files.inputs.into_iter().map(Ok), request.stdin_format)?;
@@ -45,15 +34,8 @@ pub fn answer(
         inputs.ensure_no_proofs(files.proofs.first().map(|(name, _)| name))?;
         None
     };
-    let inputs = &inputs.buffers;
-    let (queue, answers): (Queue, _) = mpsc::sync_channel(WAITING_ANSWERS);
-    let run = thread::scope(|scope| {
-        scope.spawn(|| {
-            for (answer, checkpoint) in answers {
-                output.send(&answer, &checkpoint.as_ref().map_or(Vec::new(), Checkpoint::encode));
-            }
-        });
-        run(executable, inputs, proofs, request, queue)
+    let run = Live::during(output, Checkpoint::encode, |live| {
+        run(executable, &inputs.buffers, proofs, request, &live)
     })?;
     let halted = Answer::Halted {
         cycles: run.cycles,
@@ -69,7 +51,7 @@ pub fn answer(
 fn hand_back(proofs: Vec<(GivenProof, Vec<u8>)>, output: &mut Output) -> Vec<GivenProof> {
     let (proofs, bodies): (Vec<_>, Vec<_>) = proofs.into_iter().unzip();
     for ((proof, digest_after), body) in proofs.iter().zip(deferred_digests(&proofs)).zip(bodies) {
-        output.send(&Answer::Given { name: proof.name.clone(), digest_after }, &[body.into()]);
+        output.send(&OwnAnswer::Given { name: proof.name.clone(), digest_after }, &[body.into()]);
     }
     proofs
 }
@@ -78,35 +60,23 @@ fn run(
     executable: &Executable,
     inputs: &[Vec<u8>],
     proofs: Option<Vec<GivenProof>>,
-    request: &Execution,
-    queue: Queue,
+    request: &Execution<Format>,
+    live: &Live<Checkpoint>,
 ) -> Result<Run> {
-    let printed = queue.clone();
     let mut supervisor = Supervisor {
         max_cycles: request.max_cycles,
         max_shards: request.max_shards,
         proofs,
-        log: Log::new(move |text| _ = printed.send((Answer::Printed { text: text.into() }, None))),
-        progress: Box::new(heartbeat(queue.clone())),
+        log: live.log(),
+        progress: live.heartbeat(),
         ..Supervisor::default()
     };
     let mut shards = 0;
     let run = execute(&executable.code, inputs, &mut supervisor, |checkpoint| {
-        let shard =
-            Answer::Shard { kind: checkpoint.kind().to_string(), cells: checkpoint.cells() };
+        let (kind, cells) = (checkpoint.kind().to_string(), checkpoint.cells());
         shards += 1;
-        _ = queue.send((shard, (shards > request.skip).then_some(checkpoint)));
+        live.shard(kind, cells, (shards > request.skip).then_some(checkpoint));
         Ok(())
     });
     run.map_err(|stop| executable.explain(&request.elf_name, stop, &supervisor.log.last_words()))
-}
-
-fn heartbeat(queue: Queue) -> impl FnMut(u64) {
-    let mut last = Instant::now();
-    move |cycles| {
-        if last.elapsed() >= Duration::from_secs(1) {
-            _ = queue.send((Answer::Running { cycles }, None));
-            last = Instant::now();
-        }
-    }
 }

@@ -10,28 +10,40 @@ use std::{
     thread,
 };
 
-use shardspark_bridge::failure::Result;
+use serde::Serialize;
 
 use super::{
     frame::{self, Frame},
-    protocol::Answer,
+    Answer,
 };
-use crate::stdout;
+use crate::{batch::SetupFiles, failure::Result, stdout, trace::Trace};
 
 pub struct Output(File);
 
 impl Output {
-    pub fn take() -> Result<Self> {
+    pub(super) fn take() -> Result<Self> {
         let output = stdout::take()?;
         enlarge(&output);
         Ok(Self(output))
     }
 
     /// Ends the process if the job no longer listens.
-    pub fn send(&mut self, answer: &Answer, body: &[Cow<[u8]>]) {
+    pub fn send(&mut self, answer: &impl Serialize, body: &[Cow<[u8]>]) {
         if frame::write(&mut self.0, answer, body).is_err() {
             process::exit(3);
         }
+    }
+
+    pub fn send_setup(&mut self, setup: SetupFiles) {
+        for (name, bytes) in setup.files {
+            self.send(&Answer::File { name }, &[bytes.into()]);
+        }
+        self.send(&Answer::Ready(setup.digests), &[]);
+    }
+
+    pub fn send_trace(&mut self, trace: &Trace) {
+        let (header_digest, pieces) = trace.encode();
+        self.send(&Answer::Trace { header_digest }, &pieces);
     }
 }
 

@@ -65,10 +65,9 @@ mod tests {
         for length in 0..bytes.len() {
             assert_eq!(read(&mut &bytes[..length]).unwrap_err().kind(), ErrorKind::UnexpectedEof);
         }
-        let mut random = fastrand::Rng::with_seed(0);
-        for _ in 0..1000 {
+        for (index, flip) in (0..12).flat_map(|index| (1..=255).map(move |flip| (index, flip))) {
             let mut changed = bytes.clone();
-            changed[random.usize(..12)] ^= random.u8(1..);
+            changed[index] ^= flip;
             if let Ok(Frame { header, body }) = read(&mut &changed[..]) {
                 assert!(12 + header.len() + body.len() < bytes.len());
             }
