@@ -60,7 +60,7 @@ class ShardCheckerTest {
               with main[3] = 6
             Shard 3: Constraint 0 fails on row 5 of chip Cube: it is 1, not 0.
               -(main[0] * main[1] + public[1]) - main[2]
-              with main[0] = 12, main[1] = 144, main[2] = 2130704695, public[1] = 9
+              with main[0] = 12, main[1] = 144, main[2] = -1738, public[1] = 9
             Shard 3: Constraint 1 fails on row 6 of chip Cube: it is 1, not 0.
               main[3]
               with main[3] = 1

@@ -43,7 +43,7 @@ public record OwnSample(
   }
 
   public static OwnMachine stored(String name) {
-    return OwnJson.read(new LocalFolder(storedBatch(name).getParent()), name + ".json");
+    return OwnJson.read(new LocalFolder(Path.of(storedBatch(name) + ".json")), "");
   }
 
   /** Of either version. */
