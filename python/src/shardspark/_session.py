@@ -14,10 +14,9 @@ import pyspark
 from pyspark import SparkConf, SparkContext
 from pyspark.sql import SparkSession, is_remote
 
+from _shardspark_home import BUNDLE, JAR, bridge_variables
 from shardspark._errors import BadInputError, ClusterError
 
-_BUNDLE = Path(__file__).parent / "_bundle"
-_JAR = _BUNDLE / "shardspark.jar"
 _equipped: weakref.WeakSet[SparkContext] = weakref.WeakSet()
 
 
@@ -87,7 +86,7 @@ def _launch_jvm(variables: dict[str, str]) -> None:
     users = os.environ.copy()
     options = [
         "-Dlog4j2.StatusLogger.level=off",
-        f"-Dlog4j2.configurationFile={_BUNDLE / 'log4j2.properties'}",
+        f"-Dlog4j2.configurationFile={BUNDLE / 'conf/log4j2.properties'}",
     ]
     try:
         pwd.getpwuid(os.getuid())
@@ -148,13 +147,13 @@ def _release(version: str) -> list[int]:
 
 
 def _read(name: str) -> str:
-    return (_BUNDLE / name).read_text()
+    return (BUNDLE / "conf" / name).read_text()
 
 
 def _equip(context: Any) -> None:
     _load_jar(context._jvm)
     if not context._jsc.isLocal():
-        context._jsc.addJar(_JAR.as_uri())
+        context._jsc.addJar(JAR.as_uri())
 
 
 def _load_jar(jvm: Any) -> None:
@@ -164,5 +163,7 @@ def _load_jar(jvm: Any) -> None:
     executor share one copy of the classes, and with it one CUDA context.
     """
     loader = jvm.java.lang.Thread.currentThread().getContextClassLoader()
-    loader.addURL(jvm.java.net.URL(_JAR.as_uri()))
+    loader.addURL(jvm.java.net.URL(JAR.as_uri()))
     jvm.org.shardspark.internal.platform.NativeLibraries.unpackWhereTheyMayRun()
+    for name, value in bridge_variables().items():
+        jvm.java.lang.System.setProperty(name, value)
