@@ -1,6 +1,5 @@
 import logging
 import os
-import signal
 import subprocess
 import sys
 import traceback
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyspark
 import pytest
-from conftest import EXAMPLES, spark_jobs, squares, squares_tables
+from conftest import EXAMPLES, interrupted_at, spark_jobs, squares, squares_tables
 
 import shardspark as ss
 
@@ -34,7 +33,7 @@ def test_uses_the_session_that_there_is(spark):
 def test_proves_and_verifies(batch, tmp_path, caplog):
     assert batch.check()
     with caplog.at_level(logging.INFO, "shardspark"):
-        proofs = batch.prove(tmp_path)
+        proofs = ss.prove(batch, tmp_path)
     assert sum("[1/1] shard 0" in message for message in caplog.messages) == 1
     key = f"{batch.location}/verifying.key"
     verified = ss.verify(tmp_path, key=key)
@@ -204,24 +203,8 @@ def test_an_interrupt_cancels_the_job(spark, tmp_path):
     traces = {"main": ss.Table(rows, shard_by="part")}
     batch = ss.import_tables(EXAMPLES / "own-air/machine.json", traces, tmp_path / "batch")
     job, tracker = spark_jobs(spark), spark.sparkContext.statusTracker()
-
-    class Interrupter(logging.Handler):
-        def emit(self, record):
-            if "[1/" in record.getMessage():
-                os.kill(os.getpid(), signal.SIGINT)
-
-    logger, handler = logging.getLogger("shardspark"), Interrupter()
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
-    # As in a notebook. PySpark's own handler would cancel every job.
-    pysparks = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            batch.prove(tmp_path / "proofs")
-    finally:
-        signal.signal(signal.SIGINT, pysparks)
-        logger.removeHandler(handler)
-        logger.setLevel(logging.NOTSET)
+    with interrupted_at("[1/"):
+        batch.prove(tmp_path / "proofs")
     spark.sparkContext._jsc.sc().listenerBus().waitUntilEmpty()
     assert tracker.getJobInfo(job).status == "FAILED"
     assert 1 <= len(list((tmp_path / "proofs").glob("*.proof"))) < shards

@@ -1,4 +1,4 @@
-"""Import, check, prove and verify batches of shards on Spark, and look at them.
+"""Execute and prove programs on Spark. Import, check, prove and verify batches, and look at all.
 
 Settings are Spark's properties: `session().conf.set("spark.shardspark.device", "gpu")`.
 A location is a Hadoop URI, a string with a path on Spark's default file system, or a `Path` on
@@ -7,11 +7,19 @@ this computer.
 
 from shardspark import grumpkin
 from shardspark._batch import Batch, import_tables
-from shardspark._errors import BadInputError, ClusterError, InvalidError, ShardsparkError
+from shardspark._errors import (
+    BadInputError,
+    ClusterError,
+    GuestError,
+    InvalidError,
+    ShardsparkError,
+)
+from shardspark._execution import Execution
 from shardspark._expression import Equation, Expression
 from shardspark._machine import Chip, Machine
+from shardspark._program import execute, prove
 from shardspark._proof_file import ProofFile, verify_file
-from shardspark._proofs import Proofs, verify
+from shardspark._proofs import Proofs, compress, verify
 from shardspark._report import Report
 from shardspark._session import session
 from shardspark._steps import commit, coset_dft
@@ -23,7 +31,9 @@ __all__ = [
     "Chip",
     "ClusterError",
     "Equation",
+    "Execution",
     "Expression",
+    "GuestError",
     "InvalidError",
     "Machine",
     "ProofFile",
@@ -32,9 +42,12 @@ __all__ = [
     "ShardsparkError",
     "Table",
     "commit",
+    "compress",
     "coset_dft",
+    "execute",
     "grumpkin",
     "import_tables",
+    "prove",
     "session",
     "verify",
     "verify_file",

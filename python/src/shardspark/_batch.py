@@ -9,6 +9,7 @@ from shardspark import _jvm
 from shardspark._folder import Folder
 from shardspark._jvm import Java, Location
 from shardspark._machine import Machine, MachineFile, java_machine
+from shardspark._mode import Circuits, Mode, java_mode
 from shardspark._proofs import Proofs
 from shardspark._report import Report
 from shardspark._session import session
@@ -24,19 +25,20 @@ class Batch(Folder):
 
     def check(self) -> Report:
         """Checks every constraint and lookup on the executors. An invalid trace raises nothing."""
-        return Report(_jvm.follow("Checking", self.shard_count, self._java.startChecking))
+        return Report(_jvm.follow("Checking", self._java.startChecking))
 
-    def prove(self, out: Location) -> Proofs:
+    def prove(self, out: Location, *, mode: Mode = "core", circuits: Circuits = None) -> Proofs:
         """Proves and verifies every shard on the executors.
 
         `out` is a new or empty folder, or that of an earlier run on this batch, which is resumed.
-        An invalid trace raises an `InvalidError` with the report of its check.
+        An invalid trace raises an `InvalidError` with the report of its check. `mode` and
+        `circuits` are as in `shardspark.prove`.
         """
 
         def start() -> Java:
-            return self._java.startProving(_jvm.resolve(out))
+            return self._java.startProving(_jvm.resolve(out), java_mode(mode, circuits))
 
-        return Proofs(_jvm.follow("Proving", self.shard_count, start))
+        return Proofs(_jvm.follow("Proving", start))
 
     def trace(self, chip: str, *, shard: int | None = None) -> pyspark.sql.DataFrame:
         """A chip's rows in one shard or in all, with the further columns `_shard` and `_row`."""

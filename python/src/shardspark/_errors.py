@@ -19,5 +19,9 @@ class BadInputError(ShardsparkError, ValueError):
     """A machine, a table or a setting is wrong, or input cannot be read."""
 
 
+class GuestError(BadInputError):
+    """A program cannot run to its end on its input. The message ends with its last words."""
+
+
 class ClusterError(ShardsparkError):
     """The cluster, the storage or a GPU failed. Another call may succeed."""

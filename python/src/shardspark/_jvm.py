@@ -1,5 +1,6 @@
 """Calls to Shardspark's Java API, which can be interrupted and fail with a sentence."""
 
+import functools
 import json
 import logging
 import operator
@@ -9,15 +10,22 @@ import threading
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, wait
+from contextlib import closing
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
 from py4j.protocol import Py4JJavaError
 from pyspark import InheritableThread, SparkContext
 from pyspark.errors.exceptions.captured import IllegalArgumentException
-from tqdm.auto import tqdm
 
-from shardspark._errors import BadInputError, ClusterError, InvalidError, ShardsparkError
+from shardspark._errors import (
+    BadInputError,
+    ClusterError,
+    GuestError,
+    InvalidError,
+    ShardsparkError,
+)
+from shardspark._progress import Progress, Unit
 from shardspark._report import Report
 from shardspark._session import session, start_jvm
 
@@ -34,30 +42,12 @@ def call(work: Callable[[], _T]) -> _T:
     """Runs `work` on a thread of its own. An interrupt cancels its Spark jobs, and no others."""
     context = session().sparkContext
     tag = f"shardspark-{uuid.uuid4()}"
-    outcome: Future[_T] = Future()
 
-    def run() -> None:
-        try:
-            context.addJobTag(tag)
-            outcome.set_result(_translating(work))
-        except BaseException as failure:  # noqa: BLE001 - The caller's thread raises it.
-            outcome.set_exception(failure)
+    def tagged() -> _T:
+        context.addJobTag(tag)
+        return work()
 
-    def cancel() -> None:
-        # Spark cancels only the jobs that have been submitted, and `work` may have more.
-        while wait([outcome], _POLL_MILLIS / 1000).not_done:
-            context.cancelJobsWithTag(tag)
-
-    try:
-        InheritableThread(run, daemon=True).start()
-        failure = outcome.exception()
-    except KeyboardInterrupt:
-        threading.Thread(target=cancel, daemon=True).start()
-        wait([outcome], _CANCEL_SECONDS)
-        raise KeyboardInterrupt from None
-    if isinstance(failure, ShardsparkError):
-        raise failure.with_traceback(None)
-    return outcome.result()
+    return _interruptibly(tagged, lambda: context.cancelJobsWithTag(tag))
 
 
 def call_without_spark(work: Callable[[], _T]) -> _T:
@@ -66,22 +56,60 @@ def call_without_spark(work: Callable[[], _T]) -> _T:
     return _translating(work)
 
 
-def follow(verb: str, shards: int, start: Callable[[], Java]) -> Java:
-    """Starts an `org.shardspark.Job`, shows its progress and returns its result."""
+def follow(verb: str, start: Callable[[], Java], unit: Unit = "shard") -> Java:
+    """Starts an `org.shardspark.Job`, shows its progress and returns its result.
+
+    An interrupt cancels the job. The JVM must be running.
+    """
+    interrupted = threading.Event()
 
     def watch() -> Java:
-        job, logged, ended = start(), 0, False
+        job, heard, ended = start(), 0, False
         while not ended:
+            if interrupted.is_set():
+                job.cancel()
             ended = job.waitFor(_POLL_MILLIS)
-            bar.update(job.shardsDone() - bar.n)
-            if _log.isEnabledFor(logging.INFO):
-                for line in job.messages()[logged:]:
-                    _log.info("%s", line)
-                    logged += 1
+            lines = plain(job.messages(heard))
+            heard += len(lines)
+            done = job.cycles() if unit == "cycle" else job.shardsDone()
+            progress.show(done, job.shardCount(), lines)
         return job.result()
 
-    with tqdm(desc=verb, total=shards, unit="shard", disable=None, leave=False, miniters=0) as bar:
-        return call(watch)
+    with closing(Progress(verb, unit)) as progress:
+        return _interruptibly(watch, interrupted.set)
+
+
+def _interruptibly(work: Callable[[], _T], cancel: Callable[[], None]) -> _T:
+    """An interrupt in the middle of a call would break Py4J's connection, so a thread makes it."""
+    outcome: Future[_T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(_translating(work))
+        except BaseException as failure:  # noqa: BLE001 - The caller's thread raises it.
+            outcome.set_exception(failure)
+
+    def insist() -> None:
+        # Spark cancels only the jobs that have been submitted, and `work` may have more.
+        while not outcome.done():
+            cancel()
+            wait([outcome], _POLL_MILLIS / 1000)
+
+    thread = InheritableThread if has_session() else threading.Thread
+    try:
+        thread(target=run, daemon=True).start()
+        failure = outcome.exception()
+    except KeyboardInterrupt:
+        threading.Thread(target=insist, daemon=True).start()
+        wait([outcome], _CANCEL_SECONDS)
+        raise KeyboardInterrupt from None
+    if isinstance(failure, ShardsparkError):
+        raise failure.with_traceback(None)
+    return outcome.result()
+
+
+def has_session() -> bool:
+    return SparkContext._active_spark_context is not None
 
 
 def api() -> Java:
@@ -94,7 +122,7 @@ def type_of(name: str) -> Java:
 
 def hadoop() -> Java:
     """The session's configuration, or the one that a new session would have."""
-    if SparkContext._active_spark_context:
+    if has_session():
         return session().sparkContext._jsc.hadoopConfiguration()
     start_jvm()
     properties = type_of("org.apache.spark.SparkConf")()
@@ -104,6 +132,16 @@ def hadoop() -> Java:
 def integers(nested_lists: Java) -> Any:
     """In one round trip, where iterating would take one for each integer."""
     return json.loads(nested_lists.toString())
+
+
+def plain(collection: Java) -> Any:
+    """A list or a map of strings and numbers, in one round trip."""
+    return json.loads(_json_mapper().writeValueAsString(collection))
+
+
+@functools.cache
+def _json_mapper() -> Java:
+    return type_of("com.fasterxml.jackson.databind.ObjectMapper")()
 
 
 def int32(value: SupportsIndex) -> int:
@@ -149,4 +187,6 @@ def _failure_of(thrown: Java) -> ShardsparkError:
     message, kind, found = thrown.getMessage(), thrown.kind().name(), thrown.report()
     if kind == "INVALID":
         return InvalidError(message, Report(found.get()) if found.isPresent() else None)
+    if thrown.isGuestFault():
+        return GuestError(message)
     return BadInputError(message) if kind == "BAD_INPUT" else ClusterError(message)

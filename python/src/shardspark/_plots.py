@@ -1,10 +1,11 @@
-"""Plots of a summary's tables. They leave pyplot's state alone."""
+"""Plots of a summary's tables and of a run's cycles. They leave pyplot's state alone."""
 
 import base64
 import io
+import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -26,8 +27,8 @@ _STEP_COLOURS = {
     "verify": "#2a9d78",
     "write": "#d5572a",
 }
-_MOST_CHIPS = 20
-_LONGEST_LABEL = 32
+_MOST_BARS = 20
+_LONGEST_LABEL = 48
 _MOST_LANES = 48
 _MOST_VECTOR_BOXES = 2000
 
@@ -50,13 +51,28 @@ class Plot(Figure):
 
 
 def cells(chips: pd.DataFrame) -> Plot:
-    names, sizes = list(chips["chip"]), list(chips["cells"])
-    colours = [_BLUE] * min(len(names), _MOST_CHIPS)
-    if len(names) > _MOST_CHIPS + 1:
-        names[_MOST_CHIPS:] = [f"{len(names) - _MOST_CHIPS} more chips"]
-        sizes[_MOST_CHIPS:] = [sum(sizes[_MOST_CHIPS:])]
-        colours.append(_GREY)
-    figure, axes = _rows("Cells by chip", len(names))
+    return _largest("Cells by chip", "chips", list(chips["chip"]), list(chips["cells"]))
+
+
+def cycles(functions: Mapping[str, int]) -> Plot:
+    names = [_without_paths(name) for name in functions]
+    return _largest("Cycles by function", "functions", names, list(functions.values()))
+
+
+def _without_paths(function: str) -> str:
+    """Rust's `<a::B as c::D>::e::f` as `<B as D>::e::f`, and `a::b::c` as `b::c`."""
+    short = re.sub(r"(\w+::)+(?=[A-Z])", "", function)
+    return re.sub(r"^(\w+::)+(?=\w+::\w)", "", short)
+
+
+def _largest(title: str, things: str, names: list[str], sizes: list[int]) -> Plot:
+    """The sizes are in falling order."""
+    whole, colours = sum(sizes), [_BLUE] * len(names)
+    if len(names) > _MOST_BARS + 1:
+        names[_MOST_BARS:] = [f"{len(names) - _MOST_BARS} more {things}"]
+        sizes[_MOST_BARS:] = [sum(sizes[_MOST_BARS:])]
+        colours[_MOST_BARS:] = [_GREY]
+    figure, axes = _rows(title, len(names))
     axes.bar_label(
         axes.barh(range(len(names)), sizes, color=colours),
         [f"{size:,}" for size in sizes],
@@ -64,6 +80,7 @@ def cells(chips: pd.DataFrame) -> Plot:
     )
     _name_rows(axes, range(len(names)), names)
     axes.xaxis.set_major_formatter(EngFormatter())
+    axes.set_xlabel(f"of {whole:,} in all")
     axes.margins(x=0.24)
     return figure
 

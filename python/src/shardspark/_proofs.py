@@ -10,6 +10,8 @@ from shardspark import _jvm
 from shardspark._folder import Folder
 from shardspark._jvm import Java, Location
 from shardspark._machine import Machine, MachineFile
+from shardspark._mode import Circuits, Mode, java_mode
+from shardspark._session import session
 from shardspark._table import Rows, Table, java_table
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Proofs(Folder):
-    """A folder of verified proofs, from `Batch.prove` or `verify`."""
+    """A folder of verified proofs, from `prove`, `compress` or `verify`."""
 
     @property
     def program_key(self) -> str | None:
@@ -27,9 +29,15 @@ class Proofs(Folder):
 
     @property
     def output(self) -> bytes | None:
-        """What an SP1 program committed to. None if the folder lacks it, or it cannot be proved."""
+        """What the program committed to. None if the folder lacks it, or it cannot be proved."""
         output = _jvm.call(lambda: self._java.output().orElse(None))
         return None if output is None else bytes(output)
+
+    @property
+    def file(self) -> str | None:
+        """The URI of `proof.bin`, the one proof of the whole run. The mode "core" leaves none."""
+        file = _jvm.call(lambda: self._java.file().orElse(None))
+        return None if file is None else str(file)
 
     @cached_property
     def statement(self) -> str:
@@ -58,6 +66,22 @@ class Proofs(Folder):
 
     def _shown(self) -> dict[str, object]:
         return super()._shown() | {"statement": self.statement}
+
+
+def compress(
+    proofs: Proofs | Location, *, mode: Mode = "compressed", circuits: Circuits = None
+) -> Proofs:
+    """Adds one proof of the whole run to a folder of an SP1 program's proofs, and verifies all.
+
+    `mode` and `circuits` are as in `prove`. A run that was interrupted is resumed.
+    """
+
+    def start() -> Java:
+        folder = proofs.location if isinstance(proofs, Proofs) else _jvm.resolve(proofs)
+        return _jvm.api().startCompressing(folder, java_mode(mode, circuits))
+
+    session()
+    return Proofs(_jvm.follow("Compressing", start))
 
 
 def verify(

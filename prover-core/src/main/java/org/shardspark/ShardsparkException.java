@@ -3,6 +3,7 @@ package org.shardspark;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.check.InvalidTraceException;
+import org.shardspark.internal.failure.GuestFaultException;
 
 /** A failure, whose message gives the file or shard, the cause and the remedy. */
 public final class ShardsparkException extends RuntimeException {
@@ -27,6 +28,14 @@ public final class ShardsparkException extends RuntimeException {
 
   public Kind kind() {
     return kind;
+  }
+
+  /**
+   * Whether a program cannot run to its end on its input. The kind is then {@link Kind#BAD_INPUT},
+   * and the message ends with the last lines that the guest printed.
+   */
+  public boolean isGuestFault() {
+    return getCause() instanceof GuestFaultException;
   }
 
   /** What the check has found in the shard that could not be proved, if its trace is invalid. */

@@ -3,18 +3,15 @@ package org.shardspark;
 import static org.shardspark.internal.api.PublicFailures.translating;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.shardspark.internal.audit.FinalFiles;
 import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.explore.Summary;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.request.BatchRequest;
 import org.shardspark.internal.request.CheckRequest;
-import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.Watcher;
 import org.shardspark.internal.sql.TraceFrame;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -86,12 +83,22 @@ public final class Batch {
    * @param out a new or empty folder, or that of an earlier run on this batch, which is resumed
    */
   public Proofs prove(String out) {
-    return translating(() -> prove(out, LOG::info));
+    return prove(out, Mode.CORE);
   }
 
-  /** As {@link #prove}, in the background. */
+  /** The same in another mode, which takes SP1's bridge and a batch that it has exported. */
+  public Proofs prove(String out, Mode mode) {
+    return translating(() -> prove(out, mode, LOG::info));
+  }
+
+  /** As {@link #prove(String)}, in the background. */
   public Job<Proofs> startProving(String out) {
-    return new Job<>(owner.context(), shardCount(), watcher -> prove(out, watcher));
+    return startProving(out, Mode.CORE);
+  }
+
+  /** As {@link #prove(String, Mode)}, in the background. */
+  public Job<Proofs> startProving(String out, Mode mode) {
+    return new Job<>(owner.context(), shardCount(), watcher -> prove(out, mode, watcher));
   }
 
   /**
@@ -135,14 +142,10 @@ public final class Batch {
             .run(new SparkScheduler(owner.context()), watcher));
   }
 
-  private Proofs prove(String out, Watcher watcher) {
+  private Proofs prove(String out, Mode mode, Watcher watcher) {
     HadoopFolder proofs = owner.folder(out);
-    BatchRequest job = new BatchRequest(unchanged(), proofs, Goal.CORE, owner.settings());
-    return new Proofs(
-        proofs,
-        job.run(new SparkScheduler(owner.context()), watcher),
-        FinalFiles.NONE,
-        Optional.empty());
+    BatchRequest job = new BatchRequest(unchanged(), proofs, mode.goal(), owner.settings());
+    return Proofs.made(proofs, job.run(new SparkScheduler(owner.context()), watcher));
   }
 
   private Dataset<Row> trace(String chip, List<Integer> shards) {

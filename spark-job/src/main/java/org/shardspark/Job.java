@@ -6,9 +6,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.api.PublicFailures;
 import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.report.SystemException;
@@ -16,8 +18,8 @@ import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.request.Watcher;
 
 /**
- * Work on a batch that runs in the background. Any thread may watch it or cancel it. Its Spark jobs
- * have the job group and the tags of the thread that started it.
+ * Work on a batch or a program that runs in the background. Any thread may watch it or cancel it.
+ * Its Spark jobs have the job group and the tags of the thread that started it.
  *
  * <pre>{@code
  * Job<Proofs> job = batch.startProving("proofs");
@@ -32,23 +34,27 @@ import org.shardspark.internal.request.Watcher;
 public final class Job<T> {
   private static final int CANCEL_AGAIN_MILLIS = 100;
 
-  private final JavaSparkContext spark;
-  private final int shardCount;
+  private final @Nullable JavaSparkContext spark;
   private final String tag = "shardspark-" + UUID.randomUUID();
   private final ConcurrentLinkedQueue<String> messages = new ConcurrentLinkedQueue<>();
   private final AtomicInteger shardsDone = new AtomicInteger();
   private final CountDownLatch ended = new CountDownLatch(1);
   private final FutureTask<T> outcome;
-  private volatile boolean cancelled;
+  private final AtomicBoolean cancelled = new AtomicBoolean();
+  private final Thread thread;
+  private volatile int shardCount;
+  private volatile long cycles;
 
-  Job(JavaSparkContext spark, int shardCount, Function<Watcher, T> work) {
+  Job(@Nullable JavaSparkContext spark, int shardCount, Function<Watcher, T> work) {
     this.spark = spark;
     this.shardCount = shardCount;
     this.outcome = new FutureTask<>(() -> run(work));
     // A new thread inherits a copy of its parent's Spark properties.
-    new DaemonThreads("shardspark-job").newThread(outcome).start();
+    this.thread = new DaemonThreads("shardspark-job").newThread(outcome);
+    thread.start();
   }
 
+  /** For a program it is 0 until the guest has halted, and shards may be done before that. */
   public int shardCount() {
     return shardCount;
   }
@@ -57,9 +63,19 @@ public final class Job<T> {
     return shardsDone.get();
   }
 
+  /** How far an execution without a proof has got. It grows about once a second. */
+  public long cycles() {
+    return cycles;
+  }
+
   /** The lines that the command would have printed so far: devices, shards and failed attempts. */
   public List<String> messages() {
-    return List.copyOf(messages);
+    return messages(0);
+  }
+
+  /** The same without so many of the first. */
+  public List<String> messages(int skipped) {
+    return messages.stream().skip(skipped).toList();
   }
 
   /** Waits up to so many milliseconds, and returns whether it has ended, in whatever way. */
@@ -83,20 +99,31 @@ public final class Job<T> {
    * else uses. The proofs so far are kept for a later run.
    */
   public void cancel() {
-    cancelled = true;
+    // A second interrupt would strike its cleaning up.
+    if (cancelled.compareAndSet(false, true)) {
+      thread.interrupt();
+    }
     // Spark cancels only what has been submitted.
     while (!waitFor(0)) {
-      spark.cancelJobsWithTag(tag);
+      if (spark != null) {
+        spark.cancelJobsWithTag(tag);
+      }
       boolean unused = waitFor(CANCEL_AGAIN_MILLIS);
     }
   }
 
   private T run(Function<Watcher, T> work) {
     try {
-      spark.addJobTag(tag);
+      if (spark != null) {
+        spark.addJobTag(tag);
+      }
       return work.apply(new Log());
-    } catch (SystemException e) {
-      throw cancelled ? new SystemException("The job was cancelled.", e) : e;
+    } catch (Exception e) {
+      // Spark's waits throw checked exceptions that they do not declare.
+      if (cancelled.get()) {
+        throw new SystemException("The job was cancelled.", e);
+      }
+      throw e;
     } finally {
       ended.countDown();
     }
@@ -111,6 +138,16 @@ public final class Job<T> {
     @Override
     public void shardDone() {
       shardsDone.incrementAndGet();
+    }
+
+    @Override
+    public void counted(int shards) {
+      shardCount = shards;
+    }
+
+    @Override
+    public void ran(long cyclesSoFar) {
+      cycles = cyclesSoFar;
     }
   }
 }

@@ -13,6 +13,7 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedMachine;
+import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -30,6 +31,11 @@ public final class Proofs {
     this.verified = verified;
     this.finals = finals;
     this.trusted = trusted;
+  }
+
+  /** Of a request, which has verified whatever it wrote. */
+  static Proofs made(HadoopFolder folder, Manifest manifest) {
+    return new Proofs(folder, manifest, FinalFiles.NONE, Optional.empty());
   }
 
   /** A whole URI. */
@@ -75,6 +81,19 @@ public final class Proofs {
    */
   public OptionalLong cycles() {
     return verified.run().cycles();
+  }
+
+  /**
+   * The URI of {@code proof.bin}, if the folder has one. It is the one proof of the whole run that
+   * every mode but {@link Mode#CORE} leaves, and is for SP1's SDK, {@link ProofFile#verify} and
+   * {@link Program#withProofs}.
+   */
+  public Optional<String> file() {
+    return translating(
+        () ->
+            Optional.of(folder.folder(FileNames.PROOF))
+                .filter(HadoopFolder::isFile)
+                .map(HadoopFolder::location));
   }
 
   public int securityBits() {

@@ -15,18 +15,26 @@ import org.shardspark.internal.audit.FileAudit;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.audit.Statement;
 import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.driver.SparkScheduler;
 import org.shardspark.internal.explore.Coefficients;
 import org.shardspark.internal.explore.SingleSteps;
 import org.shardspark.internal.explore.Summary;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.Trusted;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.ownair.OwnJson;
 import org.shardspark.internal.platform.Jdks;
+import org.shardspark.internal.request.CompressRequest;
+import org.shardspark.internal.request.ProgramRequest;
+import org.shardspark.internal.request.Watcher;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.singlestep.Polynomials;
 import org.shardspark.internal.sql.Sessions;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Shardspark on a Spark that its caller has started, and will stop. It is immutable, and threads
@@ -39,6 +47,8 @@ import org.shardspark.internal.storage.HadoopFolder;
  * }</pre>
  */
 public final class Shardspark {
+  private static final Logger LOG = LoggerFactory.getLogger(Shardspark.class);
+
   private final JavaSparkContext context;
   private final @Nullable SparkSession session;
   private final Map<String, String> settings;
@@ -104,6 +114,53 @@ public final class Shardspark {
     Shardspark changed = new Shardspark(context, session, more);
     Settings unused = translating(changed::settings);
     return changed;
+  }
+
+  /**
+   * Runs a program on the driver, with no proof and no GPU, and verifies the proofs that it is
+   * given. A {@linkplain ShardsparkException#isGuestFault guest's fault} is bad input.
+   */
+  public Execution execute(Program program) {
+    return translating(() -> execute(program, LOG::info));
+  }
+
+  /** As {@link #execute(Program)}, in the background. */
+  public Job<Execution> startExecuting(Program program) {
+    return new Job<>(null, 0, watcher -> execute(program, watcher));
+  }
+
+  /**
+   * Runs a program on an executor, and proves and verifies each shard as soon as it is cut.
+   * Progress and what the guest prints go to this class's logger. A guest's fault is as in {@link
+   * #execute(Program)}.
+   *
+   * @param out a new or empty folder, or that of an earlier run on the same input, which is resumed
+   */
+  public Proofs prove(Program program, String out, Mode mode) {
+    return translating(() -> prove(program, out, mode, LOG::info));
+  }
+
+  /** As {@link #prove(Program, String, Mode)}, in the background. */
+  public Job<Proofs> startProving(Program program, String out, Mode mode) {
+    return new Job<>(context(), 0, watcher -> prove(program, out, mode, watcher));
+  }
+
+  /**
+   * Adds one proof of the whole run to a folder of an SP1 program's core proofs, and then verifies
+   * the folder. It needs SP1's bridge, but not the program.
+   */
+  public Proofs compress(String proofs, Mode mode) {
+    return translating(() -> compress(proofs, mode, LOG::info));
+  }
+
+  /** As {@link #compress(String, Mode)}, in the background. */
+  public Job<Proofs> startCompressing(String proofs, Mode mode) {
+    return new Job<>(context(), 0, watcher -> compress(proofs, mode, watcher));
+  }
+
+  /** Whether {@link #batch} has something to open there, as opposed to a program's file. */
+  public boolean isBatch(String location) {
+    return translating(() -> folder(location).has(FileNames.BATCH_INDEX));
   }
 
   /** Opens a batch that a bridge has exported, or that was imported. */
@@ -240,6 +297,29 @@ public final class Shardspark {
 
   SingleSteps steps() {
     return new SingleSteps(context(), settings());
+  }
+
+  private Execution execute(Program program, Watcher watcher) {
+    return Execution.of(program.read(context.hadoopConfiguration()), settings(), watcher);
+  }
+
+  private Proofs prove(Program program, String out, Mode mode, Watcher watcher) {
+    HadoopFolder proofs = folder(out);
+    ProgramRequest request =
+        new ProgramRequest(
+            program.read(context.hadoopConfiguration()), proofs, mode.goal(), settings());
+    if (context.isLocal()) {
+      boolean unused = request.runBridgeInPlace();
+    }
+    return Proofs.made(proofs, request.run(new SparkScheduler(context()), watcher));
+  }
+
+  /** A request that keeps an earlier run's compressed proof has not verified the core proofs. */
+  private Proofs compress(String proofs, Mode mode, Watcher watcher) {
+    Manifest unused =
+        new CompressRequest(folder(proofs), mode.goal(), settings())
+            .run(new SparkScheduler(context()), watcher);
+    return verify(proofs);
   }
 
   private static Polynomials polynomials(String system, Columns columns, int logBlowup) {

@@ -1,6 +1,7 @@
 /**
- * Imports, inspects, checks, proves and verifies batches of shards on a running Spark. In {@code
- * spark-shell --jars shardspark.jar}:
+ * Executes and proves {@linkplain org.shardspark.Program programs}, and imports, inspects, checks,
+ * proves and verifies batches of shards, on a running Spark. In {@code spark-shell --jars
+ * shardspark.jar}:
  *
  * <pre>{@code
  * import org.shardspark._

@@ -17,6 +17,7 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "running", value = Answer.Running.class),
   @JsonSubTypes.Type(name = "shard", value = Answer.Shard.class),
   @JsonSubTypes.Type(name = "path", value = Answer.OutputPath.class),
+  @JsonSubTypes.Type(name = "profile", value = Answer.Profile.class),
   @JsonSubTypes.Type(name = "halted", value = Answer.Halted.class),
   @JsonSubTypes.Type(name = "circuits", value = Answer.Circuits.class),
   @JsonSubTypes.Type(name = "snark", value = Answer.Snark.class),
@@ -54,6 +55,9 @@ sealed interface Answer {
 
   /** With the Merkle path of an output that lies in the guest's memory. */
   record OutputPath() implements Answer {}
+
+  /** By function, for a run that skips all shards. */
+  record Profile(Map<String, Long> cycles) implements Answer {}
 
   /** With the output. {@code kinds} are those of the shards, in the verifier's order. */
   record Halted(long cycles, Map<String, Long> calls, List<String> kinds, boolean hasOutput)

@@ -60,6 +60,9 @@ public final class Bridge implements Resource {
     /** A file that shows the output to a verifier. It comes only in a run that has checkpoints. */
     default void outputPath(byte[] bytes) {}
 
+    /** The cycles by function, as sampled, of a run that skips {@link #ALL_SHARDS}. */
+    default void profiled(Map<String, Long> cycles) {}
+
     /** What the guest has committed to, if it has. */
     void output(byte[] bytes);
   }
@@ -145,6 +148,8 @@ public final class Bridge implements Resource {
         listener.printed(piece.text());
       } else if (answer instanceof Answer.Running running) {
         listener.running(running.cycles());
+      } else if (answer instanceof Answer.Profile profile) {
+        listener.profiled(profile.cycles());
       } else if (answer instanceof Answer.Shard shard && KIND.matcher(shard.kind()).matches()) {
         int index = counts.merge(shard.kind(), 1, Integer::sum) - 1;
         cells += shard.cells();

@@ -9,53 +9,83 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.bridge.Invocation;
 import org.shardspark.internal.bridge.ProgramFiles;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.failure.GuestFaultException;
 import org.shardspark.internal.folder.Setup;
+import org.shardspark.internal.pool.Lease;
+import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.warm.Warm;
 
 /**
  * What a program does, with no proof.
  *
  * @param output empty if the guest's commitment is not the digest of what it wrote
  * @param time of the execution alone
+ * @param profile its cycles by function, as sampled
  */
-public record DryRun(Halt halt, Optional<String> output, String programKey, Duration time) {
+public record DryRun(
+    Halt halt,
+    Optional<String> output,
+    String programKey,
+    Duration time,
+    Map<String, Long> profile) {
   /**
    * Runs it on this machine, and verifies the proofs that it is given. {@code log} takes what it
-   * prints, line by line, and {@code cycles} how far it is, about once a second.
+   * prints, line by line, and {@code cycles} how far it is, about once a second. Deriving the
+   * program key takes seconds, so {@code warm} keeps the setup for later runs and proofs.
    */
   public static DryRun of(
-      Guest guest, Settings settings, Consumer<String> log, LongConsumer cycles) {
+      Guest guest, Settings settings, Warm warm, Consumer<String> log, LongConsumer cycles) {
     guest.check();
     String system = guest.system().label();
     BridgeKey key =
         BridgeKey.of(localFile(guest.bridge(settings)), system, guest.elf().digest(), settings);
     Listener listener = new Listener(guest.system(), log, cycles);
-    try (Bridge bridge = Bridge.start(key, guest.elf().inPlace())) {
+    Supplier<Lease<Bridge>> bridges =
+        () -> warm.bridge(key, () -> Bridge.start(key, guest.elf().inPlace()));
+    Halt halt = execute(guest, settings, bridges, listener);
+    Duration time = Duration.ofNanos(System.nanoTime() - listener.start);
+    listener.verifyLatestProof.run();
+    try (Lease<ProgramFiles> files = warm.programFiles(key, () -> setUp(bridges));
+        Lease<Setup> setup = warm.setup(files.get().digests(), files.get().reader())) {
+      return new DryRun(
+          halt, listener.output, setup.get().programKey().orElseThrow(), time, listener.profile);
+    }
+  }
+
+  private static ProgramFiles setUp(Supplier<Lease<Bridge>> bridges) {
+    try (Lease<Bridge> bridge = bridges.get()) {
+      return bridge.get().setUp();
+    }
+  }
+
+  private static Halt execute(
+      Guest guest, Settings settings, Supplier<Lease<Bridge>> bridges, Listener listener) {
+    try (Lease<Bridge> lease = bridges.get()) {
+      Bridge bridge = lease.get();
       guest.stdin().forEach(input -> bridge.addInput(input.inPlace()));
       guest.proofs().forEach(proof -> bridge.addProof(proof.inPlace()));
       Invocation how = guest.invocation(settings.maxShards(), /* allowsProofs= */ true);
       listener.start = System.nanoTime();
-      Halt halt;
       try {
-        halt = bridge.execute(how, Bridge.ALL_SHARDS, listener);
+        return bridge.execute(how, Bridge.ALL_SHARDS, listener);
+      } catch (BadInputException e) {
+        throw new GuestFaultException(Failure.of(e).message());
       } finally {
         listener.log.sendAll();
       }
-      Duration time = Duration.ofNanos(System.nanoTime() - listener.start);
-      listener.verifyLatestProof.run();
-      ProgramFiles files = bridge.setUp();
-      Setup setup = new Setup(files.reader(), files.digests());
-      return new DryRun(halt, listener.output, setup.programKey().orElseThrow(), time);
     }
   }
 
@@ -73,6 +103,7 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
     final GuestLog log;
     final LongConsumer progress;
     Optional<String> output = Optional.empty();
+    Map<String, Long> profile = Map.of();
     long start;
 
     /** The guest starts once the last proof is read, so each waits for the next or for the halt. */
@@ -106,6 +137,11 @@ public record DryRun(Halt halt, Optional<String> output, String programKey, Dura
     @Override
     public void running(long cycles) {
       progress.accept(cycles);
+    }
+
+    @Override
+    public void profiled(Map<String, Long> cycles) {
+      profile = cycles;
     }
 
     @Override

@@ -67,7 +67,7 @@ public final class CompressRequest {
           .then(
               needed -> {
                 if (needed) {
-                  addLeaves(tree, graph);
+                  addLeaves(tree, graph, lines);
                 }
               });
       boolean unused = graph.await(tree.done());
@@ -76,7 +76,7 @@ public final class CompressRequest {
     }
   }
 
-  private void addLeaves(Compressing tree, Graph graph) {
+  private void addLeaves(Compressing tree, Graph graph, Watcher lines) {
     if (claimsProofs) {
       throw new BadInputException(
           folder
@@ -86,6 +86,9 @@ public final class CompressRequest {
     NodeItems items = tree.items();
     graph.add(
         new Wave<>("Compress " + folder, shards, items::leaf),
-        (shard, receipt) -> tree.place(shard, tree.proved(items.leaf(shard), receipt)));
+        (shard, receipt) -> {
+          tree.place(shard, tree.proved(items.leaf(shard), receipt));
+          lines.shardDone();
+        });
   }
 }

@@ -1,6 +1,7 @@
 package org.shardspark.internal.request;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.function.Supplier;
 import org.shardspark.internal.backend.device.Resource;
@@ -49,18 +50,22 @@ public final class ProgramRequest {
   }
 
   /**
-   * Only for a run whose one executor is this process. The bridge then runs where it lies, if it
-   * can. Close the result before {@code warm} is emptied.
+   * Only for a run whose one executor is this process. The bridge then runs where it lies, and
+   * shares a setup with earlier executions. Returns whether it can.
    */
-  public Resource startEarly(Warm warm, Supplier<DeviceChoice> choice) {
+  public boolean runBridgeInPlace() {
     File file = new File(bridge);
-    boolean canRun = file.isAbsolute() && file.isFile() && file.canExecute();
+    runsBridgeInPlace = file.isAbsolute() && file.isFile() && file.canExecute();
+    return runsBridgeInPlace;
+  }
+
+  /** Only for such a run too. Close the result before {@code warm} is emptied. */
+  public Resource startEarly(Warm warm, Supplier<DeviceChoice> choice) {
     // Beside proofs on the CPU, the start takes no time worth saving.
-    if (!canRun || settings.device() == Settings.Device.CPU) {
+    if (settings.device() == Settings.Device.CPU || !runBridgeInPlace()) {
       return () -> {};
     }
-    runsBridgeInPlace = true;
-    return HeadStart.begin(guest, settings, file.toPath(), warm, choice);
+    return HeadStart.begin(guest, settings, Path.of(bridge), warm, choice);
   }
 
   public Manifest run(Scheduler scheduler, Watcher lines) {

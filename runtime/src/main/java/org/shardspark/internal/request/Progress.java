@@ -36,6 +36,7 @@ final class Progress {
   /** Once it is known how many shards there are. */
   void announce(String verb, int shards, String subject, Scheduler scheduler) {
     total = Integer.toString(shards);
+    lines.counted(shards);
     say(
         "%s %s of %s on %s."
             .formatted(verb, Words.count(shards, "shard"), subject, scheduler.name()));

@@ -9,4 +9,10 @@ public interface Watcher extends Consumer<String> {
 
   /** After the shard's line. */
   default void shardDone() {}
+
+  /** Once it is known how many shards there are. */
+  default void counted(int shards) {}
+
+  /** How far an execution without a proof has got. */
+  default void ran(long cycles) {}
 }

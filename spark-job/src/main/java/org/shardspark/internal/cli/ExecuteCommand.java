@@ -5,13 +5,17 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.conf.SparkSettings;
+import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.program.DryRun;
 import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.report.JsonReport;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.warm.Warm;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,11 +55,13 @@ final class ExecuteCommand implements Runnable {
   public void run() {
     Settings settings = SparkSettings.of(conf.spark());
     Guest program = guest.read(conf);
-    Report report =
-        report(DryRun.of(program, settings, spec.commandLine().getErr()::println, cycles -> {}));
-    spec.commandLine()
-        .getOut()
-        .println(json ? JsonReport.of("shardspark-execution", report) : text(report));
+    CommandLine command = spec.commandLine();
+    Warm warm = ExecutorState.WARM;
+    try (Resource bridge = warm::closeIdle) {
+      Report report =
+          report(DryRun.of(program, settings, warm, command.getErr()::println, cycles -> {}));
+      command.getOut().println(json ? JsonReport.of("shardspark-execution", report) : text(report));
+    }
   }
 
   private static Report report(DryRun run) {
