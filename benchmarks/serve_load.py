@@ -26,6 +26,7 @@ SHARDSPARK = str(Path(__file__).resolve().parent.parent / "submit" / "shardspark
 CLIENTS = 8
 # Both come early, so that the last driver lives long enough to show a leak.
 KILLS_AT = (0.1, 0.2)
+PROOFS_OF_A_VERIFIER = 16
 VERSION = b"v6.1.0"
 
 
@@ -118,7 +119,7 @@ def clients(driver: Driver, requests: list[Request], out: Path, count: int) -> I
     listed = out.with_suffix(".tsv")
     listed.write_text("".join(f"{each.mode}\t{each.elf}\t{each.stdin}\n" for each in requests))
     command = [SHARDSPARK, "bench", "serve", driver.url, "--plan", str(listed), "--out", str(out)]
-    light = {**os.environ, "SHARDSPARK_JAVA_OPTIONS": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1"}
+    light = {**os.environ, "SHARDSPARK_JAVA_OPTIONS": "-XX:+UseSerialGC"}
     with subprocess.Popen(
         [*command, f"--clients={count}"], stdout=subprocess.PIPE, env=light
     ) as run:
@@ -198,7 +199,6 @@ def fibonacci_pair(n: int) -> tuple[int, int]:
 
 
 def flaw(ended: Ended) -> str | None:
-    """SP1's own verifier is the judge."""
     request = ended.request
     if ended.outcome != ("unexecutable" if request.faults else "proved"):
         return f"{request} has ended as {ended.outcome}."
@@ -209,27 +209,36 @@ def flaw(ended: Ended) -> str | None:
     tail = b"".join(struct.pack("<Q", len(field)) + field for field in fields)
     if proof[0] != ["core", "compressed"].index(request.mode) or not proof.endswith(tail):
         return f"{ended.proof} has not the mode and the output of {request}."
-    verdict = subprocess.run(
-        ["shardspark-sp1", "verify", "--elf", request.elf, ended.proof],
-        capture_output=True,
-        text=True,
-        env={**os.environ, "RAYON_NUM_THREADS": "2"},
-    )
-    return verdict.stderr.strip() or "It is rejected." if verdict.returncode else None
+    return None
+
+
+def rejection(elf: Path, proofs: list[Path]) -> str | None:
+    command = ["shardspark-sp1", "verify", f"--elf={elf}", *map(str, proofs)]
+    verdict = subprocess.run(command, capture_output=True, text=True)
+    return verdict.stdout + verdict.stderr if verdict.returncode else None
 
 
 def check(ended: list[Ended], state: Path) -> None:
-    for elf, stdin in {(each.request.elf, each.request.stdin) for each in ended if not each.request.faults}:
-        expected_output(elf, stdin.read_bytes())
+    """The clients have verified the core proofs. SP1's own verifier judges the others."""
+    flaws = [found for found in map(flaw, ended) if found]
+    compressed: dict[Path, list[Path]] = {}
+    for each in ended:
+        if each.outcome == "proved" and each.request.mode == "compressed":
+            compressed.setdefault(each.request.elf, []).append(each.proof)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        flaws = [found for found in pool.map(flaw, ended) if found]
+        verdicts = [
+            pool.submit(rejection, elf, proofs[first : first + PROOFS_OF_A_VERIFIER])
+            for elf, proofs in compressed.items()
+            for first in range(0, len(proofs), PROOFS_OF_A_VERIFIER)
+        ]
+    flaws += filter(None, (verdict.result() for verdict in verdicts))
     stored = len(list(state.glob("ended/*/*.json")))
     if stored != len(ended):
         flaws.append(f"The service has had {stored} requests, and its clients {len(ended)}.")
     if flaws:
         sys.exit("\n".join(flaws))
     faults = sum(each.request.faults for each in ended)
-    print(f"SP1 accepts all {len(ended) - faults} proofs, and {faults} faults were reported as such.")
+    print(f"All {len(ended) - faults} proofs verify, and {faults} faults were reported as such.")
 
 
 def main() -> None:

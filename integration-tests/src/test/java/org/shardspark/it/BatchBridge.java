@@ -19,6 +19,8 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -34,6 +36,7 @@ public final class BatchBridge {
   static final String FAULT = "fault";
 
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Pattern PATH = Pattern.compile("/[^\\x00]+");
   private static final String LOG = "steps.log";
 
   /** More than a pipe holds, so that it waits for its reader. */
@@ -92,7 +95,9 @@ public final class BatchBridge {
       int headerBytes = Integer.reverseBytes(in.readInt());
       long bodyBytes = Long.reverseBytes(in.readLong());
       JsonNode request = JSON.readTree(in.readNBytes(headerBytes));
-      Path named = Path.of(new String(in.readNBytes((int) bodyBytes), UTF_8).strip());
+      // A service's ELF and its SP1Stdin have other bytes around the path.
+      Matcher path = PATH.matcher(new String(in.readNBytes((int) bodyBytes), UTF_8));
+      Path named = Path.of(path.find() ? path.group().strip() : "");
       switch (request.get("type").asText()) {
         case "load" -> load(named);
         case "setup" -> setUp();
@@ -134,6 +139,7 @@ public final class BatchBridge {
     if (skip <= shards) {
       step("halt");
     }
+    boolean hasOutput = Files.exists(input.resolve(FileNames.OUTPUT));
     send(
         Files.exists(input.resolve(FAULT))
             ? Map.of("type", "failure", "kind", "input", "message", "The guest has trapped.")
@@ -147,8 +153,8 @@ public final class BatchBridge {
                 "kinds",
                 List.of("calls", "core"),
                 "hasOutput",
-                false),
-        new byte[0]);
+                hasOutput),
+        hasOutput ? Files.readAllBytes(input.resolve(FileNames.OUTPUT)) : new byte[0]);
   }
 
   private void expand(Path batch, int shard) throws IOException {

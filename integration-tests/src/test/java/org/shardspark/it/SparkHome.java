@@ -28,16 +28,48 @@ record SparkHome(Path folder) {
     return all().get(0);
   }
 
-  /** {@code submit/shardspark}, which goes through this Spark's {@code spark-submit}. */
+  /** The jars that the build has gathered, with no scripts. Its JVMs are set for real proofs. */
+  static SparkHome embedded() {
+    return new SparkHome(Commands.ROOT.resolve("spark-job/target/spark"));
+  }
+
+  /**
+   * {@code submit/shardspark}, which goes through this Spark's {@code spark-submit} if it has one.
+   */
   ProcessBuilder launcher(Object... arguments) {
-    return inEnvironment(
-        Commands.launcherProcess(List.of(arguments), "--conf=spark.ui.enabled=false"));
+    ProcessBuilder process =
+        Commands.launcherProcess(List.of(arguments), "--conf=spark.ui.enabled=false");
+    process.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    return equals(embedded()) ? process : inEnvironment(process);
   }
 
   ProcessBuilder sparkClass(Object... arguments) {
-    return inEnvironment(
+    if (!equals(embedded())) {
+      return inEnvironment(
+          new ProcessBuilder(
+              Commands.strings(folder.resolve("bin/spark-class"), List.of(arguments)).toList()));
+    }
+    // spark-class takes a daemon's options from these variables.
+    String script = "eval exec '\"$0\"' -Xmx256m $SPARK_MASTER_OPTS $SPARK_WORKER_OPTS '\"$@\"'";
+    ProcessBuilder process =
         new ProcessBuilder(
-            Commands.strings(folder.resolve("bin/spark-class"), List.of(arguments)).toList()));
+            Commands.strings(
+                    List.of("sh", "-c", script, System.getProperty("java.home") + "/bin/java"),
+                    List.of(
+                        "@" + Commands.ROOT.resolve("conf/jvm.options"), "-cp", folder + "/jars/*"),
+                    List.of(arguments))
+                .toList());
+    process
+        .environment()
+        .putAll(
+            Map.of(
+                "SPARK_HOME",
+                folder.toString(),
+                "SPARK_SCALA_VERSION",
+                "2.13",
+                "SPARK_LOCAL_IP",
+                "127.0.0.1"));
+    return process;
   }
 
   private ProcessBuilder inEnvironment(ProcessBuilder process) {

@@ -29,11 +29,17 @@ final class StandaloneCluster implements AutoCloseable {
 
   private final SparkHome spark;
   private final Path folder;
+  private final String workerMemory;
   private final Running master;
   private final Map<String, Running> workers = new HashMap<>();
   private final String url;
 
   StandaloneCluster(SparkHome spark, Path folder) {
+    this(spark, folder, "2g");
+  }
+
+  StandaloneCluster(SparkHome spark, Path folder, String workerMemory) {
+    this.workerMemory = workerMemory;
     this.spark = spark;
     this.folder = folder;
     this.master = daemon("master.Master", HOSTS.get(0));
@@ -58,13 +64,19 @@ final class StandaloneCluster implements AutoCloseable {
 
   /** On one executor at a time, unless the options have {@link #BOTH_WORKERS}. */
   ProcessBuilder prove(Object batch, Object out, Object... options) {
+    return launcher(
+        List.of("prove", batch, "--out", out, "--device=cpu", "--conf=spark.executor.memory=512m"),
+        List.of(options));
+  }
+
+  /** The options come last, so that they override the cluster's. */
+  ProcessBuilder launcher(List<?> command, List<?> options) {
     return spark.launcher(
-        List.of("prove", batch, "--out", out, "--device=cpu", "--master", url),
-        List.of("--properties-file", ROOT.resolve("conf/standalone.conf")),
-        "--conf=spark.executor.memory=512m",
+        command,
+        List.of("--master", url, "--properties-file", ROOT.resolve("conf/standalone.conf")),
         "--conf=spark.cores.max=6",
         "--conf=spark.local.dir=" + folder,
-        List.of(options));
+        options);
   }
 
   boolean isWorker(ProcessHandle process) {
@@ -95,7 +107,7 @@ final class StandaloneCluster implements AutoCloseable {
     return daemon(
         "worker.Worker",
         host,
-        List.of("--cores", 7, "--memory", "2g", "--work-dir", folder.resolve(host)),
+        List.of("--cores", 7, "--memory", workerMemory, "--work-dir", folder.resolve(host)),
         List.of("--properties-file", ROOT.resolve("conf/standalone-worker.conf"), url));
   }
 

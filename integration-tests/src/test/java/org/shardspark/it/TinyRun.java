@@ -1,9 +1,11 @@
 package org.shardspark.it;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -11,6 +13,8 @@ import java.util.stream.IntStream;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.doctor.SelfTestMachine;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.sp1.chain.PublicField;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.machine.VerifyingKey;
@@ -59,6 +63,20 @@ final class TinyRun {
                 SelfTestMachine.preprocessed())) {
       BatchWriter.write(folder, machine, prover.key(), SelfTestMachine.preprocessed(), shards);
     }
+    return folder;
+  }
+
+  /** With an output, which the last shard commits to. */
+  static Path write(Path folder, int count, byte[] output) throws IOException {
+    List<Integer> last = publicValues(count - 1, count);
+    byte[] digest = HexFormat.of().parseHex(Sha256.of(output));
+    set(
+        last,
+        PublicField.OUTPUT_DIGEST,
+        IntStream.range(0, digest.length).mapToObj(i -> digest[i] & 0xff).toList());
+    List<PackedTrace> shards = shards(count);
+    shards.set(count - 1, shard(last, count - 1));
+    Files.write(write(folder, Machine.Chain.SP1_RISCV, shards).resolve(FileNames.OUTPUT), output);
     return folder;
   }
 

@@ -112,7 +112,9 @@ public final class Sp1FinalProofs {
       case BARE -> new Compressed(RecursionProof.decode(whole(file)), Optional.empty());
       case SHRINK_INPUT -> new Compressed(ShrinkInput.decode(whole(file)), Optional.empty());
       case WRAP -> new Wrapped(WrapProof.decode(whole(file)));
-      case CORE -> throw new ForeignProofException("core", "core proofs in the SDK's form, " + SDK);
+      case CORE ->
+          throw new ForeignProofException(
+              "core", "core proofs in the SDK's form, which SP1's SDK verifies");
       case PLONK -> throw new ForeignProofException("plonk", "a Plonk proof, " + SDK);
       case GROTH16 -> throw new ForeignProofException("groth16", "a Groth16 proof, " + SDK);
       case SHARD ->

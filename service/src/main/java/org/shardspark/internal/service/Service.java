@@ -17,6 +17,7 @@ import org.shardspark.internal.service.access.Permits;
 import org.shardspark.internal.service.front.Address;
 import org.shardspark.internal.service.front.Desk;
 import org.shardspark.internal.service.front.GrpcPort;
+import org.shardspark.internal.service.front.Hold;
 import org.shardspark.internal.service.front.HttpPort;
 import org.shardspark.internal.service.front.SdkCalls;
 import org.shardspark.internal.service.front.Site;
@@ -86,11 +87,10 @@ public final class Service implements Resource {
             () -> Snapshot.of(queue, cards),
             this::trouble,
             log);
+    SdkCalls calls = new SdkCalls(policy.signers(), desk, queue, new Hold(queue, this::hasCard));
     try {
       this.httpPort = own(new HttpPort(address, site)).port();
-      this.port =
-          own(new GrpcPort(address, httpPort, new SdkCalls(policy.signers(), desk, queue), log))
-              .port();
+      this.port = own(new GrpcPort(address, httpPort, calls, log)).port();
     } catch (RuntimeException e) {
       close();
       throw e;
@@ -129,6 +129,11 @@ public final class Service implements Resource {
   private <R extends Resource> R own(R part) {
     parts.push(part);
     return part;
+  }
+
+  /** An executor that proves on its processors has a clock too. */
+  private boolean hasCard() {
+    return cluster.cardSeconds().keySet().stream().anyMatch(device -> device.contains("gpu"));
   }
 
   private Optional<String> trouble() {

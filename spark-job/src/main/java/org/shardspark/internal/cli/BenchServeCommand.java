@@ -18,8 +18,10 @@ import java.util.stream.IntStream;
 import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
+import org.shardspark.internal.bridge.ProgramFiles;
 import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.program.Guest;
@@ -28,9 +30,11 @@ import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.service.client.SdkClient;
 import org.shardspark.internal.service.client.Wallet;
+import org.shardspark.internal.service.sdk.CoreProofCheck;
 import org.shardspark.internal.service.sdk.SdkKey;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.KeyedMachine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -65,13 +69,16 @@ final class BenchServeCommand implements Runnable {
       names = "--out",
       required = true,
       paramLabel = "DIR",
-      description = "A new or empty folder. It gets each proof, unverified, as N.bin for line N.")
+      description =
+          "A new or empty folder. It gets the proof of line N as N.bin. Core proofs are verified at the end.")
   private String out;
 
   @Mixin private ConfOptions conf;
   @Spec private CommandSpec spec;
 
-  private final Map<String, SdkKey> keys = new HashMap<>();
+  private final Map<String, Program> programs = new HashMap<>();
+
+  private record Program(SdkKey key, Setup setup) {}
 
   private record Planned(int line, Goal.Mode mode, String elf, String input) {}
 
@@ -90,7 +97,8 @@ final class BenchServeCommand implements Runnable {
     for (int i = 0; i < lines.size(); i++) {
       requests.add(parse(i + 1, lines.get(i)));
     }
-    requests.forEach(request -> keys.computeIfAbsent(request.elf(), this::keyOf));
+    List<Planned> all = List.copyOf(requests);
+    all.forEach(request -> programs.computeIfAbsent(request.elf(), this::setUp));
     ExecutorService threads =
         Executors.newFixedThreadPool(clients, new DaemonThreads("shardspark-client"));
     try {
@@ -101,6 +109,21 @@ final class BenchServeCommand implements Runnable {
     } finally {
       threads.shutdownNow();
     }
+    all.parallelStream()
+        .filter(request -> request.mode() == Goal.Mode.CORE)
+        .forEach(request -> verify(request, proofs));
+  }
+
+  /** {@code verify} and SP1's bridge take the files of the other modes, but not these. */
+  private void verify(Planned request, HadoopFolder proofs) {
+    KeyedMachine machine = programOf(request).setup().keyedMachine();
+    proofs
+        .read(request.line() + ".bin", Integer.MAX_VALUE)
+        .ifPresent(file -> CoreProofCheck.verify(file, machine));
+  }
+
+  private Program programOf(Planned request) {
+    return Objects.requireNonNull(programs.get(request.elf()));
   }
 
   private void ask(Queue<Planned> requests, HadoopFolder proofs) {
@@ -114,7 +137,7 @@ final class BenchServeCommand implements Runnable {
   }
 
   private Timed time(SdkClient client, Planned request, HadoopFolder proofs) {
-    SdkKey key = Objects.requireNonNull(keys.get(request.elf()));
+    SdkKey key = programOf(request).key();
     byte[] elf = read(request.elf());
     List<byte[]> buffers = List.of(read(request.input()));
     long start = System.currentTimeMillis();
@@ -137,7 +160,7 @@ final class BenchServeCommand implements Runnable {
         line, Goal.Mode.valueOf(cells[0].toUpperCase(Locale.ROOT)), cells[1], cells[2]);
   }
 
-  private SdkKey keyOf(String elf) {
+  private Program setUp(String elf) {
     Guest guest = new Guest(Guest.File.of(conf.folder(elf)), List.of(), null, List.of(), 1);
     Settings settings = SparkSettings.of(conf.spark());
     BridgeKey key =
@@ -147,7 +170,10 @@ final class BenchServeCommand implements Runnable {
             guest.elf().digest(),
             settings);
     try (Bridge bridge = Bridge.start(key, guest.elf().source())) {
-      return bridge.setUp().reader().parse(FileNames.KEY, in -> SdkKey.of(in.readAllBytes()));
+      ProgramFiles files = bridge.setUp();
+      return new Program(
+          files.reader().parse(FileNames.KEY, in -> SdkKey.of(in.readAllBytes())),
+          new Setup(files.reader(), files.digests()));
     }
   }
 

@@ -51,6 +51,7 @@ import org.shardspark.internal.service.sdk.SdkProof;
 /**
  * Makes the calls of SP1's SDK in its reserved dialect, and repeats and paces them as that does. It
  * is for measuring a service without TLS, where the SDK's own setup would take the processors.
+ * Unlike the SDK, it also repeats a call or a download whose connection has broken.
  */
 public final class SdkClient implements Resource {
   private static final Duration CALL = Duration.ofSeconds(60);

@@ -80,13 +80,16 @@ public final class GrpcPort implements Resource {
     return server.getPort();
   }
 
+  /** It answers the calls that it has, since the SDK would not repeat one that is cut off. */
   @Override
   public void close() {
-    server.shutdownNow();
+    server.shutdown();
+    calls.answerHeldCalls();
     Waits.despiteInterrupt(
         () -> {
           boolean unused = Waits.until(server::isTerminated, Duration.ofSeconds(2));
         });
+    server.shutdownNow();
     threads.shutdownNow();
   }
 
@@ -104,7 +107,7 @@ public final class GrpcPort implements Resource {
         new SdkCalls.Caller(
             address.site(authority, httpPort),
             deadline == null
-                ? SdkCalls.HOLD.multipliedBy(2)
+                ? Hold.YOUTH.multipliedBy(2)
                 : Duration.ofMillis(deadline.timeRemaining(TimeUnit.MILLISECONDS)));
     var unused =
         CompletableFuture.completedFuture(message)

@@ -8,7 +8,6 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +25,7 @@ public final class HttpPort implements Resource {
   private static final Duration STALL = Duration.ofSeconds(60);
 
   private final ThreadLocal<Watchdog> watchdogs = new ThreadLocal<>();
-  private final ExecutorService threads =
+  private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
           0,
           MAX_EXCHANGES,
@@ -60,9 +59,14 @@ public final class HttpPort implements Resource {
     return server.getAddress().getPort();
   }
 
+  /** The server's own wait for downloads would last its whole time even when there is none. */
   @Override
   public void close() {
-    Waits.despiteInterrupt(() -> server.stop(0));
+    Waits.despiteInterrupt(
+        () -> {
+          boolean unused = Waits.until(() -> threads.getActiveCount() == 0, Duration.ofSeconds(1));
+          server.stop(0);
+        });
     threads.shutdownNow();
   }
 

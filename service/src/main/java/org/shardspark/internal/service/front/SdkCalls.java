@@ -7,9 +7,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HexFormat;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
@@ -37,9 +35,6 @@ import org.shardspark.internal.service.state.Standing;
 
 /** Answers each of the SDK's calls, in either dialect. */
 public final class SdkCalls {
-  /** The SDK pauses for 2 s after each status, so one is held back until there is news. */
-  static final Duration HOLD = Duration.ofSeconds(10);
-
   /** As the SDK's {@code ArtifactType} numbers them. The last is a private input. */
   private static final Map<Integer, Permit.Content> CONTENTS =
       Map.of(1, Permit.Content.ELF, 2, Permit.Content.INPUT, 7, Permit.Content.INPUT);
@@ -47,6 +42,7 @@ public final class SdkCalls {
   private final Signers signers;
   private final Desk desk;
   private final RequestQueue queue;
+  private final Hold hold;
   private final Nonces nonces = new Nonces(System::nanoTime);
 
   /** A registration waits long, and must not take a thread from the other calls. */
@@ -60,7 +56,8 @@ public final class SdkCalls {
 
   private record Admitted<B>(String signer, B body) {}
 
-  public SdkCalls(Signers signers, Desk desk, RequestQueue queue) {
+  public SdkCalls(Signers signers, Desk desk, RequestQueue queue, Hold hold) {
+    this.hold = hold;
     this.signers = signers;
     this.desk = desk;
     this.queue = queue;
@@ -83,6 +80,10 @@ public final class SdkCalls {
           throw Refusal.Kind.UNSUPPORTED.because(
               "The service lists no requests, since that call is not signed and an id gives access to a proof. Keep the ids that it returns.");
     };
+  }
+
+  void answerHeldCalls() {
+    queue.dismissListeners();
   }
 
   private <B> Admitted<B> admit(byte[] message, Parser<B> parser) {
@@ -133,9 +134,9 @@ public final class SdkCalls {
   }
 
   private CompletableFuture<MessageLite> status(byte[] message, Caller caller) {
-    Duration hold = Collections.min(List.of(HOLD, caller.patience().dividedBy(2)));
+    Standing known = find(named(message));
     return queue
-        .awaitEnd(find(named(message)), hold)
+        .awaitEnd(known, hold.of(known, caller.patience()))
         .thenApply(now -> Answers.status(now, caller.site() + Site.PROOFS + now.order().id()));
   }
 

@@ -138,6 +138,17 @@ public final class RequestQueue implements Resource {
         known.state().hasEnded() ? known : clerk.findEnded(name).orElse(known));
   }
 
+  /** Ends every wait of {@link #awaitEnd} now. */
+  public synchronized void dismissListeners() {
+    for (Ticket ticket : tickets.values()) {
+      List.copyOf(ticket.listeners).forEach(listener -> listener.complete(ticket.standing()));
+    }
+  }
+
+  public synchronized int length() {
+    return tickets.size();
+  }
+
   /** Returns whether the request is still open. */
   public synchronized boolean cancel(String name, String reason) {
     Ticket ticket = tickets.get(name);

@@ -25,7 +25,7 @@ public final class SdkProof {
   /** As the SDK's requests state it. */
   public static final String VERSION = "sp1-" + CompressedProof.VERSION;
 
-  private static final int CORE_VARIANT = 0;
+  static final int CORE_VARIANT = 0;
 
   private SdkProof() {}
 

@@ -28,7 +28,7 @@ public final class DriverLock implements Resource {
 
   private static final String PREFIX = ".driver-";
   private static final String PULSE = ".pulse";
-  private static final int BEATS_IN_PATIENCE = 30;
+  private static final int BEATS_IN_PATIENCE = 15;
   private static final int PULSE_BYTES = 256;
 
   private final HadoopFolder folder;
