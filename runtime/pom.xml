@@ -24,7 +24,7 @@
       <artifactId>gpu-kernels</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Spark ships the next three, at these versions. -->
+    <!-- Spark ships the next four, at these versions. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
@@ -35,6 +35,12 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
       <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.17.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
