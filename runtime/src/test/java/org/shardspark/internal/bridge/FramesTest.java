@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.format.MalformedException;
+import org.shardspark.internal.system.BridgeProgram;
 
 class FramesTest {
   private static final String SHARD = "{\"type\":\"shard\",\"kind\":\"core\",\"cells\":5}";
@@ -39,10 +40,16 @@ class FramesTest {
     ByteArrayOutputStream sent = new ByteArrayOutputStream();
 
     new Frames(InputStream.nullInputStream(), sent)
-        .send(new Request.Load("a.elf"), new ByteArrayInputStream("ELF".getBytes(UTF_8)), 3);
+        .send(
+            new Request.Load("a.elf", new BridgeProgram.Sizes(7, 19)),
+            new ByteArrayInputStream("ELF".getBytes(UTF_8)),
+            3);
 
     assertThat(sent.toByteArray())
-        .isEqualTo(frame("{\"type\":\"load\",\"name\":\"a.elf\"}", "ELF"));
+        .isEqualTo(
+            frame(
+                "{\"type\":\"load\",\"name\":\"a.elf\",\"sizes\":{\"shardCells\":7,\"logStackingHeight\":19}}",
+                "ELF"));
   }
 
   @Test
