@@ -25,6 +25,12 @@ final class OpenVmBridge implements BridgeProgram {
     return false;
   }
 
+  /** OpenVM holds a Merkle tree of the memory in a hash map. */
+  @Override
+  public int bytesAGuestByte() {
+    return 40;
+  }
+
   @Override
   public String describe(Sizes sizes) {
     return sizes.shardCells() + "," + sizes.logStackingHeight();

@@ -32,6 +32,11 @@ final class Sp1Bridge implements BridgeProgram {
   }
 
   @Override
+  public int bytesAGuestByte() {
+    return 4;
+  }
+
+  @Override
   public String describe(Sizes sizes) {
     return Integer.toString(sizes.shardCells());
   }

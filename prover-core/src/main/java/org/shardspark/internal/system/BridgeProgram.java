@@ -23,6 +23,9 @@ public interface BridgeProgram {
   /** Whether several executors can prove one of its shards together. */
   boolean splits();
 
+  /** About how much memory it takes for each byte of its guest's. */
+  int bytesAGuestByte();
+
   /** The sizes that it heeds. A proof folder stores a digest of this, so its form is fixed. */
   String describe(Sizes sizes);
 

@@ -31,11 +31,13 @@ final class BridgeProcess extends AbstractInterruptibleChannel implements ByteCh
   private static final int WRONG_USAGE = 2;
 
   private final String name;
+  private final int bytesAGuestByte;
   private final Executable executable;
   private final Process process;
 
   BridgeProcess(BridgeKey key) {
     this.name = key.program().name();
+    this.bytesAGuestByte = key.program().bytesAGuestByte();
     this.executable = new Executable(key.file());
     ProcessBuilder builder = new ProcessBuilder(executable.path().toString(), "serve");
     key.program().configure(builder.environment(), key.sizes());
@@ -135,8 +137,8 @@ final class BridgeProcess extends AbstractInterruptibleChannel implements ByteCh
     return code == WRONG_USAGE
         ? ofAnotherRelease()
         : new SystemException(
-            "%s died with exit code %d. Check that its machine has 4 GiB outside the heap for it, and four times the guest's memory besides."
-                .formatted(name, code),
+            "%s died with exit code %d. Check that its machine has 4 GiB outside the heap for it, and %d times the guest's memory besides."
+                .formatted(name, code, bytesAGuestByte),
             null);
   }
 }
