@@ -8,15 +8,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.util.SerializableConfiguration;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.NaturalOrder;
 
 /** A table in one file, or in a folder as Spark writes it. Each file is a part. */
 public final class TableFiles {
@@ -24,18 +23,12 @@ public final class TableFiles {
   private static final long MAX_LOCAL_BYTES = 64 << 20;
 
   private static final int MAX_DEPTH = 16;
-  private static final Pattern NUMBER = Pattern.compile("\\d+");
 
   /** Beside these, a folder's files are too few or too many. */
   private static final Set<String> UNSETTLED = Set.of("_temporary", "_delta_log");
 
-  /** So that 9.csv comes before 10.csv. */
   private static final Comparator<HadoopFolder.Entry> BY_NAME =
-      Comparator.comparing(
-          entry ->
-              NUMBER
-                  .matcher(entry.name())
-                  .replaceAll(number -> StringUtils.leftPad(number.group(), 20, '0')));
+      Comparator.comparing(HadoopFolder.Entry::name, NaturalOrder.OF_NAMES);
 
   /** {@code constants} are the columns that folders with names such as {@code shard=0} give it. */
   private record Member(URI uri, Map<String, String> constants) implements Serializable {

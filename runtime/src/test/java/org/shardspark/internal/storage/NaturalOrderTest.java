@@ -1,4 +1,4 @@
-package org.shardspark.internal.sweep;
+package org.shardspark.internal.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

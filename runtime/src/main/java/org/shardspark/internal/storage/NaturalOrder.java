@@ -1,4 +1,4 @@
-package org.shardspark.internal.sweep;
+package org.shardspark.internal.storage;
 
 import java.util.Comparator;
 import java.util.Locale;
@@ -7,10 +7,10 @@ import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 
 /** Orders names as people do: {@code block-9} comes before {@code block-10}. */
-final class NaturalOrder {
+public final class NaturalOrder {
   private static final Pattern DIGITS = Pattern.compile("[0-9]+");
 
-  static final Comparator<String> OF_NAMES =
+  public static final Comparator<String> OF_NAMES =
       Comparator.comparing(NaturalOrder::key).thenComparing(Comparator.naturalOrder());
 
   private NaturalOrder() {}
