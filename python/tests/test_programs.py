@@ -1,4 +1,4 @@
-"""Programs, on SP1's bridge. They are skipped unless one is carried, named or on the PATH."""
+"""Programs, on the real bridges. They are skipped unless those are carried, named or on the PATH."""
 
 import hashlib
 import logging
@@ -54,6 +54,16 @@ def test_bytes_and_files_give_the_same_run(tmp_path, monkeypatch):
     assert ss.execute(FIBONACCI, [b"101"]).cycles == run.cycles + 5
 
 
+def test_where_the_cycles_went():
+    short, longer, long = (ss.execute(FIBONACCI, [n]) for n in [b"100", b"101", b"10000000"])
+    assert longer.cycles_by_function["main"] == short.cycles_by_function["main"] + 5
+    assert long.cycles_by_function["main"] == pytest.approx(5 * 10**7, rel=0.001)
+    assert sum(long.cycles_by_function.values()) == long.cycles
+    (axes,) = long.plot_cycles().axes
+    assert axes.get_yticklabels()[0].get_text() == "main"
+    assert [bar.get_width() for bar in axes.patches] == list(long.cycles_by_function.values())
+
+
 def test_each_input_is_a_buffer_and_a_large_one_leaves_nothing(faulty):
     before = unnamed_files()
     run = ss.execute(faulty, [GREET, b"x" * (2**24 + 7)])
@@ -68,6 +78,21 @@ def test_an_sp1_stdin_is_not_guessed():
     with pytest.raises(ss.BadInputError, match=r"^stdin\[0\] can be read in two ways"):
         ss.execute(FIBONACCI, [whole])
     assert ss.execute(FIBONACCI, [whole], stdin_format="sp1").output == OUTPUT
+
+
+@needs_bridge("openvm")
+def test_an_openvm_program_takes_the_input_of_cargo_openvm(spark, tmp_path):
+    elf = EXAMPLES / "openvm/guest.elf"
+    (tmp_path / "input.json").write_text('{"input": ["0x013230"]}')
+    spark.conf.set("spark.shardspark.logStackingHeight", 19)
+    try:
+        run = ss.execute(elf, [b"20"])
+        assert ss.execute(elf, input="0x013230") == run
+        assert ss.execute(elf, input=tmp_path / "input.json") == run
+    finally:
+        spark.conf.unset("spark.shardspark.logStackingHeight")
+    assert (run.system, run.program_key) == ("openvm", ss.Batch(elf.parent).program_key)
+    assert sum(run.cycles_by_function.values()) == run.cycles
 
 
 def test_a_given_proof_is_verified(guests):

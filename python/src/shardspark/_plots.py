@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import matplotlib as mpl
@@ -51,12 +51,16 @@ class Plot(Figure):
 
 
 def cells(chips: pd.DataFrame) -> Plot:
-    return _largest("Cells by chip", "chips", list(chips["chip"]), list(chips["cells"]))
+    names, sizes = list(chips["chip"]), list(chips["cells"])
+    return _largest("Cells by chip", "chips", names, sizes, "{:,}".format)
 
 
 def cycles(functions: Mapping[str, int]) -> Plot:
-    names = [_without_paths(name) for name in functions]
-    return _largest("Cycles by function", "functions", names, list(functions.values()))
+    """The bars show shares, because a sampled count would look exact."""
+    names, sizes = [_without_paths(name) for name in functions], list(functions.values())
+    whole = sum(sizes)
+    title = f"{whole:,} cycles, by function"
+    return _largest(title, "functions", names, sizes, lambda size: f"{size / whole:.1%}")
 
 
 def _without_paths(function: str) -> str:
@@ -65,9 +69,11 @@ def _without_paths(function: str) -> str:
     return re.sub(r"^(\w+::)+(?=\w+::\w)", "", short)
 
 
-def _largest(title: str, things: str, names: list[str], sizes: list[int]) -> Plot:
+def _largest(
+    title: str, things: str, names: list[str], sizes: list[int], shown: Callable[[int], str]
+) -> Plot:
     """The sizes are in falling order."""
-    whole, colours = sum(sizes), [_BLUE] * len(names)
+    colours = [_BLUE] * len(names)
     if len(names) > _MOST_BARS + 1:
         names[_MOST_BARS:] = [f"{len(names) - _MOST_BARS} more {things}"]
         sizes[_MOST_BARS:] = [sum(sizes[_MOST_BARS:])]
@@ -75,12 +81,11 @@ def _largest(title: str, things: str, names: list[str], sizes: list[int]) -> Plo
     figure, axes = _rows(title, len(names))
     axes.bar_label(
         axes.barh(range(len(names)), sizes, color=colours),
-        [f"{size:,}" for size in sizes],
+        [shown(size) for size in sizes],
         padding=4,
     )
     _name_rows(axes, range(len(names)), names)
     axes.xaxis.set_major_formatter(EngFormatter())
-    axes.set_xlabel(f"of {whole:,} in all")
     axes.margins(x=0.24)
     return figure
 
@@ -176,7 +181,8 @@ def _name_rows(axes: Axes, places: Sequence[float], names: Iterable[str]) -> Non
 def _label(name: str) -> str:
     """XML has no room for some characters that cannot be printed."""
     text = "".join(letter if letter.isprintable() else "\ufffd" for letter in name)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+    half = _LONGEST_LABEL // 2
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
 
 
 def _legend(figure: Figure, colours: dict[str, str]) -> None:

@@ -3,17 +3,13 @@
 use std::fmt::Display;
 
 use elf::{
-    abi::{EM_AARCH64, EM_RISCV, EM_X86_64, ET_EXEC, STT_FUNC},
+    abi::{EM_AARCH64, EM_RISCV, EM_X86_64, ET_EXEC},
     endian::AnyEndian,
     file::Class,
     ElfBytes,
 };
-use rustc_demangle::demangle;
 
-use super::one_line;
 use crate::failure::{Failure, Result};
-
-const MAX_NAME_BYTES: usize = 300;
 
 #[derive(Clone, Copy)]
 pub enum Zkvm {
@@ -58,18 +54,6 @@ pub fn ensure_built_for(zkvm: Zkvm, name: impl Display, elf: &[u8]) -> Result<()
         (EM_AARCH64, ..) => refuse("it is for ARM64, not for RISC-V", rebuild),
         _ => refuse("it is for another processor than RISC-V", rebuild),
     })
-}
-
-/// The printable name of the function that holds `pc`, if the file has symbols.
-pub fn function_at(elf: &[u8], pc: u64) -> Option<String> {
-    let (symbols, names) =
-        ElfBytes::<AnyEndian>::minimal_parse(elf).ok()?.symbol_table().ok()??;
-    let symbol = symbols.iter().find(|symbol| {
-        let offset = pc.checked_sub(symbol.st_value);
-        symbol.st_symtype() == STT_FUNC && offset.is_some_and(|offset| offset < symbol.st_size)
-    })?;
-    let name = format!("{:#}", demangle(names.get(symbol.st_name as usize).ok()?));
-    Some(one_line(&name[..name.floor_char_boundary(MAX_NAME_BYTES)]))
 }
 
 #[cfg(test)]

@@ -2,12 +2,16 @@
 
 mod executable;
 mod fault;
+mod functions;
 mod log;
+mod profile;
 mod text;
 
-pub use executable::{ensure_built_for, function_at, Zkvm};
+pub use executable::{ensure_built_for, Zkvm};
 pub use fault::Fault;
+pub use functions::function_at;
 pub use log::{Log, MAX_LOG_BYTES};
+pub use profile::Profile;
 pub use text::{one_line, printable};
 
 /// Twice the longest run that SP1's users report, 1.2·10^11 cycles.

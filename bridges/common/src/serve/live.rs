@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{Answer, Output};
-use crate::guest::Log;
+use crate::guest::{Log, Profile};
 
 /// One more is being written, and one more being cut.
 const WAITING_ANSWERS: usize = 1;
@@ -48,6 +48,13 @@ impl<Checkpoint: Send + 'static> Live<Checkpoint> {
                 last = Instant::now();
             }
         })
+    }
+
+    /// Of a run that has halted after so many cycles.
+    pub fn profile(&self, profile: Profile, elf: &[u8], cycles: u64) {
+        if let Some(cycles) = profile.by_function(elf, cycles) {
+            _ = self.0.send((Answer::Profile { cycles }, None));
+        }
     }
 
     pub fn shard(&self, kind: String, cells: usize, checkpoint: Option<Checkpoint>) {

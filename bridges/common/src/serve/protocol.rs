@@ -22,6 +22,13 @@ pub struct Execution<Format> {
     pub skip: u64,
 }
 
+impl<Format> Execution<Format> {
+    /// One that skips more shards than there can be does not, and gets a profile instead.
+    pub fn leads_to_proof(&self) -> bool {
+        self.skip <= self.max_shards
+    }
+}
+
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum Answer {
@@ -44,6 +51,10 @@ pub enum Answer {
     Shard {
         kind: String,
         cells: usize,
+    },
+    /// The cycles by function. It comes after the last shard.
+    Profile {
+        cycles: BTreeMap<String, u64>,
     },
     /// With the output. The kinds of shards are in the verifier's order.
     Halted {

@@ -125,7 +125,8 @@ impl<'a> Cutter<'a> {
         let executor = &mut self.executor;
         let (before, pc, entries) = (Mark::new(executor), executor.pc(), executor.ram.oracle.len());
         let chunk_room = if executor.commitment.has_begun() { u64::MAX } else { self.chunk_room };
-        let call = executor.advance(self.tally.limit(executor).min(chunk_room))?;
+        let unsampled = executor.supervisor.profile.note(executor.cycles, pc);
+        let call = executor.advance(self.tally.limit(executor).min(chunk_room).min(unsampled))?;
         self.tally.note(before, executor, call.as_ref());
         self.chunk_room = chunk_room.saturating_sub((executor.ram.oracle.len() - entries) as u64);
         if let Some(call) = call {

@@ -2,7 +2,7 @@
 
 use std::env;
 
-use shardspark_bridge::guest::{Fault, Log, DEFAULT_MAX_CYCLES};
+use shardspark_bridge::guest::{Fault, Log, Profile, DEFAULT_MAX_CYCLES};
 
 use super::claims::GivenProof;
 
@@ -20,6 +20,7 @@ pub struct Supervisor {
     /// Those that the guest must verify, in order. With None, it may make no such claim.
     pub proofs: Option<Vec<GivenProof>>,
     pub log: Log,
+    pub profile: Profile,
     /// Is told the cycles so far, every few million and at each system call, which may be slow.
     pub progress: Box<dyn FnMut(u64) + Send>,
 }
@@ -32,6 +33,7 @@ impl Default for Supervisor {
             max_memory_bytes: memory_limit(),
             proofs: None,
             log: Log::to_standard_error(),
+            profile: Profile::new(false),
             progress: Box::new(|_| {}),
         }
     }

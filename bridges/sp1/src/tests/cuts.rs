@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use shardspark_bridge::guest::Profile;
 use sp1_core_executor::{
     CompressedMemory, CompressedPages, MinimalExecutor, Program, SP1CoreOpts, SplicingVM,
     SupervisorMode,
@@ -9,10 +10,13 @@ use sp1_core_executor::{
 use sp1_jit::TraceChunk;
 
 use super::{
-    guest::{chunks, options, shards, Guest, CODE},
+    guest::{chunks, options, quiet, run_with, shards, Guest, CODE},
     random,
 };
-use crate::{base::NONCE, executor::ERA};
+use crate::{
+    base::NONCE,
+    executor::{Supervisor, ERA},
+};
 
 /// The last clock of each shard.
 pub fn sp1s_cuts(program: &Arc<Program>, options: &SP1CoreOpts) -> Vec<u64> {
@@ -86,4 +90,12 @@ fn to_the_cell_at_the_end_of_an_era() {
             }
         }
     }
+}
+
+#[test]
+fn a_profile_changes_no_shard() {
+    let (program, options) = (random::program(0, 400, 0), options(5_000_000, 4096, 9000));
+    let sampling = Supervisor { profile: Profile::new(true), ..quiet() };
+    let (_, sampled) = run_with(&program, &[], (&options, sampling), |_| {}, |_| {}).unwrap();
+    assert!(sampled == shards(&program, &options));
 }

@@ -3,6 +3,7 @@
 mod assembly;
 mod finals;
 mod job;
+mod typed;
 
 use std::{fs, os::unix::fs::PermissionsExt, process::Command};
 

@@ -9,7 +9,7 @@ use clap::{builder::RangedU64ValueParser, value_parser, Args};
 use openvm_circuit::arch::execution_mode::{metered::segment_ctx::DEFAULT_MAX_MEMORY, Segment};
 use shardspark_bridge::{
     files,
-    guest::{Fault, Log, DEFAULT_MAX_CYCLES},
+    guest::{Fault, Log, Profile, DEFAULT_MAX_CYCLES},
     stdout,
 };
 use shardspark_openvm::{Draft, Failure, Result};
@@ -69,7 +69,8 @@ pub fn run(options: &Options) -> Result<()> {
     };
 
     let (log, progress) = (Log::to_standard_error(), Box::new(|_| {}));
-    let mut supervisor = Supervisor { max_cycles: *max_cycles, log, progress };
+    let mut supervisor =
+        Supervisor { max_cycles: *max_cycles, log, profile: Profile::new(false), progress };
     let rehearsed = rehearse(&program, &inputs, &mut supervisor);
     supervisor.log.finish();
     let failed = |fault| program.guest.failure(elf, &fault, &supervisor.log.last_words());

@@ -19,7 +19,7 @@ use shardspark_openvm::{Failure, Result, F};
 use crate::foreign;
 
 pub struct Guest {
-    elf: Vec<u8>,
+    pub elf: Vec<u8>,
     /// RISC-V's encoding of each instruction.
     pub words: Vec<u32>,
 }

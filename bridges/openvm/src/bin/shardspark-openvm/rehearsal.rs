@@ -12,7 +12,7 @@ use openvm_circuit::{
     },
     system::memory::online::GuestMemory,
 };
-use shardspark_bridge::guest::{Fault, Log, MAX_BULK_BYTES};
+use shardspark_bridge::guest::{Fault, Log, Profile, MAX_BULK_BYTES};
 use shardspark_openvm::F;
 
 use crate::{
@@ -28,6 +28,7 @@ type State = VmExecState<F, GuestMemory, MeteredCtx>;
 pub struct Supervisor {
     pub max_cycles: u64,
     pub log: Log,
+    pub profile: Profile,
     /// Takes the cycles so far, often.
     pub progress: Box<dyn FnMut(u64) + Send>,
 }
@@ -154,6 +155,7 @@ impl Run<'_> {
                 self.landmark = Some((pc, registers(&self.state).to_vec()));
                 (self.supervisor.progress)(self.cycles);
             }
+            self.supervisor.profile.note(self.cycles, pc.into());
             self.cycles += 1;
             if matches!(step.rule, Rule::Halt) {
                 self.state.exit_code = Ok(Some(0));

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, mem, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::{
-    guest::Fault,
+    guest::{Fault, Profile},
     serve::{self, unreadable, Answer, Execution, Live, Loaded, Output},
 };
 use shardspark_openvm::Result;
@@ -113,11 +113,15 @@ fn execute(
         |checkpoint: &Checkpoint| vec![checkpoint.encode().into()],
         |live| {
             let (log, progress) = (live.log(), live.heartbeat());
-            let mut supervisor = Supervisor { max_cycles: request.max_cycles, log, progress };
+            let profile = Profile::new(!request.leads_to_proof());
+            let mut supervisor =
+                Supervisor { max_cycles: request.max_cycles, log, profile, progress };
             let ending = cut(program, inputs, request, &mut supervisor, &live);
             supervisor.log.finish();
             let last_words = supervisor.log.last_words();
-            ending.map_err(|fault| program.guest.failure(&request.elf_name, &fault, &last_words))
+            ending
+                .inspect(|end| live.profile(supervisor.profile, &program.guest.elf, end.cycles))
+                .map_err(|fault| program.guest.failure(&request.elf_name, &fault, &last_words))
         },
     )?;
     if let Some(path) = ending.path {
@@ -137,8 +141,7 @@ fn cut(
     live: &Live<Checkpoint>,
 ) -> std::result::Result<Ending, Fault> {
     let mut rehearsal = Rehearsal::new(program, inputs, supervisor);
-    // A request that skips more shards than there can be leads to no proof.
-    let mut follower = (request.skip <= request.max_shards).then(|| Follower::new(program, inputs));
+    let mut follower = request.leads_to_proof().then(|| Follower::new(program, inputs));
     let mut shards = 0;
     while !rehearsal.has_halted() {
         let segment = rehearsal.next_segment()?;

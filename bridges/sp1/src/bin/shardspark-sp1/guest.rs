@@ -59,7 +59,7 @@ pub struct Inputs {
 }
 
 pub struct Executable {
-    elf: Vec<u8>,
+    pub elf: Vec<u8>,
     pub code: Code,
 }
 

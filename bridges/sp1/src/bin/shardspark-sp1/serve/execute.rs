@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use shardspark_bridge::{
     failure::Result,
+    guest::Profile,
     serve::{Answer, Execution, Live, Output},
 };
 use shardspark_sp1::{deferred_digests, execute, Checkpoint, GivenProof, Run, Supervisor};
@@ -68,6 +69,7 @@ fn run(
         max_shards: request.max_shards,
         proofs,
         log: live.log(),
+        profile: Profile::new(!request.leads_to_proof()),
         progress: live.heartbeat(),
         ..Supervisor::default()
     };
@@ -78,5 +80,9 @@ fn run(
         live.shard(kind, cells, (shards > request.skip).then_some(checkpoint));
         Ok(())
     });
-    run.map_err(|stop| executable.explain(&request.elf_name, stop, &supervisor.log.last_words()))
+    let run = run.map_err(|stop| {
+        executable.explain(&request.elf_name, stop, &supervisor.log.last_words())
+    })?;
+    live.profile(supervisor.profile, &executable.elf, run.cycles);
+    Ok(run)
 }

@@ -67,9 +67,8 @@ public final class Proofs {
   }
 
   /**
-   * The bytes that an SP1 program committed to, checked against the proofs as they are read. There
-   * are none if the folder lacks {@code output.bin}, and none for OpenVM, whose proofs of segments
-   * do not show the output.
+   * The bytes that the program committed to or revealed, checked against the proofs as they are read.
+   * There are none if the folder lacks {@code output.bin}.
    */
   public Optional<byte[]> output() {
     return translating(() -> said().output());
