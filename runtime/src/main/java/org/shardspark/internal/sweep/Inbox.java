@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.storage.NaturalOrder;
 
 /** A folder of things to prove, and the folder that gets a folder of proofs for each. */
 public record Inbox(HadoopFolder folder, HadoopFolder out) {
