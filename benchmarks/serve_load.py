@@ -1,4 +1,4 @@
-"""Puts `serve` under a mixed load, kills its driver twice, and checks how every request has ended."""
+"""Puts `serve` under a mixed load, kills its driver twice, and checks how each request ends."""
 
 from __future__ import annotations
 
@@ -160,7 +160,9 @@ def run_load(driver: Driver, requests: list[Request], work: Path) -> list[Ended]
             for instant, share in card
             if since <= instant <= until and not any(a <= instant <= b for a, b in outages)
         ]
-        return f"{statistics.fmean(shares):.0%} of {len(shares) / 10:.0f} s" if shares else "unknown"
+        return (
+            f"{statistics.fmean(shares):.0%} of {len(shares) / 10:.0f} s" if shares else "unknown"
+        )
 
     first = min(each.start for each in ended)
     proofs = [each.end for each in ended if each.outcome == "proved" and each.end > outages[-1][1]]
@@ -214,7 +216,7 @@ def flaw(ended: Ended) -> str | None:
 
 def rejection(elf: Path, proofs: list[Path]) -> str | None:
     command = ["shardspark-sp1", "verify", f"--elf={elf}", *map(str, proofs)]
-    verdict = subprocess.run(command, capture_output=True, text=True)
+    verdict = subprocess.run(command, capture_output=True, text=True, check=False)
     return verdict.stdout + verdict.stderr if verdict.returncode else None
 
 
@@ -238,7 +240,7 @@ def check(ended: list[Ended], state: Path) -> None:
     if flaws:
         sys.exit("\n".join(flaws))
     faults = sum(each.request.faults for each in ended)
-    print(f"All {len(ended) - faults} proofs verify, and {faults} faults were reported as such.")
+    print(f"All {len(ended) - faults} proofs verify. Faults, each reported as such: {faults}.")
 
 
 def main() -> None:
@@ -258,9 +260,13 @@ def main() -> None:
     try:
         ended = run_load(driver, plan(arguments, work), work)
         if arguments.elf:
-            large = Request("core" if arguments.tiny else "compressed", arguments.elf, arguments.stdin)
+            large = Request(
+                "core" if arguments.tiny else "compressed", arguments.elf, arguments.stdin
+            )
             alone = list(clients(driver, [large] * (1 if arguments.tiny else 4), work / "alone", 1))
-            print(f"Seconds for {large.elf.name} alone:", [round(e.end - e.start, 2) for e in alone])
+            print(
+                f"Seconds for {large.elf.name} alone:", [round(e.end - e.start, 2) for e in alone]
+            )
             ended += alone
     finally:
         driver.process.terminate()

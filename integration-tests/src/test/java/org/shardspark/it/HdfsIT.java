@@ -65,6 +65,11 @@ class HdfsIT {
     BatchProgram.assertStreamsTo(folder("program"), copy, List.of());
   }
 
+  @Test
+  void holdsTheStateOfAService() throws IOException {
+    ServedProgram.assertServesFrom(folder("state"), copy, List.of());
+  }
+
   /** The name node takes a killed executor's file for open until its lease runs out. */
   @Test
   void replacesAProofThatAnotherClientLeftOpen() throws IOException {

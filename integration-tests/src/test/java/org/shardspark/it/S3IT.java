@@ -54,6 +54,12 @@ class S3IT {
   }
 
   @Test
+  void holdsTheStateOfAService() throws IOException {
+    ServedProgram.assertServesFrom(
+        RemoteFolder.at(bucket, "/state"), copy, server.options(server.secretKey));
+  }
+
+  @Test
   void provesAProgramWhileItRuns() throws IOException {
     BatchProgram.assertStreamsTo(
         RemoteFolder.at(bucket, "/program"), copy, server.options(server.secretKey));

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -44,8 +45,11 @@ class SdkHostIT {
       try (Running killed = Running.start(serve)) {
         killed.awaitLog(ServedProgram.URL.pattern());
         try (Running hosted = Running.start(host(bridge, url, "hosted", 1, "100\n"))) {
-          hosted.runUntil(
-              () -> Commands.shardspark("requests", "--state", state).out().contains("running"));
+          // The host's own setup of the program may take minutes.
+          Running.patiently()
+              .atMost(Duration.ofMinutes(15))
+              .failFast(() -> assertThat(hosted.process().isAlive()).as(hosted.log()).isTrue())
+              .until(() -> !BatchProgram.filesUnder(state.resolve("progress")).isEmpty());
           killed.process().destroyForcibly().onExit().join();
 
           try (Running successor = Running.start(serve)) {

@@ -222,8 +222,9 @@ class RefusalsTest extends ServiceFixture {
             .setKey(Caller.bytes(StagedCluster.KEY.bincode()));
     List<Integer> statuses = new ArrayList<>();
     Set<Code> codes = new HashSet<>();
-    for (int round = 0; round < 20 * Call.values().length; round++) {
-      Call call = Call.values()[round % Call.values().length];
+    List<Call> calls = List.of(Call.values());
+    for (int round = 0; round < 20 * calls.size(); round++) {
+      Call call = calls.get(round % calls.size());
       MessageLite body =
           (call == Call.CREATE_PROGRAM
                   ? program.setNonce(alice.nonce())

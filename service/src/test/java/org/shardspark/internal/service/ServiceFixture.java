@@ -45,7 +45,7 @@ abstract class ServiceFixture {
     return served.state.find(Order.nameOf(id)).orElseThrow();
   }
 
-  void serve(Policy policy) {
+  final void serve(Policy policy) {
     served = new Served(folder.resolve("state"), policy);
     alice = new Caller(served, ALICE);
   }

@@ -55,7 +55,7 @@ import org.shardspark.internal.service.sdk.SdkProof;
  */
 public final class SdkClient implements Resource {
   private static final Duration CALL = Duration.ofSeconds(60);
-  private static final Duration RETRIES = Duration.ofSeconds(120);
+  private static final Duration RETRIES = Duration.ofMinutes(2);
   private static final Duration BETWEEN_RETRIES = Duration.ofMillis(500);
   private static final Duration BETWEEN_POLLS = Duration.ofSeconds(2);
   private static final Duration TIMEOUT = Duration.ofHours(4);

@@ -24,7 +24,8 @@ public final class HttpPort implements Resource {
   private static final int MAX_EXCHANGES = 512;
   private static final Duration STALL = Duration.ofSeconds(60);
 
-  private final ThreadLocal<Watchdog> watchdogs = new ThreadLocal<>();
+  private static final ThreadLocal<Watchdog> WATCHDOGS = new ThreadLocal<>();
+
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
           0,
@@ -47,7 +48,7 @@ public final class HttpPort implements Resource {
     server.createContext(
         "/",
         exchange -> {
-          Watchdog watchdog = Objects.requireNonNull(watchdogs.get());
+          Watchdog watchdog = Objects.requireNonNull(WATCHDOGS.get());
           try (exchange) {
             site.serve(new Visit(exchange, () -> watchdog.begin("transfer")));
           }
@@ -90,7 +91,7 @@ public final class HttpPort implements Resource {
           watchdog.run(
               () -> false,
               () -> {
-                watchdogs.set(watchdog);
+                WATCHDOGS.set(watchdog);
                 exchange.run();
                 return true;
               });

@@ -28,6 +28,10 @@ public final class Faults {
     return says(Failure.of(fault).message(), "cycles in unconstrained blocks");
   }
 
+  static boolean isOfProvedCycles(GuestFaultException fault) {
+    return says(Failure.of(fault).message(), UNHALTED);
+  }
+
   static Outcome pastLimit(long limit) {
     return Outcome.unproved(
         State.FAULTED,

@@ -45,6 +45,9 @@ public record OrderRunner(
       if (order.cycleLimit() < maxCycles && Faults.isOfUnconstrainedCycles(e)) {
         return prove(order, elf, maxCycles, progress);
       }
+      if (order.cycleLimit() < maxCycles && Faults.isOfProvedCycles(e)) {
+        return Faults.pastLimit(order.cycleLimit());
+      }
       throw e;
     }
   }

@@ -40,6 +40,8 @@ public final class RequestQueue implements Resource {
   private static final Duration TO_STOP = Duration.ofSeconds(6);
 
   /**
+   * The operator's limits.
+   *
    * @param places how many requests run at once, beside one small one
    * @param length the most requests that may be open
    * @param firstPause before the second run of one that has failed. Each is four times the last
@@ -268,7 +270,7 @@ public final class RequestQueue implements Resource {
     } else if (++ticket.failedRuns < MAX_FAILED_RUNS) {
       long pause = rules.firstPause().toMillis() << (2 * (ticket.failedRuns - 1));
       ticket.notBeforeMillis = System.currentTimeMillis() + pause;
-      sendBack(ticket, "It will resume in %s. %s".formatted(Words.time(pause), failure));
+      sendBack(ticket, "It will resume in %s. %s".formatted(Words.time((double) pause), failure));
     } else {
       decide(ticket, Outcome.unproved(State.FAILED, failure));
     }
@@ -302,7 +304,7 @@ public final class RequestQueue implements Resource {
     if (persist(name, () -> clerk.end(last))) {
       log.accept(
           "Request %s: %s after %s. %s"
-              .formatted(name, last.state(), Words.time(last.ageMillis()), last.reason())
+              .formatted(name, last.state(), Words.time((double) last.ageMillis()), last.reason())
               .strip());
       retire(ticket, last).forEach(listener -> listener.complete(last));
       boolean unused = persist(name, () -> clerk.clear(name));
@@ -338,6 +340,7 @@ public final class RequestQueue implements Resource {
     return List.copyOf(ticket.listeners);
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // The set goes by identity.
   private synchronized void forget(Ticket ticket, CompletableFuture<Standing> listener) {
     ticket.listeners.remove(listener);
   }

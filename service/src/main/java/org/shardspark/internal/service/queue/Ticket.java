@@ -1,6 +1,7 @@
 package org.shardspark.internal.service.queue;
 
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,8 @@ final class Ticket {
   final Diary diary;
 
   /** The status calls that are held until it ends. */
-  final Set<CompletableFuture<Standing>> listeners = new HashSet<>();
+  final Set<CompletableFuture<Standing>> listeners =
+      Collections.newSetFromMap(new IdentityHashMap<>());
 
   Place place = Place.NONE;
   @Nullable Thread thread;

@@ -30,6 +30,7 @@ public final class SdkProof {
   private SdkProof() {}
 
   /** Of a finished proof folder. It holds one shard's proof in memory at a time. */
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing else.
   public static InputStream open(HadoopFolder proofs, Manifest manifest, Goal.Mode mode) {
     if (mode != Goal.Mode.CORE) {
       // The SDK's file has one more field, an enclave's signature, whose absence is one byte.

@@ -30,7 +30,7 @@ public final class Overview {
         order.programKey().substring(0, SHORT_HEX_LENGTH),
         order.signer().substring(0, SHORT_HEX_LENGTH),
         instant(order.acceptedMillis()),
-        Words.time(request.ageMillis()),
+        Words.time((double) request.ageMillis()),
         Integer.toString(request.shards()));
   }
 

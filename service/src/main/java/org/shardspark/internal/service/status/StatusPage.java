@@ -47,7 +47,9 @@ public final class StatusPage {
       body.append(figure(Long.toString(now.count(state)), state.toString()));
     }
     body.append(
-        figure(now.open().isEmpty() ? "none" : Words.time(now.oldestMillis()), "oldest open"));
+        figure(
+            now.open().isEmpty() ? "none" : Words.time((double) now.oldestMillis()),
+            "oldest open"));
     for (Snapshot.Card card : now.cards()) {
       body.append(
           figure(Math.round(100 * card.busyShare()) + "%", "card " + card.name() + " busy"));
