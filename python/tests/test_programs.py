@@ -1,4 +1,4 @@
-"""Programs, on the real bridges. They are skipped unless those are carried, named or on the PATH."""
+"""Programs, on the real bridges. They are skipped without those."""
 
 import hashlib
 import logging

@@ -67,8 +67,8 @@ public final class Proofs {
   }
 
   /**
-   * The bytes that the program committed to or revealed, checked against the proofs as they are read.
-   * There are none if the folder lacks {@code output.bin}.
+   * The bytes that the program committed to or revealed, checked against the proofs as they are
+   * read. There are none if the folder lacks {@code output.bin}.
    */
   public Optional<byte[]> output() {
     return translating(() -> said().output());
