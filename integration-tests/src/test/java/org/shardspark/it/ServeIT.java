@@ -87,12 +87,8 @@ class ServeIT {
     ServedProgram.whileServing(
         List.of("serve", "--state", state(), option),
         sdk -> {
-          byte[] another = Files.readAllBytes(bridge.elf("keccak"));
-          assertThatThrownBy(() -> sdk.register(key, another))
-              .hasMessageContaining("not that of the ELF");
-          assertThatThrownBy(() -> sdk.register(key, Arrays.copyOf(another, 100)))
-              .hasMessageContaining("INVALID_ARGUMENT");
-          sdk.register(key, Files.readAllBytes(bridge.elf("fibonacci")));
+          byte[] elf = Files.readAllBytes(bridge.elf("fibonacci"));
+          sdk.register(key, elf);
 
           String tooLong = sdk.request(key, buffers, Goal.Mode.CORE, cycles - 1);
           assertThat(sdk.await(tooLong).unexecutable()).isTrue();
@@ -102,6 +98,15 @@ class ServeIT {
                       .proof()
                       .orElseThrow())
               .isEqualTo(Arrays.copyOf(saved, saved.length - 1));
+
+          // The program's setup is warm by now, so these are checked while the client waits.
+          byte[] changed = key.bytes();
+          changed[0] ^= 4;
+          SdkKey another = SdkKey.of(changed);
+          assertThatThrownBy(() -> sdk.register(another, elf))
+              .hasMessageContaining("not that of the ELF");
+          assertThatThrownBy(() -> sdk.register(another, Arrays.copyOf(elf, 100)))
+              .hasMessageContaining("INVALID_ARGUMENT");
         });
   }
 

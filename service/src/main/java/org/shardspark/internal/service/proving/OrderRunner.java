@@ -23,6 +23,9 @@ public record OrderRunner(
     implements Runner {
   @Override
   public Outcome run(Order order, Watcher progress) {
+    if (programs.checked(order.keyHash()).isEmpty()) {
+      progress.accept("Checking that the program's key is that of its ELF.");
+    }
     try {
       return proveWithinLimit(order, programs.elfOf(order), progress);
     } catch (GuestFaultException e) {
