@@ -149,7 +149,8 @@ class StreamingIT {
     Trap crash = BatchBridge.trapAt(cues, "cut-" + (SHARDS + 1));
     Trap hold = BatchBridge.trapAt(cues, "expand-0");
 
-    try (JavaSparkContext spark = start("local[3]")) {
+    // Each request gets half the slots, and needs three to cut that far while no shard is proved.
+    try (JavaSparkContext spark = start("local[6]")) {
       List<String> lines = new CopyOnWriteArrayList<>();
       CompletableFuture<Manifest> sound =
           hold.catchJob(() -> request(spark, program, program, out.resolve("sound"), lines::add));
