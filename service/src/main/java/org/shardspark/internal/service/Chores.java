@@ -31,7 +31,7 @@ final class Chores implements Resource {
           try {
             chore.run();
             failing.set(false);
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | Error e) {
             if (!failing.getAndSet(true) && !timer.isShutdown()) {
               log.accept(Failure.of(e).message());
             }

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.shardspark.internal.backend.device.Resource;
@@ -198,8 +199,11 @@ public final class Service implements Resource {
   /** A task that was cancelled late may have made its request's folder again. */
   private void removeLeftovers() {
     desk.removeExpiredUploads();
-    state.runs().list().keySet().stream()
-        .filter(name -> Order.couldName(name) && state.queue().read(name).isEmpty())
+    // In this order, a request that begins meanwhile is not taken for one that has ended.
+    Set<String> begun = state.runs().list().keySet();
+    Set<String> open = state.queue().names().keySet();
+    begun.stream()
+        .filter(name -> Order.couldName(name) && !open.contains(name))
         .forEach(state.runs()::delete);
   }
 

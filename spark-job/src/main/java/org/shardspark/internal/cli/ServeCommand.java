@@ -96,6 +96,8 @@ final class ServeCommand implements Runnable {
   public void run() {
     Policy policy = policy();
     SparkConf properties = cluster.completeForProgram(conf.spark());
+    // On a cluster, Spark's own pages are open to whoever reaches the driver's machine.
+    properties.setIfMissing("spark.ui.killEnabled", "false");
     if (SparkSettings.of(properties).bridge() == null) {
       properties.set(Settings.BRIDGE, BridgeFinder.ofThisProcess().find("sp1"));
     }

@@ -319,7 +319,7 @@ public final class RequestQueue implements Resource {
           write.run();
           return true;
         }
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         log.accept("Request %s cannot be ended yet. %s".formatted(name, Failure.of(e).message()));
       }
       try {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /**
@@ -37,12 +38,17 @@ public record Archive(HadoopFolder root) {
 
   /** The last to have ended comes first. */
   public List<Standing> latest(int count) {
-    return root.list().keySet().stream()
-        .flatMap(prefix -> StateFolder.requests(root.folder(prefix)).names().entrySet().stream())
-        .sorted(Map.Entry.<String, Instant>comparingByValue().reversed())
-        .limit(count)
-        .flatMap(entry -> find(entry.getKey()).stream())
-        .toList();
+    List<Map.Entry<String, Instant>> newest = List.of();
+    // Only one folder's names are in memory at a time.
+    for (String prefix : root.list().keySet()) {
+      Map<String, Instant> names = StateFolder.requests(root.folder(prefix)).names();
+      newest =
+          Stream.concat(newest.stream(), names.entrySet().stream())
+              .sorted(Map.Entry.<String, Instant>comparingByValue().reversed())
+              .limit(count)
+              .toList();
+    }
+    return newest.stream().flatMap(entry -> find(entry.getKey()).stream()).toList();
   }
 
   public void removeEndedBefore(Instant limit) {

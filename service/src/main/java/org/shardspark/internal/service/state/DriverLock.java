@@ -109,7 +109,7 @@ public final class DriverLock implements Resource {
         lost = true;
         heart.shutdown();
       }
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
       LoggerFactory.getLogger(DriverLock.class).info("A beat of the pulse has failed", e);
     }
   }
