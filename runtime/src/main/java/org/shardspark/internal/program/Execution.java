@@ -53,7 +53,7 @@ final class Execution implements Bridge.Listener {
   private final List<DeferredProof> proofs = new ArrayList<>();
   private final long reserve;
   private final CompletableFuture<Boolean> waitsOrEnded = new CompletableFuture<>();
-  private volatile boolean isLoaded;
+  private volatile boolean hasBegun;
   private long shards;
   private long allowed;
 
@@ -134,7 +134,7 @@ final class Execution implements Bridge.Listener {
       end = new Report.Halted(watchdog.run(() -> false, this::execute));
     } catch (RuntimeException | Error e) {
       boolean forGood = e instanceof BadInputException || e instanceof HostException;
-      end = new Report.Failed(Failure.of(e), !forGood, isLoaded && e instanceof BadInputException);
+      end = new Report.Failed(Failure.of(e), !forGood, hasBegun && e instanceof BadInputException);
     }
     try {
       // A bridge that has died may have left half a line, which the next attempt will have whole.
@@ -154,13 +154,13 @@ final class Execution implements Bridge.Listener {
     awaitMoreThan(0);
     try (Lease<Bridge> lease = bridges.get()) {
       Bridge bridge = lease.get();
-      isLoaded = true;
       for (int i = 0; i < order.stdinNames().size(); i++) {
         bridge.addInput(new GuestFile(work, Guest.stdinFile(i), order.stdinNames().get(i)));
       }
       for (int i = 0; i < order.proofNames().size(); i++) {
         bridge.addProof(new GuestFile(work, Guest.proofFile(i), order.proofNames().get(i)));
       }
+      hasBegun = true;
       return bridge.execute(order.how(), order.skip(), this);
     }
   }

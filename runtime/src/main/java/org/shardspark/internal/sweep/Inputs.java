@@ -85,12 +85,16 @@ public final class Inputs implements Items {
       Instant quietAt = listed.plus(QUIET);
       boolean unused = Waits.until(() -> Instant.now().isAfter(quietAt), QUIET);
     }
-    return inbox.folder().file(entry.name()).equals(Optional.of(entry));
+    Optional<HadoopFolder.Entry> now = inbox.folder().file(entry.name());
+    // An object store may give milliseconds in a listing, and only seconds for one file.
+    return now.isPresent()
+        && now.get().bytes() == entry.bytes()
+        && now.get().modified().getEpochSecond() == entry.modified().getEpochSecond();
   }
 
   /** Names all that decides whether the guest fails. */
   private String attemptOf(Guest guest) {
-    return DigestUtils.sha256Hex(
-        guest.digest(settings) + " " + guest.maxCycles() + " " + goal.compresses());
+    String limits = guest.maxCycles() + " " + settings.maxShards();
+    return DigestUtils.sha256Hex(guest.digest(settings) + " " + limits + " " + goal.compresses());
   }
 }
