@@ -1,7 +1,7 @@
 # Proves new inputs of a program every ten minutes: kubectl apply --filename submit/cronjob.yaml
 # The job's pod is Spark's driver, so its log and its exit code are the sweep's. It needs the image
 # of submit/Dockerfile, and a ReadWriteMany claim "shardspark-data" that user 185 may write to.
-# That volume holds the program and the bridge, which submit/build-bridge builds.
+# That volume holds the program. The image has the bridge for SP1.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -53,7 +53,6 @@ spec:
                 - /data/inbox
                 - --elf=/data/program.elf
                 - --mode=compressed
-                - --conf=spark.shardspark.bridge=/data/shardspark-sp1
                 - --out=/data/proofs
                 - --master=k8s://https://kubernetes.default.svc
                 - --properties-file=/opt/shardspark/conf/kubernetes.conf
