@@ -24,6 +24,8 @@ from watched import card_samples
 
 SHARDSPARK = str(Path(__file__).resolve().parent.parent / "submit" / "shardspark")
 CLIENTS = 8
+# A client hears of an end only at its next poll. With one request each, no work would ever wait.
+IN_FLIGHT = 4
 # Both come early, so that the last driver lives long enough to show a leak.
 KILLS_AT = (0.1, 0.2)
 PROOFS_OF_A_VERIFIER = 16
@@ -114,15 +116,13 @@ def plan(arguments: argparse.Namespace, work: Path) -> list[Request]:
     return requests
 
 
-def clients(driver: Driver, requests: list[Request], out: Path, count: int) -> Iterator[Ended]:
+def clients(driver: Driver, requests: list[Request], out: Path, *options: str) -> Iterator[Ended]:
     """Gives each request as it ends."""
     listed = out.with_suffix(".tsv")
     listed.write_text("".join(f"{each.mode}\t{each.elf}\t{each.stdin}\n" for each in requests))
     command = [SHARDSPARK, "bench", "serve", driver.url, "--plan", str(listed), "--out", str(out)]
     light = {**os.environ, "SHARDSPARK_JAVA_OPTIONS": "-XX:+UseSerialGC"}
-    with subprocess.Popen(
-        [*command, f"--clients={count}"], stdout=subprocess.PIPE, env=light
-    ) as run:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, env=light) as run:
         try:
             for line in run.stdout or []:
                 timed = json.loads(line)
@@ -142,7 +142,8 @@ def run_load(driver: Driver, requests: list[Request], work: Path) -> list[Ended]
     outages: list[tuple[float, float]] = []
     resident: list[int] = []
     with card_samples() as card:
-        for each in clients(driver, requests, work / "load", CLIENTS):
+        crowd = f"--clients={CLIENTS}", f"--in-flight={IN_FLIGHT}"
+        for each in clients(driver, requests, work / "load", *crowd):
             ended.append(each)
             if len(ended) in kills:
                 killed = time.time()
@@ -263,7 +264,11 @@ def main() -> None:
             large = Request(
                 "core" if arguments.tiny else "compressed", arguments.elf, arguments.stdin
             )
-            alone = list(clients(driver, [large] * (1 if arguments.tiny else 4), work / "alone", 1))
+            alone = list(
+                clients(
+                    driver, [large] * (1 if arguments.tiny else 4), work / "alone", "--clients=1"
+                )
+            )
             print(
                 f"Seconds for {large.elf.name} alone:", [round(e.end - e.start, 2) for e in alone]
             )

@@ -15,6 +15,8 @@ from datetime import datetime
 from pathlib import Path
 
 PERIOD_MILLIS = 100
+# The driver averages over 200 ms, and then shows that mean for the next 200 ms.
+CARD_LAG_SECONDS = 0.2
 
 
 class Watched:
@@ -80,7 +82,7 @@ def card_samples():
             stamp, _, percent = line.partition(", ")
             if line.endswith("\n") and percent.strip().isdigit():
                 instant = datetime.strptime(stamp, "%Y/%m/%d %H:%M:%S.%f").timestamp()
-                samples.append((instant, int(percent) / 100))
+                samples.append((instant - CARD_LAG_SECONDS, int(percent) / 100))
 
 
 @contextmanager

@@ -12,8 +12,29 @@ from elftools.elf.gnuversions import GNUVerNeedSection
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 # The scripts find the rest as they do in a checkout. The bridges' sources are for a first need.
-FROM_CHECKOUT = ["LICENSE", "submit/build-bridge", "submit/shardspark", "submit/submit-and-wait"]
-FOLDERS_FROM_CHECKOUT = ["bridges", "conf"]
+# By name, so that a private file that lies in the checkout stays out of the package.
+FROM_CHECKOUT = [
+    "LICENSE",
+    "bridges/*/.cargo/config.toml",
+    "bridges/*/Cargo.*",
+    "bridges/*/src/**/*.rs",
+    "bridges/*/tests/**/*.rs",
+    "bridges/sp1/tests/guests/transfer.hex",
+    "conf/defaults.conf",
+    "conf/find-gpus",
+    "conf/jdks.conf",
+    "conf/jvm.options",
+    "conf/kubernetes.conf",
+    "conf/local.conf",
+    "conf/log4j2.properties",
+    "conf/standalone-worker.conf",
+    "conf/standalone.conf",
+    "conf/submit-log4j2.properties",
+    "conf/yarn.conf",
+    "submit/build-bridge",
+    "submit/shardspark",
+    "submit/submit-and-wait",
+]
 BRIDGES = ["shardspark-sp1", "shardspark-openvm"]
 PROCESSORS = {"EM_X86_64": "x86_64", "EM_AARCH64": "aarch64"}
 # What a manylinux wheel may expect of a host, as far as Rust's programs use it.
@@ -42,12 +63,12 @@ class Bundle(BuildHookInterface[Any]):
 def fill(bundle: Path, checkout: Path) -> None:
     jar = os.environ.get("SHARDSPARK_JAR") or build_jar(checkout)
     shutil.rmtree(bundle, ignore_errors=True)
-    (bundle / "submit").mkdir(parents=True)
+    bundle.mkdir()
     shutil.copyfile(jar, bundle / "shardspark.jar")
-    for name in FROM_CHECKOUT:
-        shutil.copy(checkout / name, bundle / name)
-    for name in FOLDERS_FROM_CHECKOUT:
-        shutil.copytree(checkout / name, bundle / name, ignore=shutil.ignore_patterns("target"))
+    for file in (file for pattern in FROM_CHECKOUT for file in checkout.glob(pattern)):
+        copy = bundle / file.relative_to(checkout)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, copy)
 
 
 def build_jar(checkout: Path) -> Path:

@@ -58,17 +58,17 @@ class Sp1FinalProofsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "00000000 0200000000000000 bb00000000000000, core",
-    "02000000 4b00000000000000 3132, plonk",
-    "03000000 4b00000000000000 3132, groth16"
+    "00000000 0200000000000000 bb00000000000000, core, SDK verifies",
+    "02000000 4b00000000000000 3132, plonk, shardspark-sp1 verify",
+    "03000000 4b00000000000000 3132, groth16, shardspark-sp1 verify"
   })
-  void theSdksOtherModesAreKnownByTheirFirstBytes(String start, String mode) {
+  void theSdksOtherModesAreKnownByTheirFirstBytes(String start, String mode, String remedy) {
     byte[] bytes = HexFormat.of().parseHex(start.replace(" ", ""));
 
     assertThatThrownBy(() -> read(bytes))
         .isInstanceOfSatisfying(
             ForeignProofException.class, foreign -> assertThat(foreign.mode()).isEqualTo(mode))
-        .hasMessageContaining("shardspark-sp1 verify");
+        .hasMessageContaining(remedy);
   }
 
   @Test

@@ -20,11 +20,18 @@ public final class Device implements Resource {
     void giveWay();
   }
 
+  /** A smaller shard, like a node, spends most of its turn on the host. */
+  private static final long LARGE_SHARD_CELLS = 64_000_000;
+
+  /** From so many proofs at once, the host is taken to have the cores for twice as many. */
+  private static final int PROOFS_OF_A_LARGE_HOST = 3;
+
   private final Backend backend;
   private final Provers provers;
   private final Semaphore shards;
   private final Semaphore nodes;
   private final Turns proofs;
+  private final int placesOfALargeShard;
   private final AtomicInteger heldShards = new AtomicInteger();
   private @Nullable Lodger lodger;
 
@@ -36,7 +43,8 @@ public final class Device implements Resource {
     int tasksAtOnce = isCard ? key.settings().tasksPerGpu() : 1;
     this.shards = new Semaphore(tasksAtOnce, true);
     this.nodes = new Semaphore(tasksAtOnce, true);
-    this.proofs = new Turns(proofsAtOnce, clock);
+    this.placesOfALargeShard = proofsAtOnce >= PROOFS_OF_A_LARGE_HOST ? 2 : 1;
+    this.proofs = new Turns(proofsAtOnce * placesOfALargeShard, clock);
   }
 
   /** For work that is no proof, which finds no idle prover's key in its way. */
@@ -107,12 +115,17 @@ public final class Device implements Resource {
    * would all end at once, and leave the card idle while their successors were read.
    */
   public Resource takeTurn() {
-    return proofs.take(/* urgent= */ false);
+    return proofs.take(placesOfALargeShard, /* urgent= */ false);
+  }
+
+  /** The same for a shard of a known size. */
+  public Resource takeTurn(long cells) {
+    return cells < LARGE_SHARD_CELLS ? proofs.take(1, /* urgent= */ false) : takeTurn();
   }
 
   /** The same for a node, which goes before shards, so that few are left after the last shard. */
   public Resource takeNodeTurn() {
-    return proofs.take(/* urgent= */ true);
+    return proofs.take(1, /* urgent= */ true);
   }
 
   @Override

@@ -6,7 +6,10 @@ import java.util.Queue;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.report.Waits;
 
-/** A semaphore that serves in order of arrival, but those who are urgent before all others. */
+/**
+ * A semaphore that serves in order of arrival, but those who are urgent before all others. A turn
+ * may take several of its places.
+ */
 final class Turns {
   private record Ticket(boolean urgent, long number) {}
 
@@ -17,22 +20,22 @@ final class Turns {
   private long tickets;
   private int free;
 
-  Turns(int atOnce, BusyClock clock) {
+  Turns(int places, BusyClock clock) {
     this.clock = clock;
-    this.free = atOnce;
+    this.free = places;
   }
 
   /** Waits for a turn, which lasts until the result is closed. */
-  synchronized Resource take(boolean urgent) {
+  synchronized Resource take(int places, boolean urgent) {
     Ticket ticket = new Ticket(urgent, tickets++);
     waiting.add(ticket);
     try {
-      while (free == 0 || !ticket.equals(waiting.peek())) {
+      while (free < places || !ticket.equals(waiting.peek())) {
         wait();
       }
-      free--;
+      free -= places;
       clock.enter();
-      return this::giveBack;
+      return () -> giveBack(places);
     } catch (InterruptedException e) {
       throw Waits.cancelled();
     } finally {
@@ -41,8 +44,8 @@ final class Turns {
     }
   }
 
-  private synchronized void giveBack() {
-    free++;
+  private synchronized void giveBack(int places) {
+    free += places;
     clock.leave();
     notifyAll();
   }

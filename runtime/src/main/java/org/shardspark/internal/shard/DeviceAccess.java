@@ -8,6 +8,7 @@ import org.shardspark.internal.device.HostTrace;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.system.ShardProver;
+import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Worker;
@@ -79,7 +80,8 @@ final class DeviceAccess implements Resource {
                   new HostTrace(device.backend(), worker.device().gpu().isPresent())) {
             Witness witness = source.load(worker, this::setup, memory);
             P opened = steps.untimed("open", tool::get);
-            try (Resource turn = device.takeTurn()) {
+            long cells = witness.tables().stream().mapToLong(TableShape::cells).sum();
+            try (Resource turn = device.takeTurn(cells)) {
               return use.run(opened, witness, device);
             }
           }

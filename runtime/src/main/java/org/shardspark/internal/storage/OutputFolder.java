@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.format.BatchIndex;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
+import org.shardspark.internal.format.RunFacts;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.storage.ProofWriter.Owner;
@@ -186,7 +188,14 @@ public final class OutputFolder implements AutoCloseable {
 
   /** The same for a program's run, which its digest alone names. */
   public boolean holdsResult() {
-    return result().isPresent();
+    return result().filter(this::hasOutputOf).isPresent();
+  }
+
+  /** A manifest repeats the output only if that is short. */
+  private boolean hasOutputOf(Manifest manifest) {
+    Optional<String> stored =
+        folder.read(FileNames.OUTPUT, RunFacts.MAX_OUTPUT_BYTES + 1).map(HexFormat.of()::formatHex);
+    return manifest.run().output().isEmpty() || manifest.run().output().equals(stored);
   }
 
   private Optional<Manifest> result() {

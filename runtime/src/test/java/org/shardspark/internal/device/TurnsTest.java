@@ -11,12 +11,12 @@ import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.report.Waits;
 
 class TurnsTest {
-  private final Turns turns = new Turns(1, new BusyClock(System::nanoTime));
+  private final Turns turns = new Turns(2, new BusyClock(System::nanoTime));
   private final List<String> served = new CopyOnWriteArrayList<>();
 
   @Test
   void theUrgentGoFirstAndOneWhoGivesUpHoldsNobodyBack() throws InterruptedException {
-    Resource held = turns.take(false);
+    Resource held = turns.take(2, false);
     Thread quitter = queue("quitter", true);
     List<Thread> waiting =
         List.of(
@@ -35,12 +35,26 @@ class TurnsTest {
     assertThat(served).containsExactly("quitter left", "node 1", "node 2", "shard 1", "shard 2");
   }
 
+  @Test
+  void aLargeTurnWaitsForAllTheSmallOnesInItsPlaces() throws InterruptedException {
+    Resource first = turns.take(1, false);
+    Resource second = turns.take(1, false);
+    first.close();
+    Thread large = queue("large", false);
+    assertThat(served).isEmpty();
+
+    second.close();
+    large.join();
+
+    assertThat(served).containsExactly("large");
+  }
+
   private Thread queue(String name, boolean urgent) {
     Thread thread =
         new Thread(
             () -> {
               try {
-                Resource turn = turns.take(urgent);
+                Resource turn = turns.take(2, urgent);
                 served.add(name);
                 turn.close();
               } catch (CancellationException e) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -66,6 +67,12 @@ final class BenchServeCommand implements Runnable {
   private int clients = 8;
 
   @Option(
+      names = "--in-flight",
+      paramLabel = "N",
+      description = "How many requests each client keeps open. The default is 1.")
+  private int inFlight = 1;
+
+  @Option(
       names = "--out",
       required = true,
       paramLabel = "DIR",
@@ -88,9 +95,9 @@ final class BenchServeCommand implements Runnable {
   @Override
   public void run() {
     HadoopFolder proofs = conf.folder(out);
-    if (clients < 1 || url.getPort() < 0 || !proofs.list().isEmpty()) {
+    if (clients < 1 || inFlight < 1 || url.getPort() < 0 || !proofs.list().isEmpty()) {
       throw new BadInputException(
-          "Give a URL with its port, 1 or more --clients, and a new or empty --out.");
+          "Give a URL with its port, 1 or more --clients and --in-flight, and a new or empty --out.");
     }
     List<String> lines = new String(read(plan), UTF_8).lines().toList();
     Queue<Planned> requests = new ConcurrentLinkedQueue<>();
@@ -99,11 +106,12 @@ final class BenchServeCommand implements Runnable {
     }
     List<Planned> all = List.copyOf(requests);
     all.forEach(request -> programs.computeIfAbsent(request.elf(), this::setUp));
-    ExecutorService threads =
-        Executors.newFixedThreadPool(clients, new DaemonThreads("shardspark-client"));
+    ExecutorService threads = Executors.newCachedThreadPool(new DaemonThreads("shardspark-client"));
     try {
       IntStream.range(0, clients)
-          .mapToObj(client -> threads.submit(() -> ask(requests, proofs)))
+          .mapToObj(client -> new Wallet())
+          .flatMap(wallet -> Collections.nCopies(inFlight, wallet).stream())
+          .map(wallet -> threads.submit(() -> ask(wallet, requests, proofs)))
           .toList()
           .forEach(Waits::result);
     } finally {
@@ -126,8 +134,8 @@ final class BenchServeCommand implements Runnable {
     return Objects.requireNonNull(programs.get(request.elf()));
   }
 
-  private void ask(Queue<Planned> requests, HadoopFolder proofs) {
-    try (SdkClient client = new SdkClient(url, new Wallet())) {
+  private void ask(Wallet wallet, Queue<Planned> requests, HadoopFolder proofs) {
+    try (SdkClient client = new SdkClient(url, wallet)) {
       for (Planned next = requests.poll(); next != null; next = requests.poll()) {
         spec.commandLine()
             .getOut()
