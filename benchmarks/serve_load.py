@@ -81,8 +81,9 @@ class Driver:
         self.process.wait()
 
     def resident_mib(self) -> int:
+        """Without mapped files, such as recursion programs, whose pages the system may take back."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) >> 10
+        return sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s*(\d+)", status))) >> 10
 
     def live_heap_mib(self) -> list[int]:
         return [int(mib) for mib in re.findall(r"Pause Full.*->(\d+)M", self.gc_log.read_text())]
@@ -166,11 +167,16 @@ def run_load(driver: Driver, requests: list[Request], work: Path) -> list[Ended]
         )
 
     first = min(each.start for each in ended)
-    proofs = [each.end for each in ended if each.outcome == "proved" and each.end > outages[-1][1]]
+    proofs = [
+        each.end for each in ended if each.outcome == "proved" and each.start > outages[-1][1]
+    ]
     print(f"{len(ended)} requests have ended in {max(each.end for each in ended) - first:.0f} s.")
     print("Seconds from each kill to the next driver:", [round(b - a, 1) for a, b in outages])
     print("The card's busy share while work waited and a driver was up:", busy(first))
-    print("The same from the last driver's first proof on:", busy(min(proofs, default=first)))
+    print(
+        "The same once the last driver has proved a request of its own:",
+        busy(min(proofs, default=first)),
+    )
     print("The last driver's resident MiB, the most in each quarter:", by_quarter(resident))
     print("Its live heap in MiB, every 10 s:", driver.live_heap_mib())
     return ended
