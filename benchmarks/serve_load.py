@@ -81,7 +81,7 @@ class Driver:
         self.process.wait()
 
     def resident_mib(self) -> int:
-        """Without mapped files, such as recursion programs, whose pages the system may take back."""
+        """Without mapped files, such as recursion programs, which the system may take back."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
         return sum(map(int, re.findall(r"Rss(?:Anon|Shmem):\s*(\d+)", status))) >> 10
 
