@@ -70,6 +70,14 @@ public final class Waits {
     }
   }
 
+  /** Gives what has been told to stop as long as {@code patience}, even on a cancelled thread. */
+  public static void giveTime(BooleanSupplier hasStopped, Duration patience) {
+    despiteInterrupt(
+        () -> {
+          boolean unused = until(hasStopped, patience);
+        });
+  }
+
   /** For a wait that was interrupted. */
   public static CancellationException cancelled() {
     Thread.currentThread().interrupt();

@@ -109,10 +109,7 @@ final class Pass implements Resource {
     Attempt last = current;
     stop();
     if (last != null) {
-      Waits.despiteInterrupt(
-          () -> {
-            boolean unused = Waits.until(() -> !last.runs, TO_HEAR_OF_STOP);
-          });
+      Waits.giveTime(() -> !last.runs, TO_HEAR_OF_STOP);
     }
   }
 

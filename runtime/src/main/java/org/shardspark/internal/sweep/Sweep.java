@@ -60,10 +60,7 @@ public final class Sweep {
       untold.forEach(verdict -> verdicts.accept(Waits.result(verdict)));
     } finally {
       threads.shutdownNow();
-      Waits.despiteInterrupt(
-          () -> {
-            boolean unused = Waits.until(threads::isTerminated, TO_STOP);
-          });
+      Waits.giveTime(threads::isTerminated, TO_STOP);
     }
   }
 

@@ -43,9 +43,6 @@ final class Chores implements Resource {
   @Override
   public void close() {
     timer.shutdownNow();
-    Waits.despiteInterrupt(
-        () -> {
-          boolean unused = Waits.until(timer::isTerminated, Duration.ofSeconds(1));
-        });
+    Waits.giveTime(timer::isTerminated, Duration.ofSeconds(1));
   }
 }

@@ -85,10 +85,7 @@ public final class GrpcPort implements Resource {
   public void close() {
     server.shutdown();
     calls.answerHeldCalls();
-    Waits.despiteInterrupt(
-        () -> {
-          boolean unused = Waits.until(server::isTerminated, Duration.ofSeconds(2));
-        });
+    Waits.giveTime(server::isTerminated, Duration.ofSeconds(2));
     server.shutdownNow();
     threads.shutdownNow();
   }

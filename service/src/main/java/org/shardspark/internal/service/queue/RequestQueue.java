@@ -215,13 +215,8 @@ public final class RequestQueue implements Resource {
       runs.forEach(Thread::interrupt);
     }
     endings.shutdown();
-    Waits.despiteInterrupt(
-        () -> {
-          boolean unused =
-              Waits.until(
-                  () -> endings.isTerminated() && runs.stream().noneMatch(Thread::isAlive),
-                  TO_STOP);
-        });
+    Waits.giveTime(
+        () -> endings.isTerminated() && runs.stream().noneMatch(Thread::isAlive), TO_STOP);
     endings.shutdownNow();
   }
 
