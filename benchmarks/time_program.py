@@ -12,18 +12,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from figures import SHARDSPARK, report, request_figures, shards_of, written
 from watched import Watched
 
-SHARDSPARK = Path(__file__).resolve().parents[1] / "submit" / "shardspark"
 TRACE_STEPS = ("expand", "read")
-
-
-def report(case, **figures):
-    rounded = {
-        name: round(value, 3) if isinstance(value, float) else value
-        for name, value in figures.items()
-    }
-    print(json.dumps({"case": case, **rounded}), flush=True)
 
 
 def digest_of(proofs):
@@ -31,14 +23,6 @@ def digest_of(proofs):
     for proof in sorted(proofs.glob("proof.bin")) or sorted(proofs.glob("shard-*.proof")):
         digest.update(proof.read_bytes())
     return digest.hexdigest()
-
-
-def written(file):
-    return file.stat().st_mtime
-
-
-def shards_of(proofs):
-    return json.loads((proofs / "manifest.json").read_text())["shards"]
 
 
 class Comparison:
@@ -83,22 +67,8 @@ class Comparison:
         requests = [json.loads(line) for _, line in run.lines]
         for index, request in enumerate(requests):
             proofs = folder / str(index)
-            start = request["startMillis"] / 1e3
-            end = start + request["seconds"]
-            shards, began = shards_of(proofs), start + request["prepareSeconds"]
-            first_shard = began + min(shard["timeline"]["start"] for shard in shards) / 1e3
-            first_proof = began + min(shard["timeline"]["prove"] for shard in shards) / 1e3
-            last_proof = began + max(shard["timeline"]["verify"] for shard in shards) / 1e3
-            root = proofs / "compressed.bin"
-            report(
-                ("warm" if index else "first") + name,
-                **run.figures(start, end),
-                firstShardSeconds=first_shard - start,
-                busyShareFromFirstShard=run.busy_share(first_shard, end),
-                busyShareFromFirstProof=run.busy_share(first_proof, end),
-                lastShardToRootSeconds=written(root) - last_proof if root.exists() else None,
-                **self.figures_of(proofs),
-            )
+            timing = request_figures(run, request, proofs, proofs / "compressed.bin")
+            report(("warm" if index else "first") + name, **timing, **self.figures_of(proofs))
         return requests[-1]["seconds"]
 
     def wrap(self):

@@ -20,9 +20,9 @@ CARD_LAG_SECONDS = 0.2
 
 
 class Watched:
-    """A command that has run and succeeded. Times are in seconds since the epoch."""
+    """A command that has run. Times are in seconds since the epoch."""
 
-    def __init__(self, command, log):
+    def __init__(self, command, log, may_fail=False):
         command = [str(word) for word in command]
         if not shutil.which(command[0]):
             sys.exit(f"{command[0]} is not on the PATH. docs/performance.md says what is needed.")
@@ -30,13 +30,20 @@ class Watched:
             self.start = time.time()
             run = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True)
             with run, cpu_samples(run.pid) as self._cpu:
-                self.lines = [(time.time(), line) for line in run.stdout]
+                self.lines = []
+                for line in run.stdout:
+                    self.lines.append((time.time(), line))
+                    # A benchmark that is cut short still leaves what it has measured.
+                    print(line, end="", file=errors, flush=True)
                 # Until it is reaped, a process that has ended still shows its whole time.
                 os.waitid(os.P_PID, run.pid, os.WEXITED | os.WNOWAIT)
                 self.end = time.time()
+        self.failure = None
         if run.returncode:
             last_words = "\n".join(log.read_text(errors="replace").splitlines()[-5:])
-            sys.exit(f"{last_words}\n{' '.join(command)} failed. Its log is {log}.")
+            self.failure = f"{last_words}\n{Path(command[0]).name} failed. Its log is {log}."
+            if not may_fail:
+                sys.exit(self.failure)
 
     @property
     def output(self):

@@ -208,11 +208,16 @@ class StreamingIT {
 
   @Test
   void onAClusterASecondRequestFindsTheExecutorThatHasItsSetup() throws IOException {
+    Path again =
+        Files.write(
+            cues.resolve("again"), List.of("--elf=" + program.file(), "--stdin=" + program.file()));
+
     shardspark(
             "bench",
             "program",
             program.prove(out, cues).stream().skip(1).toList(),
-            "--requests=4",
+            "--requests=2",
+            "--then=" + again,
             "--master=local-cluster[2,1,1024]",
             "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
             "--conf=spark.locality.wait=60s",
