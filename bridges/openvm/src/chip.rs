@@ -25,7 +25,7 @@ pub struct Names {
     /// By AIR. Each has a name for all its public values, or for none.
     pub public_values: Vec<Vec<String>>,
     /// By index.
-    pub buses: &'static [&'static str],
+    pub buses: Vec<&'static str>,
 }
 
 pub type AirKey = StarkVerifyingKey<F, Digest>;

@@ -49,6 +49,7 @@ enum Chain {
 /// All of OpenVM's verifying key that does not depend on preprocessed cells.
 pub struct Machine {
     pub file: MachineFile,
+    pub name: String,
     pub(crate) chained: bool,
     links: Option<Links>,
     /// Whether this is the lowering of a user's own AIR, at heights that the prover chose.
@@ -78,7 +79,17 @@ impl Machine {
             chips,
         });
         let upstream = key.get_vk().inner;
-        Self { file, chained, links: None, lowered: false, names, public_value_names, upstream }
+        let name = name.to_owned();
+        Self {
+            file,
+            name,
+            chained,
+            links: None,
+            lowered: false,
+            names,
+            public_value_names,
+            upstream,
+        }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -100,7 +111,7 @@ impl Machine {
     }
 
     fn parse(file: MachineFile) -> anyhow::Result<Self> {
-        let Description { chain, links, parameters, height_limits, chips, .. } =
+        let Description { name, chain, links, parameters, height_limits, chips, .. } =
             file.parse_for(SYSTEM)?;
         let params = parameters.to_upstream()?;
         let per_air = chips.iter().map(|chip| {
@@ -118,7 +129,7 @@ impl Machine {
         let upstream =
             MultiStarkVerifyingKey0 { params, per_air, trace_height_constraints: height_limits };
         let chained = chain == Chain::OpenvmSegments;
-        Ok(Self { file, chained, links, lowered: false, names, public_value_names, upstream })
+        Ok(Self { file, name, chained, links, lowered: false, names, public_value_names, upstream })
     }
 
     pub fn params(&self) -> &SystemParams {

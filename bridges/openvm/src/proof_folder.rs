@@ -15,6 +15,7 @@ pub struct ProofFolder {
     /// The verifier's own. The folder's equals it.
     pub key: Key,
     pub proofs: Vec<Proof>,
+    pub machine_name: String,
     key_digest: String,
     shown: Vec<PublicValues>,
     path: PathBuf,
@@ -38,7 +39,15 @@ impl ProofFolder {
         });
         let proofs = proofs.collect::<Result<Vec<_>>>()?;
         let shown = machine.public_values(&proofs).map_err(|why| Failure::rejected(path, why))?;
-        Ok(Self { key, proofs, key_digest: manifest.key, shown, path: path.to_owned() })
+        let machine_name = machine.name.clone();
+        Ok(Self {
+            key,
+            proofs,
+            machine_name,
+            key_digest: manifest.key,
+            shown,
+            path: path.to_owned(),
+        })
     }
 
     /// The same for a machine file that the user trusts, with their key or with none.

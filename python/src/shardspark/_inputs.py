@@ -20,6 +20,7 @@ _MOST_BYTES_AS_TEXT = 1 << 18
 @dataclass(frozen=True)
 class Program:
     elf: Input
+    config: Input | None
     stdin: Iterable[Input]
     stdin_format: str | None
     input: Input | None
@@ -28,7 +29,9 @@ class Program:
 
     def java(self, files: ExitStack) -> Java:
         """It can be read until `files` is closed."""
-        program = _jvm.type_of("org.shardspark.Program").of(_java_input(self.elf, files))
+        program = _jvm.type_of("org.shardspark.Program").of(java_input(self.elf, files))
+        if self.config is not None:
+            program = program.withConfig(java_input(self.config, files))
         program = program.withStdin(_java_inputs(self.stdin, "stdin", files))
         program = program.withProofs(_java_inputs(self.proofs, "proofs", files))
         if self.stdin_format is not None:
@@ -36,7 +39,7 @@ class Program:
         if self.input is not None:
             digits = isinstance(self.input, str) and self.input.lower().startswith("0x")
             text = str(self.input).encode() if digits else self.input
-            program = program.withInput(_java_input(text, files))
+            program = program.withInput(java_input(text, files))
         if self.max_cycles is not None:
             # No run reaches the largest long, and Py4J would find no method for more.
             program = program.withMaxCycles(max(0, min(operator.index(self.max_cycles), 2**63 - 1)))
@@ -46,10 +49,10 @@ class Program:
 def _java_inputs(inputs: Iterable[Input], name: str, files: ExitStack) -> list[Java]:
     if isinstance(inputs, bytes | bytearray | memoryview | str | os.PathLike | set | dict):
         raise TypeError(f"{name} is a list, in the program's order. For one, write {name}=[...].")
-    return [_java_input(each, files) for each in inputs]
+    return [java_input(each, files) for each in inputs]
 
 
-def _java_input(source: Input, files: ExitStack) -> Java:
+def java_input(source: Input, files: ExitStack) -> Java:
     inputs = _jvm.type_of("org.shardspark.Input")
     if isinstance(source, str | os.PathLike):
         return inputs.at(_jvm.resolve(source))

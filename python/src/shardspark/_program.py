@@ -19,6 +19,7 @@ def execute(
     elf: Input,
     stdin: Iterable[Input] = (),
     *,
+    config: Input | None = None,
     stdin_format: str | None = None,
     input: Input | None = None,
     proofs: Iterable[Input] = (),
@@ -30,15 +31,17 @@ def execute(
     `GuestError`, whose message ends with the last lines that the guest printed.
 
     Args:
-        elf: The program. One of 64 bits is for SP1, and one of 32 bits for OpenVM.
+        elf: The program. One of 64 bits is for SP1, and one of 32 bits for OpenVM, as is a
+            `.vmexe`.
         stdin: Its input buffers, in the order in which it reads them.
+        config: An OpenVM program's `openvm.toml`, if it uses extensions.
         stdin_format: "sp1" if the one input is a serialized `SP1Stdin`, or "bytes" for buffers that
             only look like one.
         input: In place of `stdin`, what `cargo openvm` takes: `"0x…"`, or its JSON file.
         proofs: The compressed proofs that an SP1 program verifies, in its order.
         max_cycles: A program that runs for longer has a fault.
     """
-    program = Program(elf, stdin, stdin_format, input, proofs, max_cycles)
+    program = Program(elf, config, stdin, stdin_format, input, proofs, max_cycles)
 
     def start() -> Java:
         if _jvm.has_session():
@@ -58,6 +61,7 @@ def prove(
     stdin: Iterable[Input] = (),
     mode: Mode = "core",
     circuits: Circuits = None,
+    config: Input | None = None,
     stdin_format: str | None = None,
     input: Input | None = None,
     proofs: Iterable[Input] = (),
@@ -76,13 +80,13 @@ def prove(
     if isinstance(elf, str | os.PathLike) and _is_batch(elf):
         elf = Batch(elf)
     if isinstance(elf, Batch):
-        if stdin or proofs or (stdin_format, input, max_cycles) != (None, None, None):
+        if stdin or proofs or (config, stdin_format, input, max_cycles) != (None,) * 4:
             raise BadInputError(
                 f"{elf.location} is a batch, which has run already. Leave out the program's"
                 " options, or name its ELF file."
             )
         return elf.prove(out, mode=mode, circuits=circuits)
-    program = Program(elf, stdin, stdin_format, input, proofs, max_cycles)
+    program = Program(elf, config, stdin, stdin_format, input, proofs, max_cycles)
 
     def start() -> Java:
         goal = java_mode(mode, circuits)

@@ -1,13 +1,16 @@
 """Folders of proofs."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from shardspark import _jvm
+from shardspark._errors import BadInputError
 from shardspark._folder import Folder
+from shardspark._inputs import Input, java_input
 from shardspark._jvm import Java, Location
 from shardspark._machine import Machine, MachineFile
 from shardspark._mode import Circuits, Mode, java_mode
@@ -88,6 +91,7 @@ def verify(
     proofs: Location,
     *,
     machine: Machine | MachineFile | None = None,
+    config: Input | None = None,
     key: Location | None = None,
     program_key: str | None = None,
     preprocessed: Mapping[str, Table | Rows] | None = None,
@@ -101,10 +105,13 @@ def verify(
 
     Args:
         machine: An own AIR, its file, or a batch's `machine.json.gz`.
+        config: In place of `machine`, the `openvm.toml` of an OpenVM program with extensions.
         key: The `verifying.key` of a batch that you made.
         program_key: The program that you expect, as `0x` and 64 hexadecimal digits.
         preprocessed: Each chip's preprocessed columns, in memory or in a file.
     """
+    if machine is not None and config is not None:
+        raise BadInputError("machine and config each name a machine. Give one.")
 
     def trust() -> Java:
         trusted = _jvm.type_of("org.shardspark.Trust").zkVms()
@@ -112,6 +119,8 @@ def verify(
             trusted = trusted.withMachine(
                 machine._build() if isinstance(machine, Machine) else _jvm.resolve_here(machine)
             )
+        if config is not None:
+            trusted = trusted.withConfig(java_input(config, files))
         if key is not None:
             trusted = trusted.withKey(_jvm.resolve(key))
         if program_key is not None:
@@ -120,4 +129,5 @@ def verify(
             trusted = trusted.withPreprocessed(_jvm.name(chip), java_table(rows))
         return trusted
 
-    return Proofs(_jvm.call(lambda: _jvm.api().verify(_jvm.resolve(proofs), trust())))
+    with ExitStack() as files:
+        return Proofs(_jvm.call(lambda: _jvm.api().verify(_jvm.resolve(proofs), trust())))

@@ -16,11 +16,13 @@ use shardspark_openvm::{Draft, Failure, Result};
 
 use crate::{
     checkpoint::Follower,
+    configuration::Configuration,
     input::Inputs,
     output::Revealed,
-    program::{Program, Sizes, LOG_STACKING_HEIGHTS},
+    program::{Program, Sizes},
     rehearsal::{Rehearsal, Supervisor},
     segment,
+    vm::LOG_STACKING_HEIGHTS,
 };
 
 /// As many as the job reads of one batch.
@@ -28,9 +30,12 @@ const MAX_SHARDS: usize = 1 << 17;
 
 #[derive(Args)]
 pub struct Options {
-    /// The program, a 32-bit RISC-V ELF file
+    /// The program, a 32-bit RISC-V ELF file or a .vmexe
     #[arg(long, value_name = "FILE")]
     elf: PathBuf,
+    /// The program's openvm.toml, if it uses extensions
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
     #[command(flatten)]
     inputs: Inputs,
     /// Stop a program that has not halted after this many instructions
@@ -58,7 +63,8 @@ fn log_stacking_heights() -> RangedU64ValueParser<usize> {
 pub fn run(options: &Options) -> Result<()> {
     let Options { elf, out, max_cycles, .. } = options;
     let sizes = Sizes::of_commands(options.log_stacking_height, options.segment_memory << 20);
-    let program = Program::new(elf, files::read(elf)?, sizes)?;
+    let configuration = Configuration::read(options.config.as_deref())?;
+    let program = Program::new(elf, files::read(elf)?, configuration, sizes)?;
     let inputs = options.inputs.read()?;
     let mut batch = Draft::create(out)?;
     // OpenVM prints there whenever it runs a program.

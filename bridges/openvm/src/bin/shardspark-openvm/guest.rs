@@ -1,12 +1,16 @@
-//! A program's ELF file, as OpenVM's instructions.
+//! A program's ELF file or `.vmexe`, as OpenVM's instructions.
 
 use std::{mem, path::Path};
 
-use elf::{abi::PT_LOAD, endian::LittleEndian, ElfBytes};
-use openvm_circuit::arch::instructions::exe::VmExe;
-use openvm_rv32im_transpiler::{
-    Rv32ITranspilerExtension, Rv32IoTranspilerExtension, Rv32MTranspilerExtension,
+use elf::{
+    abi::{ELFMAGIC, PT_LOAD},
+    endian::LittleEndian,
+    ElfBytes,
 };
+use openvm_circuit::arch::instructions::{
+    exe::VmExe, instruction::Instruction, LocalOpcode, SystemOpcode,
+};
+use openvm_sdk_config::{SdkVmConfig, TranspilerConfig};
 use openvm_transpiler::{
     elf::Elf, openvm_platform::memory::MEM_SIZE, transpiler::Transpiler, FromElf,
 };
@@ -16,27 +20,53 @@ use shardspark_bridge::{
 };
 use shardspark_openvm::{Failure, Result, F};
 
-use crate::foreign;
+use crate::{configuration::Configuration, foreign, program::Executors, vmexe};
+
+const NO_PROGRAM: &str = "it is not an ELF file, nor a whole .vmexe file of OpenVM 2.0. Name a \
+                          file that `cargo openvm build` or the linker wrote.";
 
 pub struct Guest {
+    /// It names the functions. A `.vmexe` has none, and leaves it empty.
     pub elf: Vec<u8>,
-    /// RISC-V's encoding of each instruction.
+    /// RISC-V's encoding of each instruction. In OpenVM 2.0, every instruction has one word.
     pub words: Vec<u32>,
 }
 
 impl Guest {
     /// `path`, here and below, is what messages call the file.
-    pub fn new(path: &Path, elf: Vec<u8>) -> Result<(Self, VmExe<F>)> {
-        ensure_built_for(Zkvm::OpenVm, path.display(), &elf)?;
+    pub fn new(
+        path: &Path,
+        file: Vec<u8>,
+        configuration: &Configuration,
+        executors: &Executors,
+    ) -> Result<(Self, VmExe<F>)> {
         let refuse = |why: String| {
             let path = path.display();
             Failure::Input(format!("{path} is not a program that this bridge can run: {why}"))
         };
-        let (words, mut executable) = decode(&elf).map_err(refuse)?;
-        transpile(&words, &mut executable).map_err(|unknown| {
-            refuse(foreign::explain(&elf, executable.program.pc_base, &words, &unknown))
-        })?;
-        Ok((Self { elf, words }, executable))
+        let (guest, mut executable, claimed) = if file.starts_with(&ELFMAGIC) {
+            ensure_built_for(Zkvm::OpenVm, path.display(), &file)?;
+            let (words, executable) = decode(&file).map_err(refuse)?;
+            (Self { elf: file, words }, executable, None)
+        } else {
+            let (words, executable, claimed) =
+                vmexe::decode(&file).ok_or_else(|| refuse(NO_PROGRAM.to_owned()))?;
+            (Self { elf: Vec::new(), words }, executable, Some(claimed))
+        };
+        transpile(&guest.words, &configuration.vm, executors, &mut executable).map_err(
+            |unknown| {
+                refuse(foreign::explain(
+                    &guest,
+                    executable.program.pc_base,
+                    &unknown,
+                    configuration,
+                ))
+            },
+        )?;
+        if claimed.is_some_and(|claimed| !claimed.is(&executable.program)) {
+            return Err(refuse(NO_PROGRAM.to_owned()));
+        }
+        Ok((guest, executable))
     }
 
     pub fn failure(&self, path: &Path, fault: &Fault, last_words: &str) -> Failure {
@@ -69,16 +99,23 @@ fn image_end(elf: &[u8]) -> Option<u64> {
 }
 
 /// Goes word by word, since OpenVM does not say where it stopped. Fails with the indices of the
-/// words that it does not know.
-fn transpile(words: &[u32], executable: &mut VmExe<F>) -> std::result::Result<(), Vec<usize>> {
-    let transpiler = Transpiler::new()
-        .with_extension(Rv32ITranspilerExtension)
-        .with_extension(Rv32MTranspilerExtension)
-        .with_extension(Rv32IoTranspilerExtension);
-    let mut unknown = Vec::new();
+/// words that the machine lacks.
+fn transpile(
+    words: &[u32],
+    config: &SdkVmConfig,
+    executors: &Executors,
+    executable: &mut VmExe<F>,
+) -> std::result::Result<(), Vec<usize>> {
+    let (transpiler, mut unknown) = (config.transpiler(), Vec::new());
+    let runs = |instruction: &Instruction<F>| {
+        instruction.opcode == SystemOpcode::TERMINATE.global_opcode()
+            || executors.instruction_lookup.contains_key(&instruction.opcode)
+    };
     for (index, &word) in words.iter().enumerate() {
         match attempt(|| transpiler.transpile(&[word])).as_deref() {
-            Ok([Some(instruction)]) => executable.program.push_instruction(instruction.clone()),
+            Ok([Some(instruction)]) if runs(instruction) => {
+                executable.program.push_instruction(instruction.clone());
+            }
             _ => unknown.push(index),
         }
     }

@@ -1,10 +1,12 @@
 //! The bridge between OpenVM and Shardspark.
 
 mod checkpoint;
+mod configuration;
 mod export;
 mod foreign;
 mod guest;
 mod input;
+mod moduli;
 mod output;
 mod program;
 mod prove;
@@ -14,6 +16,8 @@ mod save;
 mod segment;
 mod serve;
 mod verify;
+mod vm;
+mod vmexe;
 
 use std::{path::PathBuf, process::ExitCode};
 

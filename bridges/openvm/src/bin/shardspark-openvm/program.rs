@@ -1,53 +1,31 @@
-//! A program in OpenVM's RV32IM machine, at the parameters of an application.
+//! A program in the virtual machine of its configuration, at the parameters of an application.
 
-use std::{ops::RangeInclusive, path::Path};
+use std::path::Path;
 
 use openvm_circuit::{
     arch::{
         execution_mode::metered::segment_ctx::DEFAULT_MAX_MEMORY,
         hasher::poseidon2::vm_poseidon2_hasher, instructions::exe::VmExe, ExecutorInventory,
-        SystemConfig, VirtualMachine, VmCircuitConfig, VmExecutionConfig, VmState,
-        CONNECTOR_AIR_ID, MERKLE_AIR_ID, PROGRAM_AIR_ID,
+        SystemConfig, VirtualMachine, VmExecutionConfig, VmState, PROGRAM_AIR_ID,
     },
     system::memory::{merkle::MerkleTree, CHUNK},
 };
-use openvm_rv32im_circuit::{Rv32ImConfig, Rv32ImCpuBuilder};
+use openvm_sdk_config::{SdkVmConfig, SdkVmCpuBuilder};
 use openvm_stark_backend::{
     p3_field::PrimeCharacteristicRing, prover::DeviceDataTransporter, StarkEngine,
 };
-use openvm_stark_sdk::config::{app_params_with_100_bits_security, MAX_APP_LOG_STACKED_HEIGHT};
 use shardspark_bridge::{batch::SetupFiles, files};
 use shardspark_openvm::{
-    Commitment, Config, CpuEngine, Failure, Key, Machine, Names, ProvingKey, Result, Setup, Start,
-    F,
+    Commitment, CpuEngine, Failure, Key, Machine, ProvingKey, Result, Setup, Start, F,
 };
 
-use crate::guest::Guest;
+use crate::{
+    configuration::Configuration,
+    guest::Guest,
+    vm::{keygen, names, CHECKED, LOG_STACKING_HEIGHTS},
+};
 
-/// Names the release that `Cargo.toml` pins.
-pub const MACHINE_NAME: &str = "OpenVM 2.0.2 RV32IM";
-
-/// The range table of multiplication has 2^19 rows in every segment.
-pub const LOG_STACKING_HEIGHTS: RangeInclusive<usize> = 19..=MAX_APP_LOG_STACKED_HEIGHT;
-
-/// In the order in which the RV32IM configuration makes them.
-const BUSES: [&str; 8] = [
-    "Execution",
-    "Memory",
-    "Program",
-    "VariableRange",
-    "Merkle",
-    "Compression",
-    "Bitwise",
-    "RangeTuple",
-];
-
-/// The fields of OpenVM's `VmConnectorPvs`.
-const CONNECTOR_VALUES: [&str; 4] = ["initial_pc", "final_pc", "exit_code", "is_terminate"];
-
-const OPENVM_S_OWN: &str = "the RV32IM configuration is OpenVM's own";
-
-pub type Executors = ExecutorInventory<<Rv32ImConfig as VmExecutionConfig<F>>::Executor>;
+pub type Executors = ExecutorInventory<<SdkVmConfig as VmExecutionConfig<F>>::Executor>;
 
 /// What the user chooses of the segments, with their own names for those choices.
 pub struct Sizes {
@@ -63,6 +41,29 @@ impl Sizes {
         let (height_option, memory_option) = ("--log-stacking-height", "--segment-memory");
         Self { log_stacking_height, height_option, segment_memory, memory_option }
     }
+
+    /// A height that the configuration states takes the place of the default.
+    fn fitted(mut self, configuration: &Configuration) -> Result<Self> {
+        let Some(file) = configuration.name.as_deref().map(Path::display) else { return Ok(self) };
+        if let Some(stated) = configuration.log_stacking_height {
+            if ![stated, *LOG_STACKING_HEIGHTS.end()].contains(&self.log_stacking_height) {
+                return Err(Failure::Input(format!(
+                    "The system_params of {file} stack 2^{stated} rows, and {} is {}. Remove one \
+                     of the two.",
+                    self.height_option, self.log_stacking_height
+                )));
+            }
+            (self.log_stacking_height, self.height_option) = (stated, "n_stack of system_params");
+        }
+        let least = configuration.least_height();
+        if self.log_stacking_height < least {
+            return Err(Failure::Input(format!(
+                "The machine of {file} has a range table of 2^{least} rows, over 2^{}. Raise {}.",
+                self.log_stacking_height, self.height_option
+            )));
+        }
+        Ok(self)
+    }
 }
 
 /// It is quick to make, since only [`setup`](Self::setup) and [`key`](Self::key) commit to it.
@@ -73,18 +74,30 @@ pub struct Program {
     pub executors: Executors,
     pub proving_key: ProvingKey,
     pub machine: Machine,
-    config: Rv32ImConfig,
+    pub config: SdkVmConfig,
 }
 
 impl Program {
     /// For a verifier, which cuts no segments.
-    pub fn load(elf: &Path, log_stacking_height: usize) -> Result<Self> {
+    pub fn load(
+        elf: &Path,
+        configuration: Configuration,
+        log_stacking_height: usize,
+    ) -> Result<Self> {
         let sizes = Sizes::of_commands(log_stacking_height, DEFAULT_MAX_MEMORY);
-        Self::new(elf, files::read(elf)?, sizes)
+        Self::new(elf, files::read(elf)?, configuration, sizes)
     }
 
-    pub fn new(name: &Path, elf: Vec<u8>, sizes: Sizes) -> Result<Self> {
-        let (guest, executable) = Guest::new(name, elf)?;
+    /// `file` is an ELF file or a `.vmexe`.
+    pub fn new(
+        name: &Path,
+        file: Vec<u8>,
+        configuration: Configuration,
+        sizes: Sizes,
+    ) -> Result<Self> {
+        let sizes = sizes.fitted(&configuration)?;
+        let executors = VmExecutionConfig::<F>::create_executors(&configuration.vm).expect(CHECKED);
+        let (guest, executable) = Guest::new(name, file, &configuration, &executors)?;
         let Sizes { log_stacking_height, height_option, .. } = sizes;
         let rows = executable.program.num_defined_instructions();
         if rows > 1 << log_stacking_height {
@@ -93,16 +106,14 @@ impl Program {
                 name.display()
             )));
         }
-        let mut config = Rv32ImConfig::default();
-        config.rv32i.system.segmentation_max_memory = sizes.segment_memory;
-        let executors = VmExecutionConfig::<F>::create_executors(&config).expect(OPENVM_S_OWN);
-        let proving_key = keygen(log_stacking_height);
-        let machine = Machine::new(MACHINE_NAME, &proving_key, true, &names(&config));
+        let mut config = configuration.vm;
+        config.system.config.segmentation_max_memory = sizes.segment_memory;
+        let (proving_key, machine) = keygen(&config, log_stacking_height);
         Ok(Self { guest, executable, sizes, executors, proving_key, machine, config })
     }
 
     pub fn system(&self) -> &SystemConfig {
-        &self.config.rv32i.system
+        &self.config.system.config
     }
 
     pub fn first_state(&self, inputs: &[Vec<u8>]) -> VmState<F> {
@@ -112,10 +123,10 @@ impl Program {
     }
 
     /// Its chips count lookups, so one that has failed in a segment would spoil the next.
-    pub fn fresh_vm(&self) -> VirtualMachine<CpuEngine, Rv32ImCpuBuilder> {
+    pub fn fresh_vm(&self) -> VirtualMachine<CpuEngine, SdkVmCpuBuilder> {
         let engine = CpuEngine::new(self.proving_key.params.clone());
         let key = engine.device().transport_pk_to_device(&self.proving_key);
-        VirtualMachine::new(engine, Rv32ImCpuBuilder, self.config.clone(), key).expect(OPENVM_S_OWN)
+        VirtualMachine::new(engine, SdkVmCpuBuilder, self.config.clone(), key).expect(CHECKED)
     }
 
     /// Of the table of instructions.
@@ -125,9 +136,9 @@ impl Program {
 
     pub fn setup(&self) -> SetupFiles {
         let (start, names) = (Some(self.start()), names(&self.config));
-        let mut setup = Setup::new(MACHINE_NAME, &self.proving_key, start, &names);
+        let mut setup = Setup::new(&self.machine.name, &self.proving_key, start, &names);
         let instructions = self.fresh_vm().commit_program_on_device(&self.executable.program);
-        setup.keep_cached(PROGRAM_AIR_ID, vec![instructions]).expect(OPENVM_S_OWN);
+        setup.keep_cached(PROGRAM_AIR_ID, vec![instructions]).expect(CHECKED);
         setup.into_files()
     }
 
@@ -145,12 +156,6 @@ impl Program {
     }
 }
 
-pub fn keygen(log_stacking_height: usize) -> ProvingKey {
-    let engine = CpuEngine::new(app_params_with_100_bits_security(log_stacking_height));
-    let airs = VmCircuitConfig::<Config>::create_airs(&Rv32ImConfig::default());
-    airs.expect(OPENVM_S_OWN).keygen(engine.config())
-}
-
 pub fn memory_tree(state: &VmState<F>, system: &SystemConfig) -> MerkleTree<F, CHUNK> {
     let dimensions = system.memory_config.memory_dimensions();
     MerkleTree::from_memory(&state.memory.memory, &dimensions, &vm_poseidon2_hasher())
@@ -158,14 +163,4 @@ pub fn memory_tree(state: &VmState<F>, system: &SystemConfig) -> MerkleTree<F, C
 
 pub fn elements(bytes: &[u8]) -> Vec<F> {
     bytes.iter().copied().map(F::from_u8).collect()
-}
-
-fn names(config: &Rv32ImConfig) -> Names {
-    let airs = VmCircuitConfig::<Config>::create_airs(config).expect(OPENVM_S_OWN);
-    let columns: Vec<_> = airs.into_airs().map(|air| air.columns()).collect();
-    let root = |which| (0..CHUNK).map(move |i| format!("{which}_root[{i}]"));
-    let mut public_values = vec![Vec::new(); columns.len()];
-    public_values[CONNECTOR_AIR_ID] = CONNECTOR_VALUES.map(String::from).to_vec();
-    public_values[MERKLE_AIR_ID] = root("initial").chain(root("final")).collect();
-    Names { columns, public_values, buses: &BUSES }
 }

@@ -10,7 +10,7 @@ use crate::verify;
 
 pub fn run(folder: &Path, out: &Path) -> Result<()> {
     let batch = Batch::open(folder)?;
-    let revealed = verify::load_output(folder, &batch.key)?;
+    let revealed = verify::load_output(folder, &batch.machine.name, &batch.key)?;
     let _claim = files::create_empty_folder(out)?;
     let start = Instant::now();
     let engine = CpuEngine::new(batch.machine.params().clone());

@@ -11,11 +11,13 @@ use shardspark_openvm::Result;
 
 use crate::{
     checkpoint::{Checkpoint, Follower},
+    configuration::{self, Configuration},
     input::{self, Format},
     output::{self, Revealed},
-    program::{Program, Sizes, LOG_STACKING_HEIGHTS},
+    program::{Program, Sizes},
     rehearsal::{Rehearsal, Supervisor},
     segment,
+    vm::{self, LOG_STACKING_HEIGHTS},
 };
 
 /// So the job's default size of a shard is OpenVM's default of 15 GiB.
@@ -28,10 +30,16 @@ const KIND: &str = "core";
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 enum Request {
-    /// With the ELF file.
+    /// With the ELF file or the `.vmexe`.
     Load {
         name: PathBuf,
         sizes: JobSizes,
+        config: Option<configuration::File>,
+    },
+    /// Which machine a verifier is to expect. It needs no program.
+    Identify {
+        config: configuration::File,
+        log_stacking_height: usize,
     },
     Setup,
     /// With one --stdin of the next execution. It has no answer.
@@ -57,14 +65,24 @@ struct JobSizes {
 enum OwnAnswer {
     /// With the file of the output's Merkle path, before the halt of a run that has checkpoints.
     Path,
+    /// The digest of the machine's file.
+    Identified { machine: String },
 }
 
 pub fn run() -> Result<()> {
     let (mut program, mut files) = (Loaded::none(), Vec::new());
     serve::run("OpenVM", |request, body, output| {
         match request {
-            Request::Load { name, sizes } => {
-                program.load(output, || Program::new(&name, body, sizes.checked()?))?;
+            Request::Load { name, sizes, config } => program.load(output, || {
+                Program::new(&name, body, Configuration::of(config)?, sizes.checked()?)
+            })?,
+            Request::Identify { config, log_stacking_height } => {
+                let configuration = Configuration::of(Some(config))?;
+                let (_, machine) = vm::keygen(
+                    &configuration.vm,
+                    configuration.expected_height(log_stacking_height),
+                );
+                output.send(&OwnAnswer::Identified { machine: machine.file.digest() }, &[]);
             }
             Request::Setup => output.send_setup(program.get()?.setup()),
             Request::Input { name } => files.push((name, body)),

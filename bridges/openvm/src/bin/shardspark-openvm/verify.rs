@@ -25,8 +25,10 @@ use shardspark_bridge::{
 use shardspark_openvm::{Config, CpuEngine, Digest, Failure, Key, Proof, ProofFolder, Result, F};
 
 use crate::{
+    configuration::Configuration,
     output::Revealed,
-    program::{keygen, Program, LOG_STACKING_HEIGHTS, MACHINE_NAME},
+    program::Program,
+    vm::{machine_name, MACHINE_NAME},
 };
 
 /// A first path of WHIR leads to one of 2^(m + log blowup - k) leaves, at 1 and 4 for applications.
@@ -35,9 +37,12 @@ const LEVELS_ABOVE_A_PATH: usize = 3;
 #[derive(Args)]
 #[command(group(ArgGroup::new("subject").required(true)))]
 pub struct Options {
-    /// The program, a 32-bit RISC-V ELF file, from which the key is derived
+    /// The program, a 32-bit RISC-V ELF file or a .vmexe, from which the key is derived
     #[arg(long, value_name = "FILE", group = "subject")]
     elf: Option<PathBuf>,
+    /// The program's openvm.toml, if it uses extensions
+    #[arg(long, value_name = "FILE", conflicts_with = "machine")]
+    config: Option<PathBuf>,
     /// An own AIR's machine.json or a batch's machine.json.gz
     #[arg(long, value_name = "FILE", group = "subject")]
     machine: Option<PathBuf>,
@@ -49,45 +54,45 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Options { elf, machine, key, proof: path } = options;
+    let Options { elf, config, machine, key, proof: path } = options;
+    let configuration = Configuration::read(config.as_deref())?;
     let folder = match (elf, machine) {
         (Some(elf), _) if path.is_file() => {
-            return verify_file(elf, path).map(|statement| print!("{statement}"));
+            return verify_file(elf, configuration, path).map(|statement| print!("{statement}"));
         }
-        (Some(elf), _) => load_for_program(elf, path),
+        (Some(elf), _) => load_for_program(elf, configuration, path),
         (_, Some(machine)) => ProofFolder::load_trusting(path, machine, key.as_deref()),
         (None, None) => unreachable!("the parser requires one of the two"),
     }?;
     folder.verify()?;
-    let revealed = load_output(path, &folder.key)?;
+    let revealed = load_output(path, &folder.machine_name, &folder.key)?;
     let run = chain(&folder.key, &folder.proofs, revealed.as_ref());
     let claim = run.map_err(|why| Failure::rejected(path, why))?;
     print!("{}", folder.statement(claim.unwrap_or_else(|| folder.public_values())));
     Ok(())
 }
 
-/// Only in our own machine do we know where in the memory an output lies.
-pub fn load_output(folder: &Path, key: &Key) -> Result<Option<Revealed>> {
-    let height = key.upstream.inner.params.log_stacked_height();
-    if key.start.is_some()
-        && LOG_STACKING_HEIGHTS.contains(&height)
-        && keygen(height).vk_pre_hash == key.upstream.pre_hash
-    {
+/// Only in our own machines do we know where in the memory an output lies. The name is that of a
+/// machine that the user trusts.
+pub fn load_output(folder: &Path, machine_name: &str, key: &Key) -> Result<Option<Revealed>> {
+    if key.start.is_some() && machine_name.starts_with(MACHINE_NAME) {
         return Revealed::load(folder);
     }
     proofs::ensure_no_output(folder).map(|()| None)
 }
 
 /// Takes only the stacking height from the file, as from a folder.
-fn verify_file(elf: &Path, path: &Path) -> Result<Statement> {
+fn verify_file(elf: &Path, configuration: Configuration, path: &Path) -> Result<Statement> {
     let rejected = |why: String| Failure::rejected(path, why);
     let proof = decode(&files::read(path)?).map_err(rejected)?;
     let first_path = (proof.per_segment.first())
         .and_then(|segment| segment.whir_proof.initial_round_merkle_proofs.first()?.first());
     let log_stacking_height = (first_path.map(|siblings| siblings.len() + LEVELS_ABOVE_A_PATH))
-        .filter(|height| LOG_STACKING_HEIGHTS.contains(height))
-        .ok_or_else(|| rejected(format!("it is not for the machine {MACHINE_NAME}")))?;
-    let key = Program::load(elf, log_stacking_height)?.key();
+        .filter(|&height| configuration.expected_height(height) == height)
+        .ok_or_else(|| {
+            rejected(format!("it is not for the machine {}", machine_name(&configuration.vm)))
+        })?;
+    let key = Program::load(elf, configuration, log_stacking_height)?.key();
     let shards = proof.per_segment.len();
     Ok(Statement {
         system: "OpenVM",
@@ -111,22 +116,23 @@ pub fn judge(key: &Key, proof: ContinuationVmProof<Config>) -> anyhow::Result<Cl
 }
 
 /// Takes only the stacking height from the folder, and every height gives the same security.
-pub fn load_for_program(elf: &Path, path: &Path) -> Result<ProofFolder> {
+pub fn load_for_program(
+    elf: &Path,
+    configuration: Configuration,
+    path: &Path,
+) -> Result<ProofFolder> {
     let machine_path = path.join(files::MACHINE);
-    let other_machine = || {
-        Failure::Invalid(format!(
-            "{} is not the machine {MACHINE_NAME}. Export the program and prove it again.",
-            machine_path.display()
-        ))
-    };
     let claimed = MachineFile::load(&machine_path)?;
     let json: Value = claimed.parse().map_err(|cause| Failure::unreadable(&machine_path, cause))?;
-    let log_stacking_height = (LOG_STACKING_HEIGHTS.into_iter())
-        .find(|&height| json["parameters"]["logStackingHeight"] == height)
-        .ok_or_else(other_machine)?;
-    let program = Program::load(elf, log_stacking_height)?;
+    let height = json["parameters"]["logStackingHeight"].as_u64().unwrap_or_default();
+    let height = configuration.expected_height(height as usize);
+    let program = Program::load(elf, configuration, height)?;
     if claimed.digest() != program.machine.file.digest() {
-        return Err(other_machine());
+        return Err(Failure::Invalid(format!(
+            "{} is not the machine {}. Check --config, or prove the program again.",
+            machine_path.display(),
+            program.machine.name
+        )));
     }
     ProofFolder::load(path, &program.machine, program.key(), other_key(path, elf.display()))
 }

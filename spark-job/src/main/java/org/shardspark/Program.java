@@ -32,6 +32,7 @@ public final class Program {
   private static final Logger LOG = LoggerFactory.getLogger(Shardspark.class);
 
   private final Input elf;
+  private @Nullable Input config;
   private List<Input> stdin = List.of();
   private @Nullable String stdinFormat;
   private @Nullable Input input;
@@ -42,7 +43,10 @@ public final class Program {
     this.elf = elf;
   }
 
-  /** An ELF file of 64 bits is for SP1, and one of 32 bits for OpenVM. */
+  /**
+   * An ELF file of 64 bits is for SP1, and one of 32 bits for OpenVM. So is a {@code .vmexe}, which
+   * is known by its name, or by having {@link #withConfig} or {@link #withInput}.
+   */
   public static Program of(Input elf) {
     return new Program(elf);
   }
@@ -50,6 +54,13 @@ public final class Program {
   /** The same for the ELF file at this location. */
   public static Program at(String elf) {
     return of(Input.at(elf));
+  }
+
+  /** A copy with an OpenVM program's {@code openvm.toml}, which names its extensions. */
+  public Program withConfig(Input toml) {
+    Program copy = copy();
+    copy.config = toml;
+    return copy;
   }
 
   /** A copy with more input buffers, in the order in which the program reads them. */
@@ -125,6 +136,7 @@ public final class Program {
     }
     return new Guest(
         elf.read("elf", hadoop),
+        config == null ? null : config.read("config", hadoop).asConfig(),
         input == null ? read(stdin, "stdin", hadoop) : List.of(input.read("input", hadoop)),
         input == null ? stdinFormat : Guest.OPENVM_FORMAT,
         read(proofs, "proofs", hadoop),
@@ -146,6 +158,7 @@ public final class Program {
 
   private Program copy() {
     Program copy = new Program(elf);
+    copy.config = config;
     copy.stdin = stdin;
     copy.stdinFormat = stdinFormat;
     copy.input = input;

@@ -1,5 +1,6 @@
 package org.shardspark;
 
+import org.shardspark.internal.program.ConfiguredMachine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ import org.shardspark.internal.storage.HadoopFolder;
  * What a verifier holds a folder of proofs to. It is immutable, and reads nothing until it is used.
  *
  * <p>Proofs of SP1's or OpenVM's virtual machine need nothing: compare {@link Proofs#programKey}
- * with that of your program, or require it here. Any other machine needs {@link #withMachine}, or
+ * with that of your program, or require it here. OpenVM's extensions need {@link #withConfig}. Any other machine needs {@link #withMachine}, or
  * the key of an own AIR's batch. If it has preprocessed columns, it needs the key or their tables.
  *
  * <pre>{@code
@@ -63,6 +64,18 @@ public final class Trust {
   public Trust withMachine(String location) {
     return new Trust(
         hadoop -> read(location, hadoop, TrustedMachine::new), key, programKey, tables);
+  }
+
+  /**
+   * A copy that takes only the machine of this {@code openvm.toml}. OpenVM's bridge derives it, and
+   * is found or built as for a program.
+   */
+  public Trust withConfig(Input toml) {
+    return new Trust(
+        hadoop -> ConfiguredMachine.of(toml.read("config", hadoop).asConfig(), null),
+        key,
+        programKey,
+        tables);
   }
 
   /**

@@ -1,5 +1,6 @@
 package org.shardspark.internal.folder;
 
+import org.shardspark.internal.openvm.OpenVmKeyedMachine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
@@ -66,6 +67,14 @@ public final class ProofSystems {
   /** Of the program with this key, as a final proof names it. */
   static String finalProgramKey(byte[] key) {
     return Sp1FinalProofs.programKey(key);
+  }
+
+  /** Its logarithm. Throws {@link MalformedException} for a machine of another system. */
+  static int openVmStackingHeight(KeyedMachine machine) {
+    if (machine instanceof OpenVmKeyedMachine openVm) {
+      return openVm.parameters().logStackingHeight();
+    }
+    throw new MalformedException("it is of the system " + machine.system().label());
   }
 
   /** Reads a folder's machine and key, in the system that the machine names. */

@@ -70,10 +70,21 @@ public record Trusted(
       throw anotherProgram(proofs, "program key", shown, programKey.get());
     }
     if (found.isPresent()) {
+      requireTrustedExtensions(proofs);
       checkZkVm(proofs);
     } else {
       checkOtherMachine(proofs);
     }
+  }
+
+  /** The program key leaves open the extensions, and so the moduli that the program works in. */
+  private void requireTrustedExtensions(ProofFolder proofs) {
+    require(
+        proofs.keyRules().isKnown() || (machine.isPresent() && own().isEmpty()),
+        "The machine of %s calls itself OpenVM's with extensions, and its prover may have chosen any"
+                .formatted(proofs)
+            + " constraints. Give the program's openvm.toml with --config, or the machine.json.gz"
+            + " of a run of your own with --machine.");
   }
 
   private void checkZkVm(ProofFolder proofs) {

@@ -1,5 +1,6 @@
 package org.shardspark.internal.folder;
 
+import java.util.function.IntFunction;
 import static org.shardspark.internal.format.MalformedException.require;
 
 import java.util.Optional;
@@ -44,6 +45,25 @@ public final class TrustedMachine {
     this.description = "\"" + own.name() + "\"";
     this.comparison = proofs -> compare(own, proofs.keyedMachine());
     this.own = Optional.of(own);
+  }
+
+  private TrustedMachine(String description, Consumer<ProofFolder> comparison) {
+    this.description = description;
+    this.comparison = comparison;
+    this.own = Optional.empty();
+  }
+
+  /**
+   * That of an {@code openvm.toml}. Only the stacking height is taken from the proofs, and every
+   * height gives the same security.
+   */
+  public static TrustedMachine configured(String name, IntFunction<String> digestAtHeight) {
+    return new TrustedMachine(
+        name,
+        proofs -> {
+          int height = ProofSystems.openVmStackingHeight(proofs.keyedMachine());
+          require(proofs.machineDigest().equals(digestAtHeight.apply(height)), "it is another");
+        });
   }
 
   /**

@@ -40,6 +40,11 @@ record OpenVmKeyRules(Machine machine, String machineDigest, VerifyingKey key) i
   }
 
   @Override
+  public boolean isKnown() {
+    return KnownMachines.has(machineDigest, key.preHash());
+  }
+
+  @Override
   public void checkBeyondProgramKey(Proof proof) {
     Rv32im.of(machine, machineDigest, key).orElseThrow().checkHeight(((OpenVmProof) proof).proof());
   }

@@ -153,7 +153,7 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
 
   @Override
   public Optional<OutputRoot> outputRoot(List<Integer> publicValues) {
-    return Rv32im.isKey(key)
+    return Rv32im.isKey(machine, key)
         ? Optional.of(new LastMemory(SegmentChain.lastRoot(publicValues)))
         : Optional.empty();
   }

@@ -5,7 +5,6 @@ import static org.shardspark.internal.format.MalformedException.require;
 
 import java.math.BigInteger;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.format.MalformedException;
@@ -23,39 +22,36 @@ import org.shardspark.internal.openvm.proof.SegmentProof;
 record Rv32im(Machine machine, VerifyingKey key) {
   static final String NAME = "OpenVM 2.0.2 RV32IM";
 
-  /** OpenVM's pre-hash by the digest of the machine file, for the stacking heights 19 to 24. */
-  private static final Map<String, String> PRE_HASHES =
-      Map.of(
-          "2d5ba35d66a47bf9dcf2d4ec6cfcc1e417761bfef9a6e2f0f2f78a4ba6cb20f1",
-          "2b5c7c050a172908157896bf24444bd641fa94d0046a8bea3af918d7758f0d62",
-          "b2baf256e83daa669452c21bd92182957fb59168a5c0e244a121056e3cc23911",
-          "590e91e51b7f5a8f2ccb33b46eee89ab621b643e293f109428bd40be6ee9012c",
-          "afb85b1e18ee95797b7bcf97e0b46aa5ef2885bc268913fefafbde85b99daf0c",
-          "2922c94043d11eb8544ab4d02a51174b366ffb0e1cd7a45d1857e76953833d88",
-          "5acca95c82cf2d099ce45b7386acf46483636b68382d8a666e6406d4b17e7480",
-          "6fa722bc28b6744029da7fbf30c06c19481be30024bbc6cc2d81b0bf618ad034",
-          "4aae9cbecf4b50b1415bb51b192813fde1d04dc34fbffca9edb65e4aa785e70e",
-          "6554c60b74f08fb3419eea412ed2e5a004abecd818d042ac2a379245083ebe29",
-          "af026fadfd104db5850aadac0fcfcbaa17a15d63f10d2eb400681224a2ff81fb",
-          "6b4d23d94e18ea6551cba42a51f6b32f10074f9569bca40b6f9a888b1ad58698");
-
   /** Of the instructions' columns: pc, opcode, a, b, c, d, e, f and g. */
   private static final int OPERAND_D = 5;
 
   private static final int OPCODE_LIMIT = 0x300;
+  private static final int EXTENDED_OPCODE_LIMIT = 0x800;
 
-  /** None for any other machine, or under another pre-hash, which the program key leaves open. */
+  /**
+   * None for a machine that is neither known nor extended. A known one must have its own pre-hash,
+   * which the program key leaves open.
+   */
   static Optional<Rv32im> of(Machine machine, String machineDigest, VerifyingKey key) {
-    return key.preHash().toString().equals(PRE_HASHES.get(machineDigest))
+    return KnownMachines.has(machineDigest, key.preHash()) || isExtended(machine, key)
         ? Optional.of(new Rv32im(machine, key))
         : Optional.empty();
   }
 
+  /** Whether it is a program's key for one of these machines, which share their memory's form. */
+  static boolean isKey(Machine machine, VerifyingKey key) {
+    return isExtended(machine, key)
+        || (key.start().isPresent() && KnownMachines.hasPreHash(key.preHash()));
+  }
+
   /**
-   * Whether it is a program's key for one of the known machines, which share their memory's form.
+   * The bridge adds to the name whatever an {@code openvm.toml} has changed. The name is part of the
+   * machine's file, so it is as true as the rest to a verifier who trusts that file.
    */
-  static boolean isKey(VerifyingKey key) {
-    return key.start().isPresent() && PRE_HASHES.containsValue(key.preHash().toString());
+  private static boolean isExtended(Machine machine, VerifyingKey key) {
+    return machine.name().startsWith(NAME + " ")
+        && key.start().isPresent()
+        && !key.roots(new Rv32im(machine, key).program()).isEmpty();
   }
 
   /** The commitment to the executable, as the number Σ word[i]·p^i. */
@@ -85,8 +81,9 @@ record Rv32im(Machine machine, VerifyingKey key) {
    * instruction's opcode, and so no run can start if all those addresses are above the opcodes.
    */
   void checkHeight(SegmentProof proof) {
+    int opcodes = isExtended(machine, key) ? EXTENDED_OPCODE_LIMIT : OPCODE_LIMIT;
     require(
-        key.start().orElseThrow().pc() >= OPCODE_LIMIT && !opensOperandDAsZero(proof),
+        key.start().orElseThrow().pc() >= opcodes && !opensOperandDAsZero(proof),
         "its program may have another height than the one that the program key stands for");
   }
 

@@ -45,9 +45,12 @@ record Sp1KeyRules(Machine machine, String machineDigest, VerifyingKey key) impl
 
   @Override
   public Optional<String> programKey() {
-    return machineDigest.equals(ZKVM_DIGEST)
-        ? Optional.of(KeyDigests.programKey(key))
-        : Optional.empty();
+    return isKnown() ? Optional.of(KeyDigests.programKey(key)) : Optional.empty();
+  }
+
+  @Override
+  public boolean isKnown() {
+    return machineDigest.equals(ZKVM_DIGEST);
   }
 
   /** The program key hashes the whole key, and the key's commitment hashes the tables' heights. */

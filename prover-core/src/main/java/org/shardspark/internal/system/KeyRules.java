@@ -11,9 +11,13 @@ import org.shardspark.internal.format.MalformedException;
 public interface KeyRules {
   /**
    * What the zkVM's users put in their contracts: {@code 0x} and 64 hexadecimal digits. It is
-   * present only if the machine is, byte for byte, one that the system's bridge writes.
+   * present if the machine {@link #isKnown}, or calls itself the zkVM with extensions. In that case
+   * it means something only to a verifier who trusts the machine.
    */
   Optional<String> programKey();
+
+  /** Whether the machine is, byte for byte, one of the zkVM's that this release lists. */
+  boolean isKnown();
 
   /**
    * For a machine that has a program key. Throws {@link MalformedException}, with a clause about

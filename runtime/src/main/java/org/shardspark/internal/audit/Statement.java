@@ -48,7 +48,7 @@ public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles fina
         .keyedMachine()
         .links()
         .ifPresent(links -> lines.add("  links        " + describe(links)));
-    Optional<String> zkVm = programKey().map(unused -> proofs.keyedMachine().system().zkVmName());
+    Optional<String> zkVm = programKey().map(unused -> proofs.keyedMachine().machineName());
     lines.add("  key          " + proofs.keyDigest() + source(keySource));
     lines.add("  machine      " + proofs.machineDigest() + source(zkVm.or(() -> machineSource)));
     if (!finals.verified().isEmpty()) {

@@ -10,6 +10,7 @@ import java.util.Map;
 @JsonSubTypes({
   @JsonSubTypes.Type(name = "hello", value = Answer.Hello.class),
   @JsonSubTypes.Type(name = "loaded", value = Answer.Loaded.class),
+  @JsonSubTypes.Type(name = "identified", value = Answer.Identified.class),
   @JsonSubTypes.Type(name = "file", value = Answer.File.class),
   @JsonSubTypes.Type(name = "ready", value = Answer.Ready.class),
   @JsonSubTypes.Type(name = "given", value = Answer.Given.class),
@@ -34,6 +35,9 @@ sealed interface Answer {
   record Hello(int protocol) implements Last {}
 
   record Loaded() implements Last {}
+
+  /** The digest of a machine's file. */
+  record Identified(String machine) implements Last {}
 
   /** With a file of the program's setup. */
   record File(String name) implements Answer {}

@@ -1,5 +1,6 @@
 package org.shardspark.internal.bridge;
 
+import org.jspecify.annotations.Nullable;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,15 +92,25 @@ public final class Bridge implements Resource {
   }
 
   public static Bridge start(BridgeKey key, GuestFile elf) {
+    return start(key, elf, null);
+  }
+
+  public static Bridge start(BridgeKey key, GuestFile elf, @Nullable VmConfig config) {
     Bridge bridge = start(key);
     try {
-      bridge.send(new Request.Load(elf.shownName(), key.sizes()), elf);
+      bridge.send(new Request.Load(elf.shownName(), key.sizes(), config), elf);
       Answer unused = bridge.expect(Answer.Loaded.class);
       return bridge;
     } catch (RuntimeException e) {
       bridge.close();
       throw e;
     }
+  }
+
+  /** The digest of the machine that a verifier is to expect. It needs no program. */
+  public String identify(VmConfig config, int claimedLogStackingHeight) {
+    send(new Request.Identify(config, claimedLogStackingHeight), new byte[0]);
+    return expect(Answer.Identified.class).machine();
   }
 
   public ProgramFiles setUp() {

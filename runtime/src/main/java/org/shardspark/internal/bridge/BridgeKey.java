@@ -13,10 +13,10 @@ import org.shardspark.internal.system.BridgeProgram;
  * @param threads how many it may use, or 0 for one on each processor
  */
 public record BridgeKey(
-    Path file, String system, String elfDigest, BridgeProgram.Sizes sizes, int threads) {
-  public static BridgeKey of(Path file, String system, String elfDigest, Settings settings) {
+    Path file, String system, String programDigest, BridgeProgram.Sizes sizes, int threads) {
+  public static BridgeKey of(Path file, String system, String programDigest, Settings settings) {
     return new BridgeKey(
-        file, system, elfDigest, settings.sizes(), settings.ofDevice().cpuThreads());
+        file, system, programDigest, settings.sizes(), settings.ofDevice().cpuThreads());
   }
 
   BridgeProgram program() {

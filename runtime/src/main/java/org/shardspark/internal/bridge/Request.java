@@ -1,5 +1,6 @@
 package org.shardspark.internal.bridge;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import java.util.List;
@@ -12,7 +13,15 @@ import org.shardspark.internal.system.NodeKind;
 sealed interface Request {
   /** With the ELF file. {@code name}, like each below, is what messages call the file. */
   @JsonTypeName("load")
-  record Load(String name, BridgeProgram.Sizes sizes) implements Request {}
+  record Load(
+      String name,
+      BridgeProgram.Sizes sizes,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable VmConfig config)
+      implements Request {}
+
+  /** Which machine a verifier is to expect, if the prover claims this height. */
+  @JsonTypeName("identify")
+  record Identify(VmConfig config, int logStackingHeight) implements Request {}
 
   @JsonTypeName("setup")
   record SetUp() implements Request {}

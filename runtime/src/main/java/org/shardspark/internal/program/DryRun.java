@@ -51,10 +51,10 @@ public record DryRun(
     guest.check();
     String system = guest.system().label();
     BridgeKey key =
-        BridgeKey.of(localFile(guest.bridge(settings)), system, guest.elf().digest(), settings);
+        BridgeKey.of(localFile(guest.bridge(settings)), system, guest.programDigest(), settings);
     Listener listener = new Listener(guest.system(), log, cycles);
     Supplier<Lease<Bridge>> bridges =
-        () -> warm.bridge(key, () -> Bridge.start(key, guest.elf().inPlace()));
+        () -> warm.bridge(key, () -> guest.load(key));
     Halt halt = execute(guest, settings, bridges, listener);
     Duration time = Duration.ofNanos(System.nanoTime() - listener.start);
     listener.verifyLatestProof.run();
@@ -89,7 +89,7 @@ public record DryRun(
     }
   }
 
-  private static Path localFile(String location) {
+  static Path localFile(String location) {
     Path file = location.startsWith("file:") ? Path.of(URI.create(location)) : Path.of(location);
     if (!Files.isRegularFile(file)) {
       throw new BadInputException(

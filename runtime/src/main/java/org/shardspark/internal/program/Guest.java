@@ -1,11 +1,16 @@
 package org.shardspark.internal.program;
 
+import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.BridgeKey;
+import java.util.Locale;
+import org.shardspark.internal.bridge.VmConfig;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,11 +31,13 @@ import org.shardspark.internal.system.ProofSystem;
 /**
  * A program and its input, as the user has named them to the driver.
  *
+ * @param elf or an OpenVM program's {@code .vmexe}
+ * @param config an OpenVM program's, if the user has named one
  * @param stdinFormat as the bridge names it, or null if the user has stated none
  * @param proofs the compressed proofs that it verifies, in that order
  */
 public record Guest(
-    File elf, List<File> stdin, @Nullable String stdinFormat, List<File> proofs, long maxCycles) {
+    File elf, @Nullable VmConfig config, List<File> stdin, @Nullable String stdinFormat, List<File> proofs, long maxCycles) {
   /** Twice the longest run that SP1's users report. */
   public static final long DEFAULT_MAX_CYCLES = 250_000_000_000L;
 
@@ -40,7 +47,8 @@ public record Guest(
   /** The {@code stdinFormat} of {@code cargo openvm}'s JSON, or of one input in hexadecimal. */
   public static final String OPENVM_FORMAT = "openvm";
 
-  private static final byte[] ELF_32 = {0x7f, 'E', 'L', 'F', 1};
+  private static final String ELF_MAGIC = "\177ELF";
+  private static final String ELF_32 = ELF_MAGIC + "\1";
 
   /** A file, with the digest that it had when the run began. */
   public record File(GuestFile source, String digest) {
@@ -63,6 +71,10 @@ public record Guest(
       } catch (IOException e) {
         throw new UncheckedIOException("Reading " + source.shownName() + " failed: " + e, e);
       }
+    }
+
+    public VmConfig asConfig() {
+      return VmConfig.read(inPlace());
     }
 
     /** The driver may be alone in reaching the file. */
@@ -89,6 +101,12 @@ public record Guest(
     }
   }
 
+  /** On its zkVM's default machine. */
+  public Guest(
+      File elf, List<File> stdin, @Nullable String stdinFormat, List<File> proofs, long maxCycles) {
+    this(elf, null, stdin, stdinFormat, proofs, maxCycles);
+  }
+
   /**
    * Throws {@link BadInputException} for what its zkVM cannot take. It reads only the ELF's start.
    */
@@ -103,6 +121,11 @@ public record Guest(
                   system.bridge().zkVm(),
                   String.join(" or ", formats),
                   stdinFormat.equals(OPENVM_FORMAT) ? " Give it --stdin, and no --input." : ""));
+    }
+    if (config != null && !system.label().equals(OPENVM_FORMAT)) {
+      throw new BadInputException(
+          "%s is a program of %s, which has no openvm.toml. Leave out --config."
+              .formatted(elf, system.bridge().zkVm()));
     }
     if ("sp1".equals(stdinFormat) && stdin.size() != 1) {
       throw new BadInputException("--stdin-format sp1 takes one --stdin, which holds all buffers.");
@@ -124,7 +147,12 @@ public record Guest(
 
   /** The same program, with this as its one input. */
   public Guest on(File input) {
-    return new Guest(elf, List.of(input), stdinFormat, proofs, maxCycles);
+    return new Guest(elf, config, List.of(input), stdinFormat, proofs, maxCycles);
+  }
+
+  /** Names the program in its machine. */
+  public String programDigest() {
+    return config == null ? elf.digest() : DigestUtils.sha256Hex(elf.digest() + config.digest());
   }
 
   /** Names all that the proofs depend on. Proof folders store it, so its form is fixed. */
@@ -132,11 +160,22 @@ public record Guest(
     String run =
         String.join(
             " ",
-            elf.digest(),
+            programDigest(),
             digestsOf(stdin),
             stdin.isEmpty() ? "" : Objects.requireNonNullElse(stdinFormat, "auto"),
             system().bridge().describe(settings.sizes()));
     return DigestUtils.sha256Hex(proofs.isEmpty() ? run : run + " " + digestsOf(proofs));
+  }
+
+  /** As the executors will find it, once {@link #copyTo} has filled {@code work}. */
+  public ShippedProgram shipped(String bridge, HadoopFolder work) {
+    return new ShippedProgram(
+        system().label(), bridge, programDigest(), elf.toString(), config, work.uri());
+  }
+
+  /** Starts a bridge on this machine. */
+  Bridge load(BridgeKey key) {
+    return Bridge.start(key, elf.inPlace(), config);
   }
 
   /** Puts into a run's private folder what its executors read there. */
@@ -175,19 +214,32 @@ public record Guest(
    * file that has none.
    */
   public ProofSystem system() {
-    byte[] start =
-        new FolderReader(elf.source().folder(), "Check the path.")
-            .parse(elf.source().name(), in -> in.readNBytes(ELF_32.length));
-    return ProofSystems.ofElf(Arrays.equals(start, ELF_32) ? 32 : 64);
+    return ProofSystems.ofElf(isVmExe() || start().equals(ELF_32) ? 32 : 64);
   }
 
   /** The path or URI of its bridge. One that must be built first takes minutes. */
   public String bridge(Settings settings) {
-    return Objects.requireNonNullElseGet(
-        settings.bridge(),
-        () ->
-            BridgeFinder.ofThisProcess()
-                .find(system().label(), elf.source().folder(), elf.source().name()));
+    if (settings.bridge() != null) {
+      return settings.bridge();
+    }
+    BridgeFinder finder = BridgeFinder.ofThisProcess();
+    return isVmExe()
+        ? finder.find(system().label())
+        : finder.find(system().label(), elf.source().folder(), elf.source().name());
+  }
+
+  /** Such a file has no mark of its own, so its name or the options must tell. */
+  private boolean isVmExe() {
+    boolean isMeantForOpenVm =
+        config != null
+            || OPENVM_FORMAT.equals(stdinFormat)
+            || elf.toString().toLowerCase(Locale.ROOT).endsWith(".vmexe");
+    return isMeantForOpenVm && !start().startsWith(ELF_MAGIC);
+  }
+
+  private String start() {
+    return new FolderReader(elf.source().folder(), "Check the path.")
+        .parse(elf.source().name(), in -> new String(in.readNBytes(ELF_32.length()), ISO_8859_1));
   }
 
   static String stdinFile(int index) {

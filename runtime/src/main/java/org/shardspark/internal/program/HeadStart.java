@@ -72,7 +72,7 @@ public final class HeadStart implements Resource {
   }
 
   private ProgramFiles open() {
-    BridgeKey key = BridgeKey.of(bridge, guest.system().label(), guest.elf().digest(), settings);
+    BridgeKey key = BridgeKey.of(bridge, guest.system().label(), guest.programDigest(), settings);
     try (Lease<ProgramFiles> files = warm.programFiles(key, () -> derive(key))) {
       DeviceChoice chosen = choice.get();
       if (chosen.gpu().isPresent() && settings.split() == 1) {
@@ -83,7 +83,7 @@ public final class HeadStart implements Resource {
   }
 
   private ProgramFiles derive(BridgeKey key) {
-    try (Lease<Bridge> lease = warm.bridge(key, () -> Bridge.start(key, guest.elf().inPlace()))) {
+    try (Lease<Bridge> lease = warm.bridge(key, () -> guest.load(key))) {
       return lease.get().setUp();
     }
   }

@@ -23,7 +23,7 @@ public record SetUpProgram(ShippedProgram program) implements Work<SetupDigests>
 
   @Override
   public Optional<String> affinity() {
-    return Optional.of("setup of " + program.elfDigest());
+    return Optional.of("setup of " + program.digest());
   }
 
   @Override

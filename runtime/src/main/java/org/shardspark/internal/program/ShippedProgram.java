@@ -1,5 +1,7 @@
 package org.shardspark.internal.program;
 
+import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.bridge.VmConfig;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.function.Supplier;
@@ -18,11 +20,12 @@ import org.shardspark.internal.work.Worker;
  *
  * @param bridge its name among the files that the scheduler ships, or its absolute path if the
  *     driver is the only executor
+ * @param digest as {@link Guest#programDigest}
  * @param elfName what messages call the program
  * @param work the run's private folder, which holds the program, its setup and its checkpoints
  */
 public record ShippedProgram(
-    String system, String bridge, String elfDigest, String elfName, URI work)
+    String system, String bridge, String digest, String elfName, @Nullable VmConfig config, URI work)
     implements Serializable {
   static final String ELF = "program.elf";
 
@@ -35,7 +38,7 @@ public record ShippedProgram(
   }
 
   BridgeKey key(Worker worker) {
-    return new ShippedBridge(system, bridge).key(worker, elfDigest);
+    return new ShippedBridge(system, bridge).key(worker, digest);
   }
 
   /** Lends a process on each call, at once, even after the worker's attempt has ended. */
@@ -43,6 +46,6 @@ public record ShippedProgram(
     BridgeKey key = key(worker);
     GuestFile elf = new GuestFile(folder(worker.hadoop()), ELF, elfName);
     Warm warm = worker.warm();
-    return () -> warm.bridge(key, () -> Bridge.start(key, elf));
+    return () -> warm.bridge(key, () -> Bridge.start(key, elf, config));
   }
 }

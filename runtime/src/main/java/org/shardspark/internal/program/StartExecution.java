@@ -36,7 +36,7 @@ public record StartExecution(
 
   @Override
   public Optional<String> affinity() {
-    return Optional.of(program.elfDigest());
+    return Optional.of(program.digest());
   }
 
   /** Whether the driver still wanted it. */

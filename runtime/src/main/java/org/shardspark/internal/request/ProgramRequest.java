@@ -80,7 +80,7 @@ public final class ProgramRequest {
       HadoopFolder work = out.makeWork();
       guest.copyTo(work);
       ShippedProgram program =
-          new ShippedProgram(system.label(), shipped, guest.elf().digest(), name, work.uri());
+          guest.shipped(shipped, work);
       try (ProgramRun run =
           new ProgramRun(guest, program, work, out, goal, settings, scheduler, graph, lines)) {
         return run.prove();

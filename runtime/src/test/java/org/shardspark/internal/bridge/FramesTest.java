@@ -41,7 +41,7 @@ class FramesTest {
 
     new Frames(InputStream.nullInputStream(), sent)
         .send(
-            new Request.Load("a.elf", new BridgeProgram.Sizes(7, 19)),
+            new Request.Load("a.elf", new BridgeProgram.Sizes(7, 19), null),
             new ByteArrayInputStream("ELF".getBytes(UTF_8)),
             3);
 

@@ -68,7 +68,7 @@ class PassTest {
   }
 
   private static StartExecution item(long skip, String mailbox) {
-    ShippedProgram program = new ShippedProgram("sp1", "", "", "it", URI.create("file:/"));
+    ShippedProgram program = new ShippedProgram("sp1", "", "", "it", null, URI.create("file:/"));
     Invocation how = new Invocation("it", null, 1, 1, true);
     return new StartExecution(program, List.of(), List.of("a.bin"), how, skip, mailbox);
   }

@@ -16,8 +16,14 @@ final class GuestOptions {
   private static final Pattern OPENVM_INPUT = Pattern.compile("(0x)?0[12](\\p{XDigit}{2})*+");
   private static final Pattern MEANT_AS_DIGITS = Pattern.compile("0[xX].*|\\p{XDigit}*");
 
-  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 or OpenVM program.")
+  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 or OpenVM program, or an OpenVM program's .vmexe.")
   private @Nullable String elf;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "An OpenVM program's openvm.toml, if it uses extensions.")
+  private @Nullable String config;
 
   @Option(
       names = "--stdin",
@@ -56,6 +62,7 @@ final class GuestOptions {
 
   boolean areGiven() {
     return elf != null
+        || config != null
         || !stdin.isEmpty()
         || stdinFormat != null
         || input != null
@@ -76,6 +83,7 @@ final class GuestOptions {
     }
     return new Guest(
         Guest.File.of(conf.folder(elf)),
+        config == null ? null : Guest.File.of(conf.folder(config)).asConfig(),
         input != null
             ? List.of(readInput(input, conf))
             : stdin.stream().map(conf::folder).map(Guest.File::of).toList(),

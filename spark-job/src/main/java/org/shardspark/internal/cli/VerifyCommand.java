@@ -1,5 +1,8 @@
 package org.shardspark.internal.cli;
 
+import org.shardspark.internal.program.ConfiguredMachine;
+import org.shardspark.internal.program.Guest;
+import org.shardspark.internal.conf.SparkSettings;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -58,6 +61,13 @@ final class VerifyCommand implements Runnable {
   private @Nullable String machine;
 
   @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description =
+          "The openvm.toml that you expect, in place of --machine. It needs OpenVM's bridge.")
+  private @Nullable String config;
+
+  @Option(
       names = "--program-key",
       paramLabel = "0xHEX",
       description =
@@ -87,9 +97,12 @@ final class VerifyCommand implements Runnable {
     if (system.isGiven() && machine == null) {
       throw new BadInputException("--system is that of an own AIR. Name its file with --machine.");
     }
+    if (config != null && machine != null) {
+      throw new BadInputException("--config and --machine each name a machine. Give one.");
+    }
     Trusted trusted =
         new Trusted(
-            Optional.ofNullable(machine).map(conf::folder).map(this::trust),
+            Optional.ofNullable(machine).map(conf::folder).map(this::trust).or(this::configured),
             Optional.ofNullable(key)
                 .map(conf::folder)
                 .map(file -> new TrustedKey(file.parent(), file.name())),
@@ -122,6 +135,12 @@ final class VerifyCommand implements Runnable {
     return system.isGiven()
         ? new TrustedMachine(system.read(file))
         : new TrustedMachine(file.parent(), file.name());
+  }
+
+  private Optional<TrustedMachine> configured() {
+    return Optional.ofNullable(config)
+        .map(file -> Guest.File.of(conf.folder(file)).asConfig())
+        .map(file -> ConfiguredMachine.of(file, SparkSettings.of(conf.spark()).bridge()));
   }
 
   private Map<String, Given> tables(List<String> chips) {

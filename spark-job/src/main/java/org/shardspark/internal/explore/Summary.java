@@ -132,11 +132,11 @@ public record Summary(
       StoredRun run,
       List<Shard> shards) {
     Security security = keyedMachine.security();
-    boolean known = run.programKey() != null;
+    boolean known = keyedMachine.keyRules(machineDigest).isKnown();
     return new Summary(
         kind,
         keyedMachine.system().label(),
-        known || !ProofSystems.namesAZkVm(name) ? name : "An unknown machine under a zkVM's name",
+        known || !ProofSystems.namesAZkVm(name) ? name : unvouched(name, run),
         known,
         machineDigest,
         keyDigest,
@@ -146,6 +146,13 @@ public record Summary(
         security.basis(),
         shards.stream().mapToLong(Shard::cells).sum(),
         shards);
+  }
+
+  /** Only a machine that calls itself a zkVM with extensions is unknown and has a program key. */
+  private static String unvouched(String name, StoredRun run) {
+    return run.programKey() == null
+        ? "An unknown machine under a zkVM's name"
+        : "An unchecked machine that calls itself " + name;
   }
 
   private static Shape shape(ProofFolder proofs, int shard) {

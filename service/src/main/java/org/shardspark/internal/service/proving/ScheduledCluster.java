@@ -47,8 +47,7 @@ public record ScheduledCluster(
         new Graph(scheduler.begin(settings, Instant.now(), line -> {}), "a new program")) {
       guest.copyTo(work);
       ShippedProgram program =
-          new ShippedProgram(
-              guest.system().label(), bridge, elf.digest(), elf.toString(), work.uri());
+          guest.shipped(bridge, work);
       return graph.await(graph.add(new SetUpProgram(program))).key();
     } finally {
       Waits.despiteInterrupt(() -> scratch.delete(work.name()));
