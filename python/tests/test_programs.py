@@ -95,6 +95,19 @@ def test_an_openvm_program_takes_the_input_of_cargo_openvm(spark, tmp_path):
     assert sum(run.cycles_by_function.values()) == run.cycles
 
 
+@needs_bridge("openvm")
+def test_an_openvm_program_takes_its_configuration(spark):
+    elf = EXAMPLES / "openvm-extensions/keccak.elf"
+    with pytest.raises(ss.BadInputError, match=r"needs the table \[app_vm_config.keccak\]"):
+        ss.execute(elf, [b"abc"])
+    spark.conf.set("spark.shardspark.logStackingHeight", 19)
+    try:
+        run = ss.execute(elf, [b"abc"], config=elf.with_suffix(".toml").read_bytes())
+    finally:
+        spark.conf.unset("spark.shardspark.logStackingHeight")
+    assert run.output.hex() == "4e03657aea45a94fc7d47ba826c8d667c0d1e6e33a64a036ec44f58fa12d6c45"
+
+
 def test_a_given_proof_is_verified(guests):
     stdin = [KEY.encode(), OUTPUT]
     run = ss.execute(guests / "aggregate.elf", stdin, proofs=[FILE.read_bytes()])

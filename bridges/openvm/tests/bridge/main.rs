@@ -2,7 +2,9 @@
 
 mod assembly;
 mod checkpoints;
+mod configurations;
 mod example;
+mod extensions;
 mod faults;
 mod fixtures;
 mod forgery;

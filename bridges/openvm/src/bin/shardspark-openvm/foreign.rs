@@ -98,7 +98,7 @@ fn is_compressed(elf: &[u8]) -> bool {
 }
 
 /// By opcode, funct3 and funct7. The names are those of the tables in `openvm.toml`.
-fn table_of(word: u32) -> Option<&'static str> {
+pub fn table_of(word: u32) -> Option<&'static str> {
     Some(match (word & 0x7f, (word >> 12) & 7, word >> 25) {
         (OP, _, 1) => "rv32m",
         (CUSTOM_0, 1 | 2, _) => "io",

@@ -1,11 +1,14 @@
 //! The bridge between OpenVM and Shardspark.
 
 mod checkpoint;
+mod code;
 mod configuration;
 mod export;
 mod foreign;
 mod guest;
 mod input;
+mod intrinsic;
+mod meter;
 mod moduli;
 mod output;
 mod program;

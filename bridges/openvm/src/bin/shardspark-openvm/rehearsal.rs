@@ -1,28 +1,28 @@
 //! Runs a program with checks that OpenVM lacks, shows what it prints, and finds where its segments
 //! end. OpenVM's own handlers execute and meter the instructions.
 
-use std::marker::PhantomData;
-
-use openvm_circuit::{
-    arch::{
-        execution_mode::{MeteredCtx, Segment},
-        instructions::{instruction::Instruction, program::DEFAULT_PC_STEP},
-        ExecuteFunc, ExecutionCtxTrait, InterpreterMeteredExecutor, MeteredExecutionCtxTrait,
-        VmExecState, VmState,
-    },
-    system::memory::online::GuestMemory,
+use openvm_circuit::arch::{
+    execution_mode::{MeteredCtx, Segment},
+    instructions::program::DEFAULT_PC_STEP,
+    ExecutionCtxTrait, MeteredExecutionCtxTrait, VmState,
 };
-use shardspark_bridge::guest::{Fault, Log, Profile, MAX_BULK_BYTES};
+use shardspark_bridge::{
+    failure::attempt,
+    guest::{Fault, Log, Profile, MAX_BULK_BYTES},
+};
 use shardspark_openvm::F;
 
 use crate::{
-    program::{Executors, Program},
-    rule::{registers, Rule},
+    code::{Code, State, Step},
+    meter::Limits,
+    program::Program,
+    rule::{registers, Checked, Rule},
 };
 
 const LANDMARK_CYCLES: u64 = 1 << 16;
 
-type State = VmExecState<F, GuestMemory, MeteredCtx>;
+/// No instruction has this address.
+const NOWHERE: u32 = 1;
 
 /// Bounds a run, and hears of it.
 pub struct Supervisor {
@@ -36,33 +36,41 @@ pub struct Supervisor {
 pub struct Rehearsal<'a> {
     code: Code<'a>,
     run: Run<'a>,
+    /// How many segments the caller has had.
+    reported: usize,
 }
 
 impl<'a> Rehearsal<'a> {
     pub fn new(program: &'a Program, inputs: &[Vec<u8>], supervisor: &'a mut Supervisor) -> Self {
-        let (vm, Program { executable, executors, guest, .. }) = (program.fresh_vm(), program);
-        let chips = vm.executor_idx_to_air_idx();
-        let instructions = executable.program.enumerate_by_pc().into_iter().zip(&guest.words);
-        let steps = instructions.map(|((pc, instruction, _), &word)| {
-            Step::new(executors, &chips, pc, &instruction, word)
-        });
-        let meter = vm.build_metered_ctx(executable).with_suspend_on_segment(true);
-        let state = State::new(program.first_state(inputs), meter);
-        Self {
-            code: Code { base: executable.program.pc_base, steps: steps.collect() },
-            run: Run { state, supervisor, cycles: 0, bulk_bytes: 0, landmark: None },
-        }
+        let vm = program.fresh_vm();
+        let run = Run {
+            state: State::new(
+                program.first_state(inputs),
+                vm.build_metered_ctx(&program.executable),
+            ),
+            limits: Limits::of(program),
+            supervisor,
+            cycles: 0,
+            bulk_bytes: 0,
+            landmark: NOWHERE,
+            landmark_registers: Vec::new(),
+        };
+        Self { code: Code::new(program, &vm.executor_idx_to_air_idx()), run, reported: 0 }
     }
 
     /// Runs until one more segment is known. Its end lies up to 1,000 instructions back, unless the
     /// program has halted.
-    pub fn next_segment(&mut self) -> Result<Segment, Fault> {
-        self.run.until_cut(&self.code)?;
-        Ok(self.run.state.ctx.segments().last().expect("one was cut").clone())
+    pub fn next_segment(&mut self) -> Checked<Segment> {
+        while self.run.state.ctx.segments().len() == self.reported {
+            self.run.proceed(&self.code)?;
+        }
+        self.reported += 1;
+        Ok(self.run.state.ctx.segments()[self.reported - 1].clone())
     }
 
+    /// Whether the latest segment was the last.
     pub fn has_halted(&self) -> bool {
-        matches!(self.run.state.exit_code, Ok(Some(_)))
+        self.run.has_halted() && self.run.state.ctx.segments().len() == self.reported
     }
 
     pub fn cycles(&self) -> u64 {
@@ -74,140 +82,119 @@ impl<'a> Rehearsal<'a> {
     }
 }
 
-struct Code<'a> {
-    base: u32,
-    steps: Vec<Step<'a>>,
-}
-
-impl Code<'_> {
-    #[inline(always)]
-    fn at(&self, pc: u32) -> Option<&Step<'_>> {
-        let step = self.steps.get((pc.wrapping_sub(self.base) / DEFAULT_PC_STEP) as usize);
-        step.filter(|_| pc.is_multiple_of(DEFAULT_PC_STEP))
-    }
-}
-
-/// An instruction as OpenVM prepares it.
-struct Step<'a> {
-    /// They may point into the executors.
-    operands: Operands<'a>,
-    /// None if the instruction ends the program.
-    handler: Option<ExecuteFunc<F, MeteredCtx>>,
-    chip: usize,
-    rule: Rule,
-}
-
-#[repr(C, align(16))]
-struct Operands<'a>([u8; 48], PhantomData<&'a Executors>);
-
-impl<'a> Step<'a> {
-    /// `chips` has that of each executor.
-    fn new(
-        executors: &'a Executors,
-        chips: &[usize],
-        pc: u32,
-        instruction: &Instruction<F>,
-        word: u32,
-    ) -> Self {
-        let (mut operands, mut chip) = (Operands([0; _], PhantomData), 0);
-        let handler = executors.instruction_lookup.get(&instruction.opcode).map(|&id| {
-            let executor = &executors.executors[id as usize];
-            let size = InterpreterMeteredExecutor::<F>::metered_pre_compute_size(executor);
-            chip = chips[id as usize];
-            (executor.metered_pre_compute(chip, pc, instruction, &mut operands.0[..size]))
-                .expect("OpenVM transpiled it")
-        });
-        Self { operands, handler, chip, rule: Rule::of(instruction, word) }
-    }
-
-    #[inline(always)]
-    fn execute(&self, state: &mut State) {
-        if let Some(handler) = self.handler {
-            // SAFETY: OpenVM filled these aligned operands for this handler, and their
-            // lifetime keeps the executors alive.
-            unsafe { handler(self.operands.0.as_ptr(), state) }
-        }
-    }
-}
-
 struct Run<'a> {
     state: State,
+    limits: Limits,
     supervisor: &'a mut Supervisor,
     cycles: u64,
     bulk_bytes: u64,
-    /// A recent pc and its registers, while memory and inputs are as they were then. A program
-    /// that comes back to it is in the very same state, and so repeats itself for ever.
-    landmark: Option<(u32, Vec<u8>)>,
+    /// A recent pc, while memory and inputs are as they were then. A program that comes back to it
+    /// with the same registers is in the very same state, and so repeats itself for ever.
+    landmark: u32,
+    landmark_registers: Vec<u8>,
 }
 
 impl Run<'_> {
-    fn until_cut(&mut self, code: &Code) -> Result<(), Fault> {
+    fn has_halted(&self) -> bool {
+        matches!(self.state.exit_code, Ok(Some(_)))
+    }
+
+    /// Does one of the duties that are due, or else runs until the next is.
+    fn proceed(&mut self, code: &Code) -> Checked {
+        let (pc, max_cycles) = (self.state.pc(), self.supervisor.max_cycles);
+        if self.cycles == max_cycles {
+            return Err(Fault::past_max_cycles(max_cycles).at(pc.into()));
+        }
+        let until_look = self.state.ctx.segmentation_ctx.instrets_until_check;
+        if until_look == 0 {
+            self.limits.look(&mut self.state.ctx);
+            return Ok(());
+        }
+        if self.cycles.is_multiple_of(LANDMARK_CYCLES) {
+            (self.landmark, self.landmark_registers) = (pc, registers(&self.state).to_vec());
+            (self.supervisor.progress)(self.cycles);
+        }
+        let most = (self.supervisor.profile.note(self.cycles, pc.into()))
+            .min(until_look)
+            .min(max_cycles - self.cycles)
+            .min(LANDMARK_CYCLES - self.cycles % LANDMARK_CYCLES);
+        let cycles = self.run(code, most)?;
+        self.cycles += cycles;
+        self.state.ctx.segmentation_ctx.instrets_until_check -= cycles;
+        if self.has_halted() {
+            self.limits.look_before_halt(&mut self.state.ctx);
+            <MeteredCtx>::on_terminate(&mut self.state);
+        }
+        Ok(())
+    }
+
+    /// Returns how many instructions have run, which is `most` unless the program has halted.
+    fn run(&mut self, code: &Code, most: u64) -> Checked<u64> {
         let mut pc = self.state.pc();
         let mut step = code.at(pc).ok_or_else(|| {
             Fault::new("its entry point is outside its code").remedy("Link it again.").at(pc.into())
         })?;
-        let max_cycles = self.supervisor.max_cycles;
-        while self.cycles < max_cycles {
-            if self.state.should_suspend() {
-                return Ok(());
+        for cycle in 1..most + 1 {
+            match &step.rule {
+                Rule::None => code.execute(step, &mut self.state),
+                Rule::Load(access) if access.is_allowed(&self.state) => {
+                    code.execute(step, &mut self.state);
+                }
+                Rule::Store(access) if access.is_allowed(&self.state) => {
+                    self.landmark = NOWHERE;
+                    code.execute(step, &mut self.state);
+                }
+                Rule::Halt => {
+                    self.state.exit_code = Ok(Some(0));
+                    return Ok(cycle);
+                }
+                _ => self.execute_with_care(code, step).map_err(|fault| fault.at(pc.into()))?,
             }
-            if self.cycles.is_multiple_of(LANDMARK_CYCLES) {
-                self.landmark = Some((pc, registers(&self.state).to_vec()));
-                (self.supervisor.progress)(self.cycles);
-            }
-            self.supervisor.profile.note(self.cycles, pc.into());
-            self.cycles += 1;
-            if matches!(step.rule, Rule::Halt) {
-                self.state.exit_code = Ok(Some(0));
-                <MeteredCtx>::on_terminate(&mut self.state);
-                return Ok(());
-            }
-            self.advance(step).map_err(|fault| fault.at(pc.into()))?;
-            step = code.at(self.state.pc()).ok_or_else(|| bad_jump(pc, self.state.pc()))?;
-            pc = self.state.pc();
-            if self.is_at_landmark() {
+            let next = self.state.pc();
+            (step, pc) = (code.at(next).ok_or_else(|| bad_jump(pc, next))?, next);
+            if pc == self.landmark && self.landmark_registers == registers(&self.state) {
                 let cause = "it can never halt, since it repeats a loop that changes nothing";
                 return Err(Fault::new(cause).at(pc.into()));
             }
         }
-        Err(Fault::past_max_cycles(max_cycles).at(pc.into()))
+        Ok(most)
     }
 
-    #[inline(always)]
-    fn advance(&mut self, step: &Step) -> Result<(), Fault> {
+    #[inline(never)]
+    fn execute_with_care(&mut self, code: &Code, step: &Step) -> Checked {
         step.rule.check(&self.state)?;
         if step.rule.changes_more_than_registers() {
-            self.landmark = None;
+            self.landmark = NOWHERE;
         }
-        match step.rule {
+        match &step.rule {
             Rule::Print(text) => {
                 let text = text.read(&self.state)?;
                 self.supervisor.log.write(text.as_bytes());
                 let (bytes, next) = (text.len() as u64, self.state.pc() + DEFAULT_PC_STEP);
                 self.state.set_pc(next);
-                self.state.ctx.on_height_change(step.chip, 1);
+                self.state.ctx.on_height_change(step.chip as usize, 1);
                 return self.count_bulk(bytes);
             }
             Rule::Random { words } => self.count_bulk(4 * u64::from(words.read(&self.state)))?,
             _ => {}
         }
-        step.execute(&mut self.state);
-        self.state.exit_code.as_ref().map(drop).map_err(Fault::new)
+        let executed = attempt(|| {
+            code.execute(step, &mut self.state);
+            self.state.exit_code.as_ref().map(drop).map_err(ToString::to_string)
+        });
+        executed.map_err(|cause| match &step.rule {
+            Rule::Intrinsic(intrinsic) => intrinsic.fault(&cause),
+            _ => Fault::new(cause),
+        })
     }
 
-    fn count_bulk(&mut self, bytes: u64) -> Result<(), Fault> {
+    fn count_bulk(&mut self, bytes: u64) -> Checked {
         self.bulk_bytes += bytes;
         if self.bulk_bytes > MAX_BULK_BYTES {
             let limit = MAX_BULK_BYTES >> 30;
             return Err(Fault::new(format!("it printed or drew at random more than {limit} GiB")));
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn is_at_landmark(&self) -> bool {
-        let landmark = self.landmark.as_ref();
-        landmark.is_some_and(|(pc, then)| *pc == self.state.pc() && then == registers(&self.state))
     }
 }
 

@@ -1,6 +1,8 @@
 //! What an instruction needs in order to be proved. OpenVM's interpreter checks only some of it:
 //! the rest is a panic when the trace is built, or a trace that has no proof.
 
+use std::fmt::Display;
+
 use openvm_circuit::{
     arch::{
         instructions::{
@@ -15,19 +17,21 @@ use openvm_circuit::{
 use openvm_rv32im_transpiler::{
     Rv32HintStoreOpcode, Rv32LoadStoreOpcode, Rv32Phantom, MAX_HINT_BUFFER_WORDS,
 };
+use openvm_sdk_config::SdkVmConfig;
 use openvm_stark_backend::p3_field::PrimeField32;
 use openvm_transpiler::openvm_platform::memory::MEM_SIZE;
 use shardspark_bridge::guest::Fault;
 use shardspark_openvm::F;
 
-type Checked<T = ()> = Result<T, Fault>;
+use crate::intrinsic::Intrinsic;
+
+pub type Checked<T = ()> = Result<T, Fault>;
 
 const UNIMP: u32 = 0xc000_1073;
 const ECALL: u32 = 0x0000_0073;
 const EBREAK: u32 = 0x0010_0073;
 const SYSTEM: u32 = 0x73;
 
-#[derive(Clone, Copy)]
 pub enum Rule {
     None,
     Load(Access),
@@ -43,6 +47,7 @@ pub enum Rule {
         words: Register,
     },
     Print(Text),
+    Intrinsic(Box<Intrinsic>),
     Halt,
     /// OpenVM turns most traps into exit code 2, so RISC-V's word tells more.
     Abort {
@@ -51,7 +56,7 @@ pub enum Rule {
 }
 
 /// The offset of a register's four bytes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Register(u8);
 
 #[derive(Clone, Copy)]
@@ -68,8 +73,11 @@ pub struct Text {
 }
 
 impl Rule {
-    pub fn of(instruction: &Instruction<F>, word: u32) -> Self {
+    pub fn of(instruction: &Instruction<F>, word: u32, config: &SdkVmConfig) -> Self {
         use Rv32LoadStoreOpcode::*;
+        if let Some(intrinsic) = Intrinsic::of(word, config) {
+            return Self::Intrinsic(Box::new(intrinsic));
+        }
         let [a, b, c, e] = [instruction.a, instruction.b, instruction.c, instruction.e]
             .map(|x| x.as_canonical_u32());
         let (first, second) = (Register(a as u8), Register(b as u8));
@@ -105,17 +113,17 @@ impl Rule {
         }
     }
 
-    pub fn changes_more_than_registers(self) -> bool {
-        matches!(
-            self,
-            Self::Store(_) | Self::NextInput | Self::ReadInput { .. } | Self::Random { .. }
-        )
+    pub fn changes_more_than_registers(&self) -> bool {
+        match self {
+            Self::Store(_) | Self::NextInput | Self::ReadInput { .. } | Self::Random { .. } => true,
+            Self::Intrinsic(intrinsic) => intrinsic.writes(),
+            _ => false,
+        }
     }
 
     /// Judges the state before the instruction runs. [`Text::read`] judges what is printed.
-    #[inline(always)]
-    pub fn check(self, state: &VmState<F>) -> Checked {
-        match self {
+    pub fn check(&self, state: &VmState<F>) -> Checked {
+        match *self {
             Self::None | Self::Halt | Self::Print(_) => Ok(()),
             Self::Load(access) => access.check("loaded", state),
             Self::Store(access) => access.check("stored", state),
@@ -129,16 +137,26 @@ impl Rule {
                 check_read(address.read(state), words.map_or(1, |words| words.read(state)), state)
             }
             Self::Random { words } => check_random(words.read(state)),
+            Self::Intrinsic(ref intrinsic) => intrinsic.check(state),
             Self::Abort { word } => Err(abort(word)),
         }
     }
 }
 
+#[inline(always)]
 pub fn registers(state: &VmState<F>) -> &[u8] {
     state.memory.memory.mem[RV32_REGISTER_AS as usize].as_slice()
 }
 
+pub fn memory(state: &VmState<F>) -> &[u8] {
+    state.memory.memory.mem[RV32_MEMORY_AS as usize].as_slice()
+}
+
 impl Register {
+    pub const fn numbered(number: u8) -> Self {
+        Self(4 * number)
+    }
+
     #[inline(always)]
     pub fn read(self, state: &VmState<F>) -> u32 {
         let bytes = registers(state)[self.0.into()..].first_chunk();
@@ -152,7 +170,12 @@ impl Access {
         self.base.read(state).wrapping_add_signed(self.offset.into())
     }
 
+    /// As [`Rule::check`], in one test. An aligned access that starts in the memory also ends there.
     #[inline(always)]
+    pub fn is_allowed(self, state: &VmState<F>) -> bool {
+        self.address(state) & (!(MEM_SIZE as u32 - 1) | (u32::from(self.bytes) - 1)) == 0
+    }
+
     fn check(self, verb: &str, state: &VmState<F>) -> Checked {
         check_memory(verb, self.address(state), self.bytes.into(), self.bytes.into())
     }
@@ -165,8 +188,7 @@ impl Text {
             return Ok("");
         }
         check_memory("printed", address, length, 1)?;
-        let memory = state.memory.memory.mem[RV32_MEMORY_AS as usize].as_slice();
-        str::from_utf8(&memory[address as usize..][..length as usize]).map_err(|error| {
+        str::from_utf8(&memory(state)[address as usize..][..length as usize]).map_err(|error| {
             let address = address as usize + error.valid_up_to();
             Fault::new(format!("it printed bytes that are not UTF-8, from address {address:#x}"))
                 .remedy("OpenVM prints only whole characters. Print other bytes in hexadecimal.")
@@ -175,8 +197,7 @@ impl Text {
 }
 
 /// `alignment` is a power of two.
-#[inline(always)]
-fn check_memory(verb: &str, address: u32, bytes: u32, alignment: u32) -> Checked {
+pub fn check_memory(verb: impl Display, address: u32, bytes: u32, alignment: u32) -> Checked {
     let inside = u64::from(address) + u64::from(bytes) <= MEM_SIZE as u64;
     if inside && address & (alignment - 1) == 0 {
         return Ok(());
@@ -185,7 +206,12 @@ fn check_memory(verb: &str, address: u32, bytes: u32, alignment: u32) -> Checked
 }
 
 #[cold]
-fn bad_access(verb: &str, address: u32, bytes: u32, missed_alignment: Option<u32>) -> Fault {
+fn bad_access(
+    verb: impl Display,
+    address: u32,
+    bytes: u32,
+    missed_alignment: Option<u32>,
+) -> Fault {
     let plural = if bytes == 1 { "" } else { "s" };
     let access = format!("it {verb} {bytes} byte{plural} at address {address:#x}");
     match missed_alignment {

@@ -1,5 +1,8 @@
 package org.shardspark.internal.program;
 
+import java.util.stream.Stream;
+import org.shardspark.internal.bridge.VmConfig;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -66,6 +69,33 @@ class GuestTest {
 
     assertThat(sp1.digest(lower)).isEqualTo(sp1.digest(FULL_SIZE));
     assertThat(openVm.digest(lower)).isNotEqualTo(openVm.digest(FULL_SIZE));
+  }
+
+  @Test
+  void theConfigurationIsPartOfTheProgram() throws IOException {
+    Guest.File elf = file("\177ELF\1");
+    List<Guest> guests =
+        Stream.of(null, new VmConfig("a", ""), new VmConfig("a", "[app_vm_config.keccak]"))
+            .map(config -> new Guest(elf, config, List.of(), null, List.of(), 1).on(elf))
+            .toList();
+
+    assertThat(guests).map(Guest::programDigest).doesNotHaveDuplicates();
+    assertThat(guests).map(guest -> guest.digest(FULL_SIZE)).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aVmExeIsKnownByItsNameOrItsOptions() throws IOException {
+    VmConfig config = new VmConfig("openvm.toml", "");
+    Guest.File named = Guest.File.of("guest.VMEXE", new byte[8]);
+
+    assertThat(
+            List.of(
+                new Guest(named, List.of(), null, List.of(), 1),
+                new Guest(file("bits"), config, List.of(), null, List.of(), 1),
+                new Guest(file("bits"), List.of(), Guest.OPENVM_FORMAT, List.of(), 1)))
+        .allMatch(guest -> guest.system().label().equals("openvm"));
+    assertThatThrownBy(new Guest(file("\177ELF\2"), config, List.of(), null, List.of(), 1)::check)
+        .hasMessageContaining("has no openvm.toml");
   }
 
   private String digest(@Nullable String format, String... buffers) throws IOException {

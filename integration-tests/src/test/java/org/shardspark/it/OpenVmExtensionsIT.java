@@ -1,0 +1,96 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.shardspark;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.settings.Settings;
+
+/** Programs with an {@code openvm.toml}. The bridge's own tests have their faults. */
+class OpenVmExtensionsIT {
+  private static final Path EXAMPLES = Commands.ROOT.resolve("examples/openvm-extensions");
+  private static final Path KECCAK = EXAMPLES.resolve("keccak.elf");
+  private static final Path CONFIG = EXAMPLES.resolve("keccak.toml");
+  private static final String KECCAK_OF_ABC =
+      "4e03657aea45a94fc7d47ba826c8d667c0d1e6e33a64a036ec44f58fa12d6c45";
+
+  private final Path bridge = OpenVmBridge.orSkip().program();
+  private final String withBridge = "--conf=" + Settings.BRIDGE + "=" + bridge;
+  private final List<Object> keccak =
+      List.of(
+          "--elf=" + KECCAK,
+          "--config=" + CONFIG,
+          withBridge,
+          "--conf=" + Settings.LOG_STACKING_HEIGHT + "=19");
+
+  @TempDir Path work;
+
+  @Test
+  void aVerifierMustNameTheMachineOfAnExtension() throws IOException {
+    Path proofs = work.resolve("proofs");
+    List<Object> prove = List.of("prove", keccak, "--input=0x01616263", "--out", proofs);
+    shardspark(prove, "--device=auto").expect(0);
+    String programKey = Folders.manifest(proofs).run().programKey().orElseThrow();
+
+    assertThat(
+            Commands.program(bridge, "verify", "--elf", KECCAK, "--config", CONFIG, proofs)
+                .expect(0)
+                .out())
+        .contains(programKey, KECCAK_OF_ABC);
+    List<Object> verify = List.of("verify", proofs, withBridge, "--program-key", programKey);
+    Path machine = Files.copy(proofs.resolve(FileNames.MACHINE), work.resolve(FileNames.MACHINE));
+    List<List<Object>> ways = List.of(List.of("--config", CONFIG), List.of("--machine", machine));
+    for (List<Object> named : ways) {
+      assertThat(shardspark(verify, named).expect(0).out())
+          .contains(KECCAK_OF_ABC, "(OpenVM 2.0.2 RV32IM +keccak)");
+    }
+    shardspark(verify).expect(2, "may have chosen any constraints", "--config");
+    shardspark(verify, "--key", proofs.resolve(FileNames.KEY)).expect(2, "--config");
+    Path other = work.resolve("other.toml");
+    Files.writeString(other, Files.readString(CONFIG) + "[app_vm_config.sha2]");
+    shardspark(verify, "--config", other).expect(1, "is not that of", "other.toml");
+
+    Folders.editProofsMachine(proofs, text -> text.replace("\"KeccakState\"", "\"Other\""));
+    ways.forEach(named -> shardspark(verify, named).expect(1, "it is another"));
+  }
+
+  @Test
+  void theTracesOfEveryExtensionPassOurCheck() {
+    Path batch = work.resolve("batch");
+    Commands.program(
+            bridge,
+            "export",
+            "--elf=" + EXAMPLES.resolve("tour.elf"),
+            "--config=" + EXAMPLES.resolve("tour.toml"),
+            "--log-stacking-height=21",
+            "--out=" + batch)
+        .expect(0);
+
+    shardspark("check", batch).expect(0);
+  }
+
+  /**
+   * At 24 rows each, the last of 10,923 permutations takes Keccak's table past 2^18 rows, and so to
+   * 1.4·10^9 cells. OpenVM's own meter lets that pass.
+   */
+  @Test
+  void aShardEndsBeforeItHasTooManyCells() throws IOException {
+    assertThat(shardsOfPermutations(10_922)).isEqualTo(1);
+    assertThat(shardsOfPermutations(10_923)).isEqualTo(2);
+  }
+
+  private int shardsOfPermutations(int count) throws IOException {
+    Path input = Files.write(work.resolve("input"), new byte[136 * count - 1]);
+    Outcome run = shardspark("execute", keccak, "--stdin", input, "--json").expect(0);
+    JsonNode report = new ObjectMapper().readTree(run.out());
+    return report.get("shards").asInt();
+  }
+}
