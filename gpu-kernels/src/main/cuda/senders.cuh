@@ -1,11 +1,14 @@
-// The tables from whose lookups others are derived, and affine forms in their columns.
+// The tables from whose lookups others are derived, and quadratic forms in their columns.
 #pragma once
 
 #include "field.cuh"
 
 // Weights and constants are canonical, so their products with cells reduce to canonical values.
 struct RowTerm {
-  u32 column, weight;
+  u32 column;
+  // A second column, or negative if the term is linear.
+  int factor;
+  u32 weight;
 };
 
 struct RowForm {
@@ -33,9 +36,17 @@ struct Sender {
     for (u32 t = form.first_term; t < form.end_term; t++) {
       RowTerm term = terms[t];
       const Fp* column = cells + size_t(term.column) * height;
+      Run<Fp, N> products;
+#pragma unroll
+      for (int i = 0; i < N; i++) products[i] = column[rows[i]];
+      if (term.factor >= 0) {
+        const Fp* factor = cells + size_t(term.factor) * height;
+#pragma unroll
+        for (int i = 0; i < N; i++) products[i] = products[i] * factor[rows[i]];
+      }
 #pragma unroll
       for (int i = 0; i < N; i++) {
-        sums[i].add({term.weight}, column[rows[i]]);
+        sums[i].add({term.weight}, products[i]);
         sums[i].settle();
       }
     }

@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.field.Field;
 
@@ -23,28 +22,6 @@ public final class AffineForms {
                 Optional.ofNullable(form(chip, nodes.get(i), forms))
                     .ifPresent(form -> forms.put(i, form)));
     return forms;
-  }
-
-  /** The same, as a function that throws on a node that is not affine in the main columns. */
-  public static IntFunction<Affine> overMainColumns(Chip chip) {
-    Map<Integer, Affine> forms = ofLookups(chip);
-    return node -> {
-      Affine form = forms.get(node);
-      if (form == null || Arrays.stream(form.columns()).anyMatch(c -> c >= chip.mainWidth())) {
-        throw new IllegalArgumentException(
-            "Node %d of %s is not affine in its main columns".formatted(node, chip));
-      }
-      return form;
-    };
-  }
-
-  /** {@code form} with {@code values[c]} for each column c, and zero for those past the last. */
-  public static Affine substitute(Field field, Affine form, List<Affine> values) {
-    Affine result = Affine.of(form.constant());
-    for (int i = 0; i < form.columns().length && form.columns()[i] < values.size(); i++) {
-      result = sum(field, result, values.get(form.columns()[i]).times(field, form.weights()[i]));
-    }
-    return result;
   }
 
   private static @Nullable Affine form(Chip chip, Node node, Map<Integer, Affine> earlier) {

@@ -26,7 +26,9 @@ import org.shardspark.internal.openvm.machine.VerifyingKey;
 import org.shardspark.internal.openvm.proof.SegmentProof;
 import org.shardspark.internal.openvm.prover.MemoryEstimate;
 import org.shardspark.internal.openvm.prover.Prover;
+import org.shardspark.internal.openvm.rows.SegmentAssembler;
 import org.shardspark.internal.openvm.security.Soundness;
+import org.shardspark.internal.system.Assembler;
 import org.shardspark.internal.system.KeyRules;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.OutputRoot;
@@ -124,6 +126,11 @@ public record OpenVmKeyedMachine(Machine machine, LookupBounds lookupBounds, Ver
   @Override
   public Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed) {
     return Optional.empty();
+  }
+
+  @Override
+  public Optional<Assembler> assembler() {
+    return Optional.of(new SegmentAssembler(machine));
   }
 
   @Override

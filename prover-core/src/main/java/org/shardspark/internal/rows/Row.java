@@ -59,6 +59,11 @@ public final class Row {
     return word(constant(Objects.checkIndex(index, scope.shape().words())));
   }
 
+  /** The record as 32-bit integers, of which each word has the earlier one in its low half. */
+  public Int half(int index) {
+    return word(index / 2).bits(index % 2 * Integer.SIZE, Integer.SIZE);
+  }
+
   /** Like the next two, it gives 0 for an index beyond the end. */
   public Int word(Int index) {
     if (fixedRecord != null) {

@@ -65,9 +65,14 @@ public interface KeyedMachine {
 
   /**
    * For the guest with these columns, whose header has passed, if the machine with this digest has
-   * row programs. Otherwise its bridge must build whole traces.
+   * row programs. Otherwise its bridge must record the shards, or build whole traces.
    */
   Optional<Replayer> replayer(String machineDigest, PackedTrace preprocessed);
+
+  /** A new one, if its bridge sends shards as records. */
+  default Optional<Assembler> assembler() {
+    return Optional.empty();
+  }
 
   ProofCodec<Proof> codec();
 

@@ -89,8 +89,8 @@ public record RecordedWitness(
   }
 
   /** How many columns of 2^logHeight its cells take. */
-  public int stackedColumns(int logHeight) {
-    long cells = tables.stream().mapToLong(Table::cells).sum();
+  public int stackedColumns(int logHeight, int logLanes) {
+    long cells = tables.stream().mapToLong(table -> table.stackedCells(logLanes)).sum();
     return (int) (Bits.roundUp(cells, 1L << logHeight) >> logHeight);
   }
 
@@ -100,10 +100,10 @@ public record RecordedWitness(
 
   @Override
   public Stacked stack(Device device, int logHeight, int logLanes) {
-    if (logLanes != 0) {
-      throw new IllegalArgumentException("Recorded columns cannot be spread over lanes.");
+    if (tables.stream().anyMatch(t -> !(t instanceof Packed) && t.logStride(logLanes) > 0)) {
+      throw new IllegalArgumentException("Only packed columns can be spread over lanes.");
     }
-    Matrix main = device.fill(this, logHeight);
+    Matrix main = device.fill(this, logHeight, logLanes);
     return new Stacked(main, derivation.complete(device, main, this));
   }
 

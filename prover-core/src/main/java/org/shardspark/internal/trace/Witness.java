@@ -16,7 +16,7 @@ public interface Witness {
     Matrix unpack(PackedTrace trace, int logHeight, int logLanes);
 
     /** The same, with zeros in the derived tables. */
-    Matrix fill(RecordedWitness witness, int logHeight);
+    Matrix fill(RecordedWitness witness, int logHeight, int logLanes);
 
     Derivations derivations();
   }

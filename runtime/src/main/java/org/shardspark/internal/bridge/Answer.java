@@ -23,6 +23,7 @@ import java.util.Map;
   @JsonSubTypes.Type(name = "circuits", value = Answer.Circuits.class),
   @JsonSubTypes.Type(name = "snark", value = Answer.Snark.class),
   @JsonSubTypes.Type(name = "verdict", value = Answer.Verdict.class),
+  @JsonSubTypes.Type(name = "records", value = Answer.Records.class),
   @JsonSubTypes.Type(name = "trace", value = Answer.Trace.class),
   @JsonSubTypes.Type(name = "compiled", value = Answer.Compiled.class),
   @JsonSubTypes.Type(name = "located", value = Answer.Located.class),
@@ -74,6 +75,14 @@ sealed interface Answer {
   record Snark() implements Last {}
 
   record Verdict(boolean accepted) implements Last {}
+
+  /**
+   * With the shared words, and then those of each table. A {@link Trace} of the other tables
+   * follows.
+   */
+  record Records(int sharedBytes, List<Table> tables, long traceBytes) implements Answer {
+    record Table(String chip, String program, int height, int bytes) {}
+  }
 
   /** With a trace file. */
   record Trace(String headerDigest) implements Last {}

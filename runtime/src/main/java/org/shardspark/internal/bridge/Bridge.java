@@ -7,13 +7,16 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.FolderReader;
@@ -189,16 +192,35 @@ public final class Bridge implements Resource {
   public StoredTrace expand(String elfName, byte[] checkpoint, Setup setup) {
     send(new Request.Expand(elfName), checkpoint);
     String digest = expect(Answer.Trace.class).headerDigest();
-    return setup.shard(new Piped(frames.body(), frames.unread()), 0, digest);
+    return setup.shard(new Piped(frames), 0, digest);
   }
 
   /** The tables of some of a shard's chips, on the heap. */
   public PackedTrace fill(String elfName, byte[] checkpoint, List<String> chips, Setup setup) {
     send(new Request.Fill(elfName, chips), checkpoint);
+    return someTables(setup.keyedMachine().field(), ByteBuffer::allocate);
+  }
+
+  /** Has a shard recorded. It can be read once, straight from the pipe, until the next request. */
+  public Recording record(String elfName, byte[] checkpoint) {
+    send(new Request.Expand(elfName), checkpoint);
+    return new Recording(this, expect(Answer.Records.class));
+  }
+
+  PackedTrace someTables(Field field, IntFunction<ByteBuffer> allocate) {
     String digest = expect(Answer.Trace.class).headerDigest();
-    FolderReader pipe = new FolderReader(new Piped(frames.body(), frames.unread()), REMEDY);
-    return new StoredTrace(setup.keyedMachine().field(), pipe, "", digest, anyTables -> {})
-        .read(ByteBuffer::allocate);
+    FolderReader pipe = new FolderReader(new Piped(frames), REMEDY);
+    return new StoredTrace(field, pipe, "", digest, anyTables -> {}).read(allocate);
+  }
+
+  /** Fills the buffer from the last answer's body. */
+  void readBody(ByteBuffer into) {
+    ReadableByteChannel body = frames.bodyChannel();
+    while (into.hasRemaining()) {
+      if (read(() -> body.read(into)) < 0) {
+        throw process.ofAnotherRelease();
+      }
+    }
   }
 
   /** A recursion program, as {@link Recursion#load} takes it. */
@@ -286,7 +308,11 @@ public final class Bridge implements Resource {
     return type.cast(answer);
   }
 
-  private record Piped(InputStream body, long bytes) implements Folder {
+  private record Piped(Frames frames, long bytes) implements Folder {
+    Piped(Frames frames) {
+      this(frames, frames.unread());
+    }
+
     @Override
     public String describe(String name) {
       return "the trace that the bridge has built";
@@ -294,7 +320,12 @@ public final class Bridge implements Resource {
 
     @Override
     public InputStream open(String name) {
-      return body;
+      return frames.body();
+    }
+
+    @Override
+    public ReadableByteChannel channel(String name) {
+      return frames.bodyChannel();
     }
 
     @Override

@@ -41,6 +41,8 @@ final class BridgeProcess extends AbstractInterruptibleChannel implements ByteCh
     this.executable = new Executable(key.file());
     ProcessBuilder builder = new ProcessBuilder(executable.path().toString(), "serve");
     key.program().configure(builder.environment(), key.sizes());
+    // The next request reuses these pages. A bridge gives them back itself once it is idle.
+    builder.environment().put("MIMALLOC_PURGE_DELAY", "5000");
     builder.environment().put("RAYON_NUM_THREADS", Integer.toString(key.threads()));
     try {
       this.process = Executable.start(builder.redirectError(ProcessBuilder.Redirect.DISCARD));

@@ -11,6 +11,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
 import org.apache.commons.io.IOUtils;
 import org.shardspark.internal.format.MalformedException;
 
@@ -32,6 +34,7 @@ final class Frames {
 
   private final InputStream in;
   private final OutputStream out;
+  private final byte[] piece = new byte[1 << 18];
   private long unread;
 
   Frames(InputStream in, OutputStream out) {
@@ -97,6 +100,27 @@ final class Frames {
         unread -= count;
         return count;
       }
+    };
+  }
+
+  /** The same as a channel, which reads in larger pieces than that of {@link Channels}. */
+  ReadableByteChannel bodyChannel() {
+    InputStream body = body();
+    return new ReadableByteChannel() {
+      @Override
+      public int read(ByteBuffer into) throws IOException {
+        int count = body.read(piece, 0, Math.min(piece.length, into.remaining()));
+        into.put(piece, 0, Math.max(count, 0));
+        return count;
+      }
+
+      @Override
+      public boolean isOpen() {
+        return true;
+      }
+
+      @Override
+      public void close() {}
     };
   }
 

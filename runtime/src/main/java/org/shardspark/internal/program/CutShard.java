@@ -1,9 +1,12 @@
 package org.shardspark.internal.program;
 
+import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.Recording;
 import org.shardspark.internal.device.HostTrace;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.FolderReader;
@@ -11,15 +14,18 @@ import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.shard.ShardSource;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.Assembler;
 import org.shardspark.internal.system.Replayer;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 import org.shardspark.internal.trace.WitnessSource;
+import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Worker;
 
 /**
- * A shard that is built from its checkpoint. The task replays it into records, and the bridge fills
- * only the chips that have no row program. With a machine that has none, the bridge fills them all.
+ * A shard that is built from its checkpoint. The task replays it into records, or the bridge
+ * records it, and the bridge fills only the chips that have no row program. With a machine that has
+ * none, the bridge fills them all.
  */
 public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint checkpoint)
     implements ShardSource {
@@ -39,12 +45,30 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
   @Override
   public Witness load(Worker worker, Supplier<Setup> parsed, HostTrace memory) {
     Setup ready = parsed.get();
-    try (Lease<Optional<Replayer>> replayer = worker.warm().replayer(ready)) {
+    try (Lease<Optional<Replayer>> replayer = worker.warm().replayer(ready);
+        Lease<Optional<Assembler>> assembler = worker.warm().assembler(ready)) {
+      Steps steps = worker.steps();
+      return steps
+          .untimed("open", replayer::get)
+          .map(rows -> steps.timed("expand", () -> replay(worker, ready, rows, memory)))
+          .or(() -> assembler.get().map(rows -> record(worker, ready, rows, memory)))
+          .orElseGet(() -> expand(worker, ready, memory));
+    }
+  }
+
+  /** A cell takes about a byte of records. */
+  private Witness record(Worker worker, Setup parsed, Assembler assembler, HostTrace memory) {
+    try (Lease<Bridge> bridge = program.bridges(worker).get()) {
+      Recording shard =
+          worker
+              .steps()
+              .timed("expand", () -> bridge.get().record(program.elfName(), contents(worker)));
+      int full = worker.settings().shardCells();
+      IntFunction<ByteBuffer> allocate =
+          memory.reserving(shard.bytes() > full / SMALL_SHARDS_IN_FULL ? full : 0);
       return worker
           .steps()
-          .untimed("open", replayer::get)
-          .map(rows -> worker.steps().timed("expand", () -> replay(worker, ready, rows, memory)))
-          .orElseGet(() -> expand(worker, ready, memory));
+          .timed("read", () -> shard.read(parsed.keyedMachine().field(), assembler, allocate));
     }
   }
 
@@ -55,9 +79,7 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
             checkpoint.contents().read(work, memory::scratch),
             chips -> {
               try (Lease<Bridge> bridge = program.bridges(worker).get()) {
-                return bridge
-                    .get()
-                    .fill(program.elfName(), checkpoint.contents().read(work), chips, parsed);
+                return bridge.get().fill(program.elfName(), contents(worker), chips, parsed);
               }
             });
     int fullCells = worker.settings().shardCells();
@@ -73,15 +95,13 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
   private Witness expand(Worker worker, Setup parsed, HostTrace memory) {
     try (Lease<Bridge> bridge = program.bridges(worker).get()) {
       Supplier<WitnessSource> built =
-          () ->
-              bridge
-                  .get()
-                  .expand(
-                      program.elfName(),
-                      checkpoint.contents().read(program.folder(worker.hadoop())),
-                      parsed);
+          () -> bridge.get().expand(program.elfName(), contents(worker), parsed);
       WitnessSource trace = worker.steps().timed("expand", built);
       return worker.steps().timed("read", () -> trace.read(memory.reserving(0)));
     }
+  }
+
+  private byte[] contents(Worker worker) {
+    return checkpoint.contents().read(program.folder(worker.hadoop()));
   }
 }

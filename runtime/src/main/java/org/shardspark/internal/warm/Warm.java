@@ -23,6 +23,7 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.pool.Pool;
+import org.shardspark.internal.system.Assembler;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Replayer;
@@ -34,7 +35,7 @@ import org.shardspark.internal.trace.PackedTrace;
  * program sets nothing up, wherever its files lie.
  */
 public final class Warm {
-  /** Each of the six kinds of data may fill this much of the heap while it is idle. */
+  /** Each of the seven kinds of data may fill this much of the heap while it is idle. */
   private static final long DATA_BYTES = Runtime.getRuntime().maxMemory() / 32;
 
   /** A bridge takes no card, and little memory while it is idle. */
@@ -56,6 +57,8 @@ public final class Warm {
   private final Pool<SetupDigests, Sized<ShardChecker>> checkers =
       new Pool<>(DATA_BYTES, Sized::bytes);
   private final Pool<SetupDigests, Sized<Optional<Replayer>>> replayers =
+      new Pool<>(DATA_BYTES, Sized::bytes);
+  private final Pool<SetupDigests, Sized<Optional<Assembler>>> assemblers =
       new Pool<>(DATA_BYTES, Sized::bytes);
   private final Pool<BridgeKey, ProgramFiles> programs =
       new Pool<>(DATA_BYTES, fromBridges(ProgramFiles::bytes));
@@ -118,6 +121,14 @@ public final class Warm {
         .map(Sized::value);
   }
 
+  /** Empty if the machine's bridge records no shards. */
+  public Lease<Optional<Assembler>> assembler(Setup setup) {
+    return assemblers
+        .share(
+            setup.digests(), () -> new Sized<>(setup.keyedMachine().assembler(), setup.heapBytes()))
+        .map(Sized::value);
+  }
+
   public Lease<NodeProgram> nodeProgram(
       NodeKind kind, Supplier<ByteBuffer> compiled, Function<ByteBuffer, NodeProgram> loader) {
     return nodePrograms
@@ -147,7 +158,7 @@ public final class Warm {
   /** Closes what no task is using. */
   public void closeIdle() {
     devices.closeIdle();
-    List.of(bridges, checkers, replayers, programs, nodePrograms, indices, setups)
+    List.of(bridges, checkers, replayers, assemblers, programs, nodePrograms, indices, setups)
         .forEach(Pool::closeIdle);
   }
 

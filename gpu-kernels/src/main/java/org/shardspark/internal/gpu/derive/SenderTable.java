@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import org.shardspark.internal.air.Affine;
+import org.shardspark.internal.air.Quadratic;
 import org.shardspark.internal.backend.derive.Sender;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cuda.Pointer;
@@ -18,7 +18,7 @@ import org.shardspark.internal.gpu.device.GpuMatrix;
 record SenderTable<T extends Record>(
     StructArray<Entry> senders, StructArray<T> lookups, StructArray<RowTerm> terms, int blocks)
     implements Resource {
-  record RowTerm(int column, int weight) {}
+  record RowTerm(int column, int factor, int weight) {}
 
   record RowForm(int constant, int firstTerm, int endTerm) {}
 
@@ -32,10 +32,11 @@ record SenderTable<T extends Record>(
       List<Sender<L>> senders,
       ToLongFunction<Sender<L>> blocksOf,
       Class<T> type,
-      BiFunction<L, Function<Affine, RowForm>, T> describe) {
+      BiFunction<L, Function<Quadratic, RowForm>, T> describe) {
     List<RowTerm> terms = new ArrayList<>();
-    IdentityHashMap<Affine, RowForm> placed = new IdentityHashMap<>();
-    Function<Affine, RowForm> place = form -> placed.computeIfAbsent(form, f -> append(f, terms));
+    IdentityHashMap<Quadratic, RowForm> placed = new IdentityHashMap<>();
+    Function<Quadratic, RowForm> place =
+        form -> placed.computeIfAbsent(form, f -> append(f, terms));
     List<T> lookups = new ArrayList<>();
     List<Entry> entries = new ArrayList<>();
     int blocks = 0;
@@ -54,11 +55,10 @@ record SenderTable<T extends Record>(
         blocks);
   }
 
-  private static RowForm append(Affine form, List<RowTerm> terms) {
+  private static RowForm append(Quadratic form, List<RowTerm> terms) {
     int first = terms.size();
-    for (int i = 0; i < form.columns().length; i++) {
-      terms.add(new RowTerm(form.columns()[i], form.weights()[i]));
-    }
+    form.terms()
+        .forEach(term -> terms.add(new RowTerm(term.column(), term.factor(), term.weight())));
     return new RowForm(form.constant(), first, terms.size());
   }
 

@@ -39,8 +39,8 @@ public record GpuRows(Gpu gpu, RowFiller filler) implements RowOperations {
   }
 
   @Override
-  public Matrix fill(RecordedWitness witness, int logHeight) {
-    return filler.fill(gpu, witness, logHeight);
+  public Matrix fill(RecordedWitness witness, int logHeight, int logLanes) {
+    return filler.fill(gpu, witness, logHeight, logLanes);
   }
 
   @Override

@@ -42,8 +42,8 @@ public final class RowFiller {
     this.leastRows = leastRows;
   }
 
-  GpuMatrix fill(Gpu gpu, RecordedWitness witness, int logHeight) {
-    GpuMatrix matrix = gpu.allocateMatrix(logHeight, witness.stackedColumns(logHeight));
+  GpuMatrix fill(Gpu gpu, RecordedWitness witness, int logHeight, int logLanes) {
+    GpuMatrix matrix = gpu.allocateMatrix(logHeight, witness.stackedColumns(logHeight, logLanes));
     Map<SharedTable, Buffer> shared = new HashMap<>();
     witness.shared().forEach((table, words) -> shared.put(table, upload(gpu, words)));
     long start = 0;
@@ -51,11 +51,11 @@ public final class RowFiller {
       if (table instanceof RecordedWitness.Recorded recorded) {
         run(gpu, recorded, shared, matrix.pointer(start));
       } else if (table instanceof RecordedWitness.Packed packed) {
-        Unpacker.unpack(gpu, packed.trace(), matrix.pointer(start), 0);
+        Unpacker.unpack(gpu, packed.trace(), matrix.pointer(start), logLanes);
       } else if (table.cells() > 0) {
         gpu.queue().fill(matrix.address(start), table.cells(), 0);
       }
-      start += table.cells();
+      start += table.stackedCells(logLanes);
     }
     gpu.queue().fill(matrix.address(start), matrix.cells() - start, 0);
     shared.values().forEach(Buffer::close);

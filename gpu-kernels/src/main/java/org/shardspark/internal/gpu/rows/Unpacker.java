@@ -33,7 +33,7 @@ final class Unpacker {
 
   /** Columns that are shorter than 2^logLanes are spread over that many cells. */
   static GpuMatrix unpack(Gpu gpu, PackedTrace trace, int logHeight, int logLanes) {
-    long cells = trace.tables().stream().mapToLong(table -> cells(table, logLanes)).sum();
+    long cells = trace.tables().stream().mapToLong(table -> table.stackedCells(logLanes)).sum();
     GpuMatrix matrix =
         gpu.allocateMatrix(logHeight, (int) (Bits.roundUp(cells, 1L << logHeight) >> logHeight));
     unpack(gpu, trace, matrix.pointer(0), logLanes);
@@ -54,28 +54,20 @@ final class Unpacker {
       int column = 0;
       Pointer cells = start;
       for (PackedTable table : trace.tables()) {
-        if (logStride(table, logLanes) > 0) {
-          gpu.queue().fill(cells.address(), cells(table, logLanes), 0);
+        if (table.logStride(logLanes) > 0) {
+          gpu.queue().fill(cells.address(), table.stackedCells(logLanes), 0);
         }
         if (table.height() > 0 && table.width() > 0) {
           gpu.launch(
               UNPACK,
               gridOf(table),
               new Unpack(
-                  body, columns.from(column), table.height(), logStride(table, logLanes), cells));
+                  body, columns.from(column), table.height(), table.logStride(logLanes), cells));
         }
         column += table.width();
-        cells = cells.plus(cells(table, logLanes) * Integer.BYTES);
+        cells = cells.plus(table.stackedCells(logLanes) * Integer.BYTES);
       }
     }
-  }
-
-  private static int logStride(PackedTable table, int logLanes) {
-    return Math.max(0, logLanes - Bits.logCeiling(table.height()));
-  }
-
-  private static long cells(PackedTable table, int logLanes) {
-    return table.cells() << logStride(table, logLanes);
   }
 
   private static Grid gridOf(PackedTable table) {

@@ -16,7 +16,10 @@ public interface Derivations {
     return Math.max(2 * counters, stackedCells / 16);
   }
 
-  /** Each counter becomes the sum of the multiplicities of the tallies that name it. */
+  /**
+   * Each counter becomes the sum of the multiplicities of the tallies that name it. A sender may
+   * read counters, and finds them as they were.
+   */
   void count(Matrix stacked, List<CounterTable> tables, List<Sender<Tally>> senders);
 
   /**

@@ -1,6 +1,6 @@
 package org.shardspark.internal.backend.derive;
 
-import org.shardspark.internal.air.Affine;
+import org.shardspark.internal.air.Quadratic;
 
 /**
  * A lookup that is counted. Where {@code guard} is zero, the multiplicity goes to counter {@code
@@ -8,4 +8,5 @@ import org.shardspark.internal.air.Affine;
  *
  * @param table its index among those that are counted together
  */
-public record Tally(int table, Affine multiplicity, Affine guard, Affine part, Affine offset) {}
+public record Tally(
+    int table, Quadratic multiplicity, Quadratic guard, Quadratic part, Quadratic offset) {}

@@ -46,8 +46,8 @@ public record CpuRows(Field field, Workers workers, RowFiller filler) implements
   }
 
   @Override
-  public Matrix fill(RecordedWitness witness, int logHeight) {
-    return filler.fill(field, witness, logHeight);
+  public Matrix fill(RecordedWitness witness, int logHeight, int logLanes) {
+    return filler.fill(field, witness, logHeight, logLanes);
   }
 
   @Override

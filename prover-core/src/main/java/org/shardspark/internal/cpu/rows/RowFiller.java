@@ -27,12 +27,12 @@ public final class RowFiller {
     this.workers = workers;
   }
 
-  CpuMatrix fill(Field field, RecordedWitness witness, int logHeight) {
-    CpuMatrix matrix = new CpuMatrix(field, logHeight, witness.stackedColumns(logHeight));
+  CpuMatrix fill(Field field, RecordedWitness witness, int logHeight, int logLanes) {
+    CpuMatrix matrix = new CpuMatrix(field, logHeight, witness.stackedColumns(logHeight, logLanes));
     long start = 0;
     for (RecordedWitness.Table table : witness.tables()) {
       if (table instanceof RecordedWitness.Packed packed) {
-        Unpacker.unpack(workers, packed.trace(), matrix.cells(), start, 0);
+        Unpacker.unpack(workers, packed.trace(), matrix.cells(), start, logLanes);
       } else if (table instanceof RecordedWitness.Recorded recorded) {
         RowProgram program = recorded.program();
         RowTile.Table target =
@@ -47,7 +47,7 @@ public final class RowFiller {
         run(field, target, code.recorded(), 0, recorded.recordedRows());
         run(field, target, code.padding(), recorded.recordedRows(), table.height());
       }
-      start += table.cells();
+      start += table.stackedCells(logLanes);
     }
     return matrix;
   }

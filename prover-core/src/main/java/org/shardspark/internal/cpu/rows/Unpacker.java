@@ -18,8 +18,7 @@ final class Unpacker {
   /** Columns that are shorter than 2^logLanes are spread over that many cells. */
   static CpuMatrix unpack(
       Field field, Workers workers, PackedTrace trace, int logHeight, int logLanes) {
-    long cells =
-        trace.tables().stream().mapToLong(t -> t.cells() * stride(t.height(), logLanes)).sum();
+    long cells = trace.tables().stream().mapToLong(t -> t.stackedCells(logLanes)).sum();
     long padded = Bits.roundUp(cells, 1L << logHeight);
     CpuMatrix stacked = new CpuMatrix(field, logHeight, (int) (padded >> logHeight));
     unpack(workers, trace, stacked.cells(), 0, logLanes);

@@ -1,7 +1,5 @@
 package org.shardspark.internal.sp1.derive;
 
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -10,9 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
-import org.shardspark.internal.air.Affine;
-import org.shardspark.internal.air.AffineForms;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.air.Quadratic;
 import org.shardspark.internal.backend.derive.Derivations;
 import org.shardspark.internal.backend.derive.GlobalTable;
 import org.shardspark.internal.backend.derive.Message;
@@ -84,7 +81,6 @@ public final class DerivedChips implements Derivation {
     this.machine = machine;
     this.multiplicities =
         new Multiplicities(
-            KOALA_BEAR,
             List.of(
                 LookupTables.ofBytes(machine.chip(BYTE).orElseThrow()),
                 LookupTables.ofRanges(machine.chip(RANGE).orElseThrow()),
@@ -152,7 +148,7 @@ public final class DerivedChips implements Derivation {
   }
 
   private static List<Message> messages(Chip chip) {
-    IntFunction<Affine> forms = AffineForms.overMainColumns(chip);
+    IntFunction<Quadratic> forms = Quadratic.ofNodes(chip);
     return chip.air().lookups().stream()
         .filter(lookup -> lookup.bus() == GLOBAL_BUS)
         .map(

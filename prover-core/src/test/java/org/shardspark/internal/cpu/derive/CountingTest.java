@@ -8,7 +8,7 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import org.shardspark.internal.air.Affine;
+import org.shardspark.internal.air.Quadratic;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Workspace;
@@ -27,9 +27,9 @@ class CountingTest {
   @Test
   void manyThreadsTakeNoMoreMemoryThanIsEstimated() {
     Span all = new Span(0, COUNTERS);
-    Affine zero = Affine.of(0);
+    Quadratic zero = Quadratic.of(0);
     int rows = THREADS * Strip.MAX_ROWS;
-    Tally tally = new Tally(0, Affine.of(1), zero, zero, Affine.of(7));
+    Tally tally = new Tally(0, Quadratic.of(1), zero, zero, Quadratic.of(7));
     try (Backend backend = new CpuBackend(THREADS);
         Workspace workspace = backend.open(KOALA_BEAR, Footprint.of(16L * COUNTERS))) {
       Matrix stacked = workspace.rows().upload(new int[COUNTERS], 0);

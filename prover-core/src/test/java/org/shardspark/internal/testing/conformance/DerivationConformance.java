@@ -2,6 +2,7 @@ package org.shardspark.internal.testing.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.shardspark.internal.backend.derive.GlobalTable.DEGREE;
 import static org.shardspark.internal.backend.derive.GlobalTable.INDEX;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.air.Affine;
 import org.shardspark.internal.air.Air;
+import org.shardspark.internal.air.Quadratic;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.derive.CounterTable;
@@ -120,17 +122,24 @@ abstract class DerivationConformance extends WorkspaceFixture {
                 first, List.of(new Span(1, 10), new Span(11, 5000), new Span(6000, 3000))),
             new CounterTable(new Span(0, 0), List.of(new Span(0, 9))),
             new CounterTable(new Span(first.end() + MARGIN, 100), List.of(new Span(0, 100))));
-    Affine zero = Affine.of(0);
-    Affine mixed = new Affine(3, new int[] {0, 3, 4}, new int[] {field.p() - 1, 1, field.p() - 2});
+    Quadratic zero = Quadratic.of(0);
+    Quadratic mixed =
+        new Quadratic(
+            3,
+            List.of(
+                new Quadratic.Term(0, Quadratic.NO_FACTOR, field.p() - 1),
+                new Quadratic.Term(3, 1, 1),
+                new Quadratic.Term(4, Quadratic.NO_FACTOR, field.p() - 2)));
     List<Tally> tallies =
         List.of(
-            new Tally(0, Affine.column(0), Affine.column(1), Affine.column(2), Affine.column(3)),
-            new Tally(0, Affine.of(1), zero, Affine.of(1), mixed),
-            new Tally(1, Affine.of(1), zero, zero, Affine.column(2)),
-            new Tally(2, mixed, zero, zero, Affine.column(2)));
+            new Tally(0, column(0), column(1), column(2), column(3)),
+            new Tally(0, Quadratic.of(1), zero, Quadratic.of(1), mixed),
+            new Tally(1, Quadratic.of(1), zero, zero, column(2)),
+            new Tally(2, mixed, zero, zero, column(2)));
     List<Sender<Tally>> senders =
         List.of(
-            new Sender<>(0, 1, List.of(new Tally(2, Affine.of(7), zero, zero, Affine.of(99)))),
+            new Sender<>(
+                0, 1, List.of(new Tally(2, Quadratic.of(7), zero, zero, Quadratic.of(99)))),
             new Sender<>(0, 0, tallies),
             new Sender<>(0, height, List.of()),
             new Sender<>(0, height, tallies));
@@ -255,12 +264,17 @@ abstract class DerivationConformance extends WorkspaceFixture {
     }
   }
 
-  private int evaluate(int[] cells, Sender<?> sender, int row, Affine form) {
+  private static Quadratic column(int column) {
+    return Quadratic.of(Affine.column(column));
+  }
+
+  private int evaluate(int[] cells, Sender<?> sender, int row, Quadratic form) {
     Field field = samples.field();
     int value = form.constant();
-    for (int i = 0; i < form.columns().length; i++) {
-      int cell = cells[(int) sender.cell(row, form.columns()[i])];
-      value = field.add(value, field.multiply(form.weights()[i], cell));
+    for (Quadratic.Term term : form.terms()) {
+      int cell = cells[(int) sender.cell(row, term.column())];
+      int factor = term.factor() < 0 ? 1 : cells[(int) sender.cell(row, term.factor())];
+      value = field.add(value, field.multiply(term.weight(), field.multiply(cell, factor)));
     }
     return value;
   }
@@ -328,8 +342,8 @@ abstract class DerivationConformance extends WorkspaceFixture {
     }
 
     private static List<Message> lookups(int count) {
-      List<Affine> columns =
-          IntStream.range(0, count * LOOKUP_WIDTH).mapToObj(Affine::column).toList();
+      List<Quadratic> columns =
+          IntStream.range(0, count * LOOKUP_WIDTH).mapToObj(DerivationConformance::column).toList();
       return IntStream.range(0, count)
           .mapToObj(i -> columns.subList(i * LOOKUP_WIDTH, (i + 1) * LOOKUP_WIDTH))
           .map(own -> new Message(own.get(0), own.subList(1, LOOKUP_WIDTH)))

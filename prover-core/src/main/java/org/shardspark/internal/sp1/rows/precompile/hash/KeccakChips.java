@@ -1,18 +1,17 @@
 package org.shardspark.internal.sp1.rows.precompile.hash;
 
-import static org.shardspark.internal.sp1.rows.precompile.hash.Keccak.LANES;
-import static org.shardspark.internal.sp1.rows.precompile.hash.Keccak.ROUNDS;
-import static org.shardspark.internal.sp1.rows.precompile.hash.Keccak.SIDE;
+import static org.shardspark.internal.rows.hash.Keccak.LANES;
+import static org.shardspark.internal.rows.hash.Keccak.ROUNDS;
 
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.rows.Columns;
 import org.shardspark.internal.rows.Int;
 import org.shardspark.internal.rows.RecordShape;
 import org.shardspark.internal.rows.Row;
 import org.shardspark.internal.rows.RowProgram;
+import org.shardspark.internal.rows.hash.Keccak;
+import org.shardspark.internal.rows.hash.KeccakRound;
 import org.shardspark.internal.sp1.rows.precompile.call.CallColumns;
 import org.shardspark.internal.sp1.rows.precompile.call.CallRecord;
 import org.shardspark.internal.sp1.rows.record.CallChip;
@@ -52,33 +51,8 @@ public final class KeccakChips {
   private static void fillRound(Row row) {
     Columns columns = row.columns();
     Int round = row.step();
-    List<Int> input = lanes(LANES, lane -> row.word(round.times(LANES).plus(STATES + lane)));
-    columns.set("step_flags", lanes(ROUNDS, round::isEqual)).set("export", 0);
-    columns.set("preimage", split(lanes(LANES, lane -> row.word(STATES + lane)), Short.SIZE));
-    columns.set("input", split(input, Short.SIZE));
-
-    List<Int> parities =
-        lanes(
-            SIDE,
-            x ->
-                lanes(SIDE, y -> input.get(x + SIDE * y)).stream()
-                    .reduce(row.constant(0), Int::xor));
-    List<Int> effects =
-        lanes(SIDE, x -> around(parities, x, 4).xor(rotateLeft(around(parities, x, 1), 1)));
-    List<Int> theta = lanes(LANES, lane -> input.get(lane).xor(effects.get(lane % SIDE)));
-    columns.set("parities", split(parities, 1));
-    columns.set(
-        "affected_parities", split(lanes(SIDE, x -> parities.get(x).xor(effects.get(x))), 1));
-    columns.set("theta", split(theta, 1));
-
-    List<Int> moved =
-        lanes(LANES, i -> rotateLeft(theta.get(Keccak.source(i)), Keccak.rotation(i)));
-    List<Int> chi =
-        lanes(LANES, i -> moved.get(i).xor(around(moved, i, 1).not().and(around(moved, i, 2))));
-    Int iota = chi.get(0).xor(row.pick(Keccak.roundConstants(), round));
-    columns.set("chi", split(chi, Short.SIZE));
-    columns.set("chi_bits", split(List.of(chi.get(0)), 1));
-    columns.set("iota", split(List.of(iota), Short.SIZE));
+    columns.set("step_flags", KeccakRound.flags(row)).set("export", 0);
+    KeccakRound.fill(row, STATES, columns::set);
 
     CallColumns call = new CallColumns(row, PERMUTATION);
     Int isReal = row.word(CallRecord.CLOCK).isNonZero();
@@ -96,23 +70,7 @@ public final class KeccakChips {
     row.columns().set("is_real", 1);
     call.accesses("initial", accesses.subList(0, LANES));
     call.accesses("final", accesses.subList(LANES, 2 * LANES));
-    List<Int> output = lanes(LANES, lane -> row.word(CONTROL.written(lane)));
-    row.columns().set("final_value", split(output, Short.SIZE));
-  }
-
-  private static List<Int> lanes(int count, IntFunction<Int> lane) {
-    return IntStream.range(0, count).mapToObj(lane).toList();
-  }
-
-  private static Int around(List<Int> lanes, int lane, int places) {
-    return lanes.get(Keccak.along(lane, places));
-  }
-
-  private static Int rotateLeft(Int lane, int amount) {
-    return lane.rotateRight(-amount, Long.SIZE);
-  }
-
-  private static List<Int> split(List<Int> lanes, int width) {
-    return lanes.stream().flatMap(lane -> lane.split(width, Long.SIZE / width).stream()).toList();
+    List<Int> output = KeccakRound.lanes(LANES, lane -> row.word(CONTROL.written(lane)));
+    row.columns().set("final_value", KeccakRound.split(output, Short.SIZE));
   }
 }

@@ -2,11 +2,14 @@ package org.shardspark.internal.sp1.rows.precompile.hash;
 
 import static org.shardspark.internal.hash.Poseidon2.FULL_ROUNDS;
 import static org.shardspark.internal.hash.Poseidon2.WIDTH;
+import static org.shardspark.internal.rows.hash.Poseidon2Lanes.elements;
+import static org.shardspark.internal.rows.hash.Poseidon2Lanes.externalLayer;
+import static org.shardspark.internal.rows.hash.Poseidon2Lanes.lanes;
+import static org.shardspark.internal.rows.hash.Poseidon2Lanes.sum;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.hash.KoalaBearPoseidon2;
 import org.shardspark.internal.hash.Poseidon2;
@@ -59,10 +62,6 @@ public final class Poseidon2Chip {
     row.columns().set("is_real", 1);
   }
 
-  private static List<Int> elements(Row row, int first) {
-    return lanes(lane -> row.word(first + lane / 2).bits(lane % 2 * Integer.SIZE, Integer.SIZE));
-  }
-
   /** The one element whose high limb is not below that of p is p − 1. */
   private static List<Int> areBelowTop(List<Int> elements) {
     return elements.stream().map(element -> element.isBelow(FIELD.p() - 1)).toList();
@@ -113,29 +112,8 @@ public final class Poseidon2Chip {
     return lanes(i -> mixed.apply(i).element().times(scale).canonical());
   }
 
-  /** circ(2, 3, 1, 1) on each four lanes; then each lane gains the sum of its class mod 4. */
-  private static List<Int> externalLayer(List<Int> state) {
-    List<Int> mixed =
-        lanes(
-            i -> {
-              List<Int> four = state.subList(i - i % 4, i - i % 4 + 4);
-              return four.get((i + 1) % 4).times(2).plus(sum(four).plus(state.get(i)));
-            });
-    IntFunction<Int> ofClass =
-        i -> sum(IntStream.range(0, 4).mapToObj(four -> mixed.get(4 * four + i % 4)).toList());
-    return lanes(i -> mixed.get(i).plus(ofClass.apply(i)).element().canonical());
-  }
-
   private static Int cube(Int lane, int constant) {
     Element base = lane.element().plus(constant);
     return base.times(base).times(base).canonical();
-  }
-
-  private static Int sum(List<Int> terms) {
-    return terms.stream().reduce(Int::plus).orElseThrow();
-  }
-
-  private static List<Int> lanes(IntFunction<Int> lane) {
-    return IntStream.range(0, WIDTH).mapToObj(lane).toList();
   }
 }

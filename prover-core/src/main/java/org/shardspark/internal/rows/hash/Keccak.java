@@ -1,10 +1,10 @@
-package org.shardspark.internal.sp1.rows.precompile.hash;
+package org.shardspark.internal.rows.hash;
 
 /** The rounds of Keccak-f[1600], as in FIPS 202. Lane (x, y) is word x + 5y of a state. */
-final class Keccak {
+public final class Keccak {
   static final int SIDE = 5;
-  static final int LANES = SIDE * SIDE;
-  static final int ROUNDS = 24;
+  public static final int LANES = SIDE * SIDE;
+  public static final int ROUNDS = 24;
 
   private static final long[] ROUND_CONSTANTS = new long[ROUNDS];
 
@@ -51,7 +51,7 @@ final class Keccak {
   }
 
   /** Follows the state at {@code first} with the inputs of all later rounds. */
-  static void unroll(long[] states, int first) {
+  public static void unroll(long[] states, int first) {
     long[] parities = new long[SIDE];
     long[] effects = new long[SIDE];
     long[] moved = new long[LANES];
