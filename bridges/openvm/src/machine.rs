@@ -54,10 +54,10 @@ pub struct Machine {
     links: Option<Links>,
     /// Whether this is the lowering of a user's own AIR, at heights that the prover chose.
     pub(crate) lowered: bool,
-    pub(crate) names: Vec<String>,
+    pub names: Vec<String>,
     /// By chip.
     public_value_names: Vec<Vec<String>>,
-    pub(crate) upstream: MultiStarkVerifyingKey0<Config>,
+    pub upstream: MultiStarkVerifyingKey0<Config>,
 }
 
 impl Machine {

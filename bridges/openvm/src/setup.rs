@@ -9,7 +9,11 @@ use openvm_stark_backend::{
     p3_matrix::dense::RowMajorMatrix,
     prover::{CommittedTraceData, MatrixDimensions},
 };
-use shardspark_bridge::{batch::SetupFiles, table::Table, trace::Trace};
+use shardspark_bridge::{
+    batch::SetupFiles,
+    table::{Shape, Table},
+    trace::Trace,
+};
 
 use crate::{key::Commitment, Config, Context, Digest, Key, Machine, Names, ProvingKey, Start, F};
 
@@ -108,7 +112,12 @@ impl Setup {
 
 impl Machine {
     /// The common main columns and the public values of a shard of this machine's AIRs.
-    pub fn pack(&self, mut context: Context) -> anyhow::Result<Trace> {
+    pub fn pack(&self, context: Context) -> anyhow::Result<Trace> {
+        self.pack_beside(context, &[])
+    }
+
+    /// The same for some of a shard's chips. The others have no public values.
+    pub fn pack_beside(&self, mut context: Context, others: &[Shape]) -> anyhow::Result<Trace> {
         context.per_trace.sort_by_key(|(id, _)| *id);
         let (mut public_values, mut tables) = (Vec::new(), Vec::new());
         for (id, air) in context {
@@ -120,7 +129,10 @@ impl Machine {
         }
         tables.sort_by_key(|table| Reverse(table.shape().height));
         let trace = Trace::new(public_values, tables);
-        self.admit_shard(trace.shapes())?;
+        let mut shapes = Vec::from_iter(trace.shapes().chain(others));
+        let id = |shape: &Shape| self.names.iter().position(|name| *name == shape.name);
+        shapes.sort_by_key(|shape| (Reverse(shape.height), id(shape)));
+        self.admit_shard(shapes.into_iter())?;
         Ok(trace)
     }
 }

@@ -15,13 +15,12 @@ use shardspark_bridge::{
 use shardspark_openvm::{Draft, Failure, Result};
 
 use crate::{
-    checkpoint::Follower,
     configuration::Configuration,
+    follower::Follower,
     input::Inputs,
-    output::Revealed,
     program::{Program, Sizes},
     rehearsal::{Rehearsal, Supervisor},
-    segment,
+    segment::{Builder, Filler},
     vm::LOG_STACKING_HEIGHTS,
 };
 
@@ -80,16 +79,20 @@ pub fn run(options: &Options) -> Result<()> {
     let rehearsed = rehearse(&program, &inputs, &mut supervisor);
     supervisor.log.finish();
     let failed = |fault| program.guest.failure(elf, &fault, &supervisor.log.last_words());
-    let (segments, revealed) = rehearsed.map_err(failed)?;
+    let segments = rehearsed.map_err(failed)?;
 
     let (mut follower, mut cycles) = (Follower::new(&program, &inputs), 0);
+    let mut builder = Builder::new(&program, Filler::OpenVm);
     for (shard, segment) in segments.into_iter().enumerate() {
         let instructions = segment.num_insns;
-        let trace = segment::build(&program, &follower.checkpoint(segment)).map_err(failed)?;
+        let built = builder.build(&program, &follower.checkpoint(segment)).map_err(failed)?;
+        let trace = built.0.filled;
+        builder = built.1;
         batch.add(&trace)?;
         print(format!("shard {shard}: {} cells, {instructions} instructions", trace.cells()))?;
         cycles += instructions;
     }
+    let revealed = follower.revealed();
     revealed.save(out)?;
     batch.finish(program.setup(), Some(cycles))?;
     print(format!("output: {}\ninstructions: {cycles}", hex::encode(revealed.bytes())))
@@ -100,7 +103,7 @@ fn rehearse(
     program: &Program,
     inputs: &[Vec<u8>],
     supervisor: &mut Supervisor,
-) -> std::result::Result<(Vec<Segment>, Revealed), Fault> {
+) -> std::result::Result<Vec<Segment>, Fault> {
     let (mut rehearsal, mut segments) = (Rehearsal::new(program, inputs, supervisor), Vec::new());
     while !rehearsal.has_halted() {
         if segments.len() == MAX_SHARDS {
@@ -110,5 +113,5 @@ fn rehearse(
         }
         segments.push(rehearsal.next_segment()?);
     }
-    Ok((segments, Revealed::of(rehearsal.state(), program.system())))
+    Ok(segments)
 }

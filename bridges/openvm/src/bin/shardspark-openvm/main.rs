@@ -1,23 +1,28 @@
 //! The bridge between OpenVM and Shardspark.
 
+mod base;
 mod checkpoint;
 mod code;
 mod configuration;
 mod export;
+mod follower;
 mod foreign;
 mod guest;
 mod input;
 mod intrinsic;
+mod memory;
 mod meter;
 mod moduli;
 mod output;
 mod program;
 mod prove;
+mod recording;
 mod rehearsal;
 mod rule;
 mod save;
 mod segment;
 mod serve;
+mod tracer;
 mod verify;
 mod vm;
 mod vmexe;

@@ -20,7 +20,7 @@ use shardspark_bridge::{
 };
 use shardspark_openvm::{digest, words, Digest, Failure, Result, Words, F};
 
-use crate::program::{elements, memory_tree};
+use crate::program::elements;
 
 pub const PATH_FILE: &str = "output-path.json";
 const FORMAT: &str = "shardspark-openvm-output-path";
@@ -38,16 +38,11 @@ pub fn bytes(last: &VmState<F>, system: &SystemConfig) -> Vec<u8> {
 }
 
 impl Revealed {
-    /// Hashes the whole memory.
-    pub fn of(last: &VmState<F>, system: &SystemConfig) -> Self {
-        let dimensions = system.memory_config.memory_dimensions();
-        Self(UserPublicValuesProof::compute(
-            dimensions,
-            system.num_public_values,
-            &vm_poseidon2_hasher(),
-            &last.memory.memory,
-            &memory_tree(last, system).top_tree(dimensions.addr_space_height),
-        ))
+    /// `siblings` go from the lowest up.
+    pub fn new(bytes: &[u8], siblings: Vec<Digest>) -> Self {
+        let public_values = elements(bytes);
+        let public_values_commit = vm_poseidon2_hasher().merkle_root(&public_values);
+        Self(UserPublicValuesProof { proof: siblings, public_values, public_values_commit })
     }
 
     /// That of a batch or a proof folder, if it has an output. It is yet to be verified.
@@ -68,9 +63,7 @@ impl Revealed {
         let proof = files::parse_versioned(&files::read_small(&path)?, FORMAT)
             .and_then(|path: Description| path.siblings.iter().map(digest).collect())
             .map_err(|cause| Failure::rejected(&path, cause))?;
-        let public_values = elements(&output);
-        let public_values_commit = vm_poseidon2_hasher().merkle_root(&public_values);
-        Ok(Some(Self(UserPublicValuesProof { proof, public_values, public_values_commit })))
+        Ok(Some(Self::new(&output, proof)))
     }
 
     pub fn save(&self, folder: &Path) -> Result<()> {

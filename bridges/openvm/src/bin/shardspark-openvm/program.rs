@@ -2,13 +2,9 @@
 
 use std::path::Path;
 
-use openvm_circuit::{
-    arch::{
-        execution_mode::metered::segment_ctx::DEFAULT_MAX_MEMORY,
-        hasher::poseidon2::vm_poseidon2_hasher, instructions::exe::VmExe, ExecutorInventory,
-        SystemConfig, VirtualMachine, VmExecutionConfig, VmState, PROGRAM_AIR_ID,
-    },
-    system::memory::{merkle::MerkleTree, CHUNK},
+use openvm_circuit::arch::{
+    execution_mode::metered::segment_ctx::DEFAULT_MAX_MEMORY, instructions::exe::VmExe,
+    ExecutorInventory, SystemConfig, VirtualMachine, VmExecutionConfig, VmState, PROGRAM_AIR_ID,
 };
 use openvm_sdk_config::{SdkVmConfig, SdkVmCpuBuilder};
 use openvm_stark_backend::{
@@ -22,6 +18,7 @@ use shardspark_openvm::{
 use crate::{
     configuration::Configuration,
     guest::Guest,
+    memory::Tree,
     vm::{keygen, names, CHECKED, LOG_STACKING_HEIGHTS},
 };
 
@@ -151,14 +148,9 @@ impl Program {
     }
 
     fn start(&self) -> Start {
-        let memory_root = memory_tree(&self.first_state(&[]), self.system()).root();
-        Start { pc: F::from_u32(self.executable.pc_start), memory_root }
+        let (tree, _) = Tree::of_image(&self.executable.init_memory, &self.first_state(&[]).memory);
+        Start { pc: F::from_u32(self.executable.pc_start), memory_root: tree.root() }
     }
-}
-
-pub fn memory_tree(state: &VmState<F>, system: &SystemConfig) -> MerkleTree<F, CHUNK> {
-    let dimensions = system.memory_config.memory_dimensions();
-    MerkleTree::from_memory(&state.memory.memory, &dimensions, &vm_poseidon2_hasher())
 }
 
 pub fn elements(bytes: &[u8]) -> Vec<F> {

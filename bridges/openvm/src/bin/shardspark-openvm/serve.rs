@@ -1,7 +1,8 @@
 //! `serve`: the Spark job's requests.
 
-use std::{collections::BTreeMap, mem, path::PathBuf};
+use std::{collections::BTreeMap, mem, panic, path::PathBuf, sync::mpsc, thread};
 
+use openvm_circuit::arch::execution_mode::Segment;
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::{
     guest::{Fault, Profile},
@@ -10,13 +11,14 @@ use shardspark_bridge::{
 use shardspark_openvm::Result;
 
 use crate::{
-    checkpoint::{Checkpoint, Follower},
+    checkpoint::Checkpoint,
     configuration::{self, Configuration},
+    follower::Follower,
     input::{self, Format},
-    output::{self, Revealed},
+    output,
     program::{Program, Sizes},
     rehearsal::{Rehearsal, Supervisor},
-    segment,
+    segment::{self, Builder, Filler},
     vm::{self, LOG_STACKING_HEIGHTS},
 };
 
@@ -71,6 +73,7 @@ enum OwnAnswer {
 
 pub fn run() -> Result<()> {
     let (mut program, mut files) = (Loaded::none(), Vec::new());
+    let mut idle_builder = None;
     serve::run("OpenVM", |request, body, output| {
         match request {
             Request::Load { name, sizes, config } => program.load(output, || {
@@ -91,9 +94,13 @@ pub fn run() -> Result<()> {
                 execute(program.get()?, &inputs, &request, output)?;
             }
             Request::Expand { elf_name } => {
-                let program = program.get()?;
-                let trace = segment::build(program, &Checkpoint::decode(&body)?);
-                output.send_trace(&trace.map_err(|it| program.guest.failure(&elf_name, &it, ""))?);
+                let (program, checkpoint) = (program.get()?, Checkpoint::decode(&body)?);
+                let builder =
+                    idle_builder.take().unwrap_or_else(|| Builder::new(program, Filler::Job));
+                let (shard, builder) = (builder.build(program, &checkpoint))
+                    .map_err(|fault| program.guest.failure(&elf_name, &fault, ""))?;
+                shard.send(output);
+                idle_builder = Some(builder);
             }
         }
         Ok(())
@@ -151,6 +158,7 @@ fn execute(
     Ok(())
 }
 
+/// The follower has a thread of its own, so the rehearsal sets the pace.
 fn cut(
     program: &Program,
     inputs: &[Vec<u8>],
@@ -158,31 +166,44 @@ fn cut(
     supervisor: &mut Supervisor,
     live: &Live<Checkpoint>,
 ) -> std::result::Result<Ending, Fault> {
-    let mut rehearsal = Rehearsal::new(program, inputs, supervisor);
-    let mut follower = request.leads_to_proof().then(|| Follower::new(program, inputs));
-    let mut shards = 0;
-    while !rehearsal.has_halted() {
-        let segment = rehearsal.next_segment()?;
-        shards += 1;
-        if shards >= request.max_shards && !rehearsal.has_halted() {
-            let pc = rehearsal.state().pc();
-            return Err(Fault::past_max_shards(request.max_shards).at(pc.into()));
-        }
-        let cells = segment::most_cells(program, &segment);
-        let checkpoint = follower.as_mut().and_then(|follower| {
-            if shards > request.skip {
-                return Some(follower.checkpoint(segment));
+    thread::scope(|scope| {
+        let (queue, segments) = mpsc::sync_channel(1);
+        let follower = scope.spawn(|| follow(program, inputs, request, segments, live));
+        let mut rehearsal = Rehearsal::new(program, inputs, supervisor);
+        for shards in 1.. {
+            let segment = rehearsal.next_segment()?;
+            if shards >= request.max_shards && !rehearsal.has_halted() {
+                let pc = rehearsal.state().pc();
+                return Err(Fault::past_max_shards(request.max_shards).at(pc.into()));
             }
-            follower.pass(&segment);
-            None
-        });
-        live.shard(KIND.to_owned(), cells, checkpoint);
-    }
-    let (last, system, is_proved) = (rehearsal.state(), program.system(), follower.is_some());
-    drop(follower);
-    Ok(Ending {
-        cycles: rehearsal.cycles(),
-        output: output::bytes(last, system),
-        path: is_proved.then(|| Revealed::of(last, system).path_file()),
+            if queue.send(segment).is_err() || rehearsal.has_halted() {
+                break;
+            }
+        }
+        drop(queue);
+        let follower = follower.join().unwrap_or_else(|cause| panic::resume_unwind(cause));
+        Ok(Ending {
+            cycles: rehearsal.cycles(),
+            output: output::bytes(rehearsal.state(), program.system()),
+            path: follower.map(|follower| follower.revealed().path_file()),
+        })
     })
+}
+
+/// Announces each segment. There is a follower only in a run that leads to a proof.
+fn follow<'a>(
+    program: &'a Program,
+    inputs: &[Vec<u8>],
+    request: &Execution<Format>,
+    segments: mpsc::Receiver<Segment>,
+    live: &Live<Checkpoint>,
+) -> Option<Follower<'a>> {
+    let mut follower = request.leads_to_proof().then(|| Follower::new(program, inputs));
+    for (number, segment) in (0..).zip(segments) {
+        let cells = segment::most_cells(program, &segment);
+        let checkpoint = follower.as_mut().map(|follower| follower.checkpoint(segment));
+        live.shard(KIND.to_owned(), cells, checkpoint.filter(|_| number >= request.skip));
+        follower.iter_mut().for_each(Follower::settle);
+    }
+    follower
 }

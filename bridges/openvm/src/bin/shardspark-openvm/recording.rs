@@ -1,0 +1,113 @@
+//! A shard as the job takes it: records for the chips that it has row programs for, and the tables
+//! of the others.
+
+use std::borrow::Cow;
+
+use anyhow::ensure;
+use openvm_keccak256_circuit::keccakf_op::KeccakfRecord;
+use p3_keccak_air::{NUM_ROUNDS, RC};
+use serde::Serialize;
+use shardspark_bridge::{
+    serve::{Answer, Output},
+    table::Shape,
+    trace::Trace,
+};
+use shardspark_openvm::{Context, Machine};
+
+/// The job reads a shard into one buffer.
+const MAX_BYTES: usize = i32::MAX as usize - (2 << 20);
+
+/// One chip's table.
+pub struct Records {
+    pub chip: usize,
+    /// The name of its row program.
+    pub program: String,
+    /// Without those that pad it, which the row program makes.
+    pub rows: usize,
+    /// Of the records' 64-bit words.
+    pub halves: Vec<u32>,
+}
+
+impl Records {
+    /// A row has the 16 canonical elements of its input, and then its one or two multiplicities.
+    pub fn of_poseidon2(chip: usize, rows: Vec<[u32; 18]>) -> Self {
+        Self { chip, program: "Poseidon2".into(), rows: rows.len(), halves: rows.into_flattened() }
+    }
+
+    /// A record has the time and the input of each round, so that no row waits for another.
+    pub fn of_keccak(chip: usize, calls: &[KeccakfRecord]) -> Self {
+        let mut words = Vec::with_capacity(calls.len() * (1 + 25 * NUM_ROUNDS));
+        for call in calls {
+            let lanes = call.preimage_buffer_bytes.as_chunks().0;
+            let mut state: [u64; 25] = std::array::from_fn(|i| u64::from_le_bytes(lanes[i]));
+            words.push(call.timestamp.into());
+            for constant in RC {
+                words.extend(state);
+                // That is the last round, whose constant is then replaced.
+                keccak::p1600(&mut state, 1);
+                state[0] ^= RC[NUM_ROUNDS - 1] ^ constant;
+            }
+        }
+        let halves = bytemuck::cast_slice(&words).to_vec();
+        Self { chip, program: "Keccak".into(), rows: NUM_ROUNDS * calls.len(), halves }
+    }
+}
+
+pub struct Recording {
+    tables: Vec<Table>,
+    /// The shared words, and then those of each table.
+    halves: Vec<Vec<u32>>,
+    pub filled: Trace,
+}
+
+#[derive(Serialize)]
+struct Table {
+    chip: String,
+    program: String,
+    height: usize,
+    bytes: usize,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "records", rename_all = "camelCase")]
+struct Header<'a> {
+    shared_bytes: usize,
+    tables: &'a [Table],
+    trace_bytes: usize,
+}
+
+impl Recording {
+    /// Fails unless the machine admits the whole shard. `filled` lacks the recorded chips.
+    pub fn new(
+        machine: &Machine,
+        shared: Vec<u32>,
+        recorded: Vec<Records>,
+        filled: Context,
+    ) -> anyhow::Result<Self> {
+        let (mut tables, mut shapes, mut halves) = (Vec::new(), Vec::new(), vec![shared]);
+        for Records { chip, program, rows, halves: own } in recorded {
+            let (name, height) = (machine.names[chip].clone(), rows.next_power_of_two());
+            let width = machine.upstream.per_air[chip].params.width.common_main;
+            shapes.push(Shape { name: name.clone(), height, bits: vec![0; width] });
+            tables.push(Table { chip: name, program, height, bytes: size_of_val(&own[..]) });
+            halves.push(own);
+        }
+        let filled = machine.pack_beside(filled, &shapes)?;
+        let records = halves.iter().map(|own| size_of_val(&own[..]));
+        let bytes: usize = records.chain(filled.shapes().map(Shape::packed_bytes)).sum();
+        ensure!(bytes <= MAX_BYTES, "it takes {bytes} bytes, and must stay below 2 GiB");
+        Ok(Self { tables, halves, filled })
+    }
+
+    pub fn send(&self, output: &mut Output) {
+        let (header_digest, trace) = self.filled.encode();
+        let header = Header {
+            shared_bytes: size_of_val(&self.halves[0][..]),
+            tables: &self.tables,
+            trace_bytes: trace.iter().map(|piece| piece.len()).sum(),
+        };
+        let body = self.halves.iter().map(|own| Cow::from(bytemuck::cast_slice::<_, u8>(own)));
+        output.send(&header, &Vec::from_iter(body));
+        output.send(&Answer::Trace { header_digest }, &trace);
+    }
+}
