@@ -4,6 +4,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.OptionalLong;
+import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.cpu.CpuBackend;
+import org.shardspark.internal.gpu.GpuBackend;
+import org.shardspark.internal.gpu.GpuOptions;
+import org.shardspark.internal.gpu.Gpus;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.testing.machines.Segments;
 
@@ -19,6 +25,13 @@ record OpenVmBridge(Path program) {
     String program = System.getProperty("shardspark.openvmBridge", "");
     assumeTrue(!program.isEmpty(), "-Dshardspark.openvmBridge does not name shardspark-openvm");
     return new OpenVmBridge(Commands.ROOT.resolve(program));
+  }
+
+  /** The card, if there is one. */
+  static Backend device(Path work) {
+    return Gpus.visible().isEmpty()
+        ? new CpuBackend(Runtime.getRuntime().availableProcessors())
+        : GpuBackend.open(new GpuOptions(0, OptionalLong.empty(), work.resolve("kernels")));
   }
 
   Outcome exportFixture(String name, Path batch, Object... options) {

@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,13 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.backend.Backend;
-import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.gpu.GpuBackend;
-import org.shardspark.internal.gpu.GpuOptions;
-import org.shardspark.internal.gpu.Gpus;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.testing.machines.SegmentSample;
@@ -123,7 +118,7 @@ class OpenVmBridgeIT {
 
   private void assertSameBytesFromTheWitnessesOf(Path theirs) {
     Batch batch = Batch.open(new LocalFolder(batch()));
-    try (Backend backend = device();
+    try (Backend backend = OpenVmBridge.device(work);
         ShardProver prover =
             batch
                 .keyedMachine()
@@ -144,12 +139,6 @@ class OpenVmBridgeIT {
 
     shardspark("verify", copy).expect(1, cause);
     bridge.verifyGuest(copy).expect(1);
-  }
-
-  private Backend device() {
-    return Gpus.visible().isEmpty()
-        ? new CpuBackend(Runtime.getRuntime().availableProcessors())
-        : GpuBackend.open(new GpuOptions(0, OptionalLong.empty(), work.resolve("kernels")));
   }
 
   private Path batch() {

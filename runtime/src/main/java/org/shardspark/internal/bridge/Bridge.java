@@ -1,6 +1,5 @@
 package org.shardspark.internal.bridge;
 
-import org.jspecify.annotations.Nullable;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.folder.Setup;

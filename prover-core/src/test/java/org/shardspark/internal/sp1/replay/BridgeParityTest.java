@@ -3,6 +3,7 @@ package org.shardspark.internal.sp1.replay;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,12 +19,12 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.sp1.testing.Bridge;
-import org.shardspark.internal.sp1.testing.Cells;
 import org.shardspark.internal.sp1.testing.PrecompileProgram;
 import org.shardspark.internal.sp1.testing.RandomProgram;
 import org.shardspark.internal.sp1.testing.StoredCompressed;
 import org.shardspark.internal.sp1.testing.TraceBytes;
 import org.shardspark.internal.system.Replayer;
+import org.shardspark.internal.testing.Cells;
 import org.shardspark.internal.testing.machines.Example;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.WitnessSource;
@@ -115,7 +116,7 @@ public class BridgeParityTest {
                 ByteBuffer.wrap(checkpoint),
                 chips -> TraceBytes.read(bridge.expand(checkpoint, chips)));
         PackedTrace expected = TraceBytes.read(bridge.expand(checkpoint));
-        try (Cells cells = new Cells(backend, source.read(ByteBuffer::allocate))) {
+        try (Cells cells = new Cells(backend, KOALA_BEAR, source.read(ByteBuffer::allocate))) {
           assertThatCode(() -> cells.assertEqualTo(expected))
               .as("shard %d", shard)
               .doesNotThrowAnyException();

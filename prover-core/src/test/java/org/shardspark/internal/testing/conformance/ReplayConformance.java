@@ -1,14 +1,15 @@
 package org.shardspark.internal.testing.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.HostBuffer;
-import org.shardspark.internal.sp1.testing.Cells;
 import org.shardspark.internal.sp1.testing.StoredRun;
 import org.shardspark.internal.system.Replayer;
+import org.shardspark.internal.testing.Cells;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.WitnessSource;
 
@@ -27,7 +28,7 @@ abstract class ReplayConformance {
       long bytes =
           replayer.bufferBytes(source.tables().stream().mapToLong(TableShape::cells).sum());
       try (HostBuffer buffer = backend().allocateHost((int) bytes);
-          Cells cells = new Cells(backend(), source.read(needed -> buffer.bytes()))) {
+          Cells cells = new Cells(backend(), KOALA_BEAR, source.read(needed -> buffer.bytes()))) {
         assertThat(cells.summary()).containsExactlyElementsOf(shard.summary());
       }
     }

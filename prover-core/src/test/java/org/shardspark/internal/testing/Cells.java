@@ -1,7 +1,6 @@
-package org.shardspark.internal.sp1.testing;
+package org.shardspark.internal.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Span;
+import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
 import org.shardspark.internal.trace.RecordedWitness;
@@ -22,7 +22,7 @@ import org.shardspark.internal.trace.Stacked;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 
-/** What a back end makes of a witness, read a column at a time, to be held to SP1's trace. */
+/** What a back end makes of a witness, read a column at a time, to be held to upstream's trace. */
 public final class Cells implements AutoCloseable {
   private static final int LOG_HEIGHT = 16;
 
@@ -33,10 +33,10 @@ public final class Cells implements AutoCloseable {
   private final Workspace workspace;
   private final Stacked stacked;
 
-  public Cells(Backend backend, Witness witness) {
+  public Cells(Backend backend, Field field, Witness witness) {
     this.tables = witness.tables();
     long bytes = Integer.BYTES * start(tables.size()) + witness.stagingBytes() + SPARE_BYTES;
-    this.workspace = backend.open(KOALA_BEAR, Footprint.of(bytes));
+    this.workspace = backend.open(field, Footprint.of(bytes));
     this.stacked = witness.stack(workspace.rows(), LOG_HEIGHT, 0);
   }
 
