@@ -1,7 +1,7 @@
 //! A second copy of the program, which follows the rehearsal from one segment's start to the next.
 //! The rehearsal learns of such a place only once it is past it.
 
-use std::{iter, marker::PhantomData, mem};
+use std::{iter, mem};
 
 use openvm_circuit::{
     arch::{
@@ -12,7 +12,7 @@ use openvm_circuit::{
             riscv::{RV32_REGISTER_AS, RV32_REGISTER_NUM_LIMBS},
             LocalOpcode,
         },
-        ExecuteFunc, ExecutionCtxTrait, InterpreterExecutor, VmExecState,
+        ExecutionCtxTrait, InterpreterExecutor, VmExecState,
     },
     system::memory::{
         merkle::public_values::PUBLIC_VALUES_AS, online::GuestMemory, AddressMap, CHUNK,
@@ -24,6 +24,7 @@ use shardspark_openvm::F;
 
 use crate::{
     checkpoint::Checkpoint,
+    handlers::{Handler, Operands},
     memory::{leaf_at, page_at, Opening, Pages, Tree, PAGE_COUNT},
     output::{self, Revealed},
     program::{Executors, Program},
@@ -34,7 +35,8 @@ type State = VmExecState<F, GuestMemory, Touches>;
 pub struct Follower<'a> {
     program: &'a Program,
     /// By pc. The end of a program has none.
-    steps: Vec<Option<Step<'a>>>,
+    steps: Vec<Option<Step>>,
+    operands: Operands<'a>,
     state: State,
     /// The memory at the last segment's start, which the tree is of.
     settled: GuestMemory,
@@ -48,15 +50,16 @@ impl<'a> Follower<'a> {
     pub fn new(program: &'a Program, inputs: &[Vec<u8>]) -> Self {
         let code = &program.executable.program;
         let pcs = (code.pc_base..).step_by(DEFAULT_PC_STEP as usize);
+        let mut operands = Operands::default();
         let steps = (code.instructions_and_debug_infos.iter().zip(pcs))
-            .map(|(slot, pc)| Step::new(&program.executors, pc, &slot.as_ref()?.0))
+            .map(|(slot, pc)| Step::new(&program.executors, pc, &slot.as_ref()?.0, &mut operands))
             .collect();
         let state = State::new(program.first_state(inputs), Touches::none());
         let (tree, image) = Tree::of_image(&program.executable.init_memory, &state.memory);
         let mut settled =
             GuestMemory::new(AddressMap::from_mem_config(&program.system().memory_config));
         image.write(&mut settled);
-        Self { program, steps, state, settled, tree, touched: Vec::new(), segments: 0 }
+        Self { program, steps, operands, state, settled, tree, touched: Vec::new(), segments: 0 }
     }
 
     /// Goes through the next segment, which has been rehearsed.
@@ -101,23 +104,16 @@ impl<'a> Follower<'a> {
                 let coming = self.state.streams.hint_stream.range(..bytes);
                 hints.extend(coming.map(|byte| byte.as_canonical_u32() as u8));
             }
-            // SAFETY: OpenVM filled these aligned operands for this handler, and their lifetime
-            // keeps the executors alive.
-            unsafe { (step.handler)(step.operands.0.as_ptr(), &mut self.state) }
+            self.operands.execute(&step.handler, &mut self.state);
         }
         hints
     }
 }
 
-struct Step<'a> {
-    operands: Operands<'a>,
-    handler: ExecuteFunc<F, Touches>,
+struct Step {
+    handler: Handler<Touches>,
     reads: Option<HintCount>,
 }
-
-/// They may point into the executors.
-#[repr(C, align(16))]
-struct Operands<'a>([u8; 48], PhantomData<&'a Executors>);
 
 #[derive(Clone, Copy)]
 enum HintCount {
@@ -125,12 +121,17 @@ enum HintCount {
     InRegister(u32),
 }
 
-impl<'a> Step<'a> {
-    fn new(executors: &'a Executors, pc: u32, instruction: &Instruction<F>) -> Option<Self> {
+impl Step {
+    fn new<'a>(
+        executors: &'a Executors,
+        pc: u32,
+        instruction: &Instruction<F>,
+        operands: &mut Operands<'a>,
+    ) -> Option<Self> {
         let executor = executors.get_executor(instruction.opcode)?;
-        let mut operands = Operands([0; _], PhantomData);
-        let size = InterpreterExecutor::<F>::pre_compute_size(executor);
-        let handler = executor.pre_compute(pc, instruction, &mut operands.0[..size]).ok()?;
+        let handler = operands.add(InterpreterExecutor::<F>::pre_compute_size(executor), |bytes| {
+            executor.pre_compute(pc, instruction, bytes).expect("OpenVM transpiled it")
+        });
         let reads = match instruction.opcode {
             opcode if opcode == HINT_STOREW.global_opcode() => Some(HintCount::One),
             opcode if opcode == HINT_BUFFER.global_opcode() => {
@@ -138,7 +139,7 @@ impl<'a> Step<'a> {
             }
             _ => None,
         };
-        Some(Self { operands, handler, reads })
+        Some(Self { handler, reads })
     }
 }
 

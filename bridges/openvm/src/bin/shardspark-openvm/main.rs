@@ -8,6 +8,7 @@ mod export;
 mod follower;
 mod foreign;
 mod guest;
+mod handlers;
 mod input;
 mod intrinsic;
 mod memory;

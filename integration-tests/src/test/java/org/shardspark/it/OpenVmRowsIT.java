@@ -1,33 +1,33 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.function.Uncheck;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.GuestFile;
 import org.shardspark.internal.bridge.Invocation;
 import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.ShardChecker;
-import org.shardspark.internal.testing.Cells;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.openvm.OpenVm;
 import org.shardspark.internal.system.Assembler;
 import org.shardspark.internal.system.BridgeProgram;
+import org.shardspark.internal.testing.Cells;
 import org.shardspark.internal.trace.RecordedWitness;
+import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 
 /**
@@ -35,40 +35,30 @@ import org.shardspark.internal.trace.Witness;
  * them. Both take the memory's tables from our own code, so the constraints must hold as well.
  */
 class OpenVmRowsIT {
+  private static final Path EXAMPLES = Commands.ROOT.resolve("examples/openvm-extensions");
+  private static final String ANY_INPUT = "keccak.toml";
+
   private final OpenVmBridge bridge = OpenVmBridge.orSkip();
 
   @TempDir Path work;
 
   @Test
-  void everyInstructionInSeveralSegments() throws IOException {
-    Path elf = work.resolve("guest.elf");
-    Path source =
-        Commands.ROOT.resolve("integration-tests/src/test/resources/openvm/instructions.s");
-    Commands.program(
-            Path.of("riscv64-unknown-elf-gcc"),
-            List.of("-march=rv32im", "-mabi=ilp32", "-mno-relax", "-nostdlib", "-static"),
-            List.of("-Wl,-Ttext=0x1000,-Tdata=0x8000,-N,--no-warn-rwx-segments", source, "-o", elf))
-        .expect(0);
-    Path config =
-        Files.writeString(
-            work.resolve("openvm.toml"),
-            "[app_vm_config.rv32i]\n[app_vm_config.rv32m]\n[app_vm_config.io]\n[app_vm_config.keccak]\n");
+  void everyInstructionInSeveralSegments() {
+    List<List<String>> recorded = compare("instructions.elf", "keccak.toml", 19, 400);
 
-    assertThat(compare(elf, config, 19, 200)).hasSizeGreaterThan(1).allMatch(count -> count > 12);
+    assertThat(recorded).hasSizeGreaterThan(1);
+    assertThat(recorded.stream().flatMap(List::stream).distinct()).hasSize(14);
   }
 
-  /** {@code -Dopenvm.elf} and {@code -Dopenvm.config} name any guest that has no input. */
+  /** The other chips' lookups are counted in the bridge, and the range table of pairs is larger. */
   @Test
-  @EnabledIfSystemProperty(named = "openvm.elf", matches = ".+")
-  void theGuestThatIsNamed() {
-    Path elf = Commands.ROOT.resolve(System.getProperty("openvm.elf"));
-    Path config = Commands.ROOT.resolve(System.getProperty("openvm.config"));
-
-    assertThat(compare(elf, config, 21, 3000)).isNotEmpty();
+  void besideTheChipsOfEveryExtension() {
+    assertThat(compare("tour.elf", "tour.toml", 21, 15_000)).singleElement(LIST).isNotEmpty();
   }
 
-  /** Returns how many tables each segment has from row programs. */
-  private List<Long> compare(Path elf, Path config, int logStackingHeight, int mebibytes) {
+  /** Returns the chips that each segment has from row programs. */
+  private List<List<String>> compare(
+      String elf, String config, int logStackingHeight, int mebibytes) {
     Batch batch = export(elf, config, logStackingHeight, mebibytes);
     // The job counts 40 bytes for a cell.
     var sizes = new BridgeProgram.Sizes(mebibytes / 5 * (1 << 17), logStackingHeight);
@@ -76,33 +66,36 @@ class OpenVmRowsIT {
     Assembler assembler = batch.keyedMachine().assembler().orElseThrow();
     ShardChecker checker =
         batch.keyedMachine().checker(batch.readPreprocessed(ByteBuffer::allocate));
-    List<Long> recorded = new ArrayList<>();
-    try (Bridge process = Bridge.start(key, named(elf), VmConfig.read(named(config)));
+    List<List<String>> recorded = new ArrayList<>();
+    try (Bridge process = Bridge.start(key, example(elf), VmConfig.read(example(config)));
         Backend backend = OpenVmBridge.device(work)) {
+      process.addInput(example(ANY_INPUT));
       for (byte[] checkpoint : checkpoints(process)) {
         int shard = recorded.size();
         Witness witness =
-            process
-                .record("guest", checkpoint)
-                .read(Field.BABY_BEAR, assembler, ByteBuffer::allocate);
+            process.record(elf, checkpoint).read(Field.BABY_BEAR, assembler, ByteBuffer::allocate);
         try (Cells cells = new Cells(backend, Field.BABY_BEAR, witness)) {
           cells.assertEqualTo(batch.readShard(shard, ByteBuffer::allocate));
         }
         CheckReport report = checker.check(backend, shard, witness);
         assertThat(report.valid()).as(report::text).isTrue();
         recorded.add(
-            witness.tables().stream().filter(RecordedWitness.Recorded.class::isInstance).count());
+            witness.tables().stream()
+                .filter(RecordedWitness.Recorded.class::isInstance)
+                .map(TableShape::chip)
+                .toList());
       }
     }
     assertThat(recorded).hasSize(batch.shardCount());
     return recorded;
   }
 
-  private Batch export(Path elf, Path config, int logStackingHeight, int mebibytes) {
+  private Batch export(String elf, String config, int logStackingHeight, int mebibytes) {
     Path batch = work.resolve("batch");
     Commands.program(
             bridge.program(),
-            List.of("export", "--elf", elf, "--config", config, "--out", batch),
+            List.of("export", "--elf", EXAMPLES.resolve(elf), "--config", EXAMPLES.resolve(config)),
+            List.of("--stdin", EXAMPLES.resolve(ANY_INPUT), "--out", batch),
             "--log-stacking-height=" + logStackingHeight,
             "--segment-memory=" + mebibytes)
         .expect(0);
@@ -132,8 +125,7 @@ class OpenVmRowsIT {
     return all;
   }
 
-  private static GuestFile named(Path file) {
-    String name = file.getFileName().toString();
-    return new GuestFile(new LocalFolder(file.getParent()), name, name);
+  private static GuestFile example(String name) {
+    return new GuestFile(new LocalFolder(EXAMPLES), name, name);
   }
 }

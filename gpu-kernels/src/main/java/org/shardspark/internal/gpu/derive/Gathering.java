@@ -6,7 +6,7 @@ import static org.shardspark.internal.hash.Poseidon2.RATE;
 
 import java.util.List;
 import java.util.function.Function;
-import org.shardspark.internal.air.Affine;
+import org.shardspark.internal.air.Quadratic;
 import org.shardspark.internal.backend.derive.GlobalTable;
 import org.shardspark.internal.backend.derive.Message;
 import org.shardspark.internal.backend.derive.Sender;
@@ -86,7 +86,7 @@ final class Gathering {
     return Bits.roundUp((long) sender.height() * sender.lookups().size(), THREADS) / THREADS;
   }
 
-  private static Forms describe(Message message, Function<Affine, RowForm> place) {
+  private static Forms describe(Message message, Function<Quadratic, RowForm> place) {
     List<RowForm> values = message.values().stream().map(place).toList();
     return new Forms(
         place.apply(message.multiplicity()),
