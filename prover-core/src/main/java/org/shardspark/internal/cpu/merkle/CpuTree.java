@@ -14,7 +14,10 @@ import org.shardspark.internal.hash.Hashing;
  * the small subtree around each leaf again.
  */
 final class CpuTree implements OpenableTree {
-  static final int DROPPED_LEVELS = 5;
+  private static final int DROPPED_LEVELS = 5;
+
+  /** A level of so few nodes is always kept: each query would hash it again to save 32 KiB. */
+  private static final int LOG_SMALL_LEVEL = 10;
 
   private final Hashing hashing;
   private final int logRowsPerLeaf;
@@ -50,7 +53,7 @@ final class CpuTree implements OpenableTree {
     this.hashing = hashing;
     this.logRowsPerLeaf = logRowsPerLeaf;
     this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
-    this.dropped = Math.min(DROPPED_LEVELS, logLeaves);
+    this.dropped = Math.min(DROPPED_LEVELS, Math.max(0, logLeaves - LOG_SMALL_LEVEL));
     this.levels = new Levels(hashing, logLeaves - dropped, 0);
     hashLowest(workers, matrix, levels.get(0));
     levels.fill(workers);
@@ -103,9 +106,11 @@ final class CpuTree implements OpenableTree {
   }
 
   private int[] path(Subtrees subtree, CpuMatrix matrix, int leaf) {
-    subtree.hash(matrix, leaf >> dropped);
     int[] path = new int[logLeaves * Digest.LENGTH];
-    subtree.lowLevels.writePath(leaf, path, 0);
+    if (dropped > 0) {
+      subtree.hash(matrix, leaf >> dropped);
+      subtree.lowLevels.writePath(leaf, path, 0);
+    }
     levels.writePath(leaf >> dropped, path, dropped * Digest.LENGTH);
     return path;
   }

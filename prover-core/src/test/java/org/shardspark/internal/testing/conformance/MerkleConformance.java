@@ -51,7 +51,8 @@ abstract class MerkleConformance extends WorkspaceFixture {
     "KOALA_BEAR, 6, 9, 0",
     "KOALA_BEAR, 9, 4, 1",
     "KOALA_BEAR, 13, 3, 0",
-    "BABY_BEAR, 9, 4, 1"
+    "BABY_BEAR, 9, 4, 1",
+    "BABY_BEAR, 16, 2, 1"
   })
   void opensLeavesFromACopyOfTheMatrix(Field field, int logHeight, int width, int logRowsPerLeaf) {
     use(field);
