@@ -19,6 +19,14 @@ final class Commands {
   static final String JARS =
       "--conf=spark.jars=" + JAR + "," + System.getProperty("shardspark.testJar");
 
+  /**
+   * For a JVM that makes only tiny proofs. It lives for seconds, in which an optimising compiler
+   * only costs time.
+   */
+  static final String BRIEF_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
+  static final String BRIEF_EXECUTORS = "--conf=spark.executor.extraJavaOptions=" + BRIEF_JVM;
+
   private Commands() {}
 
   static Outcome shardspark(Object... arguments) {
@@ -59,6 +67,13 @@ final class Commands {
     process.command().addAll(strings(arguments).toList());
     process.environment().remove("SPARK_HOME");
     process.environment().put("SHARDSPARK_JAR", JAR);
+    return process;
+  }
+
+  /** {@link #launcherProcess}, for a driver that makes only tiny proofs. */
+  static ProcessBuilder briefLauncher(Object... arguments) {
+    ProcessBuilder process = launcherProcess(arguments);
+    process.environment().put("SHARDSPARK_JAVA_OPTIONS", BRIEF_JVM);
     return process;
   }
 

@@ -32,6 +32,7 @@ class ExecutorsIT {
             "my proofs",
             "--device=cpu",
             TWO_EXECUTORS,
+            Commands.BRIEF_EXECUTORS,
             WAIT_FOR_BOTH,
             PATIENCE)
         .expect(0, "Executor 0 on", "Executor 1 on", "[8/8]");
@@ -42,7 +43,10 @@ class ExecutorsIT {
 
   @Test
   void theDoctorProvesOnEveryExecutor() {
-    String report = shardspark("doctor", TWO_EXECUTORS, PATIENCE, Commands.JARS).expect(0).out();
+    String report =
+        shardspark("doctor", TWO_EXECUTORS, PATIENCE, Commands.JARS, Commands.BRIEF_EXECUTORS)
+            .expect(0)
+            .out();
 
     assertThat(report)
         .containsSubsequence(

@@ -62,6 +62,7 @@ class FaultIT {
             out,
             "--master=local-cluster[1,1,1024]",
             Commands.JARS,
+            Commands.BRIEF_EXECUTORS,
             Fault.option(Fault.LostOnce.class))
         .expect(0, "failed on executor 0", "the card fell off the bus", "Executor 1 on");
 
@@ -94,6 +95,7 @@ class FaultIT {
             out,
             "--master=local-cluster[1,1,1024]",
             Commands.JARS,
+            Commands.BRIEF_EXECUTORS,
             "--conf=" + Settings.STEP_TIMEOUT + "=10s",
             Fault.option(Fault.StuckOnce.class))
         .expect(0, "failed on executor 0", "The step 'prove' has not ended", "Executor 1 on");

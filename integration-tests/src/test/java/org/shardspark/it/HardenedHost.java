@@ -39,8 +39,7 @@ record HardenedHost(Path temporary, Path home) {
         .environment()
         .put(
             "JAVA_TOOL_OPTIONS",
-            "%s -Djava.io.tmpdir=%s -Duser.home=%s"
-                .formatted(SparkHome.ENVIRONMENT.get("JAVA_TOOL_OPTIONS"), temporary, home));
+            "%s -Djava.io.tmpdir=%s -Duser.home=%s".formatted(Commands.BRIEF_JVM, temporary, home));
     return process;
   }
 }

@@ -24,7 +24,7 @@ class NamelessUserIT {
     assumeTrue(Commands.program(asNameless(), "true").code() == 0, "user namespaces are allowed");
     Path out = work.resolve("proofs");
     ProcessBuilder prove =
-        Commands.launcherProcess(
+        Commands.briefLauncher(
             "prove", TinyRun.write(work.resolve("batch"), 1), "--out", out, "--device=cpu");
     prove.command().addAll(0, asNameless());
 

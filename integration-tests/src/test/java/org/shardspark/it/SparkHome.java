@@ -10,11 +10,8 @@ record SparkHome(Path folder) {
   /** Names their folders, separated by commas. */
   static final String PROPERTY = "shardspark.sparkHomes";
 
-  /** The JVMs of a test live for seconds, in which an optimising compiler only costs time. */
   static final Map<String, String> ENVIRONMENT =
-      Map.of(
-          "SPARK_LOCAL_IP", "127.0.0.1",
-          "JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+      Map.of("SPARK_LOCAL_IP", "127.0.0.1", "JAVA_TOOL_OPTIONS", Commands.BRIEF_JVM);
 
   static List<SparkHome> all() {
     return Stream.of(System.getProperty(PROPERTY).split(","))

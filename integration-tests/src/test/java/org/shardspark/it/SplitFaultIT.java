@@ -130,7 +130,7 @@ class SplitFaultIT {
   void aKilledExecutorFailsTheAttemptAndItsSuccessorTakesOver() throws IOException {
     Trap trap = new Trap(work);
     ProcessBuilder launcher =
-        Commands.launcherProcess(
+        Commands.briefLauncher(
             "prove",
             clean.batch(),
             "--out",
@@ -138,6 +138,7 @@ class SplitFaultIT {
             "--device=cpu",
             "--split=2",
             "--master=local-cluster[2,1,1024]",
+            Commands.BRIEF_EXECUTORS,
             "--conf=spark.scheduler.maxRegisteredResourcesWaitingTime=5m",
             Fault.option(StallingDevice.class),
             trap.option());

@@ -36,7 +36,7 @@ class SplitIT {
   /** The chips have no rows, one, two, and odd numbers of them. Splits of 2 and 4 share a wave. */
   @Test
   void splitsOfEverySizeGiveTheUnsplitBytesOverEncryptedRpc() throws IOException {
-    TestShard awkward = TestMachines.awkward();
+    TestShard awkward = TestMachines.awkward(8);
     Path batch = work.resolve("batch");
     BatchWriter.write(
         batch,
@@ -158,7 +158,8 @@ class SplitIT {
             "--master=local-cluster[2,1,1024]",
             "--conf=spark.cores.max=1",
             "--conf=" + PATIENCE + "=2s",
-            Commands.JARS)
+            Commands.JARS,
+            Commands.BRIEF_EXECUTORS)
         .expect(3, "--split 2 needs as many executors", PATIENCE);
   }
 
@@ -168,6 +169,7 @@ class SplitIT {
         .setAppName("split")
         .set("spark.executor.memory", "512m")
         .set("spark.executor.defaultJavaOptions", "--add-modules=jdk.incubator.vector")
+        .set("spark.executor.extraJavaOptions", Commands.BRIEF_JVM)
         .set(
             "spark.jars",
             System.getProperty("shardspark.jar") + "," + System.getProperty("shardspark.testJar"))

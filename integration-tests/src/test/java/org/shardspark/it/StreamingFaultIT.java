@@ -87,7 +87,13 @@ class StreamingFaultIT {
     List<Object> command = program.prove(out, cues);
 
     CompletableFuture<Outcome> job =
-        trap.catchJob(() -> shardspark(command, "--master=local-cluster[1,1,1024]", Commands.JARS));
+        trap.catchJob(
+            () ->
+                shardspark(
+                    command,
+                    "--master=local-cluster[1,1,1024]",
+                    Commands.JARS,
+                    Commands.BRIEF_EXECUTORS));
     trap.victim().parent().orElseThrow().destroyForcibly();
 
     job.join().expect(0, "Execution: Its executor was lost", "Executor 1 on");
@@ -99,7 +105,7 @@ class StreamingFaultIT {
   void aDriverThatIsKilledIsResumedWithItsProofs() throws IOException {
     Trap executing = BatchBridge.trapAt(cues, "cut-0");
     try (Running job =
-        Running.start(Commands.launcherProcess(program.prove(out, cues), "--master=local[2]"))) {
+        Running.start(Commands.briefLauncher(program.prove(out, cues), "--master=local[2]"))) {
       job.runUntil(executing::hasSprung);
       job.awaitLog("\\[2/");
     }
@@ -141,7 +147,7 @@ class StreamingFaultIT {
     Trap trap = BatchBridge.trapAt(cues, "cut-3");
     List<Object> command = program.prove(out, cues);
 
-    try (Running slow = Running.start(Commands.launcherProcess(command))) {
+    try (Running slow = Running.start(Commands.briefLauncher(command))) {
       slow.runUntil(trap::hasSprung);
       shardspark(command).expect(0);
       trap.release();

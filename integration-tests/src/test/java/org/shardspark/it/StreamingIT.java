@@ -221,7 +221,8 @@ class StreamingIT {
             "--master=local-cluster[2,1,1024]",
             "--conf=spark.scheduler.minRegisteredResourcesRatio=1",
             "--conf=spark.locality.wait=60s",
-            Commands.JARS)
+            Commands.JARS,
+            Commands.BRIEF_EXECUTORS)
         .expect(0);
 
     assertThat(BatchBridge.steps(cues)).containsOnlyOnce("setup");

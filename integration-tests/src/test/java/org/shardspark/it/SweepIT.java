@@ -94,7 +94,7 @@ class SweepIT {
     String rename = "cd '%s' && mv plain \"$(printf 'caf\\303\\251')\"".formatted(inbox);
     batch("plain", 1);
     Commands.program("sh", "-c", rename).expect(0);
-    ProcessBuilder sweep = Commands.launcherProcess("sweep", inbox, "--out", out, "--device=cpu");
+    ProcessBuilder sweep = Commands.briefLauncher("sweep", inbox, "--out", out, "--device=cpu");
     sweep.environment().put("LC_ALL", "C");
 
     assertThat(Commands.run(sweep).expect(0).out()).contains("caf\u00e9: proved");

@@ -36,14 +36,20 @@ public final class TestMachines {
 
   /** Odd heights around the sizes of warps, tiles and blocks, with empty and full tables. */
   public static TestShard awkward() {
-    return new ShardBuilder(new Parameters(11, 9, 2, 7, 3, 2, 5), 37, 2)
+    return awkward(11);
+  }
+
+  /** The same chips, of which the highest has 2^logRows rows. A split still shares the codeword. */
+  public static TestShard awkward(int logRows) {
+    int rows = 1 << logRows;
+    return new ShardBuilder(new Parameters(logRows, 9, 2, 7, 3, 2, 5), 37, 2)
         .arithmetic("AEmpty", 0)
-        .arithmetic("Arithmetic", 1027)
-        .arithmetic("Full", 2048)
+        .arithmetic("Arithmetic", rows / 2 + 3)
+        .arithmetic("Full", rows)
         .arithmetic("OneRow", 1)
         .plain("Plain", 33, 32)
-        .recurrence("Recurrence", 255, 5)
-        .shuffle("Shuffle", 514, 9)
+        .recurrence("Recurrence", rows / 8 - 1, 5)
+        .shuffle("Shuffle", rows / 4 + 2, 9)
         .shuffle("TwoRows", 2, 1)
         .shuffle("ZEmpty", 0, 2)
         .build("awkward");
