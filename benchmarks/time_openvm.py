@@ -30,6 +30,7 @@ class Guest:
     our_seconds: list[float] = field(default_factory=list)
     peer_seconds: list[float] = field(default_factory=list)
     peer_output: str | None = None
+    peer_failed: bool = False
     accepted: bool = False
 
     @property
@@ -100,20 +101,24 @@ class Comparison:
         guest.our_seconds.append(figures["seconds"])
 
     def peer(self, guests: list[Guest]) -> None:
-        tasks = self.work / "peer.json"
-        tasks.write_text(json.dumps([self.task_for(guest) for guest in guests]))
-        command = ["shardspark-openvm-pipeline", "--tasks", tasks]
-        run = Watched(command, self.work / "peer.log", may_fail=True)
-        for reported, line in run.lines:
-            if line.startswith("{"):
-                said = json.loads(line)
-                self.note_peer(guests[said["task"]], run, reported, said)
-        for guest in guests:
-            if guest.proofs and not guest.accepted:
-                self.fail(guest, f"OpenVM has not accepted {guest.proofs / PROOF}.")
-        if run.failure:
-            self.failures += 1
-            print(run.failure, file=sys.stderr)
+        """The SDK can panic, so here too a new process takes over after the guest at fault."""
+        while guests := [guest for guest in guests if self.awaits_peer(guest)]:
+            tasks = self.work / f"peer-from-{guests[0].name}.json"
+            tasks.write_text(json.dumps([self.task_for(guest) for guest in guests]))
+            command = ["shardspark-openvm-pipeline", "--tasks", tasks]
+            run = Watched(command, tasks.with_suffix(".log"), may_fail=True)
+            for reported, line in run.lines:
+                if line.startswith("{"):
+                    said = json.loads(line)
+                    self.note_peer(guests[said["task"]], run, reported, said)
+            if unfinished := next(filter(self.awaits_peer, guests), None):
+                unfinished.peer_failed = True
+                self.fail(unfinished, run.failure or "OpenVM's SDK has left it unfinished.")
+
+    def awaits_peer(self, guest: Guest) -> bool:
+        unjudged = guest.proofs is not None and not guest.accepted
+        unproved = len(guest.peer_seconds) < self.options.peer_runs
+        return (unjudged or unproved) and not guest.peer_failed
 
     def task_for(self, guest: Guest) -> Json:
         judged = {"judge": str(guest.proofs)} if guest.proofs else {}
@@ -121,6 +126,7 @@ class Comparison:
 
     def note_peer(self, guest: Guest, run: Watched, reported: float, said: Json) -> None:
         if "failure" in said:
+            guest.peer_failed = True
             self.fail(guest, said["failure"])
         elif "accepted" in said:
             guest.accepted = True
