@@ -39,3 +39,15 @@ print(ss.session().sparkContext.appName)
 """
     run = python(script)
     assert run.stdout.split() == [OUTPUT.hex(), "None", "shardspark"], run.stderr
+
+
+def test_openvms_proof_is_held_to_a_baseline():
+    file, baseline = (
+        FILE.parent / "openvm-compressed" / name for name in ["stark.proof", "baseline.json"]
+    )
+    proof = ss.verify_file(file, baseline=baseline)
+    assert proof.output == (EXAMPLES / "openvm/output.bin").read_bytes()
+    assert ss.verify_file(file.read_bytes(), baseline=baseline.read_bytes()) == proof
+    assert ss.verify_file(file, proof.program_key) == proof
+    with pytest.raises(ss.BadInputError, match="say which you expect"):
+        ss.verify_file(file)

@@ -28,19 +28,19 @@ impl MachineFile {
         Self { json: json.expect("every key is a string") }
     }
 
-    /// Takes plain JSON too, which is how a person writes a machine.
     pub fn load(path: &Path) -> Result<Self> {
-        let bytes = files::read(path)?;
+        Self::decode(files::read(path)?).map_err(|cause| Failure::unreadable(path, cause))
+    }
+
+    /// Takes plain JSON too, which is how a person writes a machine.
+    pub fn decode(bytes: Vec<u8>) -> anyhow::Result<Self> {
         if !bytes.starts_with(&GZIP_MAGIC) {
             return Ok(Self { json: bytes });
         }
         let mut json = Vec::new();
-        (GzDecoder::new(&bytes[..]).take(MAX_JSON_BYTES + 1).read_to_end(&mut json))
-            .map_err(|cause| Failure::unreadable(path, cause))?;
-        if json.len() as u64 > MAX_JSON_BYTES {
-            let cause = format!("it expands to more than {} MiB", MAX_JSON_BYTES >> 20);
-            return Err(Failure::unreadable(path, cause));
-        }
+        GzDecoder::new(&bytes[..]).take(MAX_JSON_BYTES + 1).read_to_end(&mut json)?;
+        let limit = MAX_JSON_BYTES >> 20;
+        ensure!(json.len() as u64 <= MAX_JSON_BYTES, "it expands to more than {limit} MiB");
         Ok(Self { json })
     }
 

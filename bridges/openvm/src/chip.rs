@@ -130,6 +130,7 @@ impl Chip {
         });
         Ok(AirKey {
             preprocessed_data: None,
+            unused_variables: node::unread_cells(&nodes, &params),
             params,
             symbolic_constraints: SymbolicConstraintsDag {
                 constraints: SymbolicExpressionDag { nodes, constraint_idx: constraints.clone() },
@@ -137,8 +138,6 @@ impl Chip {
             },
             max_constraint_degree: degree.try_into()?,
             is_required: self.required,
-            // Neither the provers nor the verifier read these.
-            unused_variables: Vec::new(),
         })
     }
 

@@ -129,7 +129,7 @@ impl Key {
         }
     }
 
-    pub(crate) fn decode(bytes: &[u8], machine: &Machine) -> anyhow::Result<Self> {
+    pub fn decode(bytes: &[u8], machine: &Machine) -> anyhow::Result<Self> {
         let description: Description = files::parse_versioned(bytes, FORMAT)?;
         let start = match description.start_pc.zip(description.memory_root) {
             Some((pc, root)) => Some(Start { pc: element(pc)?, memory_root: digest(&root)? }),

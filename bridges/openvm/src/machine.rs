@@ -110,7 +110,7 @@ impl Machine {
         Ok(machine)
     }
 
-    fn parse(file: MachineFile) -> anyhow::Result<Self> {
+    pub fn parse(file: MachineFile) -> anyhow::Result<Self> {
         let Description { name, chain, links, parameters, height_limits, chips, .. } =
             file.parse_for(SYSTEM)?;
         let params = parameters.to_upstream()?;

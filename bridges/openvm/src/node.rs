@@ -1,5 +1,7 @@
 //! A node of a constraint DAG, as a machine file spells it: `["main", 3]`, `["mul", 0, 1]`.
 
+use std::collections::HashSet;
+
 use anyhow::{bail, ensure, Context};
 use openvm_stark_backend::{
     air_builders::symbolic::{
@@ -98,6 +100,26 @@ fn read_variable(
         index -= size;
     }
     bail!("its index is past the chip's last")
+}
+
+/// In the order of OpenVM's key: by part, by column, and then the next row's.
+pub fn unread_cells(nodes: &[Node], chip: &StarkVerifyingParams) -> Vec<SymbolicVariable<F>> {
+    let read = HashSet::<_>::from_iter(nodes.iter().filter_map(|node| match node {
+        Node::Variable(cell) => Some((cell.entry, cell.index)),
+        _ => None,
+    }));
+    let preprocessed = chip.width.preprocessed.map(|width| (None, width));
+    let main = (0..).map(Some).zip(chip.width.main_widths());
+    let columns = (preprocessed.into_iter().chain(main))
+        .flat_map(|(part, width)| (0..width).map(move |index| (part, index)));
+    let cells = columns.flat_map(|(part, index)| {
+        (0..=usize::from(chip.need_rot)).map(move |offset| match part {
+            None => (Entry::Preprocessed { offset }, index),
+            Some(part_index) => (Entry::Main { part_index, offset }, index),
+        })
+    });
+    let unread = cells.filter(|cell| !read.contains(cell));
+    unread.map(|(entry, index)| SymbolicVariable::new(entry, index)).collect()
 }
 
 pub fn degree(node: &Node) -> usize {

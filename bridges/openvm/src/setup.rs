@@ -49,6 +49,10 @@ impl Setup {
         Self { machine, key, parts }
     }
 
+    pub fn chips(&self) -> &[String] {
+        &self.machine.names
+    }
+
     pub fn into_files(mut self) -> SetupFiles {
         let mut tables = Vec::new();
         for (id, parts) in self.parts.iter().enumerate() {

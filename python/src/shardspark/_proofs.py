@@ -74,7 +74,7 @@ class Proofs(Folder):
 def compress(
     proofs: Proofs | Location, *, mode: Mode = "compressed", circuits: Circuits = None
 ) -> Proofs:
-    """Adds one proof of the whole run to a folder of an SP1 program's proofs, and verifies all.
+    """Adds one proof of the whole run to a folder of a program's proofs, and verifies all.
 
     `mode` and `circuits` are as in `prove`. A run that was interrupted is resumed.
     """
@@ -94,6 +94,7 @@ def verify(
     config: Input | None = None,
     key: Location | None = None,
     program_key: str | None = None,
+    baseline: Input | None = None,
     preprocessed: Mapping[str, Table | Rows] | None = None,
 ) -> Proofs:
     """Verifies every proof of a folder and the rules across shards, on the driver.
@@ -108,6 +109,7 @@ def verify(
         config: In place of `machine`, the `openvm.toml` of an OpenVM program with extensions.
         key: The `verifying.key` of a batch that you made.
         program_key: The program that you expect, as `0x` and 64 hexadecimal digits.
+        baseline: Your own `baseline.json`, for the `stark.proof` of a program with extensions.
         preprocessed: Each chip's preprocessed columns, in memory or in a file.
     """
     if machine is not None and config is not None:
@@ -125,6 +127,8 @@ def verify(
             trusted = trusted.withKey(_jvm.resolve(key))
         if program_key is not None:
             trusted = trusted.withProgramKey(_jvm.name(program_key))
+        if baseline is not None:
+            trusted = trusted.withBaseline(java_input(baseline, files))
         for chip, rows in (preprocessed or {}).items():
             trusted = trusted.withPreprocessed(_jvm.name(chip), java_table(rows))
         return trusted

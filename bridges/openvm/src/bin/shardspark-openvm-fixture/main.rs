@@ -1,6 +1,7 @@
 //! For Shardspark's tests and benchmarks: batches of known AIRs, and OpenVM's verdict on their proofs.
 
 mod catalogue;
+mod judge;
 mod keccak;
 mod quartic;
 
@@ -45,6 +46,8 @@ enum Command {
     },
     /// Check a proof folder under the key that OpenVM makes from the fixture's AIRs
     Verify { name: Name, dir: PathBuf },
+    /// Print OpenVM's verdicts on compressed proofs
+    Judge(judge::Options),
 }
 
 fn export(name: Name, out: &Path, permutations: usize) -> Result<()> {
@@ -88,5 +91,6 @@ fn main() -> ExitCode {
         }
         Command::Export { name, out, permutations } => export(name, &out, permutations.get()),
         Command::Verify { name, dir } => verify(name, &dir),
+        Command::Judge(options) => judge::run(&options),
     })
 }

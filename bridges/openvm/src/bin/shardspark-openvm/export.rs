@@ -54,7 +54,7 @@ pub struct Options {
     segment_memory: usize,
 }
 
-fn log_stacking_heights() -> RangedU64ValueParser<usize> {
+pub fn log_stacking_heights() -> RangedU64ValueParser<usize> {
     let (least, most) = LOG_STACKING_HEIGHTS.into_inner();
     RangedU64ValueParser::new().range(least as u64..=most as u64)
 }

@@ -1,10 +1,12 @@
 //! The bridge between OpenVM and Shardspark.
 
+mod aggregation;
 mod base;
 mod checkpoint;
 mod code;
 mod configuration;
 mod export;
+mod final_proof;
 mod follower;
 mod foreign;
 mod guest;
@@ -51,10 +53,12 @@ struct Arguments {
 enum Command {
     /// Execute a program and write its segments as a batch
     Export(export::Options),
-    /// Check a proof folder or a saved file with OpenVM's verifier
+    /// Check a proof folder, a saved file or a compressed proof with OpenVM's verifier
     Verify(verify::Options),
     /// Write a proof folder as the file of `cargo openvm verify app`
     Save(save::Options),
+    /// Write the baseline that a program's compressed proofs are held to
+    Baseline(final_proof::Options),
     /// Prove a batch with OpenVM's CPU prover
     Prove {
         /// The batch folder
@@ -74,6 +78,7 @@ impl Command {
             Self::Export(options) => export::run(&options),
             Self::Verify(options) => verify::run(&options),
             Self::Save(options) => save::run(&options),
+            Self::Baseline(options) => final_proof::write_baseline(&options),
             Self::Serve => serve::run(),
             Self::Prove { batch, out } => prove::run(&batch, &out),
         }

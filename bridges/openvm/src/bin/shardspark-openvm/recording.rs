@@ -92,7 +92,22 @@ impl Recording {
             tables.push(Table { chip: name, program, height, bytes: size_of_val(&own[..]) });
             halves.push(own);
         }
-        let filled = machine.pack_beside(filled, &shapes)?;
+        Self::within_limit(tables, halves, machine.pack_beside(filled, &shapes)?)
+    }
+
+    /// A node of a tree, with one recorded chip. The job checks its shape.
+    pub fn of_node(chip: &str, records: Records, filled: Trace) -> anyhow::Result<Self> {
+        let Records { program, rows, halves, .. } = records;
+        let (height, bytes) = (rows.next_power_of_two(), size_of_val(&halves[..]));
+        let table = Table { chip: chip.into(), program, height, bytes };
+        Self::within_limit(vec![table], vec![Vec::new(), halves], filled)
+    }
+
+    fn within_limit(
+        tables: Vec<Table>,
+        halves: Vec<Vec<u32>>,
+        filled: Trace,
+    ) -> anyhow::Result<Self> {
         let records = halves.iter().map(|own| size_of_val(&own[..]));
         let bytes: usize = records.chain(filled.shapes().map(Shape::packed_bytes)).sum();
         ensure!(bytes <= MAX_BYTES, "it takes {bytes} bytes, and must stay below 2 GiB");

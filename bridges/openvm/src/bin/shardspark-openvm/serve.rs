@@ -11,6 +11,7 @@ use shardspark_bridge::{
 use shardspark_openvm::Result;
 
 use crate::{
+    aggregation::{self, Circuits},
     checkpoint::Checkpoint,
     configuration::{self, Configuration},
     follower::Follower,
@@ -53,6 +54,10 @@ enum Request {
     Expand {
         elf_name: PathBuf,
     },
+    /// With a program's machine file and key. Like the next, it needs no program.
+    Compile,
+    /// With a layer and a node's children.
+    Node,
 }
 
 #[derive(Deserialize)]
@@ -69,11 +74,14 @@ enum OwnAnswer {
     Path,
     /// The digest of the machine's file.
     Identified { machine: String },
+    /// With the layers of a tree.
+    Compiled,
 }
 
 pub fn run() -> Result<()> {
     let (mut program, mut files) = (Loaded::none(), Vec::new());
     let mut idle_builder = None;
+    let mut circuits = Circuits::default();
     serve::run("OpenVM", |request, body, output| {
         match request {
             Request::Load { name, sizes, config } => program.load(output, || {
@@ -93,6 +101,8 @@ pub fn run() -> Result<()> {
                 let inputs = input::decode_files(mem::take(&mut files), request.stdin_format)?;
                 execute(program.get()?, &inputs, &request, output)?;
             }
+            Request::Compile => output.send(&OwnAnswer::Compiled, &aggregation::compile(&body)?),
+            Request::Node => circuits.fill(&body)?.send(output),
             Request::Expand { elf_name } => {
                 let (program, checkpoint) = (program.get()?, Checkpoint::decode(&body)?);
                 let builder =

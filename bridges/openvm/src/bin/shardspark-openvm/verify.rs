@@ -11,10 +11,8 @@ use openvm_circuit::{
     },
     system::program::trace::compute_exe_commit,
 };
-use openvm_stark_backend::{
-    p3_field::{PrimeField, PrimeField32},
-    StarkEngine,
-};
+use openvm_continuations::CommitBytes;
+use openvm_stark_backend::StarkEngine;
 use serde_json::Value;
 use shardspark_bridge::{
     failure::attempt,
@@ -22,10 +20,11 @@ use shardspark_bridge::{
     machine::MachineFile,
     proofs::{self, other_key, Claim, Output, Statement},
 };
-use shardspark_openvm::{Config, CpuEngine, Digest, Failure, Key, Proof, ProofFolder, Result, F};
+use shardspark_openvm::{Config, CpuEngine, Digest, Failure, Key, Proof, ProofFolder, Result};
 
 use crate::{
     configuration::Configuration,
+    final_proof,
     output::Revealed,
     program::Program,
     vm::{machine_name, MACHINE_NAME},
@@ -49,7 +48,7 @@ pub struct Options {
     /// The verifying.key of a batch that you trust, which fixed columns and exported AIRs need
     #[arg(long, value_name = "FILE", conflicts_with = "elf")]
     key: Option<PathBuf>,
-    /// A proof folder or, with --elf, the file of `cargo openvm verify app`
+    /// A proof folder or, with --elf, the file of `cargo openvm verify app` or `verify stark`
     proof: PathBuf,
 }
 
@@ -58,7 +57,11 @@ pub fn run(options: &Options) -> Result<()> {
     let configuration = Configuration::read(config.as_deref())?;
     let folder = match (elf, machine) {
         (Some(elf), _) if path.is_file() => {
-            return verify_file(elf, configuration, path).map(|statement| print!("{statement}"));
+            let file = files::read(path)?;
+            if final_proof::is_json(&file) {
+                return final_proof::verify(elf, configuration, path, &file);
+            }
+            return verify_file(elf, configuration, path, &file).map(|said| print!("{said}"));
         }
         (Some(elf), _) => load_for_program(elf, configuration, path),
         (_, Some(machine)) => ProofFolder::load_trusting(path, machine, key.as_deref()),
@@ -82,9 +85,14 @@ pub fn load_output(folder: &Path, machine_name: &str, key: &Key) -> Result<Optio
 }
 
 /// Takes only the stacking height from the file, as from a folder.
-fn verify_file(elf: &Path, configuration: Configuration, path: &Path) -> Result<Statement> {
+fn verify_file(
+    elf: &Path,
+    configuration: Configuration,
+    path: &Path,
+    file: &[u8],
+) -> Result<Statement> {
     let rejected = |why: String| Failure::rejected(path, why);
-    let proof = decode(&files::read(path)?).map_err(rejected)?;
+    let proof = decode(file).map_err(rejected)?;
     let first_path = (proof.per_segment.first())
         .and_then(|segment| segment.whir_proof.initial_round_merkle_proofs.first()?.first());
     let log_stacking_height = (first_path.map(|siblings| siblings.len() + LEVELS_ABOVE_A_PATH))
@@ -143,22 +151,21 @@ pub fn chain(
     proofs: &[Proof],
     revealed: Option<&Revealed>,
 ) -> anyhow::Result<Option<Claim>> {
-    let Some(start) = key.start else { return Ok(None) };
-    let roots = key.cached_roots(PROGRAM_AIR_ID).unwrap_or_default();
-    let root = roots.get(PROGRAM_CACHED_TRACE_INDEX).context("the key commits to no program")?;
+    if key.start.is_none() {
+        return Ok(None);
+    }
+    let expected = exe_commit(key).context("the key commits to no program")?;
     let engine = CpuEngine::new(key.upstream.inner.params.clone());
     let run =
         attempt(|| verify_segments(&engine, &key.upstream, proofs)).map_err(anyhow::Error::msg)?;
-    let expected = compute_exe_commit(&vm_poseidon2_hasher(), root, &start.memory_root, start.pc);
     ensure!(run.exe_commit == expected, "its first shard does not start where the program does");
     revealed.iter().try_for_each(|output| output.verify(run.final_memory_root))?;
     let output = revealed.map_or(Output::Unprovable, |output| Output::Proved(output.bytes()));
-    Ok(Some(Claim::Run { program_key: as_number(&expected), output }))
+    Ok(Some(Claim::Run { program_key: CommitBytes::from(expected).to_string(), output }))
 }
 
-/// Σ dᵢ·pⁱ in 32 bytes, as `cargo openvm commit` prints it.
-fn as_number(digest: &Digest) -> String {
-    let digits = digest.iter().rev().map(F::as_canonical_biguint);
-    let number = digits.reduce(|high, digit| high * F::ORDER_U32 + digit).unwrap_or_default();
-    format!("0x{number:064x}")
+pub fn exe_commit(key: &Key) -> Option<Digest> {
+    let start = key.start?;
+    let root = key.cached_roots(PROGRAM_AIR_ID)?.get(PROGRAM_CACHED_TRACE_INDEX)?;
+    Some(compute_exe_commit(&vm_poseidon2_hasher(), root, &start.memory_root, start.pc))
 }

@@ -13,7 +13,7 @@ public final class Mode {
   /** A proof for each shard. */
   public static final Mode CORE = of("core", null);
 
-  /** One proof of an SP1 program's whole run, which SP1's SDK loads and other programs verify. */
+  /** One proof of a program's whole run, which SP1's or OpenVM's SDK loads. */
   public static final Mode COMPRESSED = of("compressed", null);
 
   /** The proof that SP1's Groth16 and Plonk circuits verify. */

@@ -11,9 +11,9 @@ import org.shardspark.internal.platform.Jdks;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /**
- * A verified proof in one file, that an SP1 program ran to its end with exit code 0. The file is a
- * compressed proof, whichever prover made it, or a wrap proof. Verifying takes no Spark, no Rust
- * and no GPU. It is immutable.
+ * A verified proof in one file, that a program ran to its end with exit code 0. The file is a
+ * compressed proof of SP1's or OpenVM's, whichever prover made it, or a wrap proof. Verifying takes
+ * no Spark, no Rust and no GPU. It is immutable.
  *
  * <pre>{@code
  * byte[] file = Files.readAllBytes(Path.of("proofs/proof.bin"));
@@ -31,19 +31,33 @@ public final class ProofFile {
    * Throws a {@link ShardsparkException}. Its kind is {@code INVALID} if the proof is damaged,
    * false or of another program, and {@code BAD_INPUT} if the file is something else.
    *
-   * @param programKey the program that you expect: SP1's {@code vk.bytes32()}
+   * @param programKey the program that you expect: SP1's {@code vk.bytes32()}, or OpenVM's
+   *     commitment to an executable that has no extensions
    */
   public static ProofFile verify(byte[] contents, String programKey) {
     return translating(() -> new ProofFile(FileAudit.verify(contents, trusting(programKey))));
   }
 
+  /** The same for what {@link Trust#withBaseline} or {@link Trust#withKey} names. */
+  public static ProofFile verify(byte[] contents, Trust trust, Configuration hadoop) {
+    return translating(
+        () -> {
+          Jdks.requireSupported();
+          return new ProofFile(FileAudit.verify(contents, trust.resolve(hadoop)));
+        });
+  }
+
   /** The same for the file at a path or a URI. */
   public static ProofFile verify(String location, String programKey, Configuration hadoop) {
+    return verify(location, Trust.zkVms().withProgramKey(programKey), hadoop);
+  }
+
+  public static ProofFile verify(String location, Trust trust, Configuration hadoop) {
     return translating(
         () -> {
           Jdks.requireSupported();
           HadoopFolder file = HadoopFolder.at(location, hadoop);
-          return new ProofFile(FileAudit.verify(file, trusting(programKey)));
+          return new ProofFile(FileAudit.verify(file, trust.resolve(hadoop)));
         });
   }
 
@@ -62,7 +76,10 @@ public final class ProofFile {
     return said.proof().output().map(byte[]::clone);
   }
 
-  /** The output's SHA-256 or BLAKE3, as the program has chosen, in lower-case hexadecimal. */
+  /**
+   * The output's SHA-256 or BLAKE3, as an SP1 program has chosen, or its SHA-256 for OpenVM, in
+   * lower-case hexadecimal.
+   */
   public String outputDigest() {
     return said.outputDigest();
   }
@@ -83,6 +100,10 @@ public final class ProofFile {
 
   private static Trusted trusting(String programKey) {
     return new Trusted(
-        Optional.empty(), Optional.empty(), Optional.of(programKey), Optional.empty());
+        Optional.empty(),
+        Optional.empty(),
+        Optional.of(programKey),
+        Optional.empty(),
+        Optional.empty());
   }
 }

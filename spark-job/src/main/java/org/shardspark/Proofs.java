@@ -13,9 +13,9 @@ import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.TrustedMachine;
-import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.ownair.OwnMachine;
+import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /** A folder of verified proofs. Digests are SHA-256, in lower-case hexadecimal. */
@@ -83,14 +83,14 @@ public final class Proofs {
   }
 
   /**
-   * The URI of {@code proof.bin}, if the folder has one. It is the one proof of the whole run that
-   * every mode but {@link Mode#CORE} leaves, and is for SP1's SDK, {@link ProofFile#verify} and
-   * {@link Program#withProofs}.
+   * The URI of {@code proof.bin} or of OpenVM's {@code stark.proof}, if the folder has one. It is
+   * the one proof of the whole run that every mode but {@link Mode#CORE} leaves, and is for the
+   * zkVM's SDK and {@link ProofFile#verify}. SP1's is for {@link Program#withProofs} too.
    */
   public Optional<String> file() {
     return translating(
         () ->
-            Optional.of(folder.folder(FileNames.PROOF))
+            Optional.of(folder.folder(Goal.resultIn(folder)))
                 .filter(HadoopFolder::isFile)
                 .map(HadoopFolder::location));
   }

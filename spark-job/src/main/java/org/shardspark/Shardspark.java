@@ -236,6 +236,11 @@ public final class Shardspark {
     return ProofFile.verify(file, programKey, context.hadoopConfiguration());
   }
 
+  /** The same with {@link Trust#withBaseline}. */
+  public ProofFile verifyFile(String file, Trust trust) {
+    return ProofFile.verify(file, trust, context.hadoopConfiguration());
+  }
+
   /**
    * Takes each column as the coefficients of a polynomial, lowest first, and evaluates it on a
    * coset of 2^logBlowup times as many points. One executor does it, on the device that would

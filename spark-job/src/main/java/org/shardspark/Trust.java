@@ -1,6 +1,5 @@
 package org.shardspark;
 
-import org.shardspark.internal.program.ConfiguredMachine;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,20 +11,23 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.air.Machine;
 import org.shardspark.internal.folder.FixedTables;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.Trusted;
 import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.importer.Given;
 import org.shardspark.internal.importer.GivenFixedTables;
 import org.shardspark.internal.ownair.OwnJson;
+import org.shardspark.internal.program.ConfiguredMachine;
 import org.shardspark.internal.storage.HadoopFolder;
 
 /**
  * What a verifier holds a folder of proofs to. It is immutable, and reads nothing until it is used.
  *
  * <p>Proofs of SP1's or OpenVM's virtual machine need nothing: compare {@link Proofs#programKey}
- * with that of your program, or require it here. OpenVM's extensions need {@link #withConfig}. Any other machine needs {@link #withMachine}, or
- * the key of an own AIR's batch. If it has preprocessed columns, it needs the key or their tables.
+ * with that of your program, or require it here. OpenVM's extensions need {@link #withConfig}. Any
+ * other machine needs {@link #withMachine}, or the key of an own AIR's batch. If it has
+ * preprocessed columns, it needs the key or their tables.
  *
  * <pre>{@code
  * Trust trust = Trust.zkVms().withMachine(machine).withPreprocessed("bytes", Table.read("b.csv"));
@@ -36,34 +38,41 @@ public final class Trust {
   private final @Nullable Function<Configuration, TrustedMachine> machine;
   private final @Nullable String key;
   private final @Nullable String programKey;
+  private final @Nullable Input baseline;
   private final Map<String, Table> tables;
 
   private Trust(
       @Nullable Function<Configuration, TrustedMachine> machine,
       @Nullable String key,
       @Nullable String programKey,
+      @Nullable Input baseline,
       Map<String, Table> tables) {
     this.machine = machine;
     this.key = key;
     this.programKey = programKey;
+    this.baseline = baseline;
     this.tables = tables;
   }
 
   /** Any program on a virtual machine that this release knows. The other methods start from it. */
   public static Trust zkVms() {
-    return new Trust(null, null, null, Map.of());
+    return new Trust(null, null, null, null, Map.of());
   }
 
   /** A copy that takes only this own AIR, in place of the virtual machines. */
   public Trust withMachine(Machine own) {
     return new Trust(
-        hadoop -> new TrustedMachine(OwnJson.parse(own.toJson())), key, programKey, tables);
+        hadoop -> new TrustedMachine(OwnJson.parse(own.toJson())),
+        key,
+        programKey,
+        baseline,
+        tables);
   }
 
   /** The same for the location of a batch's {@code machine.json.gz}, or of an own AIR's file. */
   public Trust withMachine(String location) {
     return new Trust(
-        hadoop -> read(location, hadoop, TrustedMachine::new), key, programKey, tables);
+        hadoop -> read(location, hadoop, TrustedMachine::new), key, programKey, baseline, tables);
   }
 
   /**
@@ -75,6 +84,7 @@ public final class Trust {
         hadoop -> ConfiguredMachine.of(toml.read("config", hadoop).asConfig(), null),
         key,
         programKey,
+        baseline,
         tables);
   }
 
@@ -83,12 +93,20 @@ public final class Trust {
    * machine too; that of an export from Plonky3 does not.
    */
   public Trust withKey(String location) {
-    return new Trust(machine, location, programKey, tables);
+    return new Trust(machine, location, programKey, baseline, tables);
   }
 
   /** A copy that takes only the program with this {@link Proofs#programKey}. */
   public Trust withProgramKey(String hexadecimal) {
-    return new Trust(machine, key, hexadecimal, tables);
+    return new Trust(machine, key, hexadecimal, baseline, tables);
+  }
+
+  /**
+   * A copy that holds OpenVM's {@code stark.proof} to the program and the machine of this {@code
+   * baseline.json}. Make it yourself, since the one beside a proof is the prover's.
+   */
+  public Trust withBaseline(Input json) {
+    return new Trust(machine, key, programKey, json, tables);
   }
 
   /**
@@ -98,7 +116,7 @@ public final class Trust {
   public Trust withPreprocessed(String chip, Table table) {
     Map<String, Table> more = new HashMap<>(tables);
     more.put(chip, table);
-    return new Trust(machine, key, programKey, more);
+    return new Trust(machine, key, programKey, baseline, more);
   }
 
   Trusted resolve(Configuration hadoop) {
@@ -111,6 +129,9 @@ public final class Trust {
         Optional.ofNullable(machine).map(source -> source.apply(hadoop)),
         Optional.ofNullable(key).map(location -> read(location, hadoop, TrustedKey::new)),
         Optional.ofNullable(programKey),
+        Optional.ofNullable(baseline)
+            .map(json -> json.read("baseline", hadoop).source())
+            .map(file -> ProofSystems.readBaseline(file.folder(), file.name())),
         tables.isEmpty()
             ? Optional.empty()
             : Optional.<FixedTables>of(new GivenFixedTables(given)));

@@ -102,7 +102,7 @@ class CompressIT {
     List<Object> prove = List.of("prove", "--out", out, options());
 
     shardspark(prove, TinyRun.write(work.resolve("tiny"), 1), "--mode=compressed")
-        .expect(2, "Only the proofs of SP1's programs");
+        .expect(2, "Only the proofs of SP1's and OpenVM's programs");
     shardspark(prove, Commands.EXAMPLE, "--mode=fast").expect(2, "compressed");
     shardspark(prove, Commands.EXAMPLE, "--mode=groth16").expect(2, "--circuits");
     shardspark(prove, Commands.EXAMPLE, "--mode=plonk", "--circuits", work.resolve("none"))

@@ -20,16 +20,18 @@ import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.sp1.Sp1;
 import org.shardspark.internal.sp1.Sp1KeyedMachine;
 import org.shardspark.internal.sp1.compressed.NodeValues;
+import org.shardspark.internal.sp1.compressed.RecursionMachines;
+import org.shardspark.internal.sp1.compressed.RecursionProof;
 import org.shardspark.internal.sp1.machine.Machine;
 import org.shardspark.internal.sp1.recursion.CompiledProgram;
 import org.shardspark.internal.sp1.recursion.Statements;
 import org.shardspark.internal.sp1.testing.StoredCompressed;
 import org.shardspark.internal.sp1.wrap.WrapVerifier;
 import org.shardspark.internal.system.BridgeProgram;
+import org.shardspark.internal.system.JoinedRecursion;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Proof;
-import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.Witness;
 
@@ -51,19 +53,22 @@ class NodeProgramsIT {
 
   @Test
   void theWrapsRowsMeetTheirConstraintsAndAChangedProofIsRejected() throws IOException {
-    Recursion recursion =
-        Sp1.SYSTEM
-            .recursion(Files.readAllBytes(Commands.EXAMPLE.resolve(FileNames.KEY)))
-            .orElseThrow();
-    NodeProgram shrink = recursion.load(Statements.SHRINK, compile(Statements.SHRINK));
+    JoinedRecursion recursion =
+        (JoinedRecursion)
+            Sp1.SYSTEM
+                .recursion(Files.readAllBytes(Commands.EXAMPLE.resolve(FileNames.KEY)))
+                .orElseThrow();
+    ByteBuffer compiled = compile(Statements.SHRINK);
+    CompiledProgram shrink = new CompiledProgram(RecursionMachines.shrink(), compiled.duplicate());
+    NodeProgram loaded = recursion.load(Statements.SHRINK, compiled);
     int[] input = recursion.wrap(Statements.SHRINK, StoredCompressed.bytes()).input();
     byte[] shrunk;
-    try (ShardProver prover = shrink.openProver(cpu, ByteBuffer::allocate)) {
+    try (ShardProver prover = loaded.openProver(Statements.SHRINK, cpu, ByteBuffer::allocate)) {
       Proof proof =
           prover.prove(shrink.run(input, ByteBuffer::allocate), ProofOptions.DEFAULT).proof();
       shrunk = recursion.encode(Statements.SHRINK, proof, key -> bridge.locate(key).orElseThrow());
     }
-    recursion.verify(Statements.SHRINK, shrunk);
+    RecursionProof.decode(shrunk).verifyNode(RecursionMachines.shrink());
 
     Machine machine = WrapVerifier.machine();
     CompiledProgram wrap = new CompiledProgram(machine, compile(Statements.WRAP));
@@ -85,6 +90,6 @@ class NodeProgramsIT {
   }
 
   private ByteBuffer compile(NodeKind kind) {
-    return ByteBuffer.wrap(bridge.compile(kind));
+    return ByteBuffer.wrap(bridge.compile(kind, new byte[0]));
   }
 }

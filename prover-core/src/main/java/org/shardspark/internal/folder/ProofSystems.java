@@ -1,8 +1,8 @@
 package org.shardspark.internal.folder;
 
-import org.shardspark.internal.openvm.OpenVmKeyedMachine;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -10,14 +10,20 @@ import java.util.stream.Stream;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MachineFile;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.openvm.OpenVm;
+import org.shardspark.internal.openvm.OpenVmFinalProof;
+import org.shardspark.internal.openvm.OpenVmKeyedMachine;
+import org.shardspark.internal.openvm.compressed.StarkBaseline;
+import org.shardspark.internal.openvm.compressed.StarkProof;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.sp1.Sp1;
 import org.shardspark.internal.sp1.Sp1FinalProofs;
+import org.shardspark.internal.system.Baseline;
 import org.shardspark.internal.system.FinalProof;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Lowering;
@@ -59,14 +65,29 @@ public final class ProofSystems {
     return BY_LABEL.values().stream().anyMatch(system -> name.contains(system.zkVmName()));
   }
 
-  /** Only SP1 has them. It throws as {@link Sp1FinalProofs#read} does. */
+  /** It throws as {@link Sp1FinalProofs#read} does. Only OpenVM's file is JSON. */
   public static FinalProof readFinalProof(InputStream input) throws IOException {
-    return Sp1FinalProofs.read(input);
+    PushbackInputStream file = new PushbackInputStream(input, StarkProof.HEAD_BYTES);
+    byte[] head = file.readNBytes(StarkProof.HEAD_BYTES);
+    file.unread(head);
+    return StarkProof.isJson(head)
+        ? new OpenVmFinalProof(StarkProof.read(file))
+        : Sp1FinalProofs.read(file);
+  }
+
+  /** Throws {@link BadInputException} if the file is none. */
+  public static Baseline readBaseline(Folder folder, String name) {
+    return new FolderReader(
+            folder,
+            "Name the file that 'cargo openvm commit' or 'shardspark-openvm baseline' has written.")
+        .parse(name, StarkBaseline::read);
   }
 
   /** Of the program with this key, as a final proof names it. */
-  static String finalProgramKey(byte[] key) {
-    return Sp1FinalProofs.programKey(key);
+  static String finalProgramKey(byte[] key) throws IOException {
+    return OpenVm.SYSTEM.recognisesKey(key)
+        ? OpenVmFinalProof.programKey(key)
+        : Sp1FinalProofs.programKey(key);
   }
 
   /** Its logarithm. Throws {@link MalformedException} for a machine of another system. */

@@ -16,6 +16,7 @@ import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.ownair.OwnMachine;
+import org.shardspark.internal.system.Baseline;
 import org.shardspark.internal.system.KeyRules;
 
 /**
@@ -26,6 +27,7 @@ public record Trusted(
     Optional<TrustedMachine> machine,
     Optional<TrustedKey> key,
     Optional<String> programKey,
+    Optional<Baseline> baseline,
     Optional<FixedTables> tables) {
   /** As it may be pasted: in either case, in quotes, and without its prefix. */
   private static final Pattern PROGRAM_KEY =
@@ -42,16 +44,22 @@ public record Trusted(
   public String soleProgramKey() {
     require(
         machine.isEmpty() && tables.isEmpty(),
-        "A proof in one file is of SP1's machine. Leave out --machine and --preprocessed.");
+        "A proof in one file takes no --machine, --config or --preprocessed. For OpenVM's extensions, give --baseline.");
     List<String> keys =
-        Stream.concat(programKey.stream(), key.map(TrustedKey::finalProgramKey).stream())
+        Stream.of(
+                programKey,
+                key.map(TrustedKey::finalProgramKey),
+                baseline.map(Baseline::programKey))
+            .flatMap(Optional::stream)
             .distinct()
             .toList();
     require(
         !keys.isEmpty(),
         "Anyone can prove some program, so say which you expect. Give its key with --program-key;"
-            + " 'shardspark execute --elf FILE' prints it.");
-    require(keys.size() == 1, "--key and --program-key name different programs. Give one.");
+            + " 'shardspark execute --elf FILE' prints it. For OpenVM, --baseline serves too.");
+    require(
+        keys.size() == 1,
+        "Two of --key, --program-key and --baseline name different programs. Give one.");
     return keys.get(0);
   }
 

@@ -17,6 +17,8 @@ public final class FileNames {
   public static final String COMPRESSED = "compressed.bin";
   public static final String WRAP = "wrap.bin";
   public static final String PROOF = "proof.bin";
+  public static final String STARK_PROOF = "stark.proof";
+  public static final String BASELINE = "baseline.json";
 
   private FileNames() {}
 

@@ -41,17 +41,21 @@ public final class JsonReader {
   private static final Pattern PARSER_SETTINGS =
       Pattern.compile(", from `.*`|: enable `.*| \\(not recognized as .*");
 
-  private static final JsonFactory FACTORY =
-      JsonFactory.builder()
-          .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxDocumentLength(MAX_BYTES)
-                  .maxNestingDepth(MAX_DEPTH)
-                  .maxNameLength(MAX_NAME_LENGTH)
-                  .maxStringLength(MAX_STRING_LENGTH)
-                  .build())
-          .build();
+  private static final JsonFactory FACTORY = factory(MAX_STRING_LENGTH);
+  private static final JsonFactory OF_LONG_STRINGS = factory(MAX_CHARACTERS);
+
+  private static JsonFactory factory(int maxStringLength) {
+    return JsonFactory.builder()
+        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxDocumentLength(MAX_BYTES)
+                .maxNestingDepth(MAX_DEPTH)
+                .maxNameLength(MAX_NAME_LENGTH)
+                .maxStringLength(maxStringLength)
+                .build())
+        .build();
+  }
 
   public interface Value<T> {
     T read(JsonReader json) throws IOException;
@@ -68,7 +72,18 @@ public final class JsonReader {
 
   /** Reads all of {@code input}, and closes it. */
   public static <T> T read(InputStream input, Value<T> document) throws IOException {
+    return read(FACTORY, input, document);
+  }
+
+  /** The same for a file that holds a proof in a string. */
+  public static <T> T readLongStrings(InputStream input, Value<T> document) throws IOException {
+    return read(OF_LONG_STRINGS, input, document);
+  }
+
+  private static <T> T read(JsonFactory factory, InputStream input, Value<T> document)
+      throws IOException {
     return peek(
+        factory,
         input,
         json -> {
           T value = document.read(json);
@@ -80,13 +95,18 @@ public final class JsonReader {
 
   /** Reads as much of {@code input} as {@code start} does, and closes it. */
   static <T> T peek(InputStream input, Value<T> start) throws IOException {
-    try (JsonParser parser = FACTORY.createParser(input)) {
+    return peek(FACTORY, input, start);
+  }
+
+  private static <T> T peek(JsonFactory factory, InputStream input, Value<T> start)
+      throws IOException {
+    try (JsonParser parser = factory.createParser(input)) {
       MalformedException.require(parser.nextToken() != null, "it is empty");
       return start.read(new JsonReader(parser));
     }
   }
 
-  static String explain(JsonProcessingException e) {
+  public static String explain(JsonProcessingException e) {
     if (e instanceof JsonEOFException) {
       return "it is truncated";
     }
@@ -117,6 +137,12 @@ public final class JsonReader {
   double number() throws IOException {
     expect(parser.currentToken().isNumeric(), "a number");
     return parser.getDoubleValue();
+  }
+
+  /** Passes over any value, and returns whether it was null. */
+  public boolean skipIsNull() throws IOException {
+    skip();
+    return parser.hasToken(JsonToken.VALUE_NULL);
   }
 
   public boolean bool() throws IOException {

@@ -2,6 +2,8 @@ package org.shardspark.internal.openvm;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Optional;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.openvm.format.KeyJson;
 import org.shardspark.internal.openvm.format.MachineJson;
@@ -10,6 +12,7 @@ import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.system.BridgeProgram;
 import org.shardspark.internal.system.Lowering;
 import org.shardspark.internal.system.ProofSystem;
+import org.shardspark.internal.system.Recursion;
 
 /** OpenVM's SWIRL. Its segments are the shards. */
 public enum OpenVm implements ProofSystem {
@@ -38,6 +41,15 @@ public enum OpenVm implements ProofSystem {
   @Override
   public BridgeProgram bridge() {
     return new OpenVmBridge();
+  }
+
+  @Override
+  public Optional<Recursion> recursion(byte[] key) {
+    try {
+      return Optional.of(new OpenVmRecursion(decodeKey(key)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

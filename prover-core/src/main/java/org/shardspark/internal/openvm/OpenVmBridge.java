@@ -16,7 +16,7 @@ final class OpenVmBridge implements BridgeProgram {
   }
 
   @Override
-  public boolean compresses() {
+  public boolean wraps() {
     return false;
   }
 

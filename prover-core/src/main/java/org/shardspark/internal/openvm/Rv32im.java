@@ -1,15 +1,12 @@
 package org.shardspark.internal.openvm;
 
-import static org.shardspark.internal.field.Field.BABY_BEAR;
 import static org.shardspark.internal.format.MalformedException.require;
 
-import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.format.MalformedException;
-import org.shardspark.internal.hash.Digest;
-import org.shardspark.internal.hash.Poseidon2;
+import org.shardspark.internal.openvm.compressed.Commits;
 import org.shardspark.internal.openvm.machine.Component;
 import org.shardspark.internal.openvm.machine.Machine;
 import org.shardspark.internal.openvm.machine.SegmentShape;
@@ -45,8 +42,8 @@ record Rv32im(Machine machine, VerifyingKey key) {
   }
 
   /**
-   * The bridge adds to the name whatever an {@code openvm.toml} has changed. The name is part of the
-   * machine's file, so it is as true as the rest to a verifier who trusts that file.
+   * The bridge adds to the name whatever an {@code openvm.toml} has changed. The name is part of
+   * the machine's file, so it is as true as the rest to a verifier who trusts that file.
    */
   private static boolean isExtended(Machine machine, VerifyingKey key) {
     return machine.name().startsWith(NAME + " ")
@@ -54,22 +51,9 @@ record Rv32im(Machine machine, VerifyingKey key) {
         && !key.roots(new Rv32im(machine, key).program()).isEmpty();
   }
 
-  /** The commitment to the executable, as the number Σ word[i]·p^i. */
+  /** The commitment to the executable. */
   String programKey() {
-    Poseidon2 poseidon = Poseidon2.of(BABY_BEAR);
-    VerifyingKey.Start start = key.start().orElseThrow();
-    Digest code = hash(key.roots(program()).get(0));
-    Digest commitment =
-        poseidon.compress(
-            poseidon.compress(code, hash(start.memoryRoot())), poseidon.hash(start.pc()));
-    BigInteger number = BigInteger.ZERO;
-    for (int i = Digest.LENGTH - 1; i >= 0; i--) {
-      number =
-          number
-              .multiply(BigInteger.valueOf(BABY_BEAR.p()))
-              .add(BigInteger.valueOf(commitment.word(i)));
-    }
-    return "0x%064x".formatted(number);
+    return Commits.spell(Commits.ofProgram(key.roots(program()).get(0), key.start().orElseThrow()));
   }
 
   /**
@@ -105,9 +89,5 @@ record Rv32im(Machine machine, VerifyingKey key) {
 
   private Component program() {
     return machine.components().get(SystemChip.PROGRAM.id());
-  }
-
-  static Digest hash(Digest value) {
-    return Poseidon2.of(BABY_BEAR).compress(value, Digest.read(new int[Digest.LENGTH], 0));
   }
 }

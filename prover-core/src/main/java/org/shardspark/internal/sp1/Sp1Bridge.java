@@ -22,7 +22,7 @@ final class Sp1Bridge implements BridgeProgram {
   }
 
   @Override
-  public boolean compresses() {
+  public boolean wraps() {
     return true;
   }
 

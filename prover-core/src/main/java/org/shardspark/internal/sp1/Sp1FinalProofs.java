@@ -119,7 +119,8 @@ public final class Sp1FinalProofs {
       case GROTH16 -> throw new ForeignProofException("groth16", "a Groth16 proof, " + SDK);
       case SHARD ->
           throw new MalformedException("it proves one shard, and is verified with its folder");
-      case UNKNOWN -> throw new MalformedException("it is no compressed or wrap proof of SP1's");
+      case UNKNOWN ->
+          throw new MalformedException("it is no compressed or wrap proof of SP1's or OpenVM's");
     };
   }
 

@@ -3,11 +3,13 @@ package org.shardspark.internal.sp1;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.sp1.compressed.CompressedProof;
 import org.shardspark.internal.sp1.compressed.KeyDigests;
 import org.shardspark.internal.sp1.compressed.KeyPath;
@@ -22,16 +24,17 @@ import org.shardspark.internal.sp1.recursion.CompiledProgram;
 import org.shardspark.internal.sp1.recursion.Statements;
 import org.shardspark.internal.sp1.wrap.WrapProof;
 import org.shardspark.internal.sp1.wrap.WrapVerifier;
+import org.shardspark.internal.system.JoinedRecursion;
+import org.shardspark.internal.system.NodeHost;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Proof;
-import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.TableShape;
 import org.shardspark.internal.trace.Witness;
 
 /** SP1's recursion, for the RISC-V program with this key. */
-record Sp1Recursion(VerifyingKey key) implements Recursion {
+record Sp1Recursion(VerifyingKey key) implements JoinedRecursion {
   @Override
   public int arity() {
     return Statements.ARITY;
@@ -84,17 +87,28 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
   }
 
   @Override
+  public NodeKind programOf(NodeKind kind) {
+    return kind;
+  }
+
+  @Override
+  public byte[] source(NodeHost host) {
+    return new byte[0];
+  }
+
+  @Override
   public NodeProgram load(NodeKind kind, ByteBuffer compiled) {
     Machine machine = machineOf(kind);
     CompiledProgram program = new CompiledProgram(machine, compiled);
     return new NodeProgram() {
       @Override
-      public Witness run(int[] input, IntFunction<ByteBuffer> allocate) {
-        return program.run(input, allocate);
+      public Witness run(Statement statement, NodeHost host, IntFunction<ByteBuffer> allocate) {
+        return program.run(statement.input(), allocate);
       }
 
       @Override
-      public ShardProver openProver(Backend backend, IntFunction<ByteBuffer> allocate) {
+      public ShardProver openProver(
+          NodeKind same, Backend backend, IntFunction<ByteBuffer> allocate) {
         Prover prover =
             Prover.setUp(backend, machine, RecursionMachines::keyOf, program.columns(allocate));
         return new Sp1KeyedMachine(machine, prover.key()).adopt(prover);
@@ -113,7 +127,7 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
   }
 
   @Override
-  public void verify(NodeKind kind, byte[] node) {
+  public void verify(NodeKind kind, byte[] node, NodeHost host) {
     if (kind.equals(Statements.WRAP)) {
       WrapVerifier.verify(WrapProof.decode(node));
     } else {
@@ -122,17 +136,30 @@ record Sp1Recursion(VerifyingKey key) implements Recursion {
   }
 
   @Override
-  public byte[] compressedFile(byte[] root, byte[] output) {
+  public String compressedName() {
+    return FileNames.COMPRESSED;
+  }
+
+  @Override
+  public byte[] compressedFile(byte[] root, byte[] output, NodeHost host) {
     return new CompressedProof(RecursionProof.decode(root), output).encode();
   }
 
   @Override
-  public void verifyCompressed(byte[] file, Optional<byte[]> output) {
+  public void verifyCompressed(byte[] file, Optional<byte[]> output, NodeHost host) {
     CompressedProof proof = CompressedProof.decode(file);
     proof.verify(KeyDigests.programKey(key));
     if (output.isPresent() && !Arrays.equals(output.get(), proof.output())) {
       throw new InvalidException("The compressed proof has another output than its run.");
     }
+  }
+
+  @Override
+  public List<Map.Entry<String, byte[]>> filesWith(
+      byte[] compressed, boolean isLast, NodeHost host) {
+    List<String> names =
+        isLast ? List.of(FileNames.COMPRESSED, FileNames.PROOF) : List.of(FileNames.COMPRESSED);
+    return names.stream().map(name -> Map.entry(name, compressed)).toList();
   }
 
   @Override

@@ -17,8 +17,8 @@ public interface BridgeProgram {
   /** What messages call its zkVM. */
   String zkVm();
 
-  /** Whether a run can end in one proof, and a guest can rely on such proofs. */
-  boolean compresses();
+  /** Whether a compressed proof can be wrapped for a chain, and a guest can rely on such proofs. */
+  boolean wraps();
 
   /** Whether several executors can prove one of its shards together. */
   boolean splits();

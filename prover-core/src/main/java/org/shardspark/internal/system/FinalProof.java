@@ -11,6 +11,11 @@ public interface FinalProof {
 
   ProofSystem system();
 
+  /** What to call the machine that the run was on. For a proof that is verified. */
+  default String machineName() {
+    return system().zkVmName();
+  }
+
   Security security();
 
   /** Some files hold only the output's digest. */

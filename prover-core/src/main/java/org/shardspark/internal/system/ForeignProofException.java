@@ -1,6 +1,6 @@
 package org.shardspark.internal.system;
 
-/** A file of a proof system's own tools, in a mode that only those verify. */
+/** A proof that may be sound, but takes its system's own tools, or more than the caller gave. */
 public final class ForeignProofException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

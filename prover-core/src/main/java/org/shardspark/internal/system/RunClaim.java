@@ -7,7 +7,7 @@ import org.shardspark.internal.hash.OutputHasher;
 /**
  * What a compressed proof or a wrap proof says of a run. The checks throw {@link InvalidException}.
  *
- * @param programKey SP1's {@code vk.bytes32()}, in lower case
+ * @param programKey as {@link KeyRules#programKey}, in lower case
  * @param outputDigest a byte in each element
  */
 public record RunClaim(String programKey, List<Integer> outputDigest, int exitCode) {

@@ -13,19 +13,21 @@ import org.shardspark.internal.folder.Trusted;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.BaselinedProof;
 import org.shardspark.internal.system.FinalProof;
 import org.shardspark.internal.system.ForeignProofException;
 
 /** Verifies a proof of a whole run in one file. It needs no Spark, no bridge and no GPU. */
 public final class FileAudit {
-  private static final String REMEDY = "Name a proof.bin or a wrap.bin, or a folder of proofs.";
+  private static final String REMEDY =
+      "Name a proof.bin, a wrap.bin or a stark.proof, or a folder of proofs.";
 
   private FileAudit() {}
 
   /** Whether it is one, or was meant to be and is missing. */
   public static boolean namesAFile(HadoopFolder place) {
     try {
-      return place.isFile() || (place.name().endsWith(".bin") && !place.exists());
+      return place.isFile() || (place.name().matches(".*\\.(bin|proof)") && !place.exists());
     } catch (UncheckedIOException e) {
       if (e.getCause() instanceof AccessDeniedException
           || e.getCause() instanceof AccessControlException) {
@@ -56,7 +58,12 @@ public final class FileAudit {
     String programKey = trusted.soleProgramKey();
     try {
       FinalProof proof = reader.get();
-      return new FileStatement(proof, proof.verify(programKey));
+      return new FileStatement(
+          proof,
+          trusted
+              .baseline()
+              .map(own -> baselined(file, proof).verify(own))
+              .orElseGet(() -> proof.verify(programKey)));
     } catch (ForeignProofException e) {
       throw new BadInputException("%s holds %s.".formatted(file, e.getMessage()), e);
     } catch (InvalidException e) {
@@ -64,12 +71,21 @@ public final class FileAudit {
     }
   }
 
+  private static BaselinedProof baselined(String file, FinalProof proof) {
+    if (proof instanceof BaselinedProof baselined) {
+      return baselined;
+    }
+    throw new BadInputException(
+        "%s holds a proof of %s, which has no baseline. Give --program-key in place of --baseline."
+            .formatted(file, proof.system().bridge().zkVm()));
+  }
+
   private static FinalProof parse(byte[] contents) {
     try {
       return ProofSystems.readFinalProof(new ByteArrayInputStream(contents));
     } catch (MalformedException e) {
       throw new BadInputException(
-          "Cannot read the file: %s. Give the bytes of a proof.bin or a wrap.bin."
+          "Cannot read the file: %s. Give the bytes of a proof.bin, a wrap.bin or a stark.proof."
               .formatted(e.getMessage()),
           e);
     } catch (IOException e) {

@@ -19,7 +19,7 @@ public record FileStatement(FinalProof proof, RunClaim claim) {
             .formatted(proof.mode(), Words.count(proof.security().bits(), "bit")),
         "  program key  " + claim.programKey(),
         "  output       " + describeOutput(),
-        "  machine      " + proof.system().zkVmName());
+        "  machine      " + proof.machineName());
   }
 
   /** All of it, since no other file has it. */

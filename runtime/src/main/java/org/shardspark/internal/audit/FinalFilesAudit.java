@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.ProofSystems;
@@ -13,8 +15,11 @@ import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.storage.HadoopFolder;
+import org.shardspark.internal.system.Baseline;
+import org.shardspark.internal.system.BaselinedProof;
 import org.shardspark.internal.system.FinalProof;
 import org.shardspark.internal.system.ForeignProofException;
+import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.RunClaim;
 
 /**
@@ -23,6 +28,8 @@ import org.shardspark.internal.system.RunClaim;
  */
 final class FinalFilesAudit {
   private static final String REMEDY = "Restore it, or remove it and prove again.";
+  private static final String ANOTHER_OUTPUT =
+      "It proves a run with another output than the core proofs do.";
   private static final List<String> NAMES =
       List.of(
           FileNames.COMPRESSED,
@@ -35,6 +42,7 @@ final class FinalFilesAudit {
   private final Optional<String> programKey;
   private final Map<String, RunClaim> verified = new LinkedHashMap<>();
   private final Map<String, String> unchecked = new LinkedHashMap<>();
+  private Optional<byte[]> revealed = Optional.empty();
   private Optional<List<Integer>> deferredDigest = Optional.empty();
 
   private FinalFilesAudit(HadoopFolder folder, Optional<String> programKey) {
@@ -43,9 +51,17 @@ final class FinalFilesAudit {
   }
 
   /** Checks all but the output. The folder's key must have been found to be the trusted one. */
-  static FinalFilesAudit verify(HadoopFolder folder, ProofFolder proofs) {
+  static FinalFilesAudit verify(
+      HadoopFolder folder, ProofFolder proofs, Optional<Baseline> baseline) {
     FinalFilesAudit audit = new FinalFilesAudit(folder, proofs.keyRules().programKey());
     NAMES.stream().filter(folder::has).forEach(audit::verifyFile);
+    if (folder.has(FileNames.STARK_PROOF)) {
+      audit.verifyStarkProof(baseline);
+    } else if (baseline.isPresent()) {
+      throw new BadInputException(
+          "%s has no %s, which is what a baseline is for. Leave out --baseline."
+              .formatted(folder, FileNames.STARK_PROOF));
+    }
     return audit;
   }
 
@@ -54,15 +70,56 @@ final class FinalFilesAudit {
     return deferredDigest;
   }
 
-  /** Checks that all prove the output with this digest, which the core proofs have. */
+  /** Checks that all prove the output of the run whose last shard has these public values. */
+  FinalFiles ofRun(KeyedMachine machine, List<Integer> last) {
+    if (revealed.isPresent() && !OutputAudit.isProved(revealed.get(), folder, machine, last)) {
+      throw rejected(FileNames.STARK_PROOF, ANOTHER_OUTPUT);
+    }
+    return ofOutput(machine.outputDigest(last));
+  }
+
+  /** Checks that SP1's prove the output with this digest, which the core proofs have. */
   FinalFiles ofOutput(Optional<List<Integer>> digest) {
     verified.forEach(
         (name, claim) -> {
           if (!digest.equals(Optional.of(claim.outputDigest()))) {
-            throw rejected(name, "It proves a run with another output than the core proofs do.");
+            throw rejected(name, ANOTHER_OUTPUT);
           }
         });
-    return new FinalFiles(List.copyOf(verified.keySet()), unchecked);
+    Stream<String> stark = revealed.map(output -> FileNames.STARK_PROOF).stream();
+    return new FinalFiles(Stream.concat(verified.keySet().stream(), stark).toList(), unchecked);
+  }
+
+  /** The folder's baseline is the prover's, and must only agree with the one that is trusted. */
+  private void verifyStarkProof(Optional<Baseline> given) {
+    FolderReader files = new FolderReader(folder, REMEDY);
+    Baseline trusted;
+    try {
+      if (!(files.parse(FileNames.STARK_PROOF, FinalFilesAudit::read)
+          instanceof BaselinedProof proof)) {
+        throw new InvalidException("It is no proof of OpenVM's.");
+      }
+      require(programKey.isPresent(), "The folder's machine is no known zkVM's.");
+      trusted = given.orElseGet(() -> proof.knownBaseline(programKey.orElseThrow()));
+      proof.verify(trusted).requireProgram(programKey.orElseThrow());
+      revealed = proof.output();
+    } catch (ForeignProofException e) {
+      unchecked.put(FileNames.STARK_PROOF, String.valueOf(e.getMessage()));
+      return;
+    } catch (InvalidException e) {
+      throw rejected(FileNames.STARK_PROOF, String.valueOf(e.getMessage()));
+    }
+    if (folder.has(FileNames.BASELINE) && !hasBaseline(trusted)) {
+      throw rejected(FileNames.BASELINE, "It is not that of the program and its machine.");
+    }
+  }
+
+  private boolean hasBaseline(Baseline trusted) {
+    try {
+      return ProofSystems.readBaseline(folder, FileNames.BASELINE).equals(trusted);
+    } catch (BadInputException damaged) {
+      return false;
+    }
   }
 
   private void verifyFile(String name) {
@@ -87,6 +144,7 @@ final class FinalFilesAudit {
   }
 
   private void admit(String name, FinalProof proof) {
+    require(!(proof instanceof BaselinedProof), "It holds a proof of OpenVM's.");
     String original = name.equals(FileNames.PROOF) ? FileNames.COMPRESSED : name;
     require(original.equals(FileNames.ofMode(proof.mode())), ofAnotherMode(proof.mode()));
     require(

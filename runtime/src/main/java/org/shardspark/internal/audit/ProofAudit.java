@@ -1,7 +1,9 @@
 package org.shardspark.internal.audit;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.shardspark.internal.chain.Chain;
 import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
@@ -24,10 +26,19 @@ public final class ProofAudit {
     trusted.check(proofs);
     requireNoUnlistedProof(folder, proofs.shardCount());
     KeyedMachine machine = proofs.keyedMachine();
-    FinalFilesAudit finals = FinalFilesAudit.verify(folder, proofs);
-    ChainVerifier chain =
-        new ChainVerifier(finals.deferredDigest().map(machine::chain).orElseGet(machine::chain));
-    int window = window(machine.codec().maxBytes());
+    FinalFilesAudit finals = FinalFilesAudit.verify(folder, proofs, trusted.baseline());
+    verifyShards(
+        folder, proofs, finals.deferredDigest().map(machine::chain).orElseGet(machine::chain));
+    List<Integer> last = proofs.readProof(proofs.shardCount() - 1).publicValues();
+    OutputAudit.check(folder, machine, last);
+    FactsAudit.check(folder, proofs, last);
+    return new Statement(folder, proofs, finals.ofRun(machine, last));
+  }
+
+  /** Only the shards' proofs and these rules across them, whoever chose the machine and the key. */
+  public static void verifyShards(HadoopFolder folder, ProofFolder proofs, Optional<Chain> rules) {
+    ChainVerifier chain = new ChainVerifier(rules);
+    int window = window(proofs.keyedMachine().codec().maxBytes());
     for (int first = 0; first < proofs.shardCount(); first += window) {
       IntStream.range(first, Math.min(first + window, proofs.shardCount()))
           .parallel()
@@ -36,10 +47,6 @@ public final class ProofAudit {
           .forEach(chain::add);
     }
     chain.finish();
-    List<Integer> last = proofs.readProof(proofs.shardCount() - 1).publicValues();
-    OutputAudit.check(folder, machine, last);
-    FactsAudit.check(folder, proofs, last);
-    return new Statement(folder, proofs, finals.ofOutput(machine.outputDigest(last)));
   }
 
   /** As many proofs as there are processors, if the heap holds that many of the largest. */

@@ -224,10 +224,16 @@ public final class Bridge implements Resource {
   }
 
   /** A recursion program, as {@link Recursion#load} takes it. */
-  public byte[] compile(NodeKind kind) {
-    send(new Request.Compile(kind), new byte[0]);
+  public byte[] compile(NodeKind kind, byte[] source) {
+    send(new Request.Compile(kind), source);
     Answer unused = expect(Answer.Compiled.class);
     return wholeBody();
+  }
+
+  /** Has a node's tables built. They can be read once, until the next request. */
+  public Recording recordNode(byte[] request) {
+    send(new Request.Node(), request);
+    return new Recording(this, expect(Answer.Records.class));
   }
 
   /** Where a recursion program's key lies among those that are allowed, if it is one of them. */

@@ -63,8 +63,13 @@ sealed interface Request {
   @JsonTypeName("expand")
   record Expand(String elfName) implements Request {}
 
+  /** With what the recursion compiles from, if it needs anything. */
   @JsonTypeName("compile")
   record Compile(NodeKind kind) implements Request {}
+
+  /** With a layer of a tree, and the children of one of its nodes. */
+  @JsonTypeName("node")
+  record Node() implements Request {}
 
   /** With the key of a recursion program. */
   @JsonTypeName("locate")

@@ -65,7 +65,7 @@ public final class Provers {
 
   /** The same for a recursion program. */
   public Lease<ShardProver> lease(NodeKind kind, NodeProgram program) {
-    return share(kind, program::openProver);
+    return share(kind, (device, allocate) -> program.openProver(kind, device, allocate));
   }
 
   public void closeIdle() {

@@ -30,9 +30,13 @@ public record Compression(ShippedBridge bridge, URI source, String keyDigest)
   }
 
   byte[] output(Worker worker) {
+    return file(FileNames.OUTPUT, worker);
+  }
+
+  byte[] file(String name, Worker worker) {
     return folder(worker)
-        .read(FileNames.OUTPUT, Integer.MAX_VALUE)
-        .orElseThrow(() -> gone(folder(worker).describe(FileNames.OUTPUT)));
+        .read(name, Integer.MAX_VALUE)
+        .orElseThrow(() -> gone(folder(worker).describe(name)));
   }
 
   HadoopFolder folder(Worker worker) {

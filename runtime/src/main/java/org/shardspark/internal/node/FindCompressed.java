@@ -1,7 +1,7 @@
 package org.shardspark.internal.node;
 
+import java.util.List;
 import java.util.Optional;
-import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
 import org.shardspark.internal.system.Recursion;
@@ -22,17 +22,17 @@ public record FindCompressed(Compression compression, ProofWriter out) implement
 
   @Override
   public Boolean run(Worker worker) {
+    NodeProver host = new NodeProver(name(), compression, worker);
+    Recursion recursion = host.recursion();
+    ProofPlace.Target place = new ProofPlace.Named(out, recursion.compressedName());
+    List<byte[]> found =
+        worker.steps().untimed("resume", () -> place.read(worker.hadoop())).stream().toList();
     return worker
         .steps()
         .untimed(
             "resume",
-            () -> {
-              Recursion recursion = compression.recursion(worker);
-              return Kept.first(
-                      new ProofPlace.Named(out, FileNames.COMPRESSED)
-                          .read(worker.hadoop()).stream().toList(),
-                      file -> recursion.verifyCompressed(file, Optional.empty()))
-                  .isPresent();
-            });
+            () ->
+                Kept.first(found, file -> recursion.verifyCompressed(file, Optional.empty(), host)))
+        .isPresent();
   }
 }

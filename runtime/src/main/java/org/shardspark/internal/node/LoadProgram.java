@@ -1,6 +1,5 @@
 package org.shardspark.internal.node;
 
-import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.work.Work;
@@ -20,9 +19,7 @@ public record LoadProgram(Compression compression, NodeKind kind) implements Wor
 
   @Override
   public Boolean run(Worker worker) {
-    try (Lease<NodeProgram> lease = new NodeProver(name(), compression, worker).program(kind)) {
-      NodeProgram unused = worker.steps().untimed("load", lease::get);
-      return true;
-    }
+    NodeProgram unused = new NodeProver(name(), compression, worker).program(kind);
+    return true;
   }
 }

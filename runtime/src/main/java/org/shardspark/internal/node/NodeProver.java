@@ -5,13 +5,17 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.bridge.Bridge;
+import org.shardspark.internal.bridge.Recording;
 import org.shardspark.internal.device.Device;
 import org.shardspark.internal.device.HostTrace;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
+import org.shardspark.internal.field.Field;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.program.ShippedBridge;
 import org.shardspark.internal.prover.ProofOptions;
@@ -19,6 +23,8 @@ import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.shard.DeviceVisits;
 import org.shardspark.internal.split.Reducer;
+import org.shardspark.internal.system.Assembler;
+import org.shardspark.internal.system.NodeHost;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Proof;
@@ -29,11 +35,12 @@ import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Worker;
 
 /** Proves and verifies nodes in one task. */
-final class NodeProver {
+final class NodeProver implements NodeHost {
   /** One bridge builds the tree of allowed keys, which takes seconds, and the others need not. */
   private static final Semaphore LOCATING = new Semaphore(1);
 
   private final String subject;
+  private final Compression compression;
   private final ShippedBridge bridge;
   private final Worker worker;
   private final Steps steps;
@@ -44,6 +51,7 @@ final class NodeProver {
   NodeProver(String subject, Compression compression, Worker worker) {
     Settings.ProgramCache cache = worker.settings().programCache();
     this.subject = subject;
+    this.compression = compression;
     this.bridge = compression.bridge();
     this.worker = worker;
     this.steps = worker.steps();
@@ -60,35 +68,62 @@ final class NodeProver {
     return new NodeReceipt(millis);
   }
 
-  Lease<NodeProgram> program(NodeKind kind) {
-    return worker
-        .warm()
-        .nodeProgram(
-            kind,
-            () -> store.get(recursion.programVersion() + kind, () -> compile(kind)),
-            compiled -> recursion.load(kind, compiled));
+  @Override
+  public byte[] file(String name) {
+    return compression.file(name, worker);
+  }
+
+  /** A program holds nothing that must be closed, so it outlasts its lease. */
+  @Override
+  public NodeProgram program(NodeKind kind) {
+    NodeKind name = recursion.programOf(kind);
+    try (Lease<NodeProgram> lease =
+        worker
+            .warm()
+            .nodeProgram(
+                name,
+                () -> store.get(recursion.programVersion() + name, () -> compile(name)),
+                compiled -> recursion.load(name, compiled))) {
+      return steps.untimed("load", lease::get);
+    }
+  }
+
+  @Override
+  public Witness record(byte[] request, Assembler assembler, IntFunction<ByteBuffer> allocate) {
+    try (Lease<Bridge> lease = bridge.lease(worker)) {
+      Recording tables = timed("expand", () -> lease.get().recordNode(request));
+      Field field = ProofSystems.fieldOf(bridge.system());
+      return timed("read", () -> tables.read(field, assembler, allocate));
+    }
   }
 
   byte[] prove(Recursion.Statement statement) {
-    NodeKind kind = statement.kind();
-    Proof proof;
-    try (Lease<NodeProgram> lease = program(kind)) {
-      NodeProgram program = timed("load", lease::get);
-      proof =
-          new DeviceVisits(subject, worker, Reducer.ALONE)
-              .patiently(device -> prove(device, program, statement));
-    }
-    byte[] node = timed("locate", () -> recursion.encode(kind, proof, this::locate));
+    byte[] node = proveUnverified(statement);
+    verifyOwn(statement.kind(), node);
+    return node;
+  }
+
+  byte[] proveUnverified(Recursion.Statement statement) {
+    NodeProgram program = timed("load", () -> program(statement.kind()));
+    Proof proof =
+        new DeviceVisits(subject, worker, Reducer.ALONE)
+            .patiently(device -> prove(device, program, statement));
+    return timed("encode", () -> recursion.encode(statement.kind(), proof, this::locate));
+  }
+
+  /** For a node that was just proved. */
+  void verifyOwn(NodeKind kind, byte[] node) {
     try {
-      return timed(
-          "verify",
-          () -> {
-            recursion.verify(kind, node);
-            return node;
-          });
+      byte[] unused =
+          timed(
+              "verify",
+              () -> {
+                recursion.verify(kind, node, this);
+                return node;
+              });
     } catch (InvalidException e) {
       throw new DeviceException(
-          "Its program has accepted its input, but its proof was rejected, so the device is at fault: "
+          "Its input was accepted, but its proof was rejected, so the device is at fault: "
               + e.getMessage(),
           false,
           e);
@@ -98,10 +133,10 @@ final class NodeProver {
   /** The key is leased only for the turn, so that those of waiting nodes may make room. */
   @SuppressWarnings("try")
   private Proof prove(Device device, NodeProgram program, Recursion.Statement statement) {
-    try (Resource admission = device.admitNode();
+    try (Resource admission = waiting(device::admitNode);
         HostTrace memory = new HostTrace(device.backend(), false)) {
-      Witness witness = timed("execute", () -> program.run(statement.input(), memory.reserving(0)));
-      try (Resource turn = device.takeNodeTurn();
+      Witness witness = timed("execute", () -> program.run(statement, this, memory.reserving(0)));
+      try (Resource turn = waiting(device::takeNodeTurn);
           Lease<ShardProver> lease = device.provers().lease(statement.kind(), program)) {
         ShardProver prover = timed("commit", lease::get);
         return timed("prove", () -> prover.prove(witness, ProofOptions.DEFAULT).proof());
@@ -111,7 +146,7 @@ final class NodeProver {
 
   private byte[] compile(NodeKind kind) {
     try (Lease<Bridge> lease = bridge.lease(worker)) {
-      return lease.get().compile(kind);
+      return lease.get().compile(kind, recursion.source(this));
     }
   }
 
@@ -143,10 +178,24 @@ final class NodeProver {
     }
   }
 
-  private <T> T timed(String step, Supplier<T> work) {
-    long start = System.nanoTime();
-    T result = steps.untimed(step, work);
-    millis.merge(step, (System.nanoTime() - start) / 1e6, Double::sum);
+  <T> T timed(String step, Supplier<T> work) {
+    return counted(step, () -> steps.untimed(step, work));
+  }
+
+  /** Waiting for other tasks has no deadline. */
+  private Resource waiting(Supplier<Resource> queue) {
+    return counted("wait", queue);
+  }
+
+  /** A step's time leaves out those of the steps within it. */
+  private <T> T counted(String step, Supplier<T> work) {
+    double before = uncountedMillis();
+    T result = work.get();
+    millis.merge(step, uncountedMillis() - before, Double::sum);
     return result;
+  }
+
+  private double uncountedMillis() {
+    return System.nanoTime() / 1e6 - millis.values().stream().mapToDouble(each -> each).sum();
   }
 }

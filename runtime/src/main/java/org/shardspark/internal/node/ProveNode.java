@@ -31,7 +31,7 @@ public record ProveNode(String name, Compression compression, Children children,
                             .filter(file -> NodeFile.isOf(statement, file))
                             .map(NodeFile::nodeIn)
                             .toList(),
-                        bytes -> recursion.verify(statement.kind(), bytes)))
+                        bytes -> recursion.verify(statement.kind(), bytes, prover)))
             .orElseGet(() -> prover.prove(statement));
     steps.run("write", () -> place.publish(NodeFile.of(statement, node), worker.hadoop()));
     return prover.receipt();

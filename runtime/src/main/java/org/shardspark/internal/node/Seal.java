@@ -1,9 +1,10 @@
 package org.shardspark.internal.node;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
 import org.shardspark.internal.system.Recursion;
@@ -31,23 +32,36 @@ public record Seal(
 
   @Override
   public Boolean run(Worker worker) {
-    byte[] file = worker.steps().untimed("verify", () -> verified(worker));
-    List<String> names =
-        isLast ? List.of(FileNames.COMPRESSED, FileNames.PROOF) : List.of(FileNames.COMPRESSED);
-    worker
-        .steps()
-        .run("write", () -> names.forEach(name -> out.publish(name, file, worker.hadoop())));
+    NodeProver host = new NodeProver(name(), compression, worker);
+    ProofPlace.Target kept = new ProofPlace.Named(out, host.recursion().compressedName());
+    Supplier<byte[]> file =
+        root == null
+            ? () -> Compression.read(kept, worker)
+            : () -> fileOf(NodeFile.read(root, worker), host, worker);
+    publish(file, host, worker);
     return true;
   }
 
-  private byte[] verified(Worker worker) {
-    Recursion recursion = compression.recursion(worker);
-    byte[] output = compression.output(worker);
-    byte[] file =
-        root == null
-            ? Compression.read(new ProofPlace.Named(out, FileNames.COMPRESSED), worker)
-            : recursion.compressedFile(NodeFile.read(root, worker), output);
-    recursion.verifyCompressed(file, Optional.of(output));
-    return file;
+  byte[] fileOf(byte[] node, NodeProver host, Worker worker) {
+    return host.recursion().compressedFile(node, compression.output(worker), host);
+  }
+
+  void publish(Supplier<byte[]> unverified, NodeProver host, Worker worker) {
+    Recursion recursion = host.recursion();
+    List<Map.Entry<String, byte[]>> files =
+        host.timed(
+            "verify",
+            () -> {
+              byte[] file = unverified.get();
+              recursion.verifyCompressed(file, Optional.of(compression.output(worker)), host);
+              return recursion.filesWith(file, isLast, host);
+            });
+    worker
+        .steps()
+        .run(
+            "write",
+            () ->
+                files.forEach(
+                    file -> out.publish(file.getKey(), file.getValue(), worker.hadoop())));
   }
 }

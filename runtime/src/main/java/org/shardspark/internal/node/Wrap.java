@@ -3,6 +3,7 @@ package org.shardspark.internal.node;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
+import org.shardspark.internal.system.JoinedRecursion;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.work.Steps;
 import org.shardspark.internal.work.Work;
@@ -33,7 +34,7 @@ public record Wrap(Compression compression, ProofWriter out) implements Work<Nod
                     Kept.first(
                         new ProofPlace.Named(out, FileNames.WRAP)
                             .read(worker.hadoop()).stream().toList(),
-                        file -> prover.recursion().verifyWrapped(file, output)))
+                        file -> joined(prover).verifyWrapped(file, output)))
             .orElseGet(() -> prove(prover, worker));
     steps.run(
         "write",
@@ -47,9 +48,13 @@ public record Wrap(Compression compression, ProofWriter out) implements Work<Nod
   private byte[] prove(NodeProver prover, Worker worker) {
     ProofPlace.Target compressed = new ProofPlace.Named(out, FileNames.COMPRESSED);
     byte[] proof = worker.steps().untimed("read", () -> Compression.read(compressed, worker));
-    for (NodeKind kind : prover.recursion().wrapKinds()) {
-      proof = prover.prove(prover.recursion().wrap(kind, proof));
+    for (NodeKind kind : joined(prover).wrapKinds()) {
+      proof = prover.prove(joined(prover).wrap(kind, proof));
     }
     return proof;
+  }
+
+  private static JoinedRecursion joined(NodeProver prover) {
+    return (JoinedRecursion) prover.recursion();
   }
 }

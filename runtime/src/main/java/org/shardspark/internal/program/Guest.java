@@ -1,9 +1,5 @@
 package org.shardspark.internal.program;
 
-import org.shardspark.internal.bridge.Bridge;
-import org.shardspark.internal.bridge.BridgeKey;
-import java.util.Locale;
-import org.shardspark.internal.bridge.VmConfig;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.FileNotFoundException;
@@ -12,14 +8,18 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeFinder;
+import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.GuestFile;
 import org.shardspark.internal.bridge.Invocation;
+import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.format.FolderReader;
@@ -37,7 +37,12 @@ import org.shardspark.internal.system.ProofSystem;
  * @param proofs the compressed proofs that it verifies, in that order
  */
 public record Guest(
-    File elf, @Nullable VmConfig config, List<File> stdin, @Nullable String stdinFormat, List<File> proofs, long maxCycles) {
+    File elf,
+    @Nullable VmConfig config,
+    List<File> stdin,
+    @Nullable String stdinFormat,
+    List<File> proofs,
+    long maxCycles) {
   /** Twice the longest run that SP1's users report. */
   public static final long DEFAULT_MAX_CYCLES = 250_000_000_000L;
 
@@ -133,7 +138,7 @@ public record Guest(
     if (maxCycles < 1) {
       throw new BadInputException("--max-cycles is 1 or more.");
     }
-    if (!proofs.isEmpty() && !system.bridge().compresses()) {
+    if (!proofs.isEmpty() && !system.bridge().wraps()) {
       throw new BadInputException(
           "%s is a program of %s, which cannot be given proofs. Leave out --proof."
               .formatted(elf, system.bridge().zkVm()));

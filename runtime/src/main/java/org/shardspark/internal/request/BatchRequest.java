@@ -19,6 +19,7 @@ import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.storage.ProofWriter;
+import org.shardspark.internal.system.JoinedRecursion;
 import org.shardspark.internal.trace.PackedTable;
 import org.shardspark.internal.work.Graph;
 import org.shardspark.internal.work.Node;
@@ -93,12 +94,15 @@ public final class BatchRequest {
   private StoredSource checkedSource() {
     StoredSource source =
         StoredSource.of(
-            folder, batch.keyedMachine(), batch.machineDigest(), batch.keyDigest(), settings);
+            folder, batch.keyedMachine(), batch.machineDigest(), batch.keyDigest(), goal, settings);
+    if (!(source.recursion() instanceof JoinedRecursion recursion)) {
+      return source;
+    }
     List<PackedTable> preprocessed = batch.setup().preprocessed().tables();
     for (int shard = 0; shard < batch.shardCount(); shard++) {
       List<PackedTable> tables = batch.shard(shard).tables();
       try {
-        source.recursion().requireFit(preprocessed, tables);
+        recursion.requireFit(preprocessed, tables);
       } catch (BadInputException e) {
         throw new BadInputException(
             "Shard %d of %s %s. Export it again with SP1's own size of a shard, or use --mode core."
@@ -111,6 +115,17 @@ public final class BatchRequest {
 
   private void proveWithLeaves(
       Graph graph, Compressing tree, BiConsumer<Integer, ProofReceipt> proved) {
+    if (tree.layering().isPresent()) {
+      addShards(
+          graph,
+          (shard, item) -> item,
+          proved.andThen(
+              (shard, receipt) ->
+                  tree.layering()
+                      .orElseThrow()
+                      .place(shard, new ProofPlace.Numbered(out.writer(), shard))));
+      return;
+    }
     NodeItems items = tree.items();
     addShards(
         graph,

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.shardspark.internal.audit.OutputAudit;
+import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
@@ -11,6 +12,9 @@ import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.storage.ProofWriter;
+import org.shardspark.internal.system.LayeredRecursion;
 import org.shardspark.internal.work.Graph;
 import org.shardspark.internal.work.Scheduler;
 import org.shardspark.internal.work.Wave;
@@ -34,7 +38,12 @@ public final class CompressRequest {
     this.manifest = proofs.manifest();
     this.source =
         StoredSource.of(
-            folder, proofs.keyedMachine(), proofs.machineDigest(), proofs.keyDigest(), settings);
+            folder,
+            proofs.keyedMachine(),
+            proofs.machineDigest(),
+            proofs.keyDigest(),
+            goal,
+            settings);
     this.goal = goal;
     this.settings = settings;
     Map<String, HadoopFolder.Entry> files = folder.list();
@@ -47,6 +56,10 @@ public final class CompressRequest {
     }
     List<Integer> lastValues = proofs.readProof(proofs.shardCount() - 1).publicValues();
     OutputAudit.check(folder, proofs.keyedMachine(), lastValues);
+    if (source.recursion() instanceof LayeredRecursion) {
+      // OpenVM's fillers take a false proof, and only the node's own would then be rejected.
+      ProofAudit.verifyShards(folder, proofs, proofs.keyedMachine().chain());
+    }
     this.claimsProofs = proofs.keyedMachine().claimsProofs(lastValues);
     goal.requireRoomIn(folder);
   }
@@ -67,7 +80,7 @@ public final class CompressRequest {
           .then(
               needed -> {
                 if (needed) {
-                  addLeaves(tree, graph, lines);
+                  addLeaves(tree, out.writer(), graph, lines);
                 }
               });
       boolean unused = graph.await(tree.done());
@@ -76,13 +89,20 @@ public final class CompressRequest {
     }
   }
 
-  private void addLeaves(Compressing tree, Graph graph, Watcher lines) {
+  private void addLeaves(Compressing tree, ProofWriter out, Graph graph, Watcher lines) {
     if (claimsProofs) {
       throw new BadInputException(
           folder
               + " is of a run that verifies other proofs, and has lost its compressed proof. Run prove --elf again, with those proofs.");
     }
     int shards = manifest.shards().size();
+    if (tree.layering().isPresent()) {
+      for (int shard = 0; shard < shards; shard++) {
+        tree.layering().orElseThrow().place(shard, new ProofPlace.Numbered(out, shard));
+        lines.shardDone();
+      }
+      return;
+    }
     NodeItems items = tree.items();
     graph.add(
         new Wave<>("Compress " + folder, shards, items::leaf),

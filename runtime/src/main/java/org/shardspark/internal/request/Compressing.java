@@ -2,6 +2,7 @@ package org.shardspark.internal.request;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.bridge.CircuitKey;
 import org.shardspark.internal.failure.BadInputException;
@@ -14,13 +15,16 @@ import org.shardspark.internal.node.FindCompressed;
 import org.shardspark.internal.node.LoadProgram;
 import org.shardspark.internal.node.NodeReceipt;
 import org.shardspark.internal.node.ProveNode;
+import org.shardspark.internal.node.ProveRoot;
 import org.shardspark.internal.node.Seal;
 import org.shardspark.internal.node.Tree;
 import org.shardspark.internal.node.Wrap;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.system.JoinedRecursion;
 import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.LayeredRecursion;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.ProofSystem;
 import org.shardspark.internal.system.Recursion;
@@ -28,8 +32,9 @@ import org.shardspark.internal.work.Graph;
 import org.shardspark.internal.work.Node;
 
 /**
- * The part of a request's graph that makes one proof of its shards: the joins of its {@link Tree},
- * each as soon as its children exist, and then the steps that its goal adds.
+ * The part of a request's graph that makes one proof of its shards: the joins of its {@link Tree}
+ * or the nodes of its {@link Layering}, each as soon as its children exist, and then the steps that
+ * its goal adds.
  */
 final class Compressing {
   private final Compression compression;
@@ -40,6 +45,7 @@ final class Compressing {
   private final Graph graph;
   private final Progress progress;
   private final Map<Integer, Node<ProofPlace.Target>> leaves = new HashMap<>();
+  private final Optional<Layering> layering;
   private final Node<Boolean> needsLeaves = new Node<>();
   private final Node<Boolean> done = new Node<>();
 
@@ -58,8 +64,14 @@ final class Compressing {
     this.items = new NodeItems(compression, unnumbered);
     this.graph = graph;
     this.progress = progress;
+    if (recursion instanceof LayeredRecursion layered) {
+      this.layering = Optional.of(new Layering(this, layered));
+      load(recursion.programOf(layered.kind(0)));
+    } else {
+      this.layering = Optional.empty();
+    }
     Node<Boolean> kept =
-        out.folder().has(FileNames.COMPRESSED)
+        out.folder().has(recursion.compressedName())
             ? graph.add(new FindCompressed(compression, out.writer()))
             : Node.of(false);
     checkCircuits().then(checked -> kept.then(found -> needsLeaves.complete(!found)));
@@ -75,7 +87,7 @@ final class Compressing {
         .orElseThrow(
             () ->
                 new BadInputException(
-                    "Only the proofs of SP1's programs can be compressed, and %s has another machine. Use --mode core."
+                    "Only the proofs of SP1's and OpenVM's programs can be compressed, and %s has another machine. Use --mode core."
                         .formatted(source)));
   }
 
@@ -93,6 +105,11 @@ final class Compressing {
   /** Completes once the goal's files are in the folder. */
   Node<Boolean> done() {
     return done;
+  }
+
+  /** Of a tree whose leaves take several shards each, and so share no shard's task. */
+  Optional<Layering> layering() {
+    return layering;
   }
 
   NodeItems items() {
@@ -113,21 +130,33 @@ final class Compressing {
     leafAt(position).complete(leaf);
   }
 
-  /** Once the run's output and the number of its leaves are known. */
-  void plan(int leafCount) {
-    Tree tree = Tree.of(leafCount, recursion.arity());
+  /** Once the run's output and the number of its shards and given proofs are known. */
+  void plan(int count) {
     needsLeaves.then(
         needed -> {
-          if (needed) {
-            tree.arities().mapToObj(recursion::joinKind).forEach(this::load);
-            join(tree, leafCount).then(this::seal);
-          } else {
+          if (!needed) {
             seal(null);
+          } else if (recursion instanceof JoinedRecursion joined) {
+            Tree tree = Tree.of(count, joined.arity());
+            tree.arities().mapToObj(joined::joinKind).forEach(this::load);
+            join(tree, count).then(this::seal);
+          } else {
+            layering.orElseThrow().finish(count).then(this::proveRoot);
           }
           if (goal.wraps() && !out.folder().has(FileNames.WRAP)) {
-            recursion.wrapKinds().forEach(this::load);
+            ((JoinedRecursion) recursion).wrapKinds().forEach(this::load);
           }
         });
+  }
+
+  private void proveRoot(ProveRoot item) {
+    graph
+        .add(item)
+        .then(
+            receipt -> {
+              progress.made(item.name(), receipt);
+              done.complete(true);
+            });
   }
 
   private Node<?> checkCircuits() {

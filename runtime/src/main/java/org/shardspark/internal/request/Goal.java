@@ -31,11 +31,14 @@ public record Goal(Mode mode, @Nullable String circuits) {
 
     /** Throws {@link BadInputException} if the guest's zkVM lacks it. */
     public void requireOf(Guest guest) {
-      BridgeProgram bridge = guest.system().bridge();
-      if (this != CORE && !bridge.compresses()) {
+      requireOf(guest.system().bridge(), guest.elf() + " is a program");
+    }
+
+    void requireOf(BridgeProgram bridge, String subject) {
+      if (compareTo(WRAP) >= 0 && !bridge.wraps()) {
         throw new BadInputException(
-            "%s is a program of %s, for which there is no --mode %s. Use --mode core."
-                .formatted(guest.elf(), bridge.zkVm(), this));
+            "%s of %s, for which there is no --mode %s. Use --mode compressed, from which %s's SDK makes a proof for contracts."
+                .formatted(subject, bridge.zkVm(), this, bridge.zkVm()));
       }
     }
 
@@ -82,7 +85,7 @@ public record Goal(Mode mode, @Nullable String circuits) {
   boolean isIn(HadoopFolder folder) {
     return switch (mode) {
       case CORE -> true;
-      case COMPRESSED -> offersCompressed(folder);
+      case COMPRESSED -> offersCompressed(folder) || hasStarkProof(folder);
       case WRAP -> offersCompressed(folder) && folder.has(FileNames.WRAP);
       case GROTH16, PLONK -> false;
     };
@@ -97,6 +100,20 @@ public record Goal(Mode mode, @Nullable String circuits) {
 
   private static boolean offersCompressed(HadoopFolder folder) {
     return folder.haveSameBytes(FileNames.COMPRESSED, FileNames.PROOF);
+  }
+
+  /** It is written after its baseline, and has no brace but at its two ends. */
+  private static boolean hasStarkProof(HadoopFolder folder) {
+    return folder.has(FileNames.BASELINE)
+        && folder
+            .read(FileNames.STARK_PROOF, Integer.MAX_VALUE)
+            .filter(file -> file.length > 0 && file[file.length - 1] == '}')
+            .isPresent();
+  }
+
+  /** The file for the zkVM's own tools, in a folder that has reached a goal above core proofs. */
+  public static String resultIn(HadoopFolder folder) {
+    return folder.has(FileNames.STARK_PROOF) ? FileNames.STARK_PROOF : FileNames.PROOF;
   }
 
   private static Optional<Snark> snarkOf(Mode mode) {

@@ -17,7 +17,7 @@ import org.shardspark.internal.work.Node;
  * Gives a program's tree its leaves. Those of the precompile shards come first, then those of the
  * proofs that the guest verifies, and then the rest, so none has a place until the program halts.
  */
-final class Leaves {
+final class Leaves implements Feed {
   private final Compressing tree;
   private final Node<Halt> halt;
   private final Recursion.Claims claims;
@@ -37,8 +37,8 @@ final class Leaves {
     return new Recursion.Claims(proofs.size(), DeferredProof.digestOf(proofs));
   }
 
-  /** Adds the shard with its leaf. {@code cut} is its name before it has a number. */
-  Node<ProofReceipt> prove(Graph graph, ProveShard shard, ShardName cut) {
+  @Override
+  public Node<ProofReceipt> prove(Graph graph, ProveShard shard, ShardName cut) {
     ProveNode leaf = tree.items().leaf(cut, shard.place().target(), claims);
     Node<ProveLeaf.Receipts> receipts = graph.add(new ProveLeaf(shard, leaf));
     receipts.then(

@@ -4,7 +4,9 @@ import java.io.Serializable;
 import java.util.List;
 import org.shardspark.internal.node.Children;
 import org.shardspark.internal.node.Compression;
+import org.shardspark.internal.node.LayerPlan;
 import org.shardspark.internal.node.ProveNode;
+import org.shardspark.internal.node.ProveRoot;
 import org.shardspark.internal.node.Tree;
 import org.shardspark.internal.program.DeferredProof;
 import org.shardspark.internal.shard.ShardName;
@@ -36,6 +38,32 @@ record NodeItems(Compression compression, Unnumbered unnumbered) implements Seri
         "The join of leaves " + tree.first() + " to " + last,
         "join-" + tree.first() + "-" + last,
         new Children.Nodes(children, root));
+  }
+
+  ProveNode inLayer(LayerPlan.Span span, List<ProofPlace.Target> children) {
+    String file = "layer-%s-%s-%s".formatted(span.layer(), span.first(), span.last());
+    return item(
+        "Layer " + span.layer() + " over " + shardsOf(span), file, childrenOf(span, children));
+  }
+
+  ProveRoot root(LayerPlan.Span span, List<ProofPlace.Target> children) {
+    return new ProveRoot(
+        "The root over " + shardsOf(span),
+        compression,
+        childrenOf(span, children),
+        unnumbered.writer());
+  }
+
+  private Children childrenOf(LayerPlan.Span span, List<ProofPlace.Target> files) {
+    return span.layer() == 0
+        ? new Children.Shards(files, unnumbered.writer(), span.first())
+        : new Children.Layer(span.layer(), files);
+  }
+
+  private static String shardsOf(LayerPlan.Span span) {
+    return span.first() == span.last()
+        ? "shard " + span.first()
+        : "shards " + span.first() + " to " + span.last();
   }
 
   private ProveNode item(String name, String file, Children children) {

@@ -71,7 +71,7 @@ final class ProgramRun implements Resource {
   private final Node<List<DeferredProof>> deferred = new Node<>();
 
   /** Empty if the shards are to have none. No shard is proved before this is known. */
-  private final Node<Optional<Leaves>> leaves = new Node<>();
+  private final Node<Optional<Feed>> leaves = new Node<>();
 
   private final Node<Boolean> compressed = new Node<>();
   private final Node<Halt> halt = new Node<>();
@@ -191,11 +191,15 @@ final class ProgramRun implements Resource {
     deferred
         .and(
             tree.needsLeaves(),
-            (proofs, needed) ->
-                needed ? Optional.of(new Leaves(tree, halt, proofs)) : Optional.<Leaves>empty())
+            (proofs, needed) -> needed ? Optional.of(feed(tree, proofs)) : Optional.<Feed>empty())
         .then(leaves::complete);
-    halt.and(deferred, (end, proofs) -> end.shards() + proofs.size()).then(tree::plan);
+    Node<Halt> withOutput = tree.layering().isEmpty() ? halt : halt.and(fedAll, (end, fed) -> end);
+    withOutput.and(deferred, (end, proofs) -> end.shards() + proofs.size()).then(tree::plan);
     tree.done().then(compressed::complete);
+  }
+
+  private Feed feed(Compressing tree, List<DeferredProof> proofs) {
+    return tree.layering().map(Feed.class::cast).orElseGet(() -> new Leaves(tree, halt, proofs));
   }
 
   private void watch() {
@@ -272,7 +276,7 @@ final class ProgramRun implements Resource {
     return cause;
   }
 
-  private void prove(Checkpoint checkpoint, SetupDigests digests, Optional<Leaves> tree) {
+  private void prove(Checkpoint checkpoint, SetupDigests digests, Optional<Feed> tree) {
     ShardName cut = checkpoint.shard();
     progress.began();
     ProofPlace place = numbering.placeOf(cut);

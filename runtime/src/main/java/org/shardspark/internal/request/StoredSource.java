@@ -10,6 +10,7 @@ import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.system.KeyedMachine;
+import org.shardspark.internal.system.LayeredRecursion;
 import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.work.Graph;
 import org.shardspark.internal.work.Scheduler;
@@ -23,8 +24,16 @@ record StoredSource(
       KeyedMachine machine,
       String machineDigest,
       String keyDigest,
+      Goal goal,
       Settings settings) {
     Recursion recursion = Compressing.recursionOf(machine, machineDigest, folder);
+    goal.mode().requireOf(machine.system().bridge(), folder + " is of a program");
+    if (recursion instanceof LayeredRecursion
+        && !(folder.has(FileNames.OUTPUT) && folder.has(FileNames.OUTPUT_PATH))) {
+      throw new BadInputException(
+          "%s lacks %s or %s, which a compressed proof holds. Restore them, or prove the program with --elf."
+              .formatted(folder, FileNames.OUTPUT, FileNames.OUTPUT_PATH));
+    }
     if (!folder.has(FileNames.OUTPUT)) {
       throw Compressing.lackOfOutput(folder);
     }

@@ -56,7 +56,9 @@ public final class OutputFolder implements AutoCloseable {
           FileNames.WRAP,
           FileNames.GROTH16,
           FileNames.PLONK,
-          FileNames.PROOF);
+          FileNames.PROOF,
+          FileNames.STARK_PROOF,
+          FileNames.BASELINE);
 
   /** A run may lack them. An output comes after what proves it. */
   private static final List<String> OUTPUT_FILES = List.of(FileNames.OUTPUT_PATH, FileNames.OUTPUT);

@@ -88,7 +88,7 @@ class FinalFilesAuditTest {
 
   private FinalFilesAudit audit() {
     HadoopFolder place = HadoopFolder.at(folder.toString(), new Configuration());
-    return FinalFilesAudit.verify(place, ProofFolder.open(place));
+    return FinalFilesAudit.verify(place, ProofFolder.open(place), Optional.empty());
   }
 
   private void list(byte[] key) throws IOException {

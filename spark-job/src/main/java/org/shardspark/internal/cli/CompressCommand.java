@@ -4,7 +4,6 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.driver.SparkScheduler;
-import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Manifest;
 import org.shardspark.internal.report.Words;
 import org.shardspark.internal.request.CompressRequest;
@@ -19,7 +18,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "compress",
     description =
-        "Add one proof of the whole run to a folder of SP1's core proofs, or resume that.")
+        "Add one proof of the whole run to a folder of a program's core proofs, or resume that.")
 final class CompressCommand implements Runnable {
   @Parameters(paramLabel = "DIR", description = "The proof folder, or its URI.")
   private String folder;
@@ -44,7 +43,7 @@ final class CompressCommand implements Runnable {
               "Made one verified proof of %s in %s: %s%n",
               Words.count(manifest.shards().size(), "shard"),
               Words.time((System.nanoTime() - start) / 1e6),
-              proofs.describe(FileNames.PROOF));
+              proofs.describe(Goal.resultIn(proofs)));
     }
   }
 }

@@ -13,7 +13,7 @@ final class GoalOptions {
       names = "--mode",
       paramLabel = "core|compressed|wrap|groth16|plonk",
       description =
-          "The kind of proof. Core has one for each shard, and the others add one for an SP1 program's whole run.")
+          "The kind of proof. Core has one for each shard, and the others add one for a program's whole run. OpenVM has only the first two.")
   private Goal.@Nullable Mode mode;
 
   @Option(

@@ -17,6 +17,7 @@ import org.shardspark.internal.request.BatchRequest;
 import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.request.ProgramRequest;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -102,9 +103,12 @@ final class ProveCommand implements Runnable {
             Words.time((System.nanoTime() - startNanos) / 1e6),
             conf.folder(out));
     if (goal().compresses()) {
+      HadoopFolder proofs = conf.folder(out);
+      String file = Goal.resultIn(proofs);
+      String zkVm = file.equals(FileNames.PROOF) ? "SP1" : "OpenVM";
       spec.commandLine()
           .getOut()
-          .println("The proof for SP1's SDK is " + conf.folder(out).describe(FileNames.PROOF));
+          .println("The proof for %s's SDK is %s".formatted(zkVm, proofs.describe(file)));
     }
   }
 

@@ -1,8 +1,5 @@
 package org.shardspark.internal.cli;
 
-import org.shardspark.internal.program.ConfiguredMachine;
-import org.shardspark.internal.program.Guest;
-import org.shardspark.internal.conf.SparkSettings;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,14 +12,18 @@ import org.shardspark.internal.audit.FileAudit;
 import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.audit.PublicValues;
 import org.shardspark.internal.audit.Statement;
+import org.shardspark.internal.conf.SparkSettings;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.Trusted;
 import org.shardspark.internal.folder.TrustedKey;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.format.Printable;
 import org.shardspark.internal.importer.Given;
 import org.shardspark.internal.importer.GivenFixedTables;
+import org.shardspark.internal.program.ConfiguredMachine;
+import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.table.Header;
 import org.shardspark.internal.table.Source;
@@ -42,7 +43,8 @@ import picocli.CommandLine.Spec;
 final class VerifyCommand implements Runnable {
   @Parameters(
       paramLabel = "FILE|DIR",
-      description = "A proof.bin or a wrap.bin, which needs --program-key, or a folder of proofs.")
+      description =
+          "A proof.bin, a wrap.bin or a stark.proof, which needs --program-key or --baseline, or a folder of proofs.")
   private String location;
 
   @Option(
@@ -73,6 +75,13 @@ final class VerifyCommand implements Runnable {
       description =
           "The program that you expect: SP1's vk.bytes32(), or OpenVM's commitment to the executable.")
   private @Nullable String programKey;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "FILE",
+      description =
+          "Your own baseline.json for a stark.proof, which names the program and the machine that you expect.")
+  private @Nullable String baseline;
 
   @Option(
       names = "--preprocessed",
@@ -107,6 +116,9 @@ final class VerifyCommand implements Runnable {
                 .map(conf::folder)
                 .map(file -> new TrustedKey(file.parent(), file.name())),
             Optional.ofNullable(programKey),
+            Optional.ofNullable(baseline)
+                .map(conf::folder)
+                .map(file -> ProofSystems.readBaseline(file.parent(), file.name())),
             preprocessed.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new GivenFixedTables(this::tables)));

@@ -46,7 +46,7 @@ class MainTest {
     "prove --elf OPENVM --out NEW --stdin FILE --stdin-format sp1, is bytes or openvm",
     "prove --elf OPENVM --out NEW --input 0x01 --stdin FILE, --input has all inputs",
     "prove --elf OPENVM --out NEW --input NEW, is missing",
-    "prove --elf OPENVM --out NEW --mode compressed, no --mode compressed",
+    "prove --elf OPENVM --out NEW --mode wrap, no --mode wrap",
     "prove --elf OPENVM --out NEW --mode groth16, no --mode groth16",
     "prove --elf OPENVM --out NEW --split 2, cannot be split",
     "execute --elf OPENVM --proof FILE, cannot be given proofs",

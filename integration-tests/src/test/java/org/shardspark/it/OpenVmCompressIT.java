@@ -1,0 +1,102 @@
+package org.shardspark.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.shardspark.it.Commands.shardspark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.testing.machines.Segments;
+import org.shardspark.internal.testing.machines.StoredStark;
+
+/**
+ * The smallest tree of OpenVM's: one node in each of three layers, over the example's segment. It
+ * needs OpenVM's bridge, and uses the card if there is one.
+ */
+class OpenVmCompressIT {
+  @TempDir static Path shared;
+  private static OpenVmBridge bridge;
+
+  @TempDir Path work;
+
+  @BeforeAll
+  static void compressTheExample() {
+    bridge = OpenVmBridge.orSkip();
+    shardspark("prove", Segments.EXAMPLE, "--mode=compressed", "--out", proofs(), options())
+        .expect(0, "Layer 0 over shard 0: ", "Layer 1 over shard 0: ", "The root over shard 0: ");
+  }
+
+  /** OpenVM has accepted those files, and fills some rows in an order that is left to chance. */
+  @Test
+  void itGivesTheStoredBytes() {
+    assertThat(proofs().resolve(FileNames.STARK_PROOF)).hasSameBinaryContentAs(StoredStark.PROOF);
+    assertThat(proofs().resolve(FileNames.BASELINE)).hasSameBinaryContentAs(StoredStark.BASELINE);
+    assertThat(proofs().resolve(OutputFolder.UNNUMBERED)).doesNotExist();
+  }
+
+  @Test
+  void openVmAcceptsItUnderItsOwnKeyAndBaseline() {
+    assertThat(bridge.verifyGuest(proofs().resolve(FileNames.STARK_PROOF)).expect(0).out())
+        .contains(StoredStark.baseline().programKey(), StoredStark.baseline().machine().spelling());
+  }
+
+  @Test
+  void theResultIsKeptAndItsBaselineIsMended() throws IOException {
+    Path copy = copy();
+    Folders.flipBit(copy.resolve(FileNames.BASELINE), 40);
+    shardspark("verify", copy).expect(1, "baseline.json is rejected");
+
+    assertThat(shardspark("compress", copy, options()).expect(0).err()).doesNotContain(" over ");
+    assertThat(Folders.contents(copy)).isEqualTo(Folders.contents(proofs()));
+  }
+
+  @Test
+  void verifyingTheFolderVerifiesItsCompressedProof() throws IOException {
+    Path copy = copy();
+    assertThat(shardspark("verify", copy).expect(0).out()).contains("verified too stark.proof");
+    shardspark("verify", copy, "--baseline", StoredStark.BASELINE).expect(0);
+
+    Folders.flipBit(copy.resolve(FileNames.STARK_PROOF), 1 << 16);
+    shardspark("verify", copy).expect(1, "stark.proof is rejected");
+    Files.delete(copy.resolve(FileNames.STARK_PROOF));
+    shardspark("verify", copy, "--baseline", StoredStark.BASELINE).expect(2, "has no stark.proof");
+  }
+
+  @Test
+  void whatCannotEndWellIsRefusedBeforeAnyProving() throws IOException {
+    Path copy = copy();
+    shardspark("compress", copy, "--mode=wrap", options()).expect(2, "no --mode wrap");
+
+    Files.delete(copy.resolve(FileNames.OUTPUT));
+    shardspark("compress", copy, options()).expect(2, "lacks output.bin");
+
+    Files.copy(proofs().resolve(FileNames.OUTPUT), copy.resolve(FileNames.OUTPUT));
+    Folders.flipBit(copy.resolve(FileNames.proof(0)), 1 << 16);
+    Folders.relist(Folders.manifest(proofs()), copy, 1);
+    shardspark("compress", copy, options()).expect(1, FileNames.proof(0));
+  }
+
+  private Path copy() throws IOException {
+    Path copy = work.resolve("proofs");
+    FileUtils.copyDirectory(proofs().toFile(), copy.toFile());
+    return copy;
+  }
+
+  private static List<String> options() {
+    return List.of(
+        "--conf=" + Settings.BRIDGE + "=" + bridge.program(),
+        "--conf=" + Settings.PROGRAM_CACHE + "=" + shared.resolve("programs"));
+  }
+
+  private static Path proofs() {
+    return shared.resolve("proofs");
+  }
+}
