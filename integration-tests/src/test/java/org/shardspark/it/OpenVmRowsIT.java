@@ -44,7 +44,7 @@ class OpenVmRowsIT {
 
   @Test
   void everyInstructionInSeveralSegments() {
-    List<List<String>> recorded = compare("instructions.elf", "keccak.toml", 19, 400);
+    List<List<String>> recorded = compare("instructions.elf", "keccak.toml", 19, 560);
 
     assertThat(recorded).hasSizeGreaterThan(1);
     assertThat(recorded.stream().flatMap(List::stream).distinct()).hasSize(14);
