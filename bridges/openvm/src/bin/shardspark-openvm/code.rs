@@ -17,7 +17,11 @@ use crate::{
 
 pub type State = VmExecState<F, GuestMemory, MeteredCtx>;
 
+/// It serves any number of runs.
 pub struct Code<'a> {
+    pub program: &'a Program,
+    /// As it is before a run.
+    pub meter: MeteredCtx,
     base: u32,
     steps: Vec<Step>,
     operands: Operands<'a>,
@@ -30,8 +34,10 @@ pub struct Step {
 }
 
 impl<'a> Code<'a> {
-    /// `chips` has that of each executor.
-    pub fn new(program: &'a Program, chips: &[usize]) -> Self {
+    pub fn new(program: &'a Program) -> Self {
+        let vm = program.fresh_vm();
+        let (meter, chips) =
+            (vm.build_metered_ctx(&program.executable), vm.executor_idx_to_air_idx());
         let Program { executable, executors, guest, config, .. } = program;
         let (base, mut operands) = (executable.program.pc_base, Operands::default());
         let instructions = executable.program.instructions_and_debug_infos.iter().flatten();
@@ -50,7 +56,7 @@ impl<'a> Code<'a> {
                 });
                 Step { rule, handler, chip: chip as u32 }
             });
-        Self { base, steps: steps.collect(), operands }
+        Self { program, meter, base, steps: steps.collect(), operands }
     }
 
     /// The rotation takes a misaligned address far beyond the code.

@@ -15,8 +15,9 @@ use shardspark_bridge::{
 use shardspark_openvm::{Draft, Failure, Result};
 
 use crate::{
+    code::Code,
     configuration::Configuration,
-    follower::Follower,
+    follower::{Follower, Script},
     input::Inputs,
     program::{Program, Sizes},
     rehearsal::{Rehearsal, Supervisor},
@@ -81,7 +82,8 @@ pub fn run(options: &Options) -> Result<()> {
     let failed = |fault| program.guest.failure(elf, &fault, &supervisor.log.last_words());
     let segments = rehearsed.map_err(failed)?;
 
-    let (mut follower, mut cycles) = (Follower::new(&program, &inputs), 0);
+    let script = Script::new(&program);
+    let (mut follower, mut cycles) = (Follower::new(&script, &inputs), 0);
     let mut builder = Builder::new(&program, Filler::OpenVm);
     for (shard, segment) in segments.into_iter().enumerate() {
         let instructions = segment.num_insns;
@@ -104,7 +106,8 @@ fn rehearse(
     inputs: &[Vec<u8>],
     supervisor: &mut Supervisor,
 ) -> std::result::Result<Vec<Segment>, Fault> {
-    let (mut rehearsal, mut segments) = (Rehearsal::new(program, inputs, supervisor), Vec::new());
+    let code = Code::new(program);
+    let (mut rehearsal, mut segments) = (Rehearsal::new(&code, inputs, supervisor), Vec::new());
     while !rehearsal.has_halted() {
         if segments.len() == MAX_SHARDS {
             return Err(Fault::past_max_shards(MAX_SHARDS as u64)

@@ -14,9 +14,7 @@ use openvm_circuit::{
         },
         ExecutionCtxTrait, InterpreterExecutor, VmExecState,
     },
-    system::memory::{
-        merkle::public_values::PUBLIC_VALUES_AS, online::GuestMemory, AddressMap, CHUNK,
-    },
+    system::memory::{merkle::public_values::PUBLIC_VALUES_AS, online::GuestMemory, CHUNK},
 };
 use openvm_rv32im_transpiler::Rv32HintStoreOpcode::{HINT_BUFFER, HINT_STOREW};
 use openvm_stark_backend::p3_field::PrimeField32;
@@ -32,11 +30,27 @@ use crate::{
 
 type State = VmExecState<F, GuestMemory, Touches>;
 
-pub struct Follower<'a> {
+/// A program's instructions as its followers run them.
+pub struct Script<'a> {
     program: &'a Program,
     /// By pc. The end of a program has none.
     steps: Vec<Option<Step>>,
     operands: Operands<'a>,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        let (code, mut operands) = (&program.executable.program, Operands::default());
+        let pcs = (code.pc_base..).step_by(DEFAULT_PC_STEP as usize);
+        let steps = (code.instructions_and_debug_infos.iter().zip(pcs))
+            .map(|(slot, pc)| Step::new(&program.executors, pc, &slot.as_ref()?.0, &mut operands))
+            .collect();
+        Self { program, steps, operands }
+    }
+}
+
+pub struct Follower<'a> {
+    script: &'a Script<'a>,
     state: State,
     /// The memory at the last segment's start, which the tree is of.
     settled: GuestMemory,
@@ -47,19 +61,11 @@ pub struct Follower<'a> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(program: &'a Program, inputs: &[Vec<u8>]) -> Self {
-        let code = &program.executable.program;
-        let pcs = (code.pc_base..).step_by(DEFAULT_PC_STEP as usize);
-        let mut operands = Operands::default();
-        let steps = (code.instructions_and_debug_infos.iter().zip(pcs))
-            .map(|(slot, pc)| Step::new(&program.executors, pc, &slot.as_ref()?.0, &mut operands))
-            .collect();
+    pub fn new(script: &'a Script, inputs: &[Vec<u8>]) -> Self {
+        let program = script.program;
         let state = State::new(program.first_state(inputs), Touches::none());
-        let (tree, image) = Tree::of_image(&program.executable.init_memory, &state.memory);
-        let mut settled =
-            GuestMemory::new(AddressMap::from_mem_config(&program.system().memory_config));
-        image.write(&mut settled);
-        Self { program, steps, operands, state, settled, tree, touched: Vec::new(), segments: 0 }
+        let (settled, tree) = (program.first_state(&[]).memory, program.image().tree.clone());
+        Self { script, state, settled, tree, touched: Vec::new(), segments: 0 }
     }
 
     /// Goes through the next segment, which has been rehearsed.
@@ -79,7 +85,7 @@ impl<'a> Follower<'a> {
         self.settle();
         let pages = Pages::read(&self.settled, vec![page_at(PUBLIC_VALUES_AS, 0)]);
         let opening = Opening::new(&pages, &self.tree.siblings(pages.numbers()));
-        let bytes = output::bytes(&self.state, self.program.system());
+        let bytes = output::bytes(&self.state, self.script.program.system());
         let height = (bytes.len() / CHUNK).ilog2() as usize;
         Revealed::new(&bytes, opening.path(height, leaf_at(PUBLIC_VALUES_AS, 0)))
     }
@@ -95,16 +101,17 @@ impl<'a> Follower<'a> {
 
     /// Returns the hints that were read.
     fn run(&mut self, instructions: u64) -> Vec<u8> {
-        let (base, mut hints) = (self.program.executable.program.pc_base, Vec::new());
+        let Script { program, steps, operands } = self.script;
+        let (base, mut hints) = (program.executable.program.pc_base, Vec::new());
         for _ in 0..instructions {
             let index = (self.state.pc() - base) / DEFAULT_PC_STEP;
-            let Some(step) = &self.steps[index as usize] else { break };
+            let Some(step) = &steps[index as usize] else { break };
             if let Some(count) = step.reads {
                 let bytes = RV32_REGISTER_NUM_LIMBS * count.words(&self.state) as usize;
                 let coming = self.state.streams.hint_stream.range(..bytes);
                 hints.extend(coming.map(|byte| byte.as_canonical_u32() as u8));
             }
-            self.operands.execute(&step.handler, &mut self.state);
+            operands.execute(&step.handler, &mut self.state);
         }
         hints
     }

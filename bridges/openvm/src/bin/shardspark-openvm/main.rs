@@ -5,6 +5,7 @@ mod base;
 mod checkpoint;
 mod code;
 mod configuration;
+mod execution;
 mod export;
 mod final_proof;
 mod follower;

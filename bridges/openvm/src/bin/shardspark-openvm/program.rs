@@ -1,6 +1,6 @@
 //! A program in the virtual machine of its configuration, at the parameters of an application.
 
-use std::path::Path;
+use std::{path::Path, sync::OnceLock};
 
 use openvm_circuit::arch::{
     execution_mode::metered::segment_ctx::DEFAULT_MAX_MEMORY, instructions::exe::VmExe,
@@ -18,7 +18,7 @@ use shardspark_openvm::{
 use crate::{
     configuration::Configuration,
     guest::Guest,
-    memory::Tree,
+    memory::Image,
     vm::{keygen, names, CHECKED, LOG_STACKING_HEIGHTS},
 };
 
@@ -72,6 +72,7 @@ pub struct Program {
     pub proving_key: ProvingKey,
     pub machine: Machine,
     pub config: SdkVmConfig,
+    image: OnceLock<Image>,
 }
 
 impl Program {
@@ -106,7 +107,16 @@ impl Program {
         let mut config = configuration.vm;
         config.system.config.segmentation_max_memory = sizes.segment_memory;
         let (proving_key, machine) = keygen(&config, log_stacking_height);
-        Ok(Self { guest, executable, sizes, executors, proving_key, machine, config })
+        Ok(Self {
+            guest,
+            executable,
+            sizes,
+            executors,
+            proving_key,
+            machine,
+            config,
+            image: OnceLock::new(),
+        })
     }
 
     pub fn system(&self) -> &SystemConfig {
@@ -115,8 +125,14 @@ impl Program {
 
     pub fn first_state(&self, inputs: &[Vec<u8>]) -> VmState<F> {
         let inputs = Vec::from_iter(inputs.iter().map(|bytes| elements(bytes)));
-        let VmExe { init_memory, pc_start, .. } = &self.executable;
-        VmState::initial(self.system(), init_memory, *pc_start, inputs)
+        let mut state =
+            VmState::initial(self.system(), &Default::default(), self.executable.pc_start, inputs);
+        self.image().pages.write(&mut state.memory);
+        state
+    }
+
+    pub fn image(&self) -> &Image {
+        self.image.get_or_init(|| Image::of(&self.executable.init_memory))
     }
 
     /// Its chips count lookups, so one that has failed in a segment would spoil the next.
@@ -148,8 +164,7 @@ impl Program {
     }
 
     fn start(&self) -> Start {
-        let (tree, _) = Tree::of_image(&self.executable.init_memory, &self.first_state(&[]).memory);
-        Start { pc: F::from_u32(self.executable.pc_start), memory_root: tree.root() }
+        Start { pc: F::from_u32(self.executable.pc_start), memory_root: self.image().tree.root() }
     }
 }
 

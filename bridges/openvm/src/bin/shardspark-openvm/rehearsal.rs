@@ -15,7 +15,6 @@ use shardspark_openvm::F;
 use crate::{
     code::{Code, State, Step},
     meter::Limits,
-    program::Program,
     rule::{registers, Checked, Rule},
 };
 
@@ -34,35 +33,31 @@ pub struct Supervisor {
 }
 
 pub struct Rehearsal<'a> {
-    code: Code<'a>,
+    code: &'a Code<'a>,
     run: Run<'a>,
     /// How many segments the caller has had.
     reported: usize,
 }
 
 impl<'a> Rehearsal<'a> {
-    pub fn new(program: &'a Program, inputs: &[Vec<u8>], supervisor: &'a mut Supervisor) -> Self {
-        let vm = program.fresh_vm();
+    pub fn new(code: &'a Code, inputs: &[Vec<u8>], supervisor: &'a mut Supervisor) -> Self {
         let run = Run {
-            state: State::new(
-                program.first_state(inputs),
-                vm.build_metered_ctx(&program.executable),
-            ),
-            limits: Limits::of(program),
+            state: State::new(code.program.first_state(inputs), code.meter.clone()),
+            limits: Limits::of(code.program),
             supervisor,
             cycles: 0,
             bulk_bytes: 0,
             landmark: NOWHERE,
             landmark_registers: Vec::new(),
         };
-        Self { code: Code::new(program, &vm.executor_idx_to_air_idx()), run, reported: 0 }
+        Self { code, run, reported: 0 }
     }
 
     /// Runs until one more segment is known. Its end lies up to 1,000 instructions back, unless the
     /// program has halted.
     pub fn next_segment(&mut self) -> Checked<Segment> {
         while self.run.state.ctx.segments().len() == self.reported {
-            self.run.proceed(&self.code)?;
+            self.run.proceed(self.code)?;
         }
         self.reported += 1;
         Ok(self.run.state.ctx.segments()[self.reported - 1].clone())

@@ -10,7 +10,7 @@ mod tree;
 pub use chips::MemoryTables;
 pub use opening::Opening;
 pub use pages::{leaf_at, page_at, Pages};
-pub use tree::Tree;
+pub use tree::{Image, Tree};
 
 /// Of the subtrees of a page and of an address space, and of the whole tree.
 const PAGE_HEIGHT: usize = 6;

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use openvm_circuit::system::memory::{
-    online::{GuestMemory, LinearMemory},
-    CHUNK,
+use openvm_circuit::{
+    arch::instructions::exe::SparseMemoryImage,
+    system::memory::{
+        online::{GuestMemory, LinearMemory},
+        CHUNK,
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +40,19 @@ pub struct Pages {
 }
 
 impl Pages {
+    pub(super) fn of_image(image: &SparseMemoryImage) -> Self {
+        let mut pages = Self::default();
+        for (&(space, address), &byte) in image {
+            if pages.numbers.last() != Some(&page_at(space, address)) {
+                pages.numbers.push(page_at(space, address));
+                pages.bytes.extend([0; PAGE_BYTES]);
+            }
+            let start = pages.bytes.len() - PAGE_BYTES;
+            pages.bytes[start + address as usize % PAGE_BYTES] = byte;
+        }
+        pages
+    }
+
     pub fn read(memory: &GuestMemory, numbers: Vec<u32>) -> Self {
         let mut bytes = vec![0; PAGE_BYTES * numbers.len()];
         for (&number, page) in numbers.iter().zip(bytes.chunks_mut(PAGE_BYTES)) {

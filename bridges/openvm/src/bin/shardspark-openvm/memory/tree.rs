@@ -2,18 +2,30 @@
 
 use std::{collections::HashMap, iter};
 
-use openvm_circuit::{
-    arch::instructions::exe::SparseMemoryImage,
-    system::memory::{online::GuestMemory, CHUNK},
-};
+use openvm_circuit::{arch::instructions::exe::SparseMemoryImage, system::memory::CHUNK};
 use openvm_stark_backend::p3_maybe_rayon::prelude::*;
 use shardspark_openvm::Digest;
 
 use super::{
     hashing::{compress, families, leaf_pair, nodes, Node},
-    page_at, Pages, HEIGHT, PAGE_HEIGHT,
+    Pages, HEIGHT, PAGE_HEIGHT,
 };
 
+/// A program's memory at its start.
+pub struct Image {
+    pub pages: Pages,
+    pub tree: Tree,
+}
+
+impl Image {
+    pub fn of(bytes: &SparseMemoryImage) -> Self {
+        let (pages, mut tree) = (Pages::of_image(bytes), Tree::of_zeros());
+        tree.update(&pages);
+        Self { pages, tree }
+    }
+}
+
+#[derive(Clone)]
 pub struct Tree {
     /// By height. They lack the subtrees that have never been written.
     levels: Vec<HashMap<u32, Digest>>,
@@ -21,17 +33,10 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Of a memory that has nothing but a program's image. It returns the pages of that too.
-    pub fn of_image(image: &SparseMemoryImage, memory: &GuestMemory) -> (Self, Pages) {
-        let mut numbers = Vec::from_iter(image.keys().map(|&(space, at)| page_at(space, at)));
-        numbers.dedup();
+    fn of_zeros() -> Self {
         let zero_leaf = compress(&[leaf_pair(&[0; CHUNK])]).pop();
         let zeros = iter::successors(zero_leaf, |&below| compress(&[[below; 2]]).pop());
-        let levels = vec![HashMap::new(); HEIGHT + 1];
-        let mut tree = Self { levels, zeros: zeros.take(HEIGHT + 1).collect() };
-        let pages = Pages::read(memory, numbers);
-        tree.update(&pages);
-        (tree, pages)
+        Self { levels: vec![HashMap::new(); HEIGHT + 1], zeros: zeros.take(HEIGHT + 1).collect() }
     }
 
     pub fn root(&self) -> Digest {
