@@ -25,6 +25,7 @@ import org.shardspark.internal.cpu.CpuBackend;
 import org.shardspark.internal.format.TraceFile;
 import org.shardspark.internal.sp1.checkpoint.Checkpoint;
 import org.shardspark.internal.system.Replayer;
+import org.shardspark.internal.testing.Cells;
 import org.shardspark.internal.testing.Traces;
 import org.shardspark.internal.testing.machines.Example;
 import org.shardspark.internal.trace.PackedTrace;
@@ -94,7 +95,8 @@ public record StoredRun(PackedTrace preprocessed, List<Shard> shards) {
       for (int i = 0; i < checkpoints.size(); i++) {
         put(zip, i + ".checkpoint", checkpoints.get(i));
         put(zip, i + ".filled", filled(bridge, replayer, checkpoints.get(i)));
-        try (Cells cells = new Cells(cpu, TraceBytes.read(bridge.expand(checkpoints.get(i))))) {
+        try (Cells cells =
+            new Cells(cpu, KOALA_BEAR, TraceBytes.read(bridge.expand(checkpoints.get(i))))) {
           put(zip, i + ".summary", String.join("\n", cells.summary()).getBytes(UTF_8));
         }
       }
