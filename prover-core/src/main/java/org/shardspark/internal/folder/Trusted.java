@@ -44,7 +44,7 @@ public record Trusted(
   public String soleProgramKey() {
     require(
         machine.isEmpty() && tables.isEmpty(),
-        "A proof in one file takes no --machine, --config or --preprocessed. For OpenVM's extensions, give --baseline.");
+        "A proof in one file is of a zkVM's machine. Leave out --machine, --config and --preprocessed; OpenVM's extensions take --baseline.");
     List<String> keys =
         Stream.of(
                 programKey,

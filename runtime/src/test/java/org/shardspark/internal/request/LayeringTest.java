@@ -34,6 +34,7 @@ import org.shardspark.internal.program.ShippedBridge;
 import org.shardspark.internal.shard.ProofReceipt;
 import org.shardspark.internal.shard.ProveShard;
 import org.shardspark.internal.shard.ShardName;
+import org.shardspark.internal.shard.ShardSource;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.storage.ProofPlace;
@@ -87,7 +88,9 @@ class LayeringTest {
     for (int shard = 0; shard < SHARDS; shard++) {
       ShardName cut = new ShardName("core", shard);
       ProofPlace place = new ProofPlace(new ProofPlace.Numbered(out.writer(), shard), null);
-      Node<ProofReceipt> unused = layering.prove(graph, new ProveShard(cut, null, place), cut);
+      Node<ProofReceipt> unused =
+          layering.prove(
+              graph, new ProveShard(cut, withStorageAlone(ShardSource.class), place), cut);
       endSome(random.nextInt(3));
     }
     endSome(Integer.MAX_VALUE);
@@ -116,15 +119,17 @@ class LayeringTest {
     places.get(0).publish(proofs.get(0), hadoop);
     new ProofPlace.Numbered(out.writer(), 5).publish(proofs.get(1), hadoop);
     ProveNode leaf = tree.items().inLayer(new LayerPlan.Span(0, 4, 5), places);
-    Worker storageAlone =
-        (Worker)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Worker.class},
-                (worker, method, arguments) -> hadoop);
+    Worker worker = withStorageAlone(Worker.class);
 
-    assertThat(leaf.children().statement(recursion, leaf.compression(), storageAlone).input())
+    assertThat(leaf.children().statement(recursion, leaf.compression(), worker).input())
         .isEqualTo(recursion.over(0, proofs).input());
+  }
+
+  /** All its methods return Hadoop's configuration. */
+  private <T> T withStorageAlone(Class<T> type) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> hadoop));
   }
 
   private void endSome(int items) {
