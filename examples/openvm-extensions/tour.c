@@ -1,6 +1,5 @@
-// Uses every chip of every extension, and exits with code 1 unless their
-// results fit together. It reveals the SHA-256 state after the one block of
-// "abc".
+// Uses every extension, and exits with code 1 unless the results fit together.
+// It reveals the SHA-256 state after the one block of "abc".
 
 #include "openvm.h"
 
@@ -34,8 +33,7 @@ enum { ADD, SUBTRACT, MULTIPLY, DIVIDE, HINT_NON_SQUARE = 6, HINT_ROOT };
 enum { XOR = 2, SHIFT_LEFT = 5, SHIFT_RIGHT, IS_LESS = 9, PRODUCT };
 enum { ADD_POINTS, DOUBLE_POINT, SET_UP_CURVE };
 
-// Numbers are little-endian. Zeros follow this one, as the curve's coefficient
-// a.
+// Numbers are little-endian. The zeros after this one are the curve's a.
 static const uint32_t BN254[16] = {0xd87cfd47, 0x3c208c16, 0x6871ca8d,
                                    0x97816a91, 0x8181585d, 0xb85045b6,
                                    0xe131a029, 0x30644e72};

@@ -20,6 +20,8 @@ use crate::{
 /// What reports call things. Whatever is missing here has no name.
 #[derive(Default)]
 pub struct Names {
+    /// By AIR, in place of a name that is made from its type's.
+    pub chips: Vec<Option<String>>,
     /// By AIR, as OpenVM's `ColumnsAir` gives them: the cached columns, then the common ones.
     pub columns: Vec<Option<Vec<String>>>,
     /// By AIR. Each has a name for all its public values, or for none.
@@ -189,7 +191,7 @@ fn split_names(width: &TraceWidth, reflected: &[String]) -> (Vec<String>, Vec<St
 
 /// OpenVM names an AIR by its Rust type, such as `VmAirWrapper<AdapterAir, ShiftCoreAir<4, 8>`.
 /// The innermost AIR tells most. AIRs that would share a name get their positions as well.
-pub fn short_names(type_names: &[&str]) -> Vec<String> {
+pub fn short_names(type_names: &[&str], given: &[Option<String>]) -> Vec<String> {
     fn shorten(type_name: &str) -> &str {
         let mut words = type_name.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         let first = words.clone().next().unwrap_or_default();
@@ -201,7 +203,9 @@ pub fn short_names(type_names: &[&str]) -> Vec<String> {
             stem
         }
     }
-    let names: Vec<_> = type_names.iter().copied().map(shorten).collect();
+    let names: Vec<_> = (type_names.iter().enumerate())
+        .map(|(id, name)| given.get(id).and_then(Option::as_deref).unwrap_or(shorten(name)))
+        .collect();
     let shared = |name: &str| names.iter().filter(|&&other| other == name).count() > 1;
     (names.iter().enumerate())
         .map(|(id, &name)| if shared(name) { format!("{name}-{id}") } else { name.to_owned() })
@@ -217,7 +221,7 @@ mod tests {
     #[test]
     fn names_are_short_and_distinct() {
         let wrapped = "VmAirWrapper<Rv32AdapterAir, ShiftCoreAir<4, 8>";
-        let names = short_names(&[wrapped, "BitAir", "Adder<8>", "BitAir", "Air"]);
+        let names = short_names(&[wrapped, "BitAir", "Adder<8>", "BitAir", "Air"], &[]);
         assert_eq!(names, ["Shift", "Bit-1", "Adder", "Bit-3", "Air"]);
     }
 

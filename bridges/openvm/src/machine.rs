@@ -64,7 +64,7 @@ impl Machine {
     /// The machine that an [`Exporter`](crate::Exporter) writes for this key.
     pub fn new(name: &str, key: &ProvingKey, chained: bool, labels: &Names) -> Self {
         let type_names: Vec<_> = key.per_air.iter().map(|air| air.air_name.as_str()).collect();
-        let names = chip::short_names(&type_names);
+        let names = chip::short_names(&type_names, &labels.chips);
         let chips: Vec<_> = (names.iter().zip(&key.per_air).enumerate())
             .map(|(id, (name, air))| Chip::new(name.clone(), &air.vk, id, labels))
             .collect();

@@ -2,8 +2,11 @@
 
 use std::{fs, path::Path};
 
+use shardspark_bridge::table::Shape;
+
 use crate::{
     assembly::{assemble, export, refused},
+    example::traces,
     scratch::Scratch,
 };
 
@@ -53,6 +56,11 @@ fn proves_every_extension_for_a_verifier_who_has_the_same_configuration() {
     // The words of the SHA-256 digest of "abc", each little-endian.
     let output = "bf1678baeacf018fde4041412322ae5da36103b09c7a179661ff10b4ad1500f2";
     scratch.bridge(&format!("{export} 21"), 0, output);
+    let trace = traces(&scratch.path("batch")).remove(0);
+    let width = |name| trace.shapes().find(|shape| shape.name == name).map(Shape::width);
+    let chips =
+        ["BaseAlu", "BaseAlu256", "Sha512Main", "ModularMulDiv-2", "Fp2AddSub-1", "EcDouble-1"];
+    assert_eq!(chips.map(width), [36, 231, 540, 474, 495, 631].map(Some));
     scratch.bridge("prove batch --out proofs", 0, "shard 0");
     scratch.bridge(&format!("save {program} proofs --out app.proof"), 0, "accepts app.proof");
     scratch.bridge(&format!("verify {program} app.proof"), 0, output);

@@ -90,6 +90,11 @@ fn range_table(vm: &SdkVmConfig) -> Option<[u32; 2]> {
     of_bigint.or(vm.rv32m.map(|rv32m| rv32m.range_tuple_checker_sizes))
 }
 
+/// Whether the range table has the size for `bigint` without it, as some files state it.
+pub fn has_needless_carries(vm: &SdkVmConfig) -> bool {
+    vm.bigint.is_none() && range_table(vm) == Some([LIMB_VALUES, BIGINT_CARRIES])
+}
+
 /// An error is a clause and a sentence.
 fn parse(text: &str) -> anyhow::Result<(SdkVmConfig, Option<usize>)> {
     let text = text.trim_start_matches('\u{feff}');

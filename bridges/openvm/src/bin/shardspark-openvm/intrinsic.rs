@@ -272,7 +272,7 @@ impl Intrinsic {
         let (address, count) = (u32::from_le_bytes(words[0]), u32::from_le_bytes(words[1]));
         match count {
             0 => Ok(()),
-            ..=MAX_PAIRS => self.check_operand(address, count * point_bytes, 1),
+            1..=MAX_PAIRS => self.check_operand(address, count * point_bytes, 1),
             _ => Err(Fault::new(format!("it asked for a pairing of {count} pairs of points"))
                 .remedy(format!("Pair up to {MAX_PAIRS} at once."))),
         }

@@ -4,7 +4,7 @@ use std::{mem, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::serve::{self, unreadable, Execution, Loaded};
-use shardspark_openvm::Result;
+use shardspark_openvm::{words, Result, Words};
 
 use crate::{
     aggregation::{self, Circuits},
@@ -59,10 +59,10 @@ struct JobSizes {
 }
 
 #[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
+#[serde(tag = "type", rename_all = "lowercase", rename_all_fields = "camelCase")]
 enum OwnAnswer {
-    /// The digest of the machine's file.
-    Identified { machine: String },
+    /// The digest of the machine's file, and OpenVM's hash of its key.
+    Identified { machine: String, pre_hash: Words },
     /// With the layers of a tree.
     Compiled,
 }
@@ -79,11 +79,10 @@ pub fn run() -> Result<()> {
             })?,
             Request::Identify { config, log_stacking_height } => {
                 let configuration = Configuration::of(Some(config))?;
-                let (_, machine) = vm::keygen(
-                    &configuration.vm,
-                    configuration.expected_height(log_stacking_height),
-                );
-                output.send(&OwnAnswer::Identified { machine: machine.file.digest() }, &[]);
+                let height = configuration.expected_height(log_stacking_height);
+                let (key, machine) = vm::keygen(&configuration.vm, height);
+                let (machine, pre_hash) = (machine.file.digest(), words(&key.vk_pre_hash));
+                output.send(&OwnAnswer::Identified { machine, pre_hash }, &[]);
             }
             Request::Setup => output.send_setup(program.get()?.program.setup()),
             Request::Input { name } => files.push((name, body)),

@@ -14,7 +14,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.bridge.BridgeKey;
+import org.shardspark.internal.bridge.VmConfig;
+import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.openvm.KnownMachines;
 import org.shardspark.internal.sp1.compressed.RecursionMachines;
+import org.shardspark.internal.system.BridgeProgram;
+import org.shardspark.internal.system.MachineIdentity;
 import org.shardspark.internal.testing.machines.Segments;
 
 /** A bridge that wrote another byte in its machine file would make proofs that nobody accepts. */
@@ -54,6 +60,32 @@ class KnownZkVmIT {
         .expect(0);
 
     assertKnownAs("OpenVM 2.0.2 RV32IM");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "keccak",
+        "sha2",
+        "bigint",
+        "keccak sha2",
+        "keccak bigint",
+        "sha2 bigint",
+        "keccak sha2 bigint"
+      })
+  void openVmsExtensionsWithoutModuliAreKnownAtTheDefaultHeight(String extensions) {
+    String toml = ("rv32i rv32m io " + extensions).replaceAll("(\\w+) ?", "[app_vm_config.$1]\n");
+    BridgeKey key =
+        new BridgeKey(
+            OpenVmBridge.orSkip().program(), "openvm", "", new BridgeProgram.Sizes(0, 0), 0);
+    try (var bridge = org.shardspark.internal.bridge.Bridge.start(key)) {
+      MachineIdentity machine = bridge.identify(new VmConfig("openvm.toml", toml), 24);
+
+      int[] words = machine.preHash().stream().mapToInt(Integer::intValue).toArray();
+      assertThat(KnownMachines.has(machine.digest(), Digest.read(words, 0)))
+          .as(machine.toString())
+          .isTrue();
+    }
   }
 
   private void assertKnownAs(String name) {

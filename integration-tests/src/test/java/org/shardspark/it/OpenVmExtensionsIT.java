@@ -3,8 +3,6 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +14,7 @@ import org.shardspark.internal.settings.Settings;
 
 /** Programs with an {@code openvm.toml}. The bridge's own tests have their faults. */
 class OpenVmExtensionsIT {
-  private static final Path EXAMPLES = Commands.ROOT.resolve("examples/openvm-extensions");
+  static final Path EXAMPLES = Commands.ROOT.resolve("examples/openvm-extensions");
   private static final Path KECCAK = EXAMPLES.resolve("keccak.elf");
   private static final Path CONFIG = EXAMPLES.resolve("keccak.toml");
   private static final String KECCAK_OF_ABC =
@@ -75,22 +73,5 @@ class OpenVmExtensionsIT {
         .expect(0);
 
     shardspark("check", batch).expect(0);
-  }
-
-  /**
-   * At 24 rows each, the last of 10,923 permutations takes Keccak's table past 2^18 rows, and so to
-   * 1.4·10^9 cells. OpenVM's own meter lets that pass.
-   */
-  @Test
-  void aShardEndsBeforeItHasTooManyCells() throws IOException {
-    assertThat(shardsOfPermutations(10_922)).isEqualTo(1);
-    assertThat(shardsOfPermutations(10_923)).isEqualTo(2);
-  }
-
-  private int shardsOfPermutations(int count) throws IOException {
-    Path input = Files.write(work.resolve("input"), new byte[136 * count - 1]);
-    Outcome run = shardspark("execute", keccak, "--stdin", input, "--json").expect(0);
-    JsonNode report = new ObjectMapper().readTree(run.out());
-    return report.get("shards").asInt();
   }
 }

@@ -17,9 +17,12 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.GuestFile;
 import org.shardspark.internal.bridge.Invocation;
+import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
@@ -91,6 +94,27 @@ class OpenVmGuestIT {
 
       assertThat(passes.get(0).digests).hasSize(4).doesNotHaveDuplicates();
       assertThat(passes.get(1).digests).isEqualTo(passes.get(0).digests.subList(2, 4));
+    }
+  }
+
+  /**
+   * At 24 rows each, the last of 10,923 permutations takes Keccak's table past 2^18 rows, and so to
+   * 1.4·10^9 cells. It comes after OpenVM's last look at the segment's size.
+   */
+  @ParameterizedTest
+  @CsvSource({"10922, 1", "10923, 2"})
+  void aShardEndsBeforeItHasTooManyCells(int permutations, int shards) {
+    LocalFolder folder = new LocalFolder(OpenVmExtensionsIT.EXAMPLES);
+    BridgeKey key =
+        new BridgeKey(bridge.program(), "openvm", "", new BridgeProgram.Sizes(3 << 27, 24), 0);
+    GuestFile elf = new GuestFile(folder, "keccak.elf", "keccak.elf");
+    VmConfig config = VmConfig.read(new GuestFile(folder, "keccak.toml", "keccak.toml"));
+    try (var process = org.shardspark.internal.bridge.Bridge.start(key, elf, config)) {
+      process.addInput(Guest.File.of("input", new byte[136 * permutations - 1]).source());
+      Invocation how = new Invocation("keccak.elf", null, 10_000_000, 4, false);
+
+      assertThat(process.execute(how, Long.MAX_VALUE, new Checkpoints()).shards())
+          .isEqualTo(shards);
     }
   }
 

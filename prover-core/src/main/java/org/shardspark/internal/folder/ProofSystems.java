@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.shardspark.internal.failure.BadInputException;
@@ -27,6 +28,7 @@ import org.shardspark.internal.system.Baseline;
 import org.shardspark.internal.system.FinalProof;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Lowering;
+import org.shardspark.internal.system.MachineIdentity;
 import org.shardspark.internal.system.ProofSystem;
 
 /** The one place that names the proof systems. */
@@ -90,12 +92,12 @@ public final class ProofSystems {
         : Sp1FinalProofs.programKey(key);
   }
 
-  /** Its logarithm. Throws {@link MalformedException} for a machine of another system. */
-  static int openVmStackingHeight(KeyedMachine machine) {
-    if (machine instanceof OpenVmKeyedMachine openVm) {
-      return openVm.parameters().logStackingHeight();
-    }
-    throw new MalformedException("it is of the system " + machine.system().label());
+  /** Whether the proofs are for the machine that is expected at their logarithmic height. */
+  static boolean isOpenVmMachine(ProofFolder proofs, IntFunction<MachineIdentity> atHeight) {
+    return proofs.keyedMachine() instanceof OpenVmKeyedMachine found
+        && atHeight
+            .apply(found.parameters().logStackingHeight())
+            .equals(new MachineIdentity(proofs.machineDigest(), found.key().preHash().words()));
   }
 
   /** Reads a folder's machine and key, in the system that the machine names. */

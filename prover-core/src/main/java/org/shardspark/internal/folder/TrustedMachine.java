@@ -1,10 +1,10 @@
 package org.shardspark.internal.folder;
 
-import java.util.function.IntFunction;
 import static org.shardspark.internal.format.MalformedException.require;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.Folder;
@@ -15,6 +15,7 @@ import org.shardspark.internal.ownair.OwnJson;
 import org.shardspark.internal.ownair.OwnMachine;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Lowering;
+import org.shardspark.internal.system.MachineIdentity;
 
 /** The machine that the user expects: a user's own AIR, or the machine file of a batch. */
 public final class TrustedMachine {
@@ -57,13 +58,9 @@ public final class TrustedMachine {
    * That of an {@code openvm.toml}. Only the stacking height is taken from the proofs, and every
    * height gives the same security.
    */
-  public static TrustedMachine configured(String name, IntFunction<String> digestAtHeight) {
+  public static TrustedMachine configured(String name, IntFunction<MachineIdentity> atHeight) {
     return new TrustedMachine(
-        name,
-        proofs -> {
-          int height = ProofSystems.openVmStackingHeight(proofs.keyedMachine());
-          require(proofs.machineDigest().equals(digestAtHeight.apply(height)), "it is another");
-        });
+        name, proofs -> require(ProofSystems.isOpenVmMachine(proofs, atHeight), "it is another"));
   }
 
   /**
@@ -79,8 +76,8 @@ public final class TrustedMachine {
       comparison.accept(proofs);
     } catch (MalformedException e) {
       throw new InvalidException(
-          "The proofs' machine is not that of %s: %s. Name the machine that was proved, with its system."
-              .formatted(description, e.getMessage()),
+          "The proofs' machine is not that of %s: %s. Name the machine that was proved%s."
+              .formatted(description, e.getMessage(), own.isPresent() ? ", with its system" : ""),
           e);
     }
   }

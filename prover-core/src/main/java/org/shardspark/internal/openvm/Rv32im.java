@@ -38,7 +38,7 @@ record Rv32im(Machine machine, VerifyingKey key) {
   /** Whether it is a program's key for one of these machines, which share their memory's form. */
   static boolean isKey(Machine machine, VerifyingKey key) {
     return isExtended(machine, key)
-        || (key.start().isPresent() && KnownMachines.hasPreHash(key.preHash()));
+        || (key.start().isPresent() && KnownMachines.isOfDefaultMachine(key.preHash()));
   }
 
   /**

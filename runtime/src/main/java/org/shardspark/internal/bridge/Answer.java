@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import java.util.Map;
+import org.shardspark.internal.system.MachineIdentity;
 
 /** The header of a frame from the bridge. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -37,8 +38,8 @@ sealed interface Answer {
 
   record Loaded() implements Last {}
 
-  /** The digest of a machine's file. */
-  record Identified(String machine) implements Last {}
+  /** As {@link MachineIdentity}. */
+  record Identified(String machine, List<Integer> preHash) implements Last {}
 
   /** With a file of the program's setup. */
   record File(String name) implements Answer {}

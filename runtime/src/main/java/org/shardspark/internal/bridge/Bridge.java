@@ -24,6 +24,7 @@ import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.format.SetupDigests;
 import org.shardspark.internal.format.StoredTrace;
 import org.shardspark.internal.report.Failure;
+import org.shardspark.internal.system.MachineIdentity;
 import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.trace.PackedTrace;
@@ -110,10 +111,11 @@ public final class Bridge implements Resource {
     }
   }
 
-  /** The digest of the machine that a verifier is to expect. It needs no program. */
-  public String identify(VmConfig config, int claimedLogStackingHeight) {
+  /** The machine that a verifier is to expect. It needs no program. */
+  public MachineIdentity identify(VmConfig config, int claimedLogStackingHeight) {
     send(new Request.Identify(config, claimedLogStackingHeight), new byte[0]);
-    return expect(Answer.Identified.class).machine();
+    Answer.Identified answer = expect(Answer.Identified.class);
+    return new MachineIdentity(answer.machine(), answer.preHash());
   }
 
   public ProgramFiles setUp() {

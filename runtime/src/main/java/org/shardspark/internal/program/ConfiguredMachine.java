@@ -8,6 +8,7 @@ import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.system.BridgeProgram;
+import org.shardspark.internal.system.MachineIdentity;
 
 /** The machine of a verifier's own {@code openvm.toml}, which OpenVM's bridge derives. */
 public final class ConfiguredMachine {
@@ -20,10 +21,10 @@ public final class ConfiguredMachine {
 
   /** {@code bridge} is its location, if the user has named one. */
   public static TrustedMachine of(VmConfig config, @Nullable String bridge) {
-    return TrustedMachine.configured(config.name(), height -> digest(config, bridge, height));
+    return TrustedMachine.configured(config.name(), height -> identify(config, bridge, height));
   }
 
-  private static String digest(VmConfig config, @Nullable String bridge, int height) {
+  private static MachineIdentity identify(VmConfig config, @Nullable String bridge, int height) {
     String file =
         Objects.requireNonNullElseGet(bridge, () -> BridgeFinder.ofThisProcess().find(SYSTEM));
     try (Bridge process =

@@ -53,8 +53,7 @@ public record DryRun(
     BridgeKey key =
         BridgeKey.of(localFile(guest.bridge(settings)), system, guest.programDigest(), settings);
     Listener listener = new Listener(guest.system(), log, cycles);
-    Supplier<Lease<Bridge>> bridges =
-        () -> warm.bridge(key, () -> guest.load(key));
+    Supplier<Lease<Bridge>> bridges = () -> warm.bridge(key, () -> guest.load(key));
     Halt halt = execute(guest, settings, bridges, listener);
     Duration time = Duration.ofNanos(System.nanoTime() - listener.start);
     listener.verifyLatestProof.run();

@@ -155,6 +155,11 @@ public record Guest(
     return new Guest(elf, config, List.of(input), stdinFormat, proofs, maxCycles);
   }
 
+  /** Whether the file that messages call so is the program itself, or its configuration. */
+  public boolean isMadeOf(String shownName) {
+    return shownName.equals(elf.toString()) || (config != null && shownName.equals(config.name()));
+  }
+
   /** Names the program in its machine. */
   public String programDigest() {
     return config == null ? elf.digest() : DigestUtils.sha256Hex(elf.digest() + config.digest());

@@ -1,14 +1,14 @@
 package org.shardspark.internal.program;
 
-import org.jspecify.annotations.Nullable;
-import org.shardspark.internal.bridge.VmConfig;
 import java.io.Serializable;
 import java.net.URI;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.bridge.Bridge;
 import org.shardspark.internal.bridge.BridgeKey;
 import org.shardspark.internal.bridge.GuestFile;
+import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -25,7 +25,12 @@ import org.shardspark.internal.work.Worker;
  * @param work the run's private folder, which holds the program, its setup and its checkpoints
  */
 public record ShippedProgram(
-    String system, String bridge, String digest, String elfName, @Nullable VmConfig config, URI work)
+    String system,
+    String bridge,
+    String digest,
+    String elfName,
+    @Nullable VmConfig config,
+    URI work)
     implements Serializable {
   static final String ELF = "program.elf";
 

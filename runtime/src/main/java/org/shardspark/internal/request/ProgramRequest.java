@@ -79,8 +79,7 @@ public final class ProgramRequest {
     try (Graph graph = new Graph(scheduler.begin(settings, start, lines), name)) {
       HadoopFolder work = out.makeWork();
       guest.copyTo(work);
-      ShippedProgram program =
-          guest.shipped(shipped, work);
+      ShippedProgram program = guest.shipped(shipped, work);
       try (ProgramRun run =
           new ProgramRun(guest, program, work, out, goal, settings, scheduler, graph, lines)) {
         return run.prove();

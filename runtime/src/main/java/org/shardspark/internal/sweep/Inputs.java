@@ -46,7 +46,7 @@ public final class Inputs implements Items {
     List<HadoopFolder.Entry> entries = inbox.entries();
     listed = Instant.now();
     return entries.stream()
-        .filter(entry -> !inbox.folder().describe(entry.name()).equals(program.elf().toString()))
+        .filter(entry -> !program.isMadeOf(inbox.folder().describe(entry.name())))
         .toList();
   }
 

@@ -1,18 +1,18 @@
 package org.shardspark.internal.program;
 
-import java.util.stream.Stream;
-import org.shardspark.internal.bridge.VmConfig;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.settings.TestSettings;
 import org.shardspark.internal.storage.HadoopFolder;

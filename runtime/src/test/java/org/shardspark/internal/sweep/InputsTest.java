@@ -2,6 +2,7 @@ package org.shardspark.internal.sweep;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.fail;
 
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.bridge.VmConfig;
 import org.shardspark.internal.program.Guest;
 import org.shardspark.internal.request.Goal;
 import org.shardspark.internal.settings.TestSettings;
@@ -51,9 +53,27 @@ class InputsTest {
         .hasMessageContaining("holds notes");
   }
 
-  private static Inputs inputsOf(Path inbox) {
+  @Test
+  void theProgramsOwnFilesAreNoInputs(@TempDir Path inbox) throws IOException {
     HadoopFolder folder = HadoopFolder.at(inbox.toString(), HADOOP);
-    Guest program = new Guest(Guest.File.of("guest", new byte[8]), List.of(), null, List.of(), 1);
+    for (String name : List.of("guest.elf", "openvm.toml", "input")) {
+      Files.writeString(inbox.resolve(name), name);
+    }
+    Guest.File elf = Guest.File.of(folder.folder("guest.elf"));
+    VmConfig config = Guest.File.of(folder.folder("openvm.toml")).asConfig();
+
+    Inputs inputs = inputsOf(inbox, new Guest(elf, config, List.of(), null, List.of(), 1));
+
+    assertThat(inputs.list()).map(HadoopFolder.Entry::name).containsExactly("input");
+  }
+
+  private static Inputs inputsOf(Path inbox) {
+    Guest.File elf = Guest.File.of("guest", new byte[8]);
+    return inputsOf(inbox, new Guest(elf, List.of(), null, List.of(), 1));
+  }
+
+  private static Inputs inputsOf(Path inbox, Guest program) {
+    HadoopFolder folder = HadoopFolder.at(inbox.toString(), HADOOP);
     return new Inputs(
         new Inbox(folder, folder.folder("proofs")), program, Goal.CORE, TestSettings.ON_THE_CPU);
   }

@@ -16,7 +16,10 @@ final class GuestOptions {
   private static final Pattern OPENVM_INPUT = Pattern.compile("(0x)?0[12](\\p{XDigit}{2})*+");
   private static final Pattern MEANT_AS_DIGITS = Pattern.compile("0[xX].*|\\p{XDigit}*");
 
-  @Option(names = "--elf", paramLabel = "FILE", description = "An SP1 or OpenVM program, or an OpenVM program's .vmexe.")
+  @Option(
+      names = "--elf",
+      paramLabel = "FILE",
+      description = "An SP1 or OpenVM program, or an OpenVM program's .vmexe.")
   private @Nullable String elf;
 
   @Option(

@@ -46,8 +46,7 @@ public record ScheduledCluster(
     try (Graph graph =
         new Graph(scheduler.begin(settings, Instant.now(), line -> {}), "a new program")) {
       guest.copyTo(work);
-      ShippedProgram program =
-          guest.shipped(bridge, work);
+      ShippedProgram program = guest.shipped(bridge, work);
       return graph.await(graph.add(new SetUpProgram(program))).key();
     } finally {
       Waits.despiteInterrupt(() -> scratch.delete(work.name()));
