@@ -8,21 +8,14 @@ use openvm_sdk::{
     config::{MAX_NUM_CHILDREN_INTERNAL, MAX_NUM_CHILDREN_LEAF},
     prover::AggProver,
 };
-use openvm_stark_backend::{
-    hasher::MerkleHasher, p3_field::PrimeCharacteristicRing, prover::CommittedTraceData,
-    StarkEngine, StarkProtocolConfig,
-};
+use openvm_stark_backend::{prover::CommittedTraceData, StarkEngine};
 use openvm_stark_sdk::config::app_params_with_100_bits_security;
 use openvm_verify_stark_host::pvs::{VkCommit, CONSTRAINT_EVAL_AIR_ID};
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::{failure::guard, machine::MachineFile};
 use shardspark_openvm::{
-    Config, CpuEngine, Digest, Failure, Key, Machine, Names, ProvingKey, Result, Setup,
-    VerifyingKey, F,
+    Config, CpuEngine, Failure, Key, Machine, Names, ProvingKey, Result, Setup, VerifyingKey, F,
 };
-
-/// OpenVM's pre-hash starts with it.
-const CODEC_VERSION: u32 = 3;
 
 /// The least that OpenVM's parameters allow.
 const LOG_LEAST_STACKING_HEIGHT: usize = 11;
@@ -46,11 +39,11 @@ pub fn sdk_prover(app: Arc<VerifyingKey>) -> AggProver {
 
 /// For each of the four layers: its [`Layer`], the three files of its setup, and the digests of its
 /// machine and its columns.
-pub fn compile(machine: &[u8], key: &[u8]) -> Result<Vec<Vec<u8>>> {
+pub fn compile(machine: &[u8], digest: &[u8], key: &[u8]) -> Result<Vec<Vec<u8>>> {
     let refusal = |cause: String| {
         Failure::Input(format!("OpenVM cannot aggregate this machine: {cause}. Use --mode core."))
     };
-    let app = Arc::new(app_key(machine, key).map_err(|cause| refusal(cause.to_string()))?);
+    let app = Arc::new(app_key(machine, digest, key).map_err(|cause| refusal(cause.to_string()))?);
     let prover = guard(|| sdk_prover(app.clone())).map_err(refusal)?;
     let (leaf, first, later) =
         (&prover.leaf_prover, &prover.internal_for_leaf_prover, &prover.internal_recursive_prover);
@@ -100,16 +93,10 @@ fn cheaply_committed(key: &VerifyingKey) -> CommittedTraceData<CpuBackend<Config
     commit_child_vk(&CpuEngine::new(params), key, true)
 }
 
-/// The job keeps a tree's setup under the pre-hash, so that must be the hash of this very machine.
-fn app_key(machine: &[u8], key: &[u8]) -> anyhow::Result<VerifyingKey> {
-    let key = Key::decode(key, &Machine::parse(MachineFile::decode(machine.into())?)?)?.upstream;
-    anyhow::ensure!(pre_hash(&key)? == key.pre_hash, "its key is not the one that OpenVM makes");
-    Ok(key)
-}
-
-fn pre_hash(key: &VerifyingKey) -> anyhow::Result<Digest> {
-    let bytes = postcard::to_allocvec(&key.inner).map_err(anyhow::Error::msg)?;
-    let all = [&CODEC_VERSION.to_le_bytes()[..], &(bytes.len() as u64).to_le_bytes(), &bytes];
-    let elements = Vec::from_iter(all.concat().into_iter().map(F::from_u8));
-    Ok(Config::default_from_params(key.inner.params.clone()).hasher().hash_slice(&elements))
+/// The job keeps the layers under the machine's digest. The result differs from OpenVM's own key at
+/// most in the degrees that it notes of its expressions, which no layer reads.
+fn app_key(machine: &[u8], digest: &[u8], key: &[u8]) -> anyhow::Result<VerifyingKey> {
+    let file = MachineFile::decode(machine.into())?;
+    anyhow::ensure!(file.digest().as_bytes() == digest, "its file has changed during the run");
+    Ok(Key::decode(key, &Machine::parse(file)?)?.upstream)
 }

@@ -19,9 +19,9 @@ const KEPT_CIRCUITS: usize = 8;
 
 const WORD_BYTES: usize = 4;
 
-/// Answers the machine file and the key of a program with what its tree's nodes need.
+/// Answers the machine file of a program, its digest and the key with what its tree's nodes need.
 pub fn compile(request: &[u8]) -> Result<Vec<Cow<'static, [u8]>>> {
-    let [machine, key] = split(request)?[..] else {
+    let [machine, digest, key] = split(request)?[..] else {
         return Err(unreadable("it lacks a machine or a key"));
     };
     let framed = |mut part: Vec<u8>| {
@@ -29,7 +29,7 @@ pub fn compile(request: &[u8]) -> Result<Vec<Cow<'static, [u8]>>> {
         part.resize(part.len().next_multiple_of(WORD_BYTES), 0);
         [length.into(), part.into()]
     };
-    Ok(layers::compile(machine, key)?.into_iter().flat_map(framed).collect())
+    Ok(layers::compile(machine, digest, key)?.into_iter().flat_map(framed).collect())
 }
 
 /// Those that a process has used last, each with its description.

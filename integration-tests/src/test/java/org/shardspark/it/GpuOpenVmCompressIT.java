@@ -54,6 +54,32 @@ class GpuOpenVmCompressIT {
     assertThat(clean().resolve(FileNames.BASELINE)).hasSameBinaryContentAs(baseline);
   }
 
+  /** Its machine has every extension, so no verifier knows it by a program key. */
+  @Test
+  void aProgramWithExtensionsNeedsItsBaseline() {
+    Path examples = Commands.ROOT.resolve("examples/openvm-extensions");
+    List<Object> program =
+        List.of("--elf", examples.resolve("tour.elf"), "--config", examples.resolve("tour.toml"));
+    Path out = work.resolve("proofs");
+    Path proof = out.resolve(FileNames.STARK_PROOF);
+    Path baseline = work.resolve(FileNames.BASELINE);
+    shardspark(
+            "prove",
+            program,
+            "--out",
+            out,
+            "--mode=compressed",
+            "--conf=" + Settings.BRIDGE + "=" + bridge.program(),
+            options())
+        .expect(0);
+    Commands.program(bridge.program(), "baseline", program, "--out", baseline).expect(0);
+
+    Commands.program(bridge.program(), "verify", program, proof).expect(0);
+    shardspark("verify", proof, "--baseline", baseline).expect(0);
+    shardspark("verify", proof, "--key", out.resolve(FileNames.KEY)).expect(2, "--baseline");
+    assertThat(out.resolve(FileNames.BASELINE)).hasSameBinaryContentAs(baseline);
+  }
+
   @Test
   void aFolderOfCoreProofsGivesTheSameBytes() {
     shardspark(prove(work, "core")).expect(0);

@@ -56,7 +56,7 @@ class NodeProgramsIT {
     JoinedRecursion recursion =
         (JoinedRecursion)
             Sp1.SYSTEM
-                .recursion(Files.readAllBytes(Commands.EXAMPLE.resolve(FileNames.KEY)))
+                .recursion("", Files.readAllBytes(Commands.EXAMPLE.resolve(FileNames.KEY)))
                 .orElseThrow();
     ByteBuffer compiled = compile(Statements.SHRINK);
     CompiledProgram shrink = new CompiledProgram(RecursionMachines.shrink(), compiled.duplicate());

@@ -44,9 +44,9 @@ public enum OpenVm implements ProofSystem {
   }
 
   @Override
-  public Optional<Recursion> recursion(byte[] key) {
+  public Optional<Recursion> recursion(String machineDigest, byte[] key) {
     try {
-      return Optional.of(new OpenVmRecursion(decodeKey(key)));
+      return Optional.of(new OpenVmRecursion(machineDigest, decodeKey(key)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -2,6 +2,7 @@ package org.shardspark.internal.openvm;
 
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,8 @@ import org.shardspark.internal.system.NodeKind;
 import org.shardspark.internal.system.NodeProgram;
 import org.shardspark.internal.system.Proof;
 
-/** OpenVM's aggregation, for the program with this key. */
-record OpenVmRecursion(VerifyingKey key) implements LayeredRecursion {
+/** OpenVM's aggregation, for the program with this machine and key. */
+record OpenVmRecursion(String machineDigest, VerifyingKey key) implements LayeredRecursion {
   private static final int SEGMENTS_A_LEAF = 4;
   private static final int CHILDREN_ABOVE = 3;
 
@@ -67,7 +68,12 @@ record OpenVmRecursion(VerifyingKey key) implements LayeredRecursion {
 
   @Override
   public byte[] source(NodeHost host) {
-    return Parts.join(List.of(host.file(FileNames.MACHINE), host.file(FileNames.KEY))).array();
+    return Parts.join(
+            List.of(
+                host.file(FileNames.MACHINE),
+                machineDigest.getBytes(StandardCharsets.US_ASCII),
+                host.file(FileNames.KEY)))
+        .array();
   }
 
   @Override
@@ -118,9 +124,8 @@ record OpenVmRecursion(VerifyingKey key) implements LayeredRecursion {
         Map.entry(FileNames.STARK_PROOF, compressed));
   }
 
-  /** The bridge compiles only a machine that has this pre-hash. */
   private String layersName() {
-    return "the layers for " + key.preHash();
+    return "the layers for machine " + machineDigest + " and pre-hash " + key.preHash();
   }
 
   private Aggregation aggregation(NodeHost host) {

@@ -45,7 +45,7 @@ public enum Sp1 implements ProofSystem {
   }
 
   @Override
-  public Optional<Recursion> recursion(byte[] key) {
+  public Optional<Recursion> recursion(String machineDigest, byte[] key) {
     return Optional.of(new Sp1Recursion(decodeKey(key)));
   }
 

@@ -35,8 +35,8 @@ public interface ProofSystem {
 
   BridgeProgram bridge();
 
-  /** For the zkVM's program with this key, if its proofs can be compressed. */
-  default Optional<Recursion> recursion(byte[] key) {
+  /** For the zkVM's program with this machine and key, if its proofs can be compressed. */
+  default Optional<Recursion> recursion(String machineDigest, byte[] key) {
     return Optional.empty();
   }
 

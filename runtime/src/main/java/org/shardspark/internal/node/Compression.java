@@ -18,7 +18,7 @@ import org.shardspark.internal.work.Worker;
  *
  * @param source the folder with the program's key and, once the program has halted, its output
  */
-public record Compression(ShippedBridge bridge, URI source, String keyDigest)
+public record Compression(ShippedBridge bridge, URI source, String machineDigest, String keyDigest)
     implements Serializable {
   Recursion recursion(Worker worker) {
     byte[] key =
@@ -26,7 +26,7 @@ public record Compression(ShippedBridge bridge, URI source, String keyDigest)
             .read(FileNames.KEY, ProofSystem.MAX_KEY_BYTES)
             .filter(bytes -> Sha256.of(bytes).equals(keyDigest))
             .orElseThrow(() -> gone(folder(worker).describe(FileNames.KEY)));
-    return ProofSystems.of(bridge.system()).recursion(key).orElseThrow();
+    return ProofSystems.of(bridge.system()).recursion(machineDigest, key).orElseThrow();
   }
 
   byte[] output(Worker worker) {

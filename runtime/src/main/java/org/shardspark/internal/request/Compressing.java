@@ -83,7 +83,7 @@ final class Compressing {
         .keyRules(machineDigest)
         .programKey()
         .flatMap(known -> source.read(FileNames.KEY, ProofSystem.MAX_KEY_BYTES))
-        .flatMap(machine.system()::recursion)
+        .flatMap(key -> machine.system().recursion(machineDigest, key))
         .orElseThrow(
             () ->
                 new BadInputException(

@@ -181,6 +181,7 @@ final class ProgramRun implements Resource {
             new Compression(
                 new ShippedBridge(program.system(), program.bridge()),
                 work.uri(),
+                ready.machineDigest(),
                 ready.keyDigest()),
             goal,
             out,

@@ -17,7 +17,12 @@ import org.shardspark.internal.work.Scheduler;
 
 /** A batch or a proof folder that is fit to be compressed, with the bridge for that. */
 record StoredSource(
-    HadoopFolder folder, String system, String keyDigest, Recursion recursion, String bridge) {
+    HadoopFolder folder,
+    String system,
+    String machineDigest,
+    String keyDigest,
+    Recursion recursion,
+    String bridge) {
   /** Throws {@link BadInputException} if it is not. A bridge that must be built takes minutes. */
   static StoredSource of(
       HadoopFolder folder,
@@ -41,7 +46,7 @@ record StoredSource(
     String bridge =
         Objects.requireNonNullElseGet(
             settings.bridge(), () -> BridgeFinder.ofThisProcess().find(system));
-    return new StoredSource(folder, system, keyDigest, recursion, bridge);
+    return new StoredSource(folder, system, machineDigest, keyDigest, recursion, bridge);
   }
 
   /** Claims the folder, and plans the tree of so many shards. */
@@ -54,7 +59,11 @@ record StoredSource(
       Progress progress) {
     HadoopFolder unused = out.makeWork();
     Compression compression =
-        new Compression(new ShippedBridge(system, scheduler.ship(bridge)), folder.uri(), keyDigest);
+        new Compression(
+            new ShippedBridge(system, scheduler.ship(bridge)),
+            folder.uri(),
+            machineDigest,
+            keyDigest);
     Compressing tree =
         new Compressing(compression, goal, out, new Unnumbered(out), graph, progress, recursion);
     tree.plan(shards);

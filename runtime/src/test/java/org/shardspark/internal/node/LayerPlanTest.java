@@ -6,14 +6,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.node.LayerPlan.Parent;
 import org.shardspark.internal.node.LayerPlan.Span;
 
 class LayerPlanTest {
-  private static final IntUnaryOperator ARITY = layer -> layer == 0 ? 4 : 3;
   private static final int LOWEST_ROOT = 2;
 
   @Test
@@ -26,7 +24,7 @@ class LayerPlanTest {
 
       for (Parent node : nodes) {
         int next = node.span().first();
-        assertThat(node.children()).hasSizeBetween(1, ARITY.applyAsInt(node.span().layer()));
+        assertThat(node.children()).hasSizeBetween(1, arity(node.span().layer()));
         for (Span child : node.children()) {
           assertThat(child).isEqualTo(new Span(node.span().layer() - 1, next, child.last()));
           assertThat(orphans.remove(child)).isTrue();
@@ -51,7 +49,8 @@ class LayerPlanTest {
   @Test
   void aNodeIsPlannedOnceAShardFollowsIt() {
     List<Span> planned = new ArrayList<>();
-    LayerPlan plan = new LayerPlan(ARITY, LOWEST_ROOT, node -> planned.add(node.span()));
+    LayerPlan plan =
+        new LayerPlan(LayerPlanTest::arity, LOWEST_ROOT, node -> planned.add(node.span()));
 
     plan.grow(12);
     assertThat(planned).containsExactly(new Span(0, 0, 3), new Span(0, 4, 7));
@@ -65,10 +64,14 @@ class LayerPlanTest {
     assertThat(plan(24, 0)).map(Parent::span).contains(new Span(0, 20, 23));
   }
 
+  private static int arity(int layer) {
+    return layer == 0 ? 4 : 3;
+  }
+
   /** It hears of the first {@code early} shards one by one. */
   private static List<Parent> plan(int shards, int early) {
     List<Parent> nodes = new ArrayList<>();
-    LayerPlan plan = new LayerPlan(ARITY, LOWEST_ROOT, nodes::add);
+    LayerPlan plan = new LayerPlan(LayerPlanTest::arity, LOWEST_ROOT, nodes::add);
     IntStream.rangeClosed(1, early).forEach(plan::grow);
     Parent root = plan.finish(shards);
     nodes.add(root);

@@ -66,10 +66,11 @@ class LayeringTest {
   @BeforeEach
   void begin() throws IOException {
     byte[] key = Files.readAllBytes(Segments.EXAMPLE.resolve(FileNames.KEY));
-    recursion = (LayeredRecursion) ProofSystems.of("openvm").recursion(key).orElseThrow();
+    recursion = (LayeredRecursion) ProofSystems.of("openvm").recursion("", key).orElseThrow();
     out = new OutputFolder(HadoopFolder.at(folder.toString(), hadoop), "0".repeat(64));
     Compression compression =
-        new Compression(new ShippedBridge("openvm", "none"), out.makeWork().uri(), Sha256.of(key));
+        new Compression(
+            new ShippedBridge("openvm", "none"), out.makeWork().uri(), "", Sha256.of(key));
     graph = new Graph(new Pretence(), "a test");
     tree =
         new Compressing(
