@@ -19,6 +19,11 @@ LONG_FIBONACCI = "long_fibonacci"
 # A step takes 15 instructions, so these take over 10^8.
 LONG_FIBONACCI_STEPS = 7_000_000
 PROOF = "stark.proof"
+# As in OpenVM's own benchmarks: jemalloc takes huge pages, and keeps them.
+PEER_ALLOCATOR = (
+    "_RJEM_MALLOC_CONF=retain:true,background_thread:true,metadata_thp:always,thp:always,"
+    "dirty_decay_ms:-1,muzzy_decay_ms:-1,abort_conf:true"
+)
 
 
 @dataclass
@@ -105,7 +110,7 @@ class Comparison:
         while guests := [guest for guest in guests if self.awaits_peer(guest)]:
             tasks = self.work / f"peer-from-{guests[0].name}.json"
             tasks.write_text(json.dumps([self.task_for(guest) for guest in guests]))
-            command = ["shardspark-openvm-pipeline", "--tasks", tasks]
+            command = ["env", PEER_ALLOCATOR, "shardspark-openvm-pipeline", "--tasks", tasks]
             run = Watched(command, tasks.with_suffix(".log"), may_fail=True)
             for reported, line in run.lines:
                 if line.startswith("{"):

@@ -11,7 +11,7 @@ const TILE_ROWS: usize = 256;
 const MAX_NARROW_BITS: u8 = 30;
 const WORD_BITS: u8 = 32;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub name: String,
     pub height: usize,
@@ -37,7 +37,7 @@ impl Shape {
     }
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     shape: Shape,
     packed: Vec<u8>,
@@ -85,6 +85,21 @@ impl Table {
                 pack_cells(cells, shape.bits[index], piece);
             }
         });
+        Self { shape, packed }
+    }
+
+    /// With these canonical columns in place of as many of its last ones.
+    pub fn ending_in(&self, columns: &[Vec<u32>]) -> Self {
+        let mut shape = self.shape.clone();
+        shape.bits.truncate(shape.width() - columns.len());
+        let mut packed = self.packed[..shape.packed_bytes()].to_vec();
+        for column in columns {
+            let bits = bits_for(column.iter().fold(0, |union, cell| union | cell));
+            shape.bits.push(bits);
+            let start = packed.len();
+            packed.resize(shape.packed_bytes(), 0);
+            pack_cells(column.iter().copied(), bits, &mut packed[start..]);
+        }
         Self { shape, packed }
     }
 
@@ -149,8 +164,16 @@ fn fewest_bits<F: Sync>(
             unions
         })
         .reduce(zeros, |left, right| left.iter().zip(right).map(|(a, b)| a | b).collect());
-    let lengths = unions.into_iter().map(|union| WORD_BITS - union.leading_zeros() as u8);
-    lengths.map(|bits| if bits > MAX_NARROW_BITS { WORD_BITS } else { bits }).collect()
+    unions.into_iter().map(bits_for).collect()
+}
+
+fn bits_for(largest: u32) -> u8 {
+    let bits = WORD_BITS - largest.leading_zeros() as u8;
+    if bits > MAX_NARROW_BITS {
+        WORD_BITS
+    } else {
+        bits
+    }
 }
 
 fn pack_cells(cells: impl Iterator<Item = u32>, bits: u8, packed: &mut [u8]) {
@@ -214,6 +237,13 @@ pub mod tests {
             let transposed = (0..32).flat_map(|column| cells[column..].iter().step_by(32));
             assert!(table.unpack_columns(|cell| cell).iter().eq(transposed), "height {height}");
         }
+    }
+
+    #[test]
+    fn new_last_columns_are_packed_as_any_others() {
+        let pack = |cells: &[u32]| Table::pack("Chip", cells, 3, |&cell| cell);
+        let replaced = pack(&[1, 900, 0, 2, 3, 4]).ending_in(&[vec![0, 0], vec![MODULUS - 1, 7]]);
+        assert_eq!(replaced, pack(&[1, 0, MODULUS - 1, 2, 0, 7]));
     }
 
     #[test]

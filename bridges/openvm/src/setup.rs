@@ -117,13 +117,19 @@ impl Setup {
 impl Machine {
     /// The common main columns and the public values of a shard of this machine's AIRs.
     pub fn pack(&self, context: Context) -> anyhow::Result<Trace> {
-        self.pack_beside(context, &[])
+        self.pack_beside(context, Vec::new(), &[])
     }
 
-    /// The same for some of a shard's chips. The others have no public values.
-    pub fn pack_beside(&self, mut context: Context, others: &[Shape]) -> anyhow::Result<Trace> {
+    /// The same with `tables` that are packed already, and beside `others` that it leaves out. Neither
+    /// kind has public values.
+    pub fn pack_beside(
+        &self,
+        mut context: Context,
+        mut tables: Vec<Table>,
+        others: &[Shape],
+    ) -> anyhow::Result<Trace> {
         context.per_trace.sort_by_key(|(id, _)| *id);
-        let (mut public_values, mut tables) = (Vec::new(), Vec::new());
+        let mut public_values = Vec::new();
         for (id, air) in context {
             let name = &self.names[id];
             let expected = self.upstream.per_air[id].params.num_public_values;
@@ -131,11 +137,13 @@ impl Machine {
             public_values.extend(air.public_values.iter().map(F::as_canonical_u32));
             tables.push(pack(name, &air.common_main));
         }
-        tables.sort_by_key(|table| Reverse(table.shape().height));
+        let order = |shape: &Shape| {
+            (Reverse(shape.height), self.names.iter().position(|name| *name == shape.name))
+        };
+        tables.sort_by_key(|table| order(table.shape()));
         let trace = Trace::new(public_values, tables);
         let mut shapes = Vec::from_iter(trace.shapes().chain(others));
-        let id = |shape: &Shape| self.names.iter().position(|name| *name == shape.name);
-        shapes.sort_by_key(|shape| (Reverse(shape.height), id(shape)));
+        shapes.sort_by_key(|shape| order(shape));
         self.admit_shard(shapes.into_iter())?;
         Ok(trace)
     }

@@ -1,5 +1,7 @@
 //! A program's instructions, as OpenVM prepares them for its metering handlers, each with its rule.
 
+use std::{mem, sync::Mutex};
+
 use openvm_circuit::{
     arch::{
         execution_mode::MeteredCtx, instructions::program::DEFAULT_PC_STEP,
@@ -17,11 +19,13 @@ use crate::{
 
 pub type State = VmExecState<F, GuestMemory, MeteredCtx>;
 
-/// It serves any number of runs.
+/// It serves one run after another.
 pub struct Code<'a> {
     pub program: &'a Program,
-    /// As it is before a run.
-    pub meter: MeteredCtx,
+    /// As it is before a run, but without its list of pages.
+    meter: MeteredCtx,
+    /// That takes 250 MiB, so one run leaves it to the next.
+    page_list: Mutex<Box<[u32]>>,
     base: u32,
     steps: Vec<Step>,
     operands: Operands<'a>,
@@ -36,8 +40,9 @@ pub struct Step {
 impl<'a> Code<'a> {
     pub fn new(program: &'a Program) -> Self {
         let vm = program.fresh_vm();
-        let (meter, chips) =
+        let (mut meter, chips) =
             (vm.build_metered_ctx(&program.executable), vm.executor_idx_to_air_idx());
+        let page_list = mem::take(&mut meter.memory_ctx.page_indices_since_checkpoint).into();
         let Program { executable, executors, guest, config, .. } = program;
         let (base, mut operands) = (executable.program.pc_base, Operands::default());
         let instructions = executable.program.instructions_and_debug_infos.iter().flatten();
@@ -56,7 +61,20 @@ impl<'a> Code<'a> {
                 });
                 Step { rule, handler, chip: chip as u32 }
             });
-        Self { program, meter, base, steps: steps.collect(), operands }
+        Self { program, meter, page_list, base, steps: steps.collect(), operands }
+    }
+
+    /// It must come back through [`Self::swap_page_list`].
+    pub fn lend_meter(&self) -> MeteredCtx {
+        let mut meter = self.meter.clone();
+        self.swap_page_list(&mut meter);
+        assert!(!meter.memory_ctx.page_indices_since_checkpoint.is_empty(), "another run has it");
+        meter
+    }
+
+    pub fn swap_page_list(&self, meter: &mut MeteredCtx) {
+        let mut kept = self.page_list.lock().expect("a swap does not panic");
+        mem::swap(&mut *kept, &mut meter.memory_ctx.page_indices_since_checkpoint);
     }
 
     /// The rotation takes a misaligned address far beyond the code.

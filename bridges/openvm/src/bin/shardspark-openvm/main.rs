@@ -14,6 +14,7 @@ mod guest;
 mod handlers;
 mod input;
 mod intrinsic;
+mod lookup_table;
 mod memory;
 mod meter;
 mod moduli;

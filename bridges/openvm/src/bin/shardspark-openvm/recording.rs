@@ -9,7 +9,7 @@ use p3_keccak_air::{NUM_ROUNDS, RC};
 use serde::Serialize;
 use shardspark_bridge::{
     serve::{Answer, Output},
-    table::Shape,
+    table::{self, Shape},
     trace::Trace,
 };
 use shardspark_openvm::{Context, Machine};
@@ -77,12 +77,13 @@ struct Header<'a> {
 }
 
 impl Recording {
-    /// Fails unless the machine admits the whole shard. `filled` lacks the recorded chips.
+    /// Fails unless the machine admits the whole shard. Each chip is in one of the three.
     pub fn new(
         machine: &Machine,
         shared: Vec<u32>,
         recorded: Vec<Records>,
         filled: Context,
+        packed: Vec<table::Table>,
     ) -> anyhow::Result<Self> {
         let (mut tables, mut shapes, mut halves) = (Vec::new(), Vec::new(), vec![shared]);
         for Records { chip, program, rows, halves: own } in recorded {
@@ -92,7 +93,7 @@ impl Recording {
             tables.push(Table { chip: name, program, height, bytes: size_of_val(&own[..]) });
             halves.push(own);
         }
-        Self::within_limit(tables, halves, machine.pack_beside(filled, &shapes)?)
+        Self::within_limit(tables, halves, machine.pack_beside(filled, packed, &shapes)?)
     }
 
     /// A node of a tree, with one recorded chip. The job checks its shape.

@@ -42,7 +42,7 @@ pub struct Rehearsal<'a> {
 impl<'a> Rehearsal<'a> {
     pub fn new(code: &'a Code, inputs: &[Vec<u8>], supervisor: &'a mut Supervisor) -> Self {
         let run = Run {
-            state: State::new(code.program.first_state(inputs), code.meter.clone()),
+            state: State::new(code.program.first_state(inputs), code.lend_meter()),
             limits: Limits::of(code.program),
             supervisor,
             cycles: 0,
@@ -74,6 +74,12 @@ impl<'a> Rehearsal<'a> {
 
     pub fn state(&self) -> &VmState<F> {
         &self.run.state
+    }
+}
+
+impl Drop for Rehearsal<'_> {
+    fn drop(&mut self) {
+        self.code.swap_page_list(&mut self.run.state.ctx);
     }
 }
 

@@ -1,6 +1,6 @@
 //! From a checkpoint to its segment's records and tables.
 
-use std::{iter, mem, sync::Arc};
+use std::{collections::HashMap, iter, mem, sync::Arc};
 
 use openvm_circuit::{
     arch::{
@@ -19,11 +19,12 @@ use openvm_stark_backend::{
     p3_maybe_rayon::prelude::*,
     prover::{AirProvingContext, MatrixDimensions},
 };
-use shardspark_bridge::guest::Fault;
+use shardspark_bridge::{guest::Fault, table::Table};
 use shardspark_openvm::{Config, Context, CpuEngine, Digest, F};
 
 use crate::{
     checkpoint::Checkpoint,
+    lookup_table,
     memory::MemoryTables,
     program::{Program, Sizes},
     recording::{Recording, Records},
@@ -48,6 +49,15 @@ pub struct Builder {
     chips: Chips,
     tracer: Tracer,
     filler: Filler,
+    /// By chip, as the first segment had them.
+    lookup_tables: HashMap<usize, Table>,
+}
+
+/// Each chip of a segment is in one of the lists.
+struct Tables {
+    recorded: Vec<Records>,
+    filled: Vec<Filled>,
+    packed: Vec<Table>,
 }
 
 impl Builder {
@@ -61,7 +71,7 @@ impl Builder {
         )
         .expect("it has a key");
         let tracer = Tracer::new(program, chips.inventory.executor_idx_to_air_idx());
-        Self { chips, tracer, filler }
+        Self { chips, tracer, filler, lookup_tables: HashMap::new() }
     }
 
     pub fn build(
@@ -81,7 +91,7 @@ impl Builder {
         let is_recorded = |rows: usize| by_job && rows.next_power_of_two() >= block;
         let traced = (self.tracer.run(program, checkpoint, is_recorded))
             .map_err(|cause| unbuildable(cause.to_string()))?;
-        let (recorded, filled) = self.tables(program, checkpoint, traced);
+        let Tables { recorded, filled, packed } = self.tables(program, checkpoint, traced);
 
         let heights = filled.iter().map(|(_, air)| air.common_main.height());
         let rows = heights.chain(recorded.iter().map(|table| table.rows)).max().unwrap_or(0);
@@ -90,19 +100,15 @@ impl Builder {
             return Err(unbuildable(cause).remedy(format!("Raise {height_option}.")));
         }
         let shared = self.tracer.shared_halves(program);
-        let recording = Recording::new(&program.machine, shared, recorded, Context::new(filled))
-            .map_err(|why| {
-                unbuildable(why.to_string()).remedy(format!("Lower {memory_option}."))
-            })?;
+        let recording =
+            Recording::new(&program.machine, shared, recorded, Context::new(filled), packed)
+                .map_err(|why| {
+                    unbuildable(why.to_string()).remedy(format!("Lower {memory_option}."))
+                })?;
         Ok((recording, self))
     }
 
-    fn tables(
-        &mut self,
-        program: &Program,
-        checkpoint: &Checkpoint,
-        mut traced: Traced,
-    ) -> (Vec<Records>, Vec<Filled>) {
+    fn tables(&mut self, program: &Program, checkpoint: &Checkpoint, mut traced: Traced) -> Tables {
         let steps = mem::take(&mut traced.records).into_iter().enumerate();
         let mut recorded = Vec::from_iter(steps.filter_map(|(chip, records)| {
             let (kind, records) = records?;
@@ -115,7 +121,7 @@ impl Builder {
             Filler::Job => recorded.push(count_hashes(poseidon2, &memory.hashed)),
             Filler::OpenVm => self.hand_over(&memory.hashed),
         }
-        let mut filled = self.system_tables(program, &traced, memory);
+        let (mut filled, mut packed) = (self.system_tables(program, &traced, memory), Vec::new());
 
         // The lookup tables come last, and a chip may leave its records to a later one.
         let (chips, keccak) = (self.chips.inventory.chips(), chip_named(program, "KeccakfPerm"));
@@ -124,13 +130,23 @@ impl Builder {
             if self.filler == Filler::Job && keccak == Some(id) {
                 recorded.extend(self.take_keccak_calls(id));
             }
+            if let Some(earlier) = self.lookup_tables.get(&id) {
+                packed.extend(lookup_table::recount(chip.as_any(), earlier));
+                continue;
+            }
             let mut air = chip.generate_proving_ctx(arena);
+            if lookup_table::is_one(chip.as_any()) {
+                let RowMajorMatrix { values, width, .. } = &air.common_main;
+                let name = &program.machine.names[id];
+                self.lookup_tables
+                    .insert(id, Table::pack(name, values, *width, F::as_canonical_u32));
+            }
             if id == poseidon2 {
                 sort_rows(&mut air.common_main);
             }
             filled.extend((air.common_main.height() > 0).then_some((id, air)));
         }
-        (recorded, filled)
+        Tables { recorded, filled, packed }
     }
 
     fn system_tables(

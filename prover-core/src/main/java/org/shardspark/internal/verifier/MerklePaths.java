@@ -1,8 +1,8 @@
 package org.shardspark.internal.verifier;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Hashing;
@@ -12,7 +12,7 @@ public final class MerklePaths {
   private record Children(Digest left, Digest right) {}
 
   private final Hashing hashing;
-  private final Map<Children, Digest> parents = new HashMap<>();
+  private final Map<Children, Digest> parents = new ConcurrentHashMap<>();
 
   private MerklePaths(Hashing hashing) {
     this.hashing = hashing;
@@ -26,6 +26,7 @@ public final class MerklePaths {
       Hashing hashing, Digest root, int[] indices, List<Digest> leaves, List<int[]> paths) {
     MerklePaths tree = new MerklePaths(hashing);
     return IntStream.range(0, indices.length)
+        .parallel()
         .allMatch(
             query -> tree.root(leaves.get(query), indices[query], paths.get(query)).equals(root));
   }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Poseidon2;
@@ -74,19 +75,22 @@ final class WhirVerifier {
     int[] queries = Whir.sampleQueries(challenger, parameters, index);
     Ext[] weights = Whir.sampleClaimWeights(challenger, queries.length);
     outside.ifPresent(z -> addClaim(weights[0], z, round.folded().orElseThrow().outOfDomain()));
-    for (int i = 0; i < roots.size(); i++) {
-      checks.require(
-          leadsToRoot(round.openings().get(i), queries, roots.get(i)),
-          "a Merkle path of round " + index + " does not lead to its root");
-    }
+    checks.require(
+        IntStream.range(0, roots.size())
+            .parallel()
+            .allMatch(i -> leadsToRoot(round.openings().get(i), queries, roots.get(i))),
+        "a Merkle path of round " + index + " does not lead to its root");
+    List<Ext> values =
+        IntStream.range(0, queries.length)
+            .parallel()
+            .mapToObj(
+                query -> foldLeaf(index, queries[query], combine(round, query, columnWeights)))
+            .toList();
     int leafRoot =
         BABY_BEAR.rootOfUnity(parameters.logCodewordHeight(index) - parameters.logFolding());
     for (int query = 0; query < queries.length; query++) {
       Ext z = BABY_BEAR.ext(BABY_BEAR.power(leafRoot, queries[query]));
-      addClaim(
-          weights[1 + query],
-          z,
-          foldLeaf(index, queries[query], combine(round, query, columnWeights)));
+      addClaim(weights[1 + query], z, values.get(query));
     }
   }
 
@@ -122,7 +126,7 @@ final class WhirVerifier {
 
   private static boolean leadsToRoot(WhirProof.Opening opening, int[] queries, Digest root) {
     List<Digest> leaves =
-        opening.leaves().stream()
+        opening.leaves().parallelStream()
             .map(cells -> hashRows(cells, 0, cells.length, opening.width()))
             .toList();
     return MerklePaths.leadTo(Poseidon2.of(BABY_BEAR), root, queries, leaves, opening.paths());
@@ -162,9 +166,9 @@ final class WhirVerifier {
       sum = sum.times(Whir.foldedFactor(u.complement(), u, alphas.get(bit)));
     }
     Univariate polynomial = new Univariate(proof.finalCoefficients());
-    for (Evaluation evaluation : evaluations) {
-      sum = sum.plus(evaluation.weight().times(polynomial.evaluate(evaluation.z())));
-    }
-    return sum;
+    return evaluations.parallelStream()
+        .map(evaluation -> evaluation.weight().times(polynomial.evaluate(evaluation.z())))
+        .reduce(BABY_BEAR.zero(), Ext::plus)
+        .plus(sum);
   }
 }

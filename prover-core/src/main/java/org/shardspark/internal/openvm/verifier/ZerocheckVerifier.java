@@ -5,6 +5,8 @@ import static org.shardspark.internal.field.Field.BABY_BEAR;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.air.Lookup;
 import org.shardspark.internal.field.Ext;
@@ -52,18 +54,23 @@ final class ZerocheckVerifier {
     Ext lookupFactor = domain.evaluate(zerocheck.lookupLanes(), lane);
     Ext constraintFactor = domain.evaluate(zerocheck.constraintLanes(domain), lane);
     List<List<Ext>> lookupWeights = Gkr.lookupWeights(shape, leaves.point());
-    Ext summand = BABY_BEAR.zero();
-    for (int t = 0; t < weights.size(); t++) {
-      SegmentShape.Table table = shape.tables().get(t);
-      Ext[] nodes = nodes(t, lagrange, point.block());
-      Ext lookups = lookups(table, nodes, challenges, lookupWeights.get(t), weights.get(t));
-      Ext constraints =
-          BABY_BEAR.dot(
-              List.of(zerocheck.constraintWeights(table.chip(), weights.get(t).constraints())),
-              table.chip().air().constraints().stream().map(node -> nodes[node]).toList());
-      Ext value = lookups.times(lookupFactor).plus(constraints.times(constraintFactor));
-      summand = summand.plus(value.times(blockFactor(table, zerocheck.blocks(), point.block())));
-    }
+    IntFunction<Ext> ofTable =
+        t -> {
+          SegmentShape.Table table = shape.tables().get(t);
+          Ext[] nodes = nodes(t, lagrange, point.block());
+          Ext lookups = lookups(table, nodes, challenges, lookupWeights.get(t), weights.get(t));
+          Ext constraints =
+              BABY_BEAR.dot(
+                  List.of(zerocheck.constraintWeights(table.chip(), weights.get(t).constraints())),
+                  table.chip().air().constraints().stream().map(node -> nodes[node]).toList());
+          Ext value = lookups.times(lookupFactor).plus(constraints.times(constraintFactor));
+          return value.times(blockFactor(table, zerocheck.blocks(), point.block()));
+        };
+    Ext summand =
+        IntStream.range(0, weights.size())
+            .parallel()
+            .mapToObj(ofTable)
+            .reduce(BABY_BEAR.zero(), Ext::plus);
     checks.require(
         rest.value().equals(summand), "the opened columns break a constraint or a lookup");
     return point;
