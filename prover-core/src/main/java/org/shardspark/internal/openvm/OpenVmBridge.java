@@ -25,10 +25,10 @@ final class OpenVmBridge implements BridgeProgram {
     return false;
   }
 
-  /** OpenVM holds a Merkle tree of the memory in a hash map. */
+  /** Three copies, and a Merkle tree above the pages. */
   @Override
   public int bytesAGuestByte() {
-    return 40;
+    return 4;
   }
 
   @Override
