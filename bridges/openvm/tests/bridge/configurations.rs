@@ -34,6 +34,8 @@ fn says_what_is_wrong_with_a_configuration() {
         scalar = "5"
         b = "1"
     "#;
+    let wide =
+        format!("{curve}a = \"0\"\n").replace(r#""7""#, &format!(r#""{}""#, "7".repeat(115)));
     let changed = |from, to| {
         assert!(in_full(19).contains(from), "{}", in_full(19));
         in_full(19).replace(from, to)
@@ -54,6 +56,7 @@ fn says_what_is_wrong_with_a_configuration() {
         (moduli(r#""1729""#), "1729, is no odd prime"),
         (moduli(&format!(r#""{}""#, "9".repeat(116))), "has 386 bits"),
         (moduli(&r#""7","#.repeat(17)), "has 17 moduli"),
+        (format!("{PLAIN}{}", wide.repeat(12)), "operations, and the limit is 750000"),
         (changed("[256, 2048]", "[256, 1024]"), "range_tuple_checker_sizes are not [256, 2048]"),
         (changed("decomp = 17", "decomp = 16"), "its table app_vm_config.system changes"),
         (changed("mu_pow_bits = 15", "mu_pow_bits = 0"), "are not OpenVM's own for 100 bits"),

@@ -19,7 +19,7 @@ use crate::{
     configuration::Configuration,
     guest::Guest,
     memory::Image,
-    vm::{keygen, names, CHECKED, LOG_STACKING_HEIGHTS},
+    vm::{ensure_readable, keygen, names, CHECKED, LOG_STACKING_HEIGHTS},
 };
 
 pub type Executors = ExecutorInventory<<SdkVmConfig as VmExecutionConfig<F>>::Executor>;
@@ -107,6 +107,7 @@ impl Program {
         let mut config = configuration.vm;
         config.system.config.segmentation_max_memory = sizes.segment_memory;
         let (proving_key, machine) = keygen(&config, log_stacking_height);
+        ensure_readable(&proving_key, configuration.name.as_deref().unwrap_or(name))?;
         Ok(Self {
             guest,
             executable,

@@ -1,6 +1,6 @@
 //! The virtual machine of a configuration, whatever program it runs.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, path::Path};
 
 use openvm_circuit::{
     arch::{VmCircuitConfig, CONNECTOR_AIR_ID, MERKLE_AIR_ID},
@@ -9,7 +9,7 @@ use openvm_circuit::{
 use openvm_sdk_config::SdkVmConfig;
 use openvm_stark_backend::StarkEngine;
 use openvm_stark_sdk::config::{app_params_with_100_bits_security, MAX_APP_LOG_STACKED_HEIGHT};
-use shardspark_openvm::{Config, CpuEngine, Machine, Names, ProvingKey};
+use shardspark_openvm::{Config, CpuEngine, Failure, Machine, Names, ProvingKey, Result};
 
 use crate::{
     configuration::{has_needless_carries, tables},
@@ -24,6 +24,9 @@ pub const LOG_STACKING_HEIGHTS: RangeInclusive<usize> = 19..=MAX_APP_LOG_STACKED
 
 pub const CHECKED: &str = "the configuration was checked";
 
+/// The job reads 2^20 strings of a machine's file, which has up to 1.3 for each node.
+const MAX_NODES: usize = 750_000;
+
 /// The fields of OpenVM's `VmConnectorPvs`.
 const CONNECTOR_VALUES: [&str; 4] = ["initial_pc", "final_pc", "exit_code", "is_terminate"];
 
@@ -34,6 +37,20 @@ pub fn keygen(config: &SdkVmConfig, log_stacking_height: usize) -> (ProvingKey, 
     let key = airs.expect(CHECKED).keygen(engine.config());
     let machine = Machine::new(&machine_name(config), &key, true, &names(config));
     (key, machine)
+}
+
+/// `file` is the configuration's.
+pub fn ensure_readable(key: &ProvingKey, file: &Path) -> Result<()> {
+    let airs = key.per_air.iter().map(|air| &air.vk.symbolic_constraints.constraints);
+    let nodes: usize = airs.map(|constraints| constraints.nodes.len()).sum();
+    if nodes <= MAX_NODES {
+        return Ok(());
+    }
+    Err(Failure::Input(format!(
+        "The constraints for {} have {nodes} operations, and the limit is {MAX_NODES}. Remove the \
+         curves and moduli that the program does not use, and build it again.",
+        file.display()
+    )))
 }
 
 /// It tells how the chips differ from those of the default machine. Pairings have no chip.
