@@ -77,6 +77,7 @@ public record OpenVmFinalProof(StarkProof proof) implements BaselinedProof {
   @Override
   public Baseline knownBaseline(String programKey) {
     RootValues values = RootValues.of(proof.root());
+    claim(values).requireProgram(programKey);
     if (!values.machine().isRv32im()) {
       // Damage to those values is no reason to ask for a baseline.
       StarkVerifier.verifyAlone(proof.root());
@@ -84,7 +85,6 @@ public record OpenVmFinalProof(StarkProof proof) implements BaselinedProof {
           mode(),
           "a proof for a machine with extensions, or one that its prover has made up. Give the baseline that you expect with --baseline");
     }
-    claim(values).requireProgram(programKey);
     return StarkBaseline.usual(values.program(), values.machine());
   }
 

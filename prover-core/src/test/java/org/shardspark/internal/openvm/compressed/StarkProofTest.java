@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import net.jqwik.api.Assume;
@@ -29,6 +31,7 @@ import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.MalformedException;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.openvm.format.Parts;
+import org.shardspark.internal.openvm.proof.SegmentProof;
 import org.shardspark.internal.system.Baseline;
 import org.shardspark.internal.system.BaselinedProof;
 import org.shardspark.internal.testing.Changes;
@@ -99,6 +102,34 @@ class StarkProofTest {
                         () -> StarkVerifier.checkValues(PROOF, (StarkBaseline) change.value()),
                         change.place())
                     .isInstanceOf(InvalidException.class));
+  }
+
+  @Test
+  void aProgramKeyVouchesForNoOtherMachine() throws IOException {
+    List<Integer> values = PROOF.root().chips().get(0).publicValues();
+    List<Integer> others = new ArrayList<>(values);
+    others.set(1, BABY_BEAR.add(values.get(1), 1));
+    BaselinedProof proof = read(((StarkProof) Changes.replace(PROOF, values, others)).encode());
+
+    assertThatThrownBy(() -> proof.knownBaseline(BASELINE.programKey()))
+        .isInstanceOf(InvalidException.class);
+    assertThatThrownBy(() -> proof.knownBaseline("0x" + "0".repeat(64)))
+        .hasMessageContaining("another program");
+  }
+
+  /** Its height is the only part of the key that the proof chooses. */
+  @Test
+  void theConstraintsHaveNoOtherHeight() {
+    SegmentProof.ChipHeader chip = PROOF.root().chips().get(3);
+    for (int logHeight : List.of(0, 20, 31, 32, Integer.MAX_VALUE)) {
+      var other =
+          new SegmentProof.ChipHeader(
+              Optional.of(logHeight), chip.cachedRoots(), chip.publicValues());
+      StarkProof changed = (StarkProof) Changes.replace(PROOF, chip, other);
+
+      assertThatThrownBy(() -> read(changed.encode()).verify(BASELINE), "2^" + logHeight)
+          .isInstanceOf(InvalidException.class);
+    }
   }
 
   @Test
