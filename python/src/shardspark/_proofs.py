@@ -76,7 +76,8 @@ def compress(
 ) -> Proofs:
     """Adds one proof of the whole run to a folder of a program's proofs, and verifies all.
 
-    `mode` and `circuits` are as in `prove`. A run that was interrupted is resumed.
+    `mode` and `circuits` are as in `prove`. A run that was interrupted is resumed. A machine with
+    OpenVM's extensions is taken as it is found, so `verify` another's folder first.
     """
 
     def start() -> Java:

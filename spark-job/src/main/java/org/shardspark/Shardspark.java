@@ -5,6 +5,8 @@ import static org.shardspark.internal.api.PublicFailures.translating;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -92,6 +94,10 @@ public final class Shardspark {
 
   /** As {@link #verify(String, Trust)}, with no Spark at all. */
   public static Proofs verify(String proofs, Trust trust, Configuration hadoop) {
+    return audit(proofs, hadoop, () -> trust.resolve(hadoop));
+  }
+
+  private static Proofs audit(String proofs, Configuration hadoop, Supplier<Trusted> trust) {
     return translating(
         () -> {
           Jdks.requireSupported();
@@ -101,7 +107,7 @@ public final class Shardspark {
                 folder
                     + " is no folder. Verify a proof's file with verifyFile, or verify_file in Python.");
           }
-          Trusted trusted = trust.resolve(hadoop);
+          Trusted trusted = trust.get();
           Statement said = ProofAudit.verify(folder, trusted);
           return new Proofs(folder, said.proofs().manifest(), said.finals(), trusted.machine());
         });
@@ -146,8 +152,10 @@ public final class Shardspark {
   }
 
   /**
-   * Adds one proof of the whole run to a folder of an SP1 program's core proofs, and then verifies
-   * the folder. It needs SP1's bridge, but not the program.
+   * Adds one proof of the whole run to a folder of a program's core proofs, and then verifies the
+   * folder. It needs the zkVM's bridge, but not the program. It takes a machine with OpenVM's
+   * extensions as it finds it, so {@linkplain #verify(String, Trust) verify} another's folder
+   * first.
    */
   public Proofs compress(String proofs, Mode mode) {
     return translating(() -> compress(proofs, mode, LOG::info));
@@ -197,7 +205,11 @@ public final class Shardspark {
    * of bad input.
    */
   public Proofs verify(String proofs, Trust trust) {
-    return verify(proofs, trust, context.hadoopConfiguration());
+    Configuration hadoop = context.hadoopConfiguration();
+    return audit(
+        proofs,
+        hadoop,
+        () -> trust.resolve(hadoop, () -> Optional.ofNullable(settings().bridge())));
   }
 
   /**
@@ -321,10 +333,12 @@ public final class Shardspark {
 
   /** A request that keeps an earlier run's compressed proof has not verified the core proofs. */
   private Proofs compress(String proofs, Mode mode, Watcher watcher) {
+    HadoopFolder folder = folder(proofs);
     Manifest unused =
-        new CompressRequest(folder(proofs), mode.goal(), settings())
+        new CompressRequest(folder, mode.goal(), settings())
             .run(new SparkScheduler(context()), watcher);
-    return verify(proofs);
+    Statement said = ProofAudit.verifyOwn(folder);
+    return new Proofs(folder, said.proofs().manifest(), said.finals(), Optional.empty());
   }
 
   private static Polynomials polynomials(String system, Columns columns, int logBlowup) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +36,18 @@ import org.shardspark.internal.storage.HadoopFolder;
  * }</pre>
  */
 public final class Trust {
-  private final @Nullable Function<Configuration, TrustedMachine> machine;
+  private interface MachineSource {
+    TrustedMachine read(Configuration hadoop, Supplier<Optional<String>> bridge);
+  }
+
+  private final @Nullable MachineSource machine;
   private final @Nullable String key;
   private final @Nullable String programKey;
   private final @Nullable Input baseline;
   private final Map<String, Table> tables;
 
   private Trust(
-      @Nullable Function<Configuration, TrustedMachine> machine,
+      @Nullable MachineSource machine,
       @Nullable String key,
       @Nullable String programKey,
       @Nullable Input baseline,
@@ -62,7 +67,7 @@ public final class Trust {
   /** A copy that takes only this own AIR, in place of the virtual machines. */
   public Trust withMachine(Machine own) {
     return new Trust(
-        hadoop -> new TrustedMachine(OwnJson.parse(own.toJson())),
+        (hadoop, bridge) -> new TrustedMachine(OwnJson.parse(own.toJson())),
         key,
         programKey,
         baseline,
@@ -72,7 +77,11 @@ public final class Trust {
   /** The same for the location of a batch's {@code machine.json.gz}, or of an own AIR's file. */
   public Trust withMachine(String location) {
     return new Trust(
-        hadoop -> read(location, hadoop, TrustedMachine::new), key, programKey, baseline, tables);
+        (hadoop, bridge) -> read(location, hadoop, TrustedMachine::new),
+        key,
+        programKey,
+        baseline,
+        tables);
   }
 
   /**
@@ -81,7 +90,8 @@ public final class Trust {
    */
   public Trust withConfig(Input toml) {
     return new Trust(
-        hadoop -> ConfiguredMachine.of(toml.read("config", hadoop).asConfig(), null),
+        (hadoop, bridge) ->
+            ConfiguredMachine.of(toml.read("config", hadoop).asConfig(), bridge.get().orElse(null)),
         key,
         programKey,
         baseline,
@@ -120,13 +130,18 @@ public final class Trust {
   }
 
   Trusted resolve(Configuration hadoop) {
+    return resolve(hadoop, Optional::empty);
+  }
+
+  /** {@code bridge} gives its location, if the settings name one. */
+  Trusted resolve(Configuration hadoop, Supplier<Optional<String>> bridge) {
     Function<List<String>, Map<String, Given>> given =
         chips ->
             tables.entrySet().stream()
                 .collect(
                     Collectors.toMap(Map.Entry::getKey, each -> each.getValue().local(hadoop)));
     return new Trusted(
-        Optional.ofNullable(machine).map(source -> source.apply(hadoop)),
+        Optional.ofNullable(machine).map(source -> source.read(hadoop, bridge)),
         Optional.ofNullable(key).map(location -> read(location, hadoop, TrustedKey::new)),
         Optional.ofNullable(programKey),
         Optional.ofNullable(baseline)

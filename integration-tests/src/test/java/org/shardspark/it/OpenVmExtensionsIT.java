@@ -1,16 +1,25 @@
 package org.shardspark.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.shardspark.it.Commands.shardspark;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.Input;
+import org.shardspark.Shardspark;
+import org.shardspark.Trust;
+import org.shardspark.internal.audit.ProofAudit;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.storage.HadoopFolder;
 
 /** Programs with an {@code openvm.toml}. The bridge's own tests have their faults. */
 class OpenVmExtensionsIT {
@@ -56,8 +65,28 @@ class OpenVmExtensionsIT {
     Files.writeString(other, Files.readString(CONFIG) + "[app_vm_config.sha2]");
     shardspark(verify, "--config", other).expect(1, "is not that of", "other.toml");
 
+    assertTheApiTakesItsBridgeFromTheSettings(proofs);
+    assertThat(
+            ProofAudit.verifyOwn(HadoopFolder.at(proofs.toString(), new Configuration()))
+                .programKey())
+        .as("what the API's compress ends with")
+        .contains(programKey);
+
     Folders.editProofsMachine(proofs, text -> text.replace("\"KeccakState\"", "\"Other\""));
     ways.forEach(named -> shardspark(verify, named).expect(1, "it is another"));
+  }
+
+  private void assertTheApiTakesItsBridgeFromTheSettings(Path proofs) {
+    Trust trust = Trust.zkVms().withConfig(Input.at(CONFIG.toString()));
+    SparkConf conf = new SparkConf().set(Settings.BRIDGE, bridge.toString());
+    try (var spark = new JavaSparkContext("local", "extensions", conf)) {
+      Shardspark api = Shardspark.onContext(spark);
+      assertThat(api.verify(proofs.toString(), trust).statement()).contains(KECCAK_OF_ABC);
+
+      Shardspark misled = api.withSetting(Settings.BRIDGE, work.resolve("no-bridge").toString());
+      assertThatThrownBy(() -> misled.verify(proofs.toString(), trust))
+          .hasMessageContaining("no-bridge");
+    }
   }
 
   @Test

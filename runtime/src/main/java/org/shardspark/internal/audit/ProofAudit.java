@@ -7,7 +7,9 @@ import org.shardspark.internal.chain.Chain;
 import org.shardspark.internal.chain.ChainVerifier;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
+import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.folder.Trusted;
+import org.shardspark.internal.folder.TrustedMachine;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.system.KeyedMachine;
@@ -33,6 +35,22 @@ public final class ProofAudit {
     OutputAudit.check(folder, machine, last);
     FactsAudit.check(folder, proofs, last);
     return new Statement(folder, proofs, finals.ofRun(machine, last));
+  }
+
+  /**
+   * The same for whoever has just proved the folder, and so has chosen its machine and baseline.
+   */
+  public static Statement verifyOwn(HadoopFolder folder) {
+    return verify(
+        folder,
+        new Trusted(
+            Optional.of(new TrustedMachine(folder, FileNames.MACHINE)),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.of(FileNames.BASELINE)
+                .filter(name -> folder.has(FileNames.STARK_PROOF))
+                .map(name -> ProofSystems.readBaseline(folder, name)),
+            Optional.empty()));
   }
 
   /** Only the shards' proofs and these rules across them, whoever chose the machine and the key. */
