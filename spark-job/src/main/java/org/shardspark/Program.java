@@ -45,7 +45,7 @@ public final class Program {
 
   /**
    * An ELF file of 64 bits is for SP1, and one of 32 bits for OpenVM. So is a {@code .vmexe}, which
-   * is known by its name, or by having {@link #withConfig} or {@link #withInput}.
+   * is known by its name, or by having {@link #withConfig}.
    */
   public static Program of(Input elf) {
     return new Program(elf);

@@ -238,12 +238,10 @@ public record Guest(
         : finder.find(system().label(), elf.source().folder(), elf.source().name());
   }
 
-  /** Such a file has no mark of its own, so its name or the options must tell. */
+  /** Such a file has no mark of its own, so its name or a configuration must tell. */
   private boolean isVmExe() {
     boolean isMeantForOpenVm =
-        config != null
-            || OPENVM_FORMAT.equals(stdinFormat)
-            || elf.toString().toLowerCase(Locale.ROOT).endsWith(".vmexe");
+        config != null || elf.toString().toLowerCase(Locale.ROOT).endsWith(".vmexe");
     return isMeantForOpenVm && !start().startsWith(ELF_MAGIC);
   }
 

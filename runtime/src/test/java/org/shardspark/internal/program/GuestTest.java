@@ -84,15 +84,14 @@ class GuestTest {
   }
 
   @Test
-  void aVmExeIsKnownByItsNameOrItsOptions() throws IOException {
+  void aVmExeIsKnownByItsNameOrItsConfiguration() throws IOException {
     VmConfig config = new VmConfig("openvm.toml", "");
     Guest.File named = Guest.File.of("guest.VMEXE", new byte[8]);
 
     assertThat(
             List.of(
                 new Guest(named, List.of(), null, List.of(), 1),
-                new Guest(file("bits"), config, List.of(), null, List.of(), 1),
-                new Guest(file("bits"), List.of(), Guest.OPENVM_FORMAT, List.of(), 1)))
+                new Guest(file("bits"), config, List.of(), null, List.of(), 1)))
         .allMatch(guest -> guest.system().label().equals("openvm"));
     assertThatThrownBy(new Guest(file("\177ELF\2"), config, List.of(), null, List.of(), 1)::check)
         .hasMessageContaining("has no openvm.toml");
