@@ -19,14 +19,14 @@ use openvm_recursion_circuit::{
 };
 use openvm_stark_backend::{
     p3_field::PrimeField32, p3_matrix::dense::RowMajorMatrix, p3_maybe_rayon::prelude::*,
-    prover::AirProvingContext,
+    prover::AirProvingContext, TranscriptHistory,
 };
 use openvm_stark_sdk::config::baby_bear_poseidon2::default_duplex_sponge_recorder;
 use shardspark_bridge::{serve::unreadable, table::Table, trace::Trace};
 use shardspark_openvm::{Config, Failure, Proof, Result, VerifyingKey, F};
 
 use super::{
-    hashes::{Hashes, Permutation, Uses},
+    hashes::{Hashes, OpenedLeaves, Permutation, Uses},
     layers::Layer,
 };
 use crate::recording::{Recording, Records};
@@ -38,8 +38,6 @@ const POSEIDON2: &str = "Poseidon2";
 
 pub struct Circuit {
     layer: Layer,
-    /// Only for replaying a child's verification, which does not depend on the arity.
-    verifier: VerifierSubCircuit<1>,
     constraints: BatchConstraintModule,
     hashes: Hashes,
     shape: ProofShapeModule,
@@ -70,7 +68,7 @@ impl Circuit {
     /// No table depends on the numbers of the buses.
     pub fn new(layer: Layer) -> Self {
         let options = VerifierConfig { continuations_enabled: true, ..Default::default() };
-        let verifier = VerifierSubCircuit::new_with_options(layer.key.clone(), options);
+        let verifier = VerifierSubCircuit::<1>::new_with_options(layer.key.clone(), options);
         let (key, numbers) = (&*layer.key, &mut BusIndexManager::new());
         let buses = || verifier.bus_inventory().clone();
         Self {
@@ -80,7 +78,6 @@ impl Circuit {
             gkr: GkrModule::new(key, numbers, buses()),
             stacking: StackingModule::new(key, numbers, buses()),
             whir: WhirModule::new(key, numbers, buses()),
-            verifier,
             layer,
         }
     }
@@ -91,10 +88,11 @@ impl Circuit {
         if !(1..=*arity).contains(&proofs.len()) {
             return Err(unreadable(format!("a node has from 1 to {arity} children")));
         }
-        let replay =
-            |proof| self.verifier.run_preflight(default_duplex_sponge_recorder(), key, proof);
-        let mut replays: Vec<_> = proofs.par_iter().map(replay).collect();
-        let uses = Uses::take_from(&mut replays);
+        let halves = |proof| join(|| self.replay(proof), || OpenedLeaves::hash(proof));
+        let halves: Vec<_> = proofs.par_iter().map(halves).collect();
+        let mut uses = Uses::default();
+        let replays = halves.into_iter().map(|(replay, leaves)| leaves.complete(replay, &mut uses));
+        let replays = Vec::from_iter(replays);
         let (filled, permutations) =
             self.tables(&Children { key, proofs, replays: &replays }, uses);
 
@@ -112,6 +110,18 @@ impl Circuit {
                  height or smaller shards."
             ))
         })
+    }
+
+    /// A child's verification, without its Merkle trees.
+    fn replay(&self, proof: &Proof) -> Preflight {
+        let (key, mut replay) = (&self.layer.key, Preflight::default());
+        let mut transcript = default_duplex_sponge_recorder();
+        self.shape.run_preflight(key, proof, &mut replay, &mut transcript);
+        self.gkr.run_preflight(proof, &mut replay, &mut transcript);
+        self.constraints.run_preflight(key, proof, &mut replay, &mut transcript);
+        self.stacking.run_preflight(proof, &mut replay, &mut transcript);
+        self.whir.run_preflight(proof, &mut replay, &mut transcript);
+        Preflight { transcript: transcript.into_log(), ..replay }
     }
 
     fn tables(&self, children: &Children, uses: Uses) -> (Vec<Filled>, Vec<Permutation>) {

@@ -1,44 +1,84 @@
-//! A node's transcripts and Merkle paths, and the permutations that they look up. OpenVM's module
-//! takes the children one after another and fills Poseidon2's table, which we leave to the device.
+//! A node's transcripts, and the permutations that its tables look up. OpenVM's module hashes on one
+//! thread and fills Poseidon2's table, which we leave to the device.
 
-use std::{borrow::BorrowMut, mem, slice};
+use std::borrow::BorrowMut;
 
 use openvm_recursion_circuit::{
     system::{BusInventory, Preflight},
     transcript::{
-        merkle_verify::{self, MerkleVerifyCols},
         poseidon2::{Poseidon2Cols, POSEIDON2_WIDTH},
         TranscriptModule,
     },
+    utils::poseidon2_hash_slice_with_states,
 };
 use openvm_stark_backend::{
-    p3_field::{PrimeCharacteristicRing, PrimeField32},
-    p3_matrix::dense::RowMajorMatrix,
+    p3_field::{BasedVectorSpace, PrimeCharacteristicRing, PrimeField32},
     p3_maybe_rayon::prelude::*,
     SystemParams,
 };
-use shardspark_openvm::F;
+use shardspark_openvm::{Proof, F};
 
-use super::circuit::{Children, Filled};
+use super::{
+    circuit::{Children, Filled},
+    paths,
+};
 
-type State = [F; POSEIDON2_WIDTH];
+pub type State = [F; POSEIDON2_WIDTH];
 
 /// The input of a row of Poseidon2's table, and how often each of its two buses looks it up.
 pub type Permutation = [u32; POSEIDON2_WIDTH + 2];
 
-/// Those of the children's opened values. An input may be there more than once.
+/// An input may be there more than once.
+#[derive(Default)]
 pub struct Uses(Vec<Permutation>);
 
-impl Uses {
-    pub fn take_from(replays: &mut [Preflight]) -> Self {
-        let mut uses = Self(Vec::new());
-        for replay in replays {
-            uses.add(&mem::take(&mut replay.poseidon2_perm_inputs), 1, 0);
-            uses.add(&mem::take(&mut replay.poseidon2_compress_inputs), 0, 1);
-        }
-        uses
+/// The states after each permutation that hashes an opened row or value, by query, and their inputs.
+pub struct OpenedLeaves {
+    of_rows: Vec<Vec<Vec<Vec<State>>>>,
+    of_values: Vec<Vec<Vec<State>>>,
+    uses: Uses,
+}
+
+impl OpenedLeaves {
+    pub fn hash(Proof { whir_proof, .. }: &Proof) -> Self {
+        let mut uses = Uses::default();
+        let of_rows = whir_proof.initial_round_opened_rows.iter().map(|queries| {
+            let (inputs, states) = hash_cosets(queries, Vec::as_slice);
+            uses.add(&inputs, 1, 0);
+            states
+        });
+        let of_rows = of_rows.collect();
+        let of_values = whir_proof.codeword_opened_values.iter().map(|queries| {
+            let (inputs, states) =
+                hash_cosets(queries, |value| value.as_basis_coefficients_slice());
+            uses.add(&inputs, 0, 1);
+            states.iter().map(|coset| coset.concat()).collect()
+        });
+        Self { of_rows, of_values: of_values.collect(), uses }
     }
 
+    pub fn complete(self, mut replay: Preflight, uses: &mut Uses) -> Preflight {
+        (replay.initial_row_states, replay.codeword_states) = (self.of_rows, self.of_values);
+        uses.0.extend(self.uses.0);
+        replay
+    }
+}
+
+/// All inputs, and the states by query and leaf.
+fn hash_cosets<Leaf: Sync>(
+    queries: &[Vec<Leaf>],
+    cells: fn(&Leaf) -> &[F],
+) -> (Vec<State>, Vec<Vec<Vec<State>>>) {
+    let by_query = queries.par_iter().map(|coset| {
+        let hashes = coset.iter().map(|leaf| poseidon2_hash_slice_with_states(cells(leaf)));
+        let (inputs, states): (Vec<_>, Vec<_>) = hashes.map(|(_, from, to)| (from, to)).unzip();
+        (inputs.concat(), states)
+    });
+    let (inputs, states): (Vec<_>, _) = by_query.unzip();
+    (inputs.concat(), states)
+}
+
+impl Uses {
     fn add(&mut self, inputs: &[State], permutes: u32, compresses: u32) {
         self.0.extend(inputs.iter().map(|input| {
             let mut record = [0; POSEIDON2_WIDTH + 2];
@@ -76,10 +116,8 @@ impl Hashes {
     /// The tables of the transcripts and of the paths, and the records of the one between.
     pub fn fill(&self, children: &Children, mut uses: Uses) -> (Vec<Filled>, Vec<Permutation>) {
         let none = Vec::new();
-        let (paths, mut tables): (Vec<_>, _) = join(
-            || (0..children.proofs.len()).into_par_iter().map(|at| paths(children, at)).collect(),
-            || children.fill(&self.0, &(&none, &none)),
-        );
+        let ((paths, inputs), mut tables) =
+            join(|| paths::fill(children), || children.fill(&self.0, &(&none, &none)));
         let of_transcripts = &mut tables[1].common_main;
         for row in of_transcripts.values.chunks_mut(of_transcripts.width) {
             let row: &mut Poseidon2Cols<F, 1> = row.borrow_mut();
@@ -87,27 +125,9 @@ impl Hashes {
                 uses.add(&[row.inner.inputs], row.permute_mult.as_canonical_u32(), 0);
             }
         }
-        paths.iter().for_each(|(_, inputs)| uses.add(inputs, 0, 1));
-        let width = MerkleVerifyCols::<F>::width();
-        let mut cells = Vec::from_iter(paths.iter().map(|(rows, _)| &rows[..])).concat();
-        cells.resize((cells.len() / width).next_power_of_two() * width, F::ZERO);
+        uses.add(&inputs, 0, 1);
         tables.truncate(1);
-        tables.push(Filled::simple_no_pis(RowMajorMatrix::new(cells, width)));
+        tables.push(Filled::simple_no_pis(paths));
         (tables, uses.merged())
     }
-}
-
-/// One child's rows, each with the input of its compression.
-fn paths(&Children { key, proofs, replays }: &Children, child: usize) -> (Vec<F>, Vec<State>) {
-    let (proof, replay) = (slice::from_ref(&proofs[child]), slice::from_ref(&replays[child]));
-    let (mut rows, inputs) =
-        merkle_verify::generate_trace(key, proof, replay, &key.inner.params, None)
-            .expect("no height is required");
-    let width = MerkleVerifyCols::<F>::width();
-    rows.truncate(inputs.len() * width);
-    for row in rows.chunks_mut(width) {
-        let row: &mut MerkleVerifyCols<F> = row.borrow_mut();
-        row.proof_idx = F::from_usize(child);
-    }
-    (rows, inputs)
 }

@@ -3,6 +3,7 @@
 mod circuit;
 mod hashes;
 mod layers;
+mod paths;
 
 use std::borrow::Cow;
 

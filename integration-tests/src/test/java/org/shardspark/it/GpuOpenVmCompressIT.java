@@ -15,6 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.testing.machines.Segments;
+import org.shardspark.internal.testing.machines.StoredStark;
 
 /** OpenVM's trees of four layers, with full nodes in each. It needs a card and OpenVM's bridge. */
 class GpuOpenVmCompressIT {
@@ -78,6 +80,25 @@ class GpuOpenVmCompressIT {
     shardspark("verify", proof, "--baseline", baseline).expect(0);
     shardspark("verify", proof, "--key", out.resolve(FileNames.KEY)).expect(2, "--baseline");
     assertThat(out.resolve(FileNames.BASELINE)).hasSameBinaryContentAs(baseline);
+  }
+
+  /** A run of one shard verifies only its root, until that is rejected. */
+  @Test
+  void aFalseNodeBelowTheRootIsBlamedOnTheDeviceAndMadeAgain() {
+    Outcome outcome =
+        shardspark(
+                "prove",
+                Segments.EXAMPLE,
+                "--mode=compressed",
+                "--out",
+                work,
+                "--conf=" + Settings.BRIDGE + "=" + bridge.program(),
+                options(),
+                FaultPlugin.options(WrongLeafOnce.class))
+            .expect(0, "the device is at fault");
+
+    assertThat(outcome.failedAttempts()).isOne();
+    assertThat(work.resolve(FileNames.STARK_PROOF)).hasSameBinaryContentAs(StoredStark.PROOF);
   }
 
   @Test

@@ -3,19 +3,36 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.shardspark.internal.bridge.BridgeKey;
+import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.format.FolderReader;
+import org.shardspark.internal.format.LocalFolder;
+import org.shardspark.internal.openvm.OpenVm;
+import org.shardspark.internal.openvm.compressed.StarkBaseline;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.OutputFolder;
+import org.shardspark.internal.system.Assembler;
+import org.shardspark.internal.system.BridgeProgram;
+import org.shardspark.internal.system.NodeHost;
+import org.shardspark.internal.system.NodeKind;
+import org.shardspark.internal.system.NodeProgram;
+import org.shardspark.internal.system.Recursion;
 import org.shardspark.internal.testing.machines.Segments;
 import org.shardspark.internal.testing.machines.StoredStark;
+import org.shardspark.internal.trace.Witness;
 
 /**
  * The smallest tree of OpenVM's: one node in each of three layers, over the example's segment. It
@@ -46,6 +63,31 @@ class OpenVmCompressIT {
   void openVmAcceptsItUnderItsOwnKeyAndBaseline() {
     assertThat(bridge.verifyGuest(proofs().resolve(FileNames.STARK_PROOF)).expect(0).out())
         .contains(StoredStark.baseline().programKey(), StoredStark.baseline().machine().spelling());
+  }
+
+  /** The commitment is what {@code shardspark-openvm baseline} prints, from OpenVM's own key. */
+  @Test
+  void theLayersOfAMachineWithEveryExtensionAreOpenVmsOwn() throws IOException {
+    Path batch = work.resolve("batch");
+    Commands.program(
+            bridge.program(),
+            "export",
+            "--elf=" + OpenVmExtensionsIT.EXAMPLES.resolve("tour.elf"),
+            "--config=" + OpenVmExtensionsIT.EXAMPLES.resolve("tour.toml"),
+            "--log-stacking-height=21",
+            "--out=" + batch)
+        .expect(0);
+    Recursion recursion =
+        OpenVm.SYSTEM
+            .recursion(
+                Batch.open(new LocalFolder(batch)).machineDigest(),
+                Files.readAllBytes(batch.resolve(FileNames.KEY)))
+            .orElseThrow();
+
+    byte[] baseline =
+        recursion.filesWith(new byte[0], true, new Compiling(recursion, batch)).get(0).getValue();
+    assertThat(StarkBaseline.read(new ByteArrayInputStream(baseline)).machine().spelling())
+        .isEqualTo("0x0086e0b71f9d62521a8202889ac26913721721aac40b58e0ba20b9950b3e550e");
   }
 
   @Test
@@ -98,5 +140,26 @@ class OpenVmCompressIT {
 
   private static Path proofs() {
     return shared.resolve("proofs");
+  }
+
+  private record Compiling(Recursion recursion, Path batch) implements NodeHost {
+    @Override
+    public byte[] file(String name) {
+      return new FolderReader(new LocalFolder(batch), "").parse(name, InputStream::readAllBytes);
+    }
+
+    @Override
+    public NodeProgram program(NodeKind kind) {
+      var key =
+          new BridgeKey(bridge.program(), "openvm", "", new BridgeProgram.Sizes(1 << 22, 21), 0);
+      try (var process = org.shardspark.internal.bridge.Bridge.start(key)) {
+        return recursion.load(kind, ByteBuffer.wrap(process.compile(kind, recursion.source(this))));
+      }
+    }
+
+    @Override
+    public Witness record(byte[] request, Assembler assembler, IntFunction<ByteBuffer> allocate) {
+      throw new UnsupportedOperationException("A baseline needs no node.");
+    }
   }
 }

@@ -1,6 +1,8 @@
 package org.shardspark.internal.format;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.trace.PackedColumn;
 import org.shardspark.internal.trace.PackedTrace;
@@ -9,26 +11,37 @@ import org.shardspark.internal.trace.PackedTrace;
 final class CellRules {
   private static final int SCAN_WORDS = 1 << 11;
 
+  /** A smaller table is scanned before other threads wake. */
+  private static final int PARALLEL_WORDS = 1 << 19;
+
   private CellRules() {}
 
   static void check(Field field, PackedTrace trace) {
-    int[] scratch = new int[SCAN_WORDS];
     List<List<PackedColumn>> tables = trace.columns();
     for (int table = 0; table < tables.size(); table++) {
       String chip = trace.tables().get(table).chip();
-      for (int index = 0; index < tables.get(table).size(); index++) {
-        PackedColumn column = tables.get(table).get(index);
-        if (hasSpareBits(column)) {
-          throw new MalformedException(
-              "column " + index + " of chip " + chip + " has bits set past its last cell");
-        }
-        int row = column.bits() == Integer.SIZE ? firstOutsideField(field, column, scratch) : -1;
-        if (row >= 0) {
-          throw new MalformedException(
-              "row " + row + ", column " + index + " of chip " + chip + " is outside the field");
-        }
-      }
+      List<PackedColumn> columns = tables.get(table);
+      IntStream indices = IntStream.range(0, columns.size());
+      (trace.tables().get(table).words() < PARALLEL_WORDS ? indices : indices.parallel())
+          .mapToObj(
+              index -> fault(field, columns.get(index), "column " + index + " of chip " + chip))
+          .flatMap(Optional::stream)
+          .findFirst()
+          .ifPresent(
+              cause -> {
+                throw new MalformedException(cause);
+              });
     }
+  }
+
+  private static Optional<String> fault(Field field, PackedColumn column, String name) {
+    if (hasSpareBits(column)) {
+      return Optional.of(name + " has bits set past its last cell");
+    }
+    int row = column.bits() == Integer.SIZE ? firstOutsideField(field, column) : -1;
+    return row < 0
+        ? Optional.empty()
+        : Optional.of("row " + row + ", " + name + " is outside the field");
   }
 
   private static boolean hasSpareBits(PackedColumn column) {
@@ -37,7 +50,8 @@ final class CellRules {
   }
 
   /** −1 if there is none. */
-  private static int firstOutsideField(Field field, PackedColumn column, int[] scratch) {
+  private static int firstOutsideField(Field field, PackedColumn column) {
+    int[] scratch = new int[Math.min(SCAN_WORDS, column.height())];
     for (int start = 0; start < column.height(); start += scratch.length) {
       int count = Math.min(scratch.length, column.height() - start);
       column.read(start, count, scratch);

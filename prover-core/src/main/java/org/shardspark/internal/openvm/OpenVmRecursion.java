@@ -13,6 +13,7 @@ import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.HeldFiles;
 import org.shardspark.internal.hash.Digest;
+import org.shardspark.internal.openvm.chain.SegmentChain;
 import org.shardspark.internal.openvm.compressed.MemoryShape;
 import org.shardspark.internal.openvm.compressed.RevealedValues;
 import org.shardspark.internal.openvm.compressed.StarkBaseline;
@@ -46,6 +47,11 @@ record OpenVmRecursion(String machineDigest, VerifyingKey key) implements Layere
   @Override
   public NodeKind kind(int layer) {
     return new NodeKind(layersName(), Math.min(layer, Aggregation.KEYS - 1));
+  }
+
+  @Override
+  public boolean endsRun(List<Integer> publicValues) {
+    return SegmentChain.terminates(publicValues);
   }
 
   @Override

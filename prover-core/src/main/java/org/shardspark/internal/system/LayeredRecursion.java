@@ -15,6 +15,9 @@ public non-sealed interface LayeredRecursion extends Recursion {
 
   NodeKind kind(int layer);
 
-  /** The children must have been verified. */
+  /** Whether a shard with these public values is its run's last. */
+  boolean endsRun(List<Integer> publicValues);
+
+  /** Nothing checks the children, but a node over a false one has no proof that verifies. */
   Statement over(int layer, List<byte[]> children);
 }

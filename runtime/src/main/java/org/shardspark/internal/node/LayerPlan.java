@@ -28,7 +28,6 @@ public final class LayerPlan {
   public record Parent(Span span, List<Span> children) {}
 
   private final IntUnaryOperator arity;
-  private final int lowestRoot;
   private final Consumer<Parent> planned;
 
   /** By layer, the children of its next node. */
@@ -36,10 +35,9 @@ public final class LayerPlan {
 
   private int placed;
 
-  /** {@code planned} takes every node but the root, each after its children. */
-  public LayerPlan(IntUnaryOperator arity, int lowestRoot, Consumer<Parent> planned) {
+  /** {@code planned} takes every node but the top, each after its children. */
+  public LayerPlan(IntUnaryOperator arity, Consumer<Parent> planned) {
     this.arity = arity;
-    this.lowestRoot = lowestRoot;
     this.planned = planned;
   }
 
@@ -50,7 +48,7 @@ public final class LayerPlan {
     }
   }
 
-  /** The run has just so many. Returns the root. */
+  /** The run has just so many. Returns the top, which is the lowest node over all of them. */
   public Parent finish(int shards) {
     grow(shards);
     // The last shard's leaf is quicker without company, and its parent has the room for one more.
@@ -61,7 +59,7 @@ public final class LayerPlan {
     for (int layer = 0; ; layer++) {
       openIn(layer).add(last);
       Parent parent = close(layer);
-      if (layer >= lowestRoot && parent.span().first() == 0) {
+      if (parent.span().first() == 0) {
         return parent;
       }
       planned.accept(parent);

@@ -115,6 +115,14 @@ public final class BatchRequest {
 
   private void proveWithLeaves(
       Graph graph, Compressing tree, BiConsumer<Integer, ProofReceipt> proved) {
+    if (tree.layering().isPresent() && batch.shardCount() == 1) {
+      ProveShard only = itemOf(0, BatchShards.of(folder, batch), out.writer());
+      tree.layering()
+          .orElseThrow()
+          .prove(graph, only, only.shard())
+          .then(first -> proved.accept(0, first.receipt()));
+      return;
+    }
     if (tree.layering().isPresent()) {
       addShards(
           graph,
@@ -145,11 +153,14 @@ public final class BatchRequest {
             batch.shardCount(),
             index -> {
               int shard = shards.largestFirst()[index];
-              ProofPlace place = new ProofPlace(new ProofPlace.Numbered(writer, shard), null);
-              return task.of(
-                  shard, new ProveShard(ShardName.numbered(shard), shards.get(shard), place));
+              return task.of(shard, itemOf(shard, shards, writer));
             }),
         (index, result) -> results.accept(shards.largestFirst()[index], result));
+  }
+
+  private static ProveShard itemOf(int shard, BatchShards shards, ProofWriter writer) {
+    ProofPlace place = new ProofPlace(new ProofPlace.Numbered(writer, shard), null);
+    return new ProveShard(ShardName.numbered(shard), shards.get(shard), place);
   }
 
   /** What one shard's task does. */

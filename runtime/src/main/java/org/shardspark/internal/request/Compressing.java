@@ -1,6 +1,7 @@
 package org.shardspark.internal.request;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +13,10 @@ import org.shardspark.internal.gnark.Circuits;
 import org.shardspark.internal.gnark.ProveWithGnark;
 import org.shardspark.internal.node.Compression;
 import org.shardspark.internal.node.FindCompressed;
+import org.shardspark.internal.node.LayerPlan;
 import org.shardspark.internal.node.LoadProgram;
 import org.shardspark.internal.node.NodeReceipt;
 import org.shardspark.internal.node.ProveNode;
-import org.shardspark.internal.node.ProveRoot;
 import org.shardspark.internal.node.Seal;
 import org.shardspark.internal.node.Tree;
 import org.shardspark.internal.node.Wrap;
@@ -141,7 +142,7 @@ final class Compressing {
             tree.arities().mapToObj(joined::joinKind).forEach(this::load);
             join(tree, count).then(this::seal);
           } else {
-            layering.orElseThrow().finish(count).then(this::proveRoot);
+            layering.orElseThrow().finish(graph, count);
           }
           if (goal.wraps() && !out.folder().has(FileNames.WRAP)) {
             ((JoinedRecursion) recursion).wrapKinds().forEach(this::load);
@@ -149,14 +150,13 @@ final class Compressing {
         });
   }
 
-  private void proveRoot(ProveRoot item) {
-    graph
-        .add(item)
-        .then(
-            receipt -> {
-              progress.made(item.name(), receipt);
-              done.complete(true);
-            });
+  /** One task has proved the nodes from this one up, and has left the compressed proof. */
+  void climbed(LayerPlan.Span lowest, List<NodeReceipt> nodes) {
+    for (int above = 0; above < nodes.size(); above++) {
+      var span = new LayerPlan.Span(lowest.layer() + above, lowest.first(), lowest.last());
+      progress.made(NodeItems.nameOf(span, above == nodes.size() - 1), nodes.get(above));
+    }
+    done.complete(true);
   }
 
   private Node<?> checkCircuits() {

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.shardspark.internal.node.LayerPlan;
-import org.shardspark.internal.node.ProveRoot;
+import org.shardspark.internal.node.ProveFirstShard;
 import org.shardspark.internal.shard.ProofReceipt;
 import org.shardspark.internal.shard.ProveShard;
 import org.shardspark.internal.shard.ShardName;
@@ -24,15 +24,28 @@ final class Layering implements Feed {
 
   Layering(Compressing tree, LayeredRecursion recursion) {
     this.tree = tree;
-    this.plan = new LayerPlan(recursion::arity, recursion.lowestRoot(), this::add);
+    this.plan = new LayerPlan(recursion::arity, this::add);
   }
 
   @Override
-  public Node<ProofReceipt> prove(Graph graph, ProveShard shard, ShardName cut) {
+  public Node<Proved> prove(Graph graph, ProveShard shard, ShardName cut) {
     plan.grow(cut.index() + 1);
-    Node<ProofReceipt> receipt = graph.add(shard);
-    receipt.then(verified -> place(cut.index(), shard.place().target()));
-    return receipt;
+    if (cut.index() > 0) {
+      return graph.add(shard).map(receipt -> placed(cut, shard, receipt));
+    }
+    ProveFirstShard first = tree.items().first(shard);
+    return graph
+        .add(first)
+        .map(
+            receipts -> {
+              if (receipts.nodes().isEmpty()) {
+                return placed(cut, shard, receipts.shard());
+              }
+              ProofPlace numbered = new ProofPlace(new ProofPlace.Numbered(first.out(), 0), null);
+              // After the shard's own line.
+              graph.post(() -> tree.climbed(new LayerPlan.Span(0, 0, 0), receipts.nodes()));
+              return new Proved(numbered, receipts.shard());
+            });
   }
 
   /** For a proof that is verified. */
@@ -41,9 +54,19 @@ final class Layering implements Feed {
   }
 
   /** Once the run's output and the number of its shards are known. */
-  Node<ProveRoot> finish(int shards) {
-    LayerPlan.Parent root = plan.finish(shards);
-    return childrenOf(root).map(children -> tree.items().root(root.span(), children));
+  void finish(Graph graph, int shards) {
+    LayerPlan.Parent top = plan.finish(shards);
+    childrenOf(top)
+        .then(
+            children ->
+                graph
+                    .add(tree.items().root(top.span(), children))
+                    .then(receipts -> tree.climbed(top.span(), receipts.nodes())));
+  }
+
+  private Proved placed(ShardName cut, ProveShard shard, ProofReceipt receipt) {
+    place(cut.index(), shard.place().target());
+    return new Proved(shard.place(), receipt);
   }
 
   private void add(LayerPlan.Parent parent) {

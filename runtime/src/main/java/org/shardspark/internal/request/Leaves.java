@@ -5,7 +5,6 @@ import org.shardspark.internal.bridge.Halt;
 import org.shardspark.internal.node.ProveLeaf;
 import org.shardspark.internal.node.ProveNode;
 import org.shardspark.internal.program.DeferredProof;
-import org.shardspark.internal.shard.ProofReceipt;
 import org.shardspark.internal.shard.ProveShard;
 import org.shardspark.internal.shard.ShardName;
 import org.shardspark.internal.storage.ProofPlace;
@@ -38,7 +37,7 @@ final class Leaves implements Feed {
   }
 
   @Override
-  public Node<ProofReceipt> prove(Graph graph, ProveShard shard, ShardName cut) {
+  public Node<Proved> prove(Graph graph, ProveShard shard, ShardName cut) {
     ProveNode leaf = tree.items().leaf(cut, shard.place().target(), claims);
     Node<ProveLeaf.Receipts> receipts = graph.add(new ProveLeaf(shard, leaf));
     receipts.then(
@@ -46,7 +45,7 @@ final class Leaves implements Feed {
           ProofPlace.Target file = tree.proved(leaf, both.leaf());
           halt.then(end -> tree.place(position(cut, end), file));
         });
-    return receipts.map(ProveLeaf.Receipts::shard);
+    return receipts.map(both -> new Proved(shard.place(), both.shard()));
   }
 
   private int position(ShardName cut, Halt end) {

@@ -5,10 +5,12 @@ import java.util.List;
 import org.shardspark.internal.node.Children;
 import org.shardspark.internal.node.Compression;
 import org.shardspark.internal.node.LayerPlan;
+import org.shardspark.internal.node.ProveFirstShard;
 import org.shardspark.internal.node.ProveNode;
 import org.shardspark.internal.node.ProveRoot;
 import org.shardspark.internal.node.Tree;
 import org.shardspark.internal.program.DeferredProof;
+import org.shardspark.internal.shard.ProveShard;
 import org.shardspark.internal.shard.ShardName;
 import org.shardspark.internal.storage.ProofPlace;
 import org.shardspark.internal.system.Recursion;
@@ -40,18 +42,26 @@ record NodeItems(Compression compression, Unnumbered unnumbered) implements Seri
         new Children.Nodes(children, root));
   }
 
-  ProveNode inLayer(LayerPlan.Span span, List<ProofPlace.Target> children) {
-    String file = "layer-%s-%s-%s".formatted(span.layer(), span.first(), span.last());
-    return item(
-        "Layer " + span.layer() + " over " + shardsOf(span), file, childrenOf(span, children));
+  ProveFirstShard first(ProveShard shard) {
+    return new ProveFirstShard(shard, compression, unnumbered.writer());
   }
 
-  ProveRoot root(LayerPlan.Span span, List<ProofPlace.Target> children) {
+  ProveNode inLayer(LayerPlan.Span span, List<ProofPlace.Target> children) {
+    String file = "layer-%s-%s-%s".formatted(span.layer(), span.first(), span.last());
+    return item(nameOf(span, false), file, childrenOf(span, children));
+  }
+
+  ProveRoot root(LayerPlan.Span top, List<ProofPlace.Target> children) {
     return new ProveRoot(
-        "The root over " + shardsOf(span),
+        nameOf(top, true),
         compression,
-        childrenOf(span, children),
+        top.layer(),
+        childrenOf(top, children),
         unnumbered.writer());
+  }
+
+  static String nameOf(LayerPlan.Span span, boolean isRoot) {
+    return (isRoot ? "The root" : "Layer " + span.layer()) + " over " + shardsOf(span);
   }
 
   private Children childrenOf(LayerPlan.Span span, List<ProofPlace.Target> files) {

@@ -3,7 +3,6 @@ package org.shardspark.internal.request;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Resource;
@@ -29,6 +28,7 @@ import org.shardspark.internal.program.ShippedProgram;
 import org.shardspark.internal.program.StartExecution;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.settings.Settings;
+import org.shardspark.internal.shard.ProofReceipt;
 import org.shardspark.internal.shard.ProveShard;
 import org.shardspark.internal.shard.ShardName;
 import org.shardspark.internal.storage.HadoopFolder;
@@ -70,8 +70,8 @@ final class ProgramRun implements Resource {
   private final Node<SetupDigests> setup = new Node<>();
   private final Node<List<DeferredProof>> deferred = new Node<>();
 
-  /** Empty if the shards are to have none. No shard is proved before this is known. */
-  private final Node<Optional<Feed>> leaves = new Node<>();
+  /** No shard is proved before this is known. */
+  private final Node<Feed> leaves = new Node<>();
 
   private final Node<Boolean> compressed = new Node<>();
   private final Node<Halt> halt = new Node<>();
@@ -165,7 +165,7 @@ final class ProgramRun implements Resource {
     if (goal.compresses()) {
       compress(lease.get());
     } else {
-      leaves.complete(Optional.empty());
+      leaves.complete(Feed.NO_TREE);
       compressed.complete(false);
     }
     setup.complete(digests);
@@ -190,9 +190,7 @@ final class ProgramRun implements Resource {
             progress,
             Compressing.recursionOf(ready.keyedMachine(), ready.machineDigest(), work));
     deferred
-        .and(
-            tree.needsLeaves(),
-            (proofs, needed) -> needed ? Optional.of(feed(tree, proofs)) : Optional.<Feed>empty())
+        .and(tree.needsLeaves(), (proofs, needed) -> needed ? feed(tree, proofs) : Feed.NO_TREE)
         .then(leaves::complete);
     Node<Halt> withOutput = tree.layering().isEmpty() ? halt : halt.and(fedAll, (end, fed) -> end);
     withOutput.and(deferred, (end, proofs) -> end.shards() + proofs.size()).then(tree::plan);
@@ -277,20 +275,20 @@ final class ProgramRun implements Resource {
     return cause;
   }
 
-  private void prove(Checkpoint checkpoint, SetupDigests digests, Optional<Feed> tree) {
+  private void prove(Checkpoint checkpoint, SetupDigests digests, Feed tree) {
     ShardName cut = checkpoint.shard();
     progress.began();
     ProofPlace place = numbering.placeOf(cut);
     ProveShard shard =
         new ProveShard(numbering.nameOf(cut), new CutShard(program, digests, checkpoint), place);
-    tree.map(own -> own.prove(graph, shard, cut))
-        .orElseGet(() -> graph.add(shard))
+    tree.prove(graph, shard, cut)
         .then(
-            receipt -> {
+            proved -> {
+              ProofReceipt receipt = proved.receipt();
               progress.proved(numbering.nameOf(cut), receipt);
               scheduler.count(receipt.entry(), receipt.choice() == null);
               remove(checkpoint);
-              numbering.made(cut, place, receipt);
+              numbering.made(cut, proved.place(), receipt);
             });
   }
 

@@ -1,7 +1,9 @@
 package org.shardspark.internal.shard;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.shardspark.internal.storage.ProofPlace;
+import org.shardspark.internal.system.Proof;
 import org.shardspark.internal.work.SplitWork;
 import org.shardspark.internal.work.Worker;
 
@@ -23,8 +25,16 @@ public record ProveShard(ShardName shard, ShardSource source, ProofPlace place)
 
   @Override
   public ProofReceipt run(Worker worker) {
+    return run(worker, proof -> {});
+  }
+
+  /**
+   * {@code meanwhile} gets a new proof on this thread, while another verifies it. Its failure is
+   * thrown only once the proof is verified and written.
+   */
+  public ProofReceipt run(Worker worker, Consumer<Proof> meanwhile) {
     try (DeviceAccess device = new DeviceAccess(shard, source, worker)) {
-      return new Proving(this, worker, device).lead();
+      return new Proving(this, worker, device).lead(meanwhile);
     }
   }
 

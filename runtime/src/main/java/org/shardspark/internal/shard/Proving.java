@@ -1,6 +1,9 @@
 package org.shardspark.internal.shard;
 
 import java.util.Optional;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.check.CheckReport;
 import org.shardspark.internal.check.InvalidTraceException;
 import org.shardspark.internal.device.Device;
@@ -15,6 +18,7 @@ import org.shardspark.internal.format.Sha256;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.prover.ProofOptions;
 import org.shardspark.internal.prover.ProvedShard;
+import org.shardspark.internal.report.Waits;
 import org.shardspark.internal.split.Reducer;
 import org.shardspark.internal.system.KeyedMachine;
 import org.shardspark.internal.system.Proof;
@@ -47,14 +51,14 @@ final class Proving {
     this.device = device;
   }
 
-  ProofReceipt lead() {
+  ProofReceipt lead(Consumer<Proof> meanwhile) {
     // So that the CUDA driver wakes while the machine is parsed.
     DeviceChoice unused = worker.device();
     Optional<ProofReceipt> kept =
         steps.untimed("resume", () -> item.place().candidates(worker.hadoop())).stream()
             .flatMap(bytes -> keep(bytes).stream())
             .findFirst();
-    return firstSays(kept.isPresent()) ? kept.orElseThrow() : prove();
+    return firstSays(kept.isPresent()) ? kept.orElseThrow() : prove(meanwhile);
   }
 
   void follow() {
@@ -69,17 +73,25 @@ final class Proving {
     return steps.untimed("resume", () -> members.gather(new int[kept ? 1 : 0]).get(0).length > 0);
   }
 
-  private ProofReceipt prove() {
+  private ProofReceipt prove(Consumer<Proof> meanwhile) {
     Unverified made;
     Verified verified;
+    Optional<RuntimeException> failure;
     try {
       made = device.withProver(this::proveWitness);
       ProofCodec<Proof> codec = device.setup().keyedMachine().codec();
-      verified = steps.timed("verify", () -> encodeAndVerify(made.proof(), codec));
+      FutureTask<Verified> verdict =
+          new FutureTask<>(() -> steps.aside("verify", () -> encodeAndVerify(made.proof(), codec)));
+      new DaemonThreads("shardspark-verifier").newThread(verdict).start();
+      failure = failureOf(() -> meanwhile.accept(made.proof()));
+      verified = steps.untimed("verify", () -> Waits.result(verdict));
     } catch (InvalidException rejection) {
       throw blame(rejection);
     }
     String digest = steps.timed("write", () -> write(verified.bytes()));
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
     int retries = steps.earlierAttempts() + device.waitsForMemory();
     Manifest.Usage usage =
         new Manifest.Usage(
@@ -88,6 +100,15 @@ final class Proving {
         steps.timeline().finish(digest, verified.shape().cells(), made.device(), usage),
         made.proof().publicValues(),
         device.choice("proves"));
+  }
+
+  private static Optional<RuntimeException> failureOf(Runnable work) {
+    try {
+      work.run();
+      return Optional.empty();
+    } catch (RuntimeException e) {
+      return Optional.of(e);
+    }
   }
 
   private Unverified proveWitness(ShardProver prover, Witness witness, Device on) {

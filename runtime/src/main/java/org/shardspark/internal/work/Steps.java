@@ -15,6 +15,11 @@ public record Steps(
     return untimed(name, () -> timeline.step(name, work));
   }
 
+  /** A timed step on another thread, which the task awaits before its next timed one. */
+  public <T> T aside(String name, Supplier<T> work) {
+    return timeline.step(name, work);
+  }
+
   public <T> T untimed(String name, Supplier<T> work) {
     if (killed.getAsBoolean()) {
       throw new CancellationException("The task was killed.");

@@ -36,13 +36,14 @@ public final class Watchdog {
     this.limit = limit;
   }
 
-  /** Steps do not nest. */
+  /** A step within another starts the other's clock anew when it ends. */
   public <T> T step(String name, Supplier<T> work) {
+    Step outer = current;
     begin(name);
     try {
       return work.get();
     } finally {
-      current = null;
+      current = outer == null ? null : new Step(outer.name(), System.nanoTime(), outer.limit());
     }
   }
 

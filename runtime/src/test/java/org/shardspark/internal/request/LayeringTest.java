@@ -28,6 +28,7 @@ import org.shardspark.internal.node.Compression;
 import org.shardspark.internal.node.LayerPlan;
 import org.shardspark.internal.node.LoadProgram;
 import org.shardspark.internal.node.NodeReceipt;
+import org.shardspark.internal.node.ProveFirstShard;
 import org.shardspark.internal.node.ProveNode;
 import org.shardspark.internal.node.ProveRoot;
 import org.shardspark.internal.program.ShippedBridge;
@@ -89,7 +90,7 @@ class LayeringTest {
     for (int shard = 0; shard < SHARDS; shard++) {
       ShardName cut = new ShardName("core", shard);
       ProofPlace place = new ProofPlace(new ProofPlace.Numbered(out.writer(), shard), null);
-      Node<ProofReceipt> unused =
+      Node<Feed.Proved> unused =
           layering.prove(
               graph, new ProveShard(cut, withStorageAlone(ShardSource.class), place), cut);
       endSome(random.nextInt(3));
@@ -143,6 +144,9 @@ class LayeringTest {
   }
 
   private Object resultOf(Work<?> item) {
+    if (item instanceof ProveFirstShard first) {
+      return new ProveFirstShard.Receipts((ProofReceipt) resultOf(first.shard()), List.of());
+    }
     if (item instanceof ProveShard shard) {
       written.add(shard.place().target().name());
       return new ProofReceipt(Manifest.Shard.of("0".repeat(64)), List.of(), null);
@@ -150,7 +154,11 @@ class LayeringTest {
     if (item instanceof ProveNode node) {
       assertThat(written.add(node.place().target().name())).isTrue();
     }
-    return item instanceof LoadProgram ? true : new NodeReceipt(Map.of("prove", 1.0));
+    NodeReceipt receipt = new NodeReceipt(Map.of("prove", 1.0));
+    if (item instanceof ProveRoot) {
+      return new ProveRoot.Receipts(List.of(receipt));
+    }
+    return item instanceof LoadProgram ? true : receipt;
   }
 
   private static List<ProofPlace.Target> childrenOf(Work<?> item) {

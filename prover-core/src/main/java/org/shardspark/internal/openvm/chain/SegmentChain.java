@@ -44,6 +44,11 @@ public final class SegmentChain implements Chain {
     return Segment.of(publicValues).lastRoot();
   }
 
+  /** Whether a segment with these public values is its run's last. */
+  public static boolean terminates(List<Integer> publicValues) {
+    return Segment.of(publicValues).terminates() == 1;
+  }
+
   @Override
   public void add(int shard, List<Integer> publicValues) {
     Segment segment = Segment.of(publicValues);
