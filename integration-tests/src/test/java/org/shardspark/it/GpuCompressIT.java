@@ -3,7 +3,6 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
@@ -162,14 +160,7 @@ class GpuCompressIT {
   void aDriverThatIsKilledAtEachLevelIsResumedWithItsNodes() throws IOException {
     Path out = work.resolve("proofs");
     for (String file : aFileOfEachLevel()) {
-      Trap trap = new Trap(Files.createTempDirectory(work, "trap"));
-      try (Running job =
-          Running.start(
-              trap.launcher(
-                  prove(FaultyDisk.uri(out), "compressed"),
-                  FaultyDisk.options(FaultyDisk.Stalling.class, file)))) {
-        job.runUntil(trap::hasSprung);
-      }
+      Kills.ofDriver(prove(FaultyDisk.uri(out), "compressed"), file, work);
     }
 
     Outcome outcome = shardspark(prove(out, "compressed")).expect(0);
@@ -184,22 +175,9 @@ class GpuCompressIT {
   void anExecutorThatIsKilledAtEachLevelIsReplaced() throws IOException {
     for (String file : aFileOfEachLevel()) {
       Path out = work.resolve("proofs-" + file);
-      Trap trap = new Trap(Files.createTempDirectory(work, "trap"));
-      CompletableFuture<Outcome> job =
-          trap.catchJob(
-              () ->
-                  shardspark(
-                      prove(FaultyDisk.uri(out), "compressed"),
-                      FaultyDisk.options(FaultyDisk.Stalling.class, file),
-                      trap.option(),
-                      "--master=local-cluster[1,8,4096]",
-                      "--conf=spark.executor.extraClassPath="
-                          + String.join(File.pathSeparator, Trap.jars()),
-                      Commands.JARS));
+      Outcome outcome = Kills.ofExecutor(prove(FaultyDisk.uri(out), "compressed"), file, work);
 
-      trap.victim().destroyForcibly();
-
-      assertThat(job.join().expect(0).failedAttempts()).isPositive();
+      assertThat(outcome.expect(0).failedAttempts()).isPositive();
       assertIsClean(out);
     }
   }

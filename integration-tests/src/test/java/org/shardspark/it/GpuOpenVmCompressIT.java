@@ -3,12 +3,10 @@ package org.shardspark.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.it.Commands.shardspark;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,14 +112,7 @@ class GpuOpenVmCompressIT {
   void aDriverThatIsKilledInEachLayerIsResumedWithItsNodes() throws IOException {
     Path out = work.resolve("proofs");
     for (String file : FILES) {
-      Trap trap = new Trap(Files.createTempDirectory(work, "trap"));
-      try (Running job =
-          Running.start(
-              trap.launcher(
-                  prove(FaultyDisk.uri(out), "compressed"),
-                  FaultyDisk.options(FaultyDisk.Stalling.class, file)))) {
-        job.runUntil(trap::hasSprung);
-      }
+      Kills.ofDriver(prove(FaultyDisk.uri(out), "compressed"), file, work);
     }
 
     Outcome outcome = shardspark(prove(out, "compressed")).expect(0);
@@ -134,21 +125,10 @@ class GpuOpenVmCompressIT {
   @Test
   void anExecutorThatIsKilledInANodeIsReplaced() throws IOException {
     Path out = work.resolve("proofs");
-    Trap trap = new Trap(Files.createTempDirectory(work, "trap"));
-    CompletableFuture<Outcome> job =
-        trap.catchJob(
-            () ->
-                shardspark(
-                    prove(FaultyDisk.uri(out), "compressed"),
-                    FaultyDisk.options(FaultyDisk.Stalling.class, FILES.get(1)),
-                    trap.option(),
-                    "--master=local-cluster[1,8,4096]",
-                    "--conf=spark.executor.extraClassPath="
-                        + String.join(File.pathSeparator, Trap.jars()),
-                    Commands.JARS));
-    trap.victim().destroyForcibly();
+    Outcome outcome =
+        Kills.ofExecutor(prove(FaultyDisk.uri(out), "compressed"), FILES.get(1), work);
 
-    assertThat(job.join().expect(0).failedAttempts()).isPositive();
+    assertThat(outcome.expect(0).failedAttempts()).isPositive();
     assertIsClean(out);
   }
 

@@ -20,6 +20,8 @@ import org.shardspark.internal.work.Worker;
 public record ProveFirstShard(ProveShard shard, Compression compression, ProofWriter out)
     implements Work<ProveFirstShard.Receipts> {
   /**
+   * What the task has proved.
+   *
    * @param nodes from layer 0 up, if the folder now has the compressed proof and the shard's proof
    *     under its number, and otherwise none
    */
