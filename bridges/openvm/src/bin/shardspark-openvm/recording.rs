@@ -96,12 +96,20 @@ impl Recording {
         Self::within_limit(tables, halves, machine.pack_beside(filled, packed, &shapes)?)
     }
 
-    /// A node of a tree, with one recorded chip. The job checks its shape.
-    pub fn of_node(chip: &str, records: Records, filled: Trace) -> anyhow::Result<Self> {
-        let Records { program, rows, halves, .. } = records;
-        let (height, bytes) = (rows.next_power_of_two(), size_of_val(&halves[..]));
-        let table = Table { chip: chip.into(), program, height, bytes };
-        Self::within_limit(vec![table], vec![Vec::new(), halves], filled)
+    /// A node of a tree, whose chips have these names. The job checks its shape.
+    pub fn of_node(
+        names: &[String],
+        shared: Vec<u32>,
+        recorded: Vec<Records>,
+        filled: Trace,
+    ) -> anyhow::Result<Self> {
+        let (mut tables, mut halves) = (Vec::new(), vec![shared]);
+        for Records { chip, program, rows, halves: own } in recorded {
+            let (height, bytes) = (rows.next_power_of_two(), size_of_val(&own[..]));
+            tables.push(Table { chip: names[chip].clone(), program, height, bytes });
+            halves.push(own);
+        }
+        Self::within_limit(tables, halves, filled)
     }
 
     fn within_limit(

@@ -26,6 +26,7 @@ use shardspark_bridge::{serve::unreadable, table::Table, trace::Trace};
 use shardspark_openvm::{Config, Failure, Proof, Result, VerifyingKey, F};
 
 use super::{
+    final_queries,
     hashes::{Hashes, OpenedLeaves, Permutation, Uses},
     layers::Layer,
 };
@@ -33,8 +34,9 @@ use crate::recording::{Recording, Records};
 
 pub type Filled = AirProvingContext<CpuBackend<Config>>;
 
-/// Its 301 columns would be most of a node's cells, so the job gets only their records.
+/// These two would be most of a node's cells, so the job gets only their records.
 const POSEIDON2: &str = "Poseidon2";
+const FINAL_QUERIES: &str = "FinalPolyQueryEval";
 
 pub struct Circuit {
     layer: Layer,
@@ -96,18 +98,29 @@ impl Circuit {
         let (filled, permutations) =
             self.tables(&Children { key, proofs, replays: &replays }, uses);
 
-        let names = Vec::from_iter(chips.iter().filter(|name| *name != POSEIDON2));
-        let tables = (names.par_iter().zip_eq(&filled)).map(|(name, chip)| {
+        let names = chips.iter().filter(|name| *name != POSEIDON2);
+        let (queries, others): (Vec<_>, Vec<_>) =
+            names.zip(&filled).partition(|(name, _)| *name == FINAL_QUERIES);
+        let pack = |(name, chip): (&String, &Filled)| {
             let RowMajorMatrix { values, width, .. } = &chip.common_main;
             Table::pack(name, values, *width, F::as_canonical_u32)
-        });
+        };
+        let ((runs, steps), tables) = join(
+            || final_queries::record(&queries[0].1.common_main.values),
+            || others.into_par_iter().map(pack).collect(),
+        );
         let public_values = filled.iter().flat_map(|chip| &chip.public_values);
-        let trace = Trace::new(public_values.map(F::as_canonical_u32).collect(), tables.collect());
-        let chip = chips.iter().position(|name| name == POSEIDON2).expect("every node hashes");
-        Recording::of_node(POSEIDON2, Records::of_poseidon2(chip, permutations), trace).map_err(|cause| {
+        let trace = Trace::new(public_values.map(F::as_canonical_u32).collect(), tables);
+        let id = |chip| chips.iter().position(|name| name == chip).expect("every layer has it");
+        let (program, rows, halves) = (FINAL_QUERIES.into(), steps.len(), steps.into_flattened());
+        let recorded = vec![
+            Records::of_poseidon2(id(POSEIDON2), permutations),
+            Records { chip: id(FINAL_QUERIES), program, rows, halves },
+        ];
+        Recording::of_node(chips, runs.into_flattened(), recorded, trace).map_err(|cause| {
             Failure::Input(format!(
-                "Its tables are too large: {cause}. Prove the program again, with a greater stacking \
-                 height or smaller shards."
+                "Its tables are too large: {cause}. Prove the program again, with a greater \
+                 stacking height or smaller shards."
             ))
         })
     }

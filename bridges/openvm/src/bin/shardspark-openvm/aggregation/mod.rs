@@ -1,6 +1,7 @@
 //! OpenVM's aggregation: the layers of a tree for one machine, and the tables of their nodes.
 
 mod circuit;
+mod final_queries;
 mod hashes;
 mod layers;
 mod paths;

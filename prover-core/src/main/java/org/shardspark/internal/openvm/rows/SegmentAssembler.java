@@ -46,10 +46,11 @@ public final class SegmentAssembler implements Assembler {
     tables.sort(
         Comparator.comparingInt((TableShape table) -> -table.height())
             .thenComparingInt(table -> component(table.chip()).id()));
-    Derivation derivation =
-        machine.chain() == Machine.Chain.OPENVM_SEGMENTS ? counts(filled) : Derivation.NONE;
-    return new RecordedWitness(
-        filled.publicValues(), tables, Map.of(Step.INSTRUCTIONS, shared), derivation);
+    return machine.chain() == Machine.Chain.OPENVM_SEGMENTS
+        ? new RecordedWitness(
+            filled.publicValues(), tables, Map.of(Step.INSTRUCTIONS, shared), counts(filled))
+        : new RecordedWitness(
+            filled.publicValues(), tables, Map.of(FinalQueries.RUNS, shared), Derivation.NONE);
   }
 
   private synchronized LookupCounts counts(PackedTrace segment) {
@@ -79,6 +80,7 @@ public final class SegmentAssembler implements Assembler {
       case "LoadSigned" -> ofSteps(chip, Transfers::loadSigned);
       case "Poseidon2" -> Hashes.poseidon2(chip);
       case "Keccak" -> Hashes.keccak(chip);
+      case "FinalPolyQueryEval" -> FinalQueries.of(chip);
       default -> throw new IllegalArgumentException("There is no row program " + name + ".");
     };
   }
