@@ -7,6 +7,7 @@ use openvm_cpu_backend::CpuBackend;
 use openvm_stark_backend::{
     p3_field::PrimeField32,
     p3_matrix::dense::RowMajorMatrix,
+    p3_maybe_rayon::prelude::*,
     prover::{CommittedTraceData, MatrixDimensions},
 };
 use shardspark_bridge::{
@@ -129,14 +130,15 @@ impl Machine {
         others: &[Shape],
     ) -> anyhow::Result<Trace> {
         context.per_trace.sort_by_key(|(id, _)| *id);
-        let mut public_values = Vec::new();
+        let (mut public_values, mut matrices) = (Vec::new(), Vec::new());
         for (id, air) in context {
             let name = &self.names[id];
             let expected = self.upstream.per_air[id].params.num_public_values;
             ensure!(air.public_values.len() == expected, "{name} needs {expected} public values");
             public_values.extend(air.public_values.iter().map(F::as_canonical_u32));
-            tables.push(pack(name, &air.common_main));
+            matrices.push((name, air.common_main));
         }
+        tables.par_extend(matrices.par_iter().map(|(name, matrix)| pack(name, matrix)));
         let order = |shape: &Shape| {
             (Reverse(shape.height), self.names.iter().position(|name| *name == shape.name))
         };

@@ -27,6 +27,7 @@ mod rule;
 mod save;
 mod segment;
 mod serve;
+mod shelf;
 mod tracer;
 mod verify;
 mod vm;

@@ -1,21 +1,21 @@
 //! A shard as the job takes it: records for the chips that it has row programs for, and the tables
 //! of the others.
 
-use std::borrow::Cow;
-
 use anyhow::ensure;
 use openvm_keccak256_circuit::keccakf_op::KeccakfRecord;
 use p3_keccak_air::{NUM_ROUNDS, RC};
 use serde::Serialize;
 use shardspark_bridge::{
-    serve::{Answer, Output},
+    serve::Output,
     table::{self, Shape},
     trace::Trace,
 };
-use shardspark_openvm::{Context, Machine};
+use shardspark_openvm::{Context, Machine, Result};
+
+use crate::shelf::Shelf;
 
 /// The job reads a shard into one buffer.
-const MAX_BYTES: usize = i32::MAX as usize - (2 << 20);
+const MAX_BYTES: usize = i32::MAX as usize;
 
 /// One chip's table.
 pub struct Records {
@@ -71,9 +71,19 @@ struct Table {
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "records", rename_all = "camelCase")]
 struct Header<'a> {
+    file: String,
     shared_bytes: usize,
-    tables: &'a [Table],
-    trace_bytes: usize,
+    recorded: &'a [Table],
+    packed: Vec<Packed<'a>>,
+    public_values: &'a [u32],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Packed<'a> {
+    chip: &'a str,
+    height: usize,
+    column_bits: &'a [u8],
 }
 
 impl Recording {
@@ -123,15 +133,22 @@ impl Recording {
         Ok(Self { tables, halves, filled })
     }
 
-    pub fn send(&self, output: &mut Output) {
-        let (header_digest, trace) = self.filled.encode();
+    pub fn send(&self, shelf: &mut Shelf, output: &mut Output) -> Result<()> {
+        let records = self.halves.iter().map(|own| bytemuck::cast_slice(own));
+        let cells = self.filled.tables().iter().map(table::Table::packed);
+        let packed = self.filled.shapes().map(|Shape { name, height, bits }| Packed {
+            chip: name,
+            height: *height,
+            column_bits: bits,
+        });
         let header = Header {
+            file: shelf.put(&Vec::from_iter(records.chain(cells)))?,
             shared_bytes: size_of_val(&self.halves[0][..]),
-            tables: &self.tables,
-            trace_bytes: trace.iter().map(|piece| piece.len()).sum(),
+            recorded: &self.tables,
+            packed: packed.collect(),
+            public_values: self.filled.public_values(),
         };
-        let body = self.halves.iter().map(|own| Cow::from(bytemuck::cast_slice::<_, u8>(own)));
-        output.send(&header, &Vec::from_iter(body));
-        output.send(&Answer::Trace { header_digest }, &trace);
+        output.send(&header, &[]);
+        Ok(())
     }
 }

@@ -99,7 +99,7 @@ impl Builder {
             let cause = format!("a table has {rows} rows, over 2^{log_stacking_height}");
             return Err(unbuildable(cause).remedy(format!("Raise {height_option}.")));
         }
-        let shared = self.tracer.shared_halves(program);
+        let shared = self.tracer.shared_halves.clone();
         let recording =
             Recording::new(&program.machine, shared, recorded, Context::new(filled), packed)
                 .map_err(|why| {

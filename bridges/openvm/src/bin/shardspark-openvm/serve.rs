@@ -14,6 +14,7 @@ use crate::{
     input::{self, Format},
     program::{Program, Sizes},
     segment::{Builder, Filler},
+    shelf::Shelf,
     vm::{self, LOG_STACKING_HEIGHTS},
 };
 
@@ -69,7 +70,7 @@ enum OwnAnswer {
 
 pub fn run() -> Result<()> {
     let (mut program, mut files) = (Loaded::none(), Vec::new());
-    let mut idle_builder = None;
+    let (mut idle_builder, mut shelf) = (None, Shelf::default());
     let mut circuits = Circuits::default();
     serve::run("OpenVM", |request, body, output| {
         match request {
@@ -91,14 +92,14 @@ pub fn run() -> Result<()> {
                 execution::run(program.get()?, &inputs, &request, output)?;
             }
             Request::Compile => output.send(&OwnAnswer::Compiled, &aggregation::compile(&body)?),
-            Request::Node => circuits.fill(&body)?.send(output),
+            Request::Node => circuits.fill(&body)?.send(&mut shelf, output)?,
             Request::Expand { elf_name } => {
                 let (program, checkpoint) = (program.get()?.program, Checkpoint::decode(&body)?);
                 let builder =
                     idle_builder.take().unwrap_or_else(|| Builder::new(program, Filler::Job));
                 let (shard, builder) = (builder.build(program, &checkpoint))
                     .map_err(|fault| program.guest.failure(&elf_name, &fault, ""))?;
-                shard.send(output);
+                shard.send(&mut shelf, output)?;
                 idle_builder = Some(builder);
             }
         }

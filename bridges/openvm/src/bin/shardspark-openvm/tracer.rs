@@ -33,6 +33,8 @@ pub struct Tracer {
     chip_of_executor: Vec<usize>,
     /// By chip.
     kinds: Vec<Option<Kind>>,
+    /// What the row programs read of the program: its first pc, and then each instruction.
+    pub shared_halves: Vec<u32>,
 }
 
 pub struct Traced {
@@ -59,13 +61,11 @@ impl Tracer {
             }
             Step { base, executor }
         });
-        Self { steps: steps.collect(), chip_of_executor, kinds }
-    }
-
-    /// What the row programs read of the program: its first pc, and then each instruction.
-    pub fn shared_halves(&self, program: &Program) -> Vec<u32> {
-        let operands = self.steps.iter().flat_map(|step| step.base.map_or([0; 2], Base::halves));
-        [program.executable.program.pc_base, 0].into_iter().chain(operands).collect()
+        let steps: Vec<_> = steps.collect();
+        let operands = steps.iter().flat_map(|step| step.base.map_or([0; 2], Base::halves));
+        let shared_halves =
+            [program.executable.program.pc_base, 0].into_iter().chain(operands).collect();
+        Self { steps, chip_of_executor, kinds, shared_halves }
     }
 
     /// `records` says whether a table of so many rows is left to its row program.

@@ -39,7 +39,11 @@ pub fn compress(pairs: &[Pair]) -> Vec<Digest> {
 }
 
 pub fn nodes(places: Vec<u32>, pairs: &[Pair]) -> Vec<Node> {
-    let digests: Vec<_> = pairs.par_chunks(PAIRS_A_TASK).map(compress).collect();
+    // Most levels are short, and waking another thread would take longer.
+    let digests = match pairs.len() {
+        ..=PAIRS_A_TASK => vec![compress(pairs)],
+        _ => pairs.par_chunks(PAIRS_A_TASK).map(compress).collect(),
+    };
     places.into_iter().zip(digests.into_iter().flatten()).collect()
 }
 

@@ -72,8 +72,7 @@ class OpenVmRowsIT {
       process.addInput(example(ANY_INPUT));
       for (byte[] checkpoint : checkpoints(process)) {
         int shard = recorded.size();
-        Witness witness =
-            process.record(elf, checkpoint).read(Field.BABY_BEAR, assembler, ByteBuffer::allocate);
+        Witness witness = process.record(elf, checkpoint).read(assembler, ByteBuffer::allocate);
         try (Cells cells = new Cells(backend, Field.BABY_BEAR, witness)) {
           cells.assertEqualTo(batch.readShard(shard, ByteBuffer::allocate));
         }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import java.util.Map;
 import org.shardspark.internal.system.MachineIdentity;
+import org.shardspark.internal.trace.PackedTable;
 
 /** The header of a frame from the bridge. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
@@ -78,10 +79,16 @@ sealed interface Answer {
   record Verdict(boolean accepted) implements Last {}
 
   /**
-   * With the shared words, and then those of each table. A {@link Trace} of the other tables
-   * follows.
+   * Until the next request, the file has the shared words, the records of each table, and the cells
+   * of the packed ones as a trace's body has them.
    */
-  record Records(int sharedBytes, List<Table> tables, long traceBytes) implements Answer {
+  record Records(
+      String file,
+      int sharedBytes,
+      List<Table> recorded,
+      List<PackedTable> packed,
+      List<Integer> publicValues)
+      implements Last {
     record Table(String chip, String program, int height, int bytes) {}
   }
 

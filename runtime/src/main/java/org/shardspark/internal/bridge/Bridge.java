@@ -12,11 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Resource;
-import org.shardspark.internal.field.Field;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.Folder;
 import org.shardspark.internal.format.FolderReader;
@@ -200,29 +198,16 @@ public final class Bridge implements Resource {
   /** The tables of some of a shard's chips, on the heap. */
   public PackedTrace fill(String elfName, byte[] checkpoint, List<String> chips, Setup setup) {
     send(new Request.Fill(elfName, chips), checkpoint);
-    return someTables(setup.keyedMachine().field(), ByteBuffer::allocate);
-  }
-
-  /** Has a shard recorded. It can be read once, straight from the pipe, until the next request. */
-  public Recording record(String elfName, byte[] checkpoint) {
-    send(new Request.Expand(elfName), checkpoint);
-    return new Recording(this, expect(Answer.Records.class));
-  }
-
-  PackedTrace someTables(Field field, IntFunction<ByteBuffer> allocate) {
     String digest = expect(Answer.Trace.class).headerDigest();
     FolderReader pipe = new FolderReader(new Piped(frames), REMEDY);
-    return new StoredTrace(field, pipe, "", digest, anyTables -> {}).read(allocate);
+    return new StoredTrace(setup.keyedMachine().field(), pipe, "", digest, anyTables -> {})
+        .read(ByteBuffer::allocate);
   }
 
-  /** Fills the buffer from the last answer's body. */
-  void readBody(ByteBuffer into) {
-    ReadableByteChannel body = frames.bodyChannel();
-    while (into.hasRemaining()) {
-      if (read(() -> body.read(into)) < 0) {
-        throw process.ofAnotherRelease();
-      }
-    }
+  /** Has a shard recorded. It can be read until the next request. */
+  public Recording record(String elfName, byte[] checkpoint) {
+    send(new Request.Expand(elfName), checkpoint);
+    return new Recording(expect(Answer.Records.class));
   }
 
   /** A recursion program, as {@link Recursion#load} takes it. */
@@ -235,7 +220,7 @@ public final class Bridge implements Resource {
   /** Has a node's tables built. They can be read once, until the next request. */
   public Recording recordNode(byte[] request) {
     send(new Request.Node(), request);
-    return new Recording(this, expect(Answer.Records.class));
+    return new Recording(expect(Answer.Records.class));
   }
 
   /** Where a recursion program's key lies among those that are allowed, if it is one of them. */

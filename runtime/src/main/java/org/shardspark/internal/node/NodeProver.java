@@ -14,8 +14,6 @@ import org.shardspark.internal.device.Device;
 import org.shardspark.internal.device.HostTrace;
 import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.failure.InvalidException;
-import org.shardspark.internal.field.Field;
-import org.shardspark.internal.folder.ProofSystems;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.program.ShippedBridge;
 import org.shardspark.internal.prover.ProofOptions;
@@ -92,8 +90,7 @@ final class NodeProver implements NodeHost {
   public Witness record(byte[] request, Assembler assembler, IntFunction<ByteBuffer> allocate) {
     try (Lease<Bridge> lease = bridge.lease(worker)) {
       Recording tables = timed("expand", () -> lease.get().recordNode(request));
-      Field field = ProofSystems.fieldOf(bridge.system());
-      return timed("read", () -> tables.read(field, assembler, allocate));
+      return timed("read", () -> tables.read(assembler, allocate));
     }
   }
 

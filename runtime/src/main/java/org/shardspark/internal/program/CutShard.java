@@ -51,13 +51,13 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
       return steps
           .untimed("open", replayer::get)
           .map(rows -> steps.timed("expand", () -> replay(worker, ready, rows, memory)))
-          .or(() -> assembler.get().map(rows -> record(worker, ready, rows, memory)))
+          .or(() -> assembler.get().map(rows -> record(worker, rows, memory)))
           .orElseGet(() -> expand(worker, ready, memory));
     }
   }
 
   /** A cell takes about a byte of records. */
-  private Witness record(Worker worker, Setup parsed, Assembler assembler, HostTrace memory) {
+  private Witness record(Worker worker, Assembler assembler, HostTrace memory) {
     try (Lease<Bridge> bridge = program.bridges(worker).get()) {
       Recording shard =
           worker
@@ -66,9 +66,7 @@ public record CutShard(ShippedProgram program, SetupDigests setup, Checkpoint ch
       int full = worker.settings().shardCells();
       IntFunction<ByteBuffer> allocate =
           memory.reserving(shard.bytes() > full / SMALL_SHARDS_IN_FULL ? full : 0);
-      return worker
-          .steps()
-          .timed("read", () -> shard.read(parsed.keyedMachine().field(), assembler, allocate));
+      return worker.steps().timed("read", () -> shard.read(assembler, allocate));
     }
   }
 
