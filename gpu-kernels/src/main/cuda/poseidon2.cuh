@@ -32,28 +32,25 @@ struct Poseidon2<KoalaBear> {
 
   static DEVICE u32 s_box(u32 x) { return multiply_signed(multiply_signed(x, x), x); }
 
-  // addend + x * 2^(shift - 24), for addend < p. The result is below p + x / 2^(24 - shift).
-  // With x = high * 2^(24 - shift) + low it is addend + high - 127 * 2^shift * low, which is in
-  // (-p, p + high), so it may be computed modulo 2^32.
-  static DEVICE u32 add_shifted(u32 addend, u32 high, u32 x, int shift) {
-    return lift(addend + high * P - x * (127u << shift));
+  // x * 2^(shift - 24), as a signed number. With x = high * 2^(24 - shift) + low it is
+  // high - 127 * 2^shift * low, which is in (-p, high], so it may be computed modulo 2^32.
+  static DEVICE u32 shifted(u64 x, int shift) {
+    return u32(x >> (24 - shift)) * P - u32(x) * (127u << shift);
   }
 
-  // Lanes 1 to 15 enter and leave below p + 2^23, so any two of them add up within 32 bits.
+  // Lane 0 enters and leaves below p + 2^13. The others are never reduced, since they stay below
+  // 2p + 2^24, which is less than 2^32.
   DEVICE void partial_round(State& s, int round) const {
     u32 first =
         lift(multiply_signed(s_box(s[0].bits + partial[round]), partial_rescale[round].bits));
-    u64 sum = first + s[1].bits;
+    u64 sum = first;
 #pragma unroll
-    for (int i = 2; i < WIDTH; i += 2) sum += s[i].bits + s[i + 1].bits;
-    u32 scaled_sum = trim(add_shifted(0, u32(sum >> 24), u32(sum), 0));
-    u32 negated = P - first;
-    s[0].bits = trim(add_shifted(scaled_sum, negated >> 23, negated, 1));
+    for (int i = 1; i < WIDTH; i++) sum += s[i].bits;
+    u32 scaled_sum = P + shifted(sum, 0);  // In (0, p + 2^12).
+    s[0].bits = lift(scaled_sum + shifted(P - first, 1));
 #pragma unroll
-    for (int i = 1; i < WIDTH; i++) {
-      int shift = i == WIDTH - 1 ? i : i - 1;
-      s[i].bits = add_shifted(scaled_sum, s[i].bits >> (24 - shift), s[i].bits, shift);
-    }
+    for (int i = 1; i < WIDTH; i++)
+      s[i].bits = scaled_sum + P + shifted(s[i].bits, i == WIDTH - 1 ? i : i - 1);
   }
 
   DEVICE void partial_rounds(State& s) const {
