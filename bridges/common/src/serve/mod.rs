@@ -19,15 +19,18 @@ pub use protocol::{Answer, Execution};
 /// Until then, the next request can use the last one's pages.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Gives `answer` each request with its body. The program's allocator must be mimalloc.
+/// Gives `answer` each request with its body, and calls `rest` when none has come for a while.
+/// The program's allocator must be mimalloc.
 pub fn run<Request: DeserializeOwned>(
     upstream: &str,
+    rest: impl Fn(),
     mut answer: impl FnMut(Request, Vec<u8>, &mut Output) -> Result<()>,
 ) -> Result<()> {
     let mut output = Output::take()?;
     output.send(&Answer::Hello { protocol: protocol::VERSION }, &[]);
     let requests = pipes::requests();
     let after_idling = |_| {
+        rest();
         release_memory();
         requests.recv()
     };

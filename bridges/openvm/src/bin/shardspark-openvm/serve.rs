@@ -1,6 +1,6 @@
 //! `serve`: the Spark job's requests.
 
-use std::{mem, path::PathBuf};
+use std::{cell::RefCell, mem, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shardspark_bridge::serve::{self, unreadable, Execution, Loaded};
@@ -50,6 +50,8 @@ enum Request {
     Compile,
     /// With a layer and a node's children.
     Node,
+    /// The job has copied the last records. It has no answer.
+    Read,
 }
 
 #[derive(Deserialize)]
@@ -70,9 +72,10 @@ enum OwnAnswer {
 
 pub fn run() -> Result<()> {
     let (mut program, mut files) = (Loaded::none(), Vec::new());
-    let (mut idle_builder, mut shelf) = (None, Shelf::default());
+    let (mut idle_builder, shelf) = (None, RefCell::new(Shelf::default()));
     let mut circuits = Circuits::default();
-    serve::run("OpenVM", |request, body, output| {
+    let rest = || shelf.borrow_mut().rest();
+    serve::run("OpenVM", rest, |request, body, output| {
         match request {
             Request::Load { name, sizes, config } => program.load(output, || {
                 Program::new(&name, body, Configuration::of(config)?, sizes.checked()?)
@@ -92,14 +95,15 @@ pub fn run() -> Result<()> {
                 execution::run(program.get()?, &inputs, &request, output)?;
             }
             Request::Compile => output.send(&OwnAnswer::Compiled, &aggregation::compile(&body)?),
-            Request::Node => circuits.fill(&body)?.send(&mut shelf, output)?,
+            Request::Node => circuits.fill(&body)?.send(&mut shelf.borrow_mut(), output)?,
+            Request::Read => shelf.borrow_mut().mark_read(),
             Request::Expand { elf_name } => {
                 let (program, checkpoint) = (program.get()?.program, Checkpoint::decode(&body)?);
                 let builder =
                     idle_builder.take().unwrap_or_else(|| Builder::new(program, Filler::Job));
                 let (shard, builder) = (builder.build(program, &checkpoint))
                     .map_err(|fault| program.guest.failure(&elf_name, &fault, ""))?;
-                shard.send(&mut shelf, output)?;
+                shard.send(&mut shelf.borrow_mut(), output)?;
                 idle_builder = Some(builder);
             }
         }

@@ -15,11 +15,15 @@ const BYTES_A_TASK: usize = 1 << 20;
 
 /// It has no name, so it ends with the process. Its pages serve one answer after another.
 #[derive(Default)]
-pub struct Shelf(Option<(File, MmapMut)>);
+pub struct Shelf {
+    memory: Option<(File, MmapMut)>,
+    is_unread: bool,
+}
 
 impl Shelf {
     /// Puts the pieces end to end at its start, and returns the path at which they can be read.
     pub fn put(&mut self, pieces: &[&[u8]]) -> Result<String> {
+        self.is_unread = true;
         let (file, map) =
             self.with_room(pieces.iter().map(|piece| piece.len()).sum()).map_err(|cause| {
                 Failure::System(format!("The bridge got no memory for a shard: {cause}."))
@@ -31,10 +35,19 @@ impl Shelf {
         Ok(format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd()))
     }
 
+    pub fn mark_read(&mut self) {
+        self.is_unread = false;
+    }
+
+    /// Gives the pages back, unless the job has yet to read them, however long that takes it.
+    pub fn rest(&mut self) {
+        self.memory.take_if(|_| !self.is_unread);
+    }
+
     /// Only the pages that are written take memory.
     fn with_room(&mut self, bytes: usize) -> io::Result<&mut (File, MmapMut)> {
-        if let Some(kept) = self.0.take().filter(|(_, map)| map.len() >= bytes) {
-            return Ok(self.0.insert(kept));
+        if let Some(kept) = self.memory.take().filter(|(_, map)| map.len() >= bytes) {
+            return Ok(self.memory.insert(kept));
         }
         // SAFETY: the name ends in a zero.
         let descriptor = unsafe { libc::memfd_create(c"shard".as_ptr(), libc::MFD_CLOEXEC) };
@@ -46,6 +59,22 @@ impl Shelf {
         file.set_len((2 * bytes).next_power_of_two() as u64)?;
         // SAFETY: the job only reads the file.
         let map = unsafe { MmapMut::map_mut(&file) }?;
-        Ok(self.0.insert((file, map)))
+        Ok(self.memory.insert((file, map)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rests_only_once_it_has_been_read() {
+        let mut shelf = Shelf::default();
+        let Ok(path) = shelf.put(&[b"one", b"two"]) else { panic!("it has no memory") };
+        shelf.rest();
+        assert!(std::fs::read(path).unwrap().starts_with(b"onetwo"));
+        shelf.mark_read();
+        shelf.rest();
+        assert!(shelf.memory.is_none());
     }
 }

@@ -52,10 +52,10 @@ pub struct Traced {
 impl Tracer {
     pub fn new(program: &Program, chip_of_executor: Vec<usize>) -> Self {
         let mut kinds = vec![None; program.proving_key.per_air.len()];
-        let steps = instructions(program).map(|slot| {
+        let steps = instructions(program).map(|instruction| {
             let lookup = &program.executors.instruction_lookup;
-            let executor = slot.and_then(|instruction| lookup.get(&instruction.opcode).copied());
-            let base = slot.and_then(Base::of);
+            let executor = lookup.get(&instruction.opcode).copied();
+            let base = Base::of(instruction);
             if let Some((base, executor)) = base.zip(executor) {
                 kinds[chip_of_executor[executor as usize]] = Some(base.kind);
             }
@@ -109,18 +109,16 @@ impl Tracer {
                 delegate(program, executor, instruction, &mut state, &mut arenas[chip])?;
             }
         }
-        let defined = runs.into_iter().zip(instructions(program));
-        let runs = defined.filter_map(|(runs, slot)| slot.and(Some(runs))).collect();
         let last = ExecutionState::new(state.pc(), state.memory.timestamp);
         let touched = state.memory.finalize();
         Ok(Traced { records, arenas, runs, first, last, exit_code, touched })
     }
 }
 
-/// By pc. An instruction of several words leaves gaps.
-fn instructions(program: &Program) -> impl Iterator<Item = Option<&Instruction<F>>> {
+/// By pc, since every instruction has one word.
+fn instructions(program: &Program) -> impl Iterator<Item = &Instruction<F>> {
     let slots = program.executable.program.instructions_and_debug_infos.iter();
-    slots.map(|slot| slot.as_ref().map(|(instruction, _)| instruction))
+    slots.flatten().map(|(instruction, _)| instruction)
 }
 
 fn first_state(program: &Program, checkpoint: &Checkpoint) -> VmState<F, TracingMemory> {

@@ -84,7 +84,7 @@ impl Circuit {
         }
     }
 
-    /// The children must have been verified.
+    /// Nothing checks the children, but a node over a false one has no proof that verifies.
     pub fn fill(&self, proofs: &[Proof]) -> Result<Recording> {
         let Layer { key, arity, chips, .. } = &self.layer;
         if !(1..=*arity).contains(&proofs.len()) {

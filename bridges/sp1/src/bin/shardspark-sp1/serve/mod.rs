@@ -36,7 +36,7 @@ pub fn run() -> Result<()> {
         machine: OnceCell::new(),
         files: execute::Files::default(),
     };
-    serve::run("SP1", |request, body, output| server.answer(request, body, output))
+    serve::run("SP1", || (), |request, body, output| server.answer(request, body, output))
 }
 
 impl Server {

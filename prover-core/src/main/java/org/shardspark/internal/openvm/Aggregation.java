@@ -21,15 +21,19 @@ import org.shardspark.internal.system.ShardProver;
 import org.shardspark.internal.trace.Witness;
 
 /** The layers of OpenVM's trees for one machine. They depend on no program. */
-record Aggregation(List<NodeLayer> layers) implements NodeProgram {
+record Aggregation(List<NodeLayer> layers, long heapBytes) implements NodeProgram {
   /** The first three layers have a key each, and all above them share the fourth. */
   static final int KEYS = 4;
 
   static final int LOWEST_ROOT = 2;
   static final String REMEDY = "Build the bridge from this release, and empty the program cache.";
 
+  /** The layers keep their parts, and what was parsed from them. */
+  private static final int COPIES = 2;
+
   static Aggregation of(ByteBuffer compiled) {
     try {
+      long heapBytes = (long) COPIES * compiled.remaining();
       List<byte[]> parts = Parts.split(compiled);
       MalformedException.require(parts.size() == KEYS * NodeLayer.PARTS, "some are missing");
       List<NodeLayer> layers = new ArrayList<>();
@@ -37,7 +41,7 @@ record Aggregation(List<NodeLayer> layers) implements NodeProgram {
         List<byte[]> own = parts.subList(first, first + NodeLayer.PARTS);
         layers.add(new NodeLayer(own, layers.size() >= LOWEST_ROOT));
       }
-      return new Aggregation(List.copyOf(layers));
+      return new Aggregation(List.copyOf(layers), heapBytes);
     } catch (MalformedException | IOException e) {
       throw new BadInputException(
           "Cannot read the layers that the bridge has compiled: %s. %s"

@@ -21,4 +21,9 @@ public interface NodeProgram {
    * Commits to the program, whose columns it reads into a buffer that need not outlast the call.
    */
   ShardProver openProver(NodeKind kind, Backend backend, IntFunction<ByteBuffer> allocate);
+
+  /** An estimate of what it holds beside the buffer that it was loaded from. */
+  default long heapBytes() {
+    return 0;
+  }
 }

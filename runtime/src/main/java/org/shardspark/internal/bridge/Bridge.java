@@ -204,10 +204,10 @@ public final class Bridge implements Resource {
         .read(ByteBuffer::allocate);
   }
 
-  /** Has a shard recorded. It can be read until the next request. */
+  /** Has a shard recorded. It can be read once, until the next request. */
   public Recording record(String elfName, byte[] checkpoint) {
     send(new Request.Expand(elfName), checkpoint);
-    return new Recording(expect(Answer.Records.class));
+    return new Recording(expect(Answer.Records.class), this::markRead);
   }
 
   /** A recursion program, as {@link Recursion#load} takes it. */
@@ -220,7 +220,7 @@ public final class Bridge implements Resource {
   /** Has a node's tables built. They can be read once, until the next request. */
   public Recording recordNode(byte[] request) {
     send(new Request.Node(), request);
-    return new Recording(expect(Answer.Records.class));
+    return new Recording(expect(Answer.Records.class), this::markRead);
   }
 
   /** Where a recursion program's key lies among those that are allowed, if it is one of them. */
@@ -262,6 +262,11 @@ public final class Bridge implements Resource {
                   frames.send(request, contents, body.folder().size(body.name()));
                   return request;
                 });
+  }
+
+  private void markRead() {
+    send(new Request.Read(), new byte[0]);
+    inRequest = false;
   }
 
   private Answer receive() {

@@ -23,9 +23,11 @@ public final class Recording {
   private static final int BYTES_A_READ = 1 << 21;
 
   private final Answer.Records header;
+  private final Runnable whenCopied;
 
-  Recording(Answer.Records header) {
+  Recording(Answer.Records header, Runnable whenCopied) {
     this.header = header;
+    this.whenCopied = whenCopied;
   }
 
   /** What {@link #read} asks for. The bridge keeps it below 2 GiB. */
@@ -40,6 +42,7 @@ public final class Recording {
   public Witness read(Assembler assembler, IntFunction<ByteBuffer> allocate) {
     ByteBuffer buffer = allocate.apply(bytes()).slice(0, bytes());
     copyTo(buffer);
+    whenCopied.run();
     List<Assembler.Records> recorded = new ArrayList<>();
     int next = header.sharedBytes();
     for (Answer.Records.Table table : header.recorded()) {

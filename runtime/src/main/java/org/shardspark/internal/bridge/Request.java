@@ -71,6 +71,10 @@ sealed interface Request {
   @JsonTypeName("node")
   record Node() implements Request {}
 
+  /** The last {@link Recording} has been copied, so its memory may go. It gets no answer. */
+  @JsonTypeName("read")
+  record Read() implements Request {}
+
   /** With the key of a recursion program. */
   @JsonTypeName("locate")
   record Locate() implements Request {}

@@ -2,6 +2,7 @@ package org.shardspark.internal.node;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.program.NumberProofs;
 import org.shardspark.internal.shard.ProofReceipt;
@@ -65,14 +66,10 @@ public record ProveFirstShard(ProveShard shard, Compression compression, ProofWr
     return new Receipts(receipt, nodes);
   }
 
-  /**
-   * The execution writes it last, and has nearly always done so. If not, the driver climbs anew.
-   */
+  /** The execution has nearly always written both files by now. If not, the driver climbs anew. */
   private boolean hasOutput(Worker worker) {
-    return compression
-        .folder(worker)
-        .read(FileNames.OUTPUT, 1)
-        .filter(start -> start.length > 0)
-        .isPresent();
+    var folder = compression.folder(worker);
+    return Stream.of(FileNames.OUTPUT, FileNames.OUTPUT_PATH)
+        .allMatch(name -> folder.read(name, 1).filter(start -> start.length > 0).isPresent());
   }
 }

@@ -14,7 +14,7 @@ import org.shardspark.internal.work.Worker;
  *     is the only executor
  */
 public record ShippedBridge(String system, String file) implements Serializable {
-  /** Lends a process that has no program, and keeps nothing between requests. */
+  /** Lends a process that has no program. */
   public Lease<Bridge> lease(Worker worker) {
     return lease(worker, "");
   }

@@ -45,7 +45,7 @@ public final class Warm {
   private static final int HOST_BYTES_FOR_EACH_IDLE_BYTE = 4;
   private static final int BYTES_A_LISTED_SHARD = 128;
 
-  /** They take no heap, but each keeps its file on the disk. */
+  /** Even one that takes no heap keeps its file on the disk. */
   private static final int MAPPED_PROGRAMS = 64;
 
   private record IndexKey(URI folder, String digest) {}
@@ -136,8 +136,9 @@ public final class Warm {
             kind,
             () -> {
               ByteBuffer bytes = compiled.get();
-              int onHeap = bytes.isDirect() ? 0 : bytes.capacity();
-              return new Sized<>(loader.apply(bytes), DATA_BYTES / MAPPED_PROGRAMS + onHeap);
+              NodeProgram program = loader.apply(bytes);
+              long onHeap = program.heapBytes() + (bytes.isDirect() ? 0 : bytes.capacity());
+              return new Sized<>(program, DATA_BYTES / MAPPED_PROGRAMS + onHeap);
             })
         .map(Sized::value);
   }
