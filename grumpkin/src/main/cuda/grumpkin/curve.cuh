@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fields.cuh"
+#include "inverse.cuh"
 
 // (0, 0) is infinity.
 struct Affine {
@@ -39,7 +40,7 @@ struct Sum {
   DEVICE bool is_infinity() const { return zz.is_zero(); }
 
   DEVICE Affine to_affine() const {
-    Base inverse = zzz.inverse();
+    Base inverse = inverse_of(zzz);
     return {x * (zz * inverse).squared(), y * inverse};
   }
 

@@ -1,6 +1,5 @@
-// The second half of Pippenger's method: adds up each bucket, and weighs the buckets.
-#include "curve.cuh"
-#include "msm.cuh"
+// The last stage of Pippenger's method: adds up each bucket, and weighs the buckets.
+#include "summands.cuh"
 
 // The sorted entries, cut into equal runs whatever their buckets, so that skewed scalars load all
 // threads alike. A run that begins inside a bucket sums its part of that into a spill.
@@ -25,8 +24,7 @@ struct Runs {
   }
 };
 
-KERNEL __launch_bounds__(THREADS, 4)
-    msm_accumulate(Runs runs, const u32* __restrict__ entries, const Affine* __restrict__ bases) {
+KERNEL __launch_bounds__(THREADS, 4) msm_accumulate(Runs runs, Summands summands) {
   u32 run = thread_index(), at = run * runs.length;
   u32 end = min(at + runs.length, runs.ends[runs.bucket_count - 1]);
   runs.spilled_buckets[run] = NONE;
@@ -35,17 +33,16 @@ KERNEL __launch_bounds__(THREADS, 4)
   Sum* target = runs.buckets + bucket;
   if (at > runs.start(bucket)) runs.spilled_buckets[run] = bucket, target = runs.spills + run;
   Sum sum = {};
-  for (u32 next = entries[at]; at < end; at++) {
+  for (u32 next = summands.entry(at); at < end; at++) {
     u32 entry = next;
-    Affine base = bases[entry & ~NEGATIVE];
-    next = entries[min(at + 1, end - 1)];
+    Affine stored = summands.stored(entry);
+    next = summands.entry(min(at + 1, end - 1));
     if (at == bucket_end) {
       *target = sum, sum = {};
       bucket = runs.bucket_of(at, bucket + 1);
       bucket_end = runs.ends[bucket], target = runs.buckets + bucket;
     }
-    if (entry & NEGATIVE) base.y = -base.y;
-    sum.add(base);
+    sum.add(summands.meant(entry, stored));
   }
   *target = sum;
 }
@@ -109,9 +106,10 @@ KERNEL __launch_bounds__(256)
   if (set == 0) totals[blockIdx.x] = plus(totals[blockIdx.x], sum);
 }
 
-KERNEL msm_results(const Sum* totals, u32 count, Projective* results) {
+KERNEL msm_results(const Sum* totals, u32 count, u32 canonical_bases, Projective* results) {
   if (thread_index() >= count) return;
-  Affine point = Sum(totals[thread_index()]).to_affine().written(false);
+  Affine point = Sum(totals[thread_index()]).to_affine();
+  point = canonical_bases ? brought_back(point) : point.written(false);
   constexpr Base ONE = {{{1}}};
   results[thread_index()] =
       point.is_infinity() ? Projective{{}, ONE, {}} : Projective{point.x, point.y, ONE};

@@ -21,7 +21,7 @@ KERNEL to_affine(const Projective* points, u64 count, Affine* results) {
   u64 i = thread_index();
   if (i >= count) return;
   Projective point = points[i];
-  Base inverse = point.z.inverse();
+  Base inverse = inverse_of(point.z);
   results[i] = Affine{point.x * inverse, point.y * inverse}.written(false);
 }
 

@@ -1,5 +1,6 @@
 // Applies each operation of both fields to raw limbs, for CurveFieldsTest.
 #include "grumpkin/fields.cuh"
+#include "grumpkin/inverse.cuh"
 #include "grumpkin/launch.cuh"
 
 #define KERNEL_OF(name, field, Type, ...)                                      \
@@ -22,7 +23,7 @@ OPERATION(multiply, (a * b).bits)
 OPERATION(canonical_product, Field::canonical_product(a.bits, b.bits))
 OPERATION(square, a.squared().bits)
 OPERATION(dot, Field::dot(a, b, c, d).bits)
-OPERATION(inverse, a.inverse().bits)
+OPERATION(inverse, inverse_of(a).bits)
 OPERATION(from_canonical, Field::from_canonical(a.bits).bits)
 OPERATION(canonical, a.canonical())
 OPERATION(equal, Limbs{{a == b}})

@@ -27,14 +27,19 @@ public record MsmShape(int window, int scalarBits, int precomputed, Form scalars
    * bases in a block and of blocks, so every engine reads what any has made.
    */
   public int precomputedWindow(long basesInBlock) {
-    return window > 0 ? window : cheapestWindow(basesInBlock, Curve.BITS);
+    return window > 0 ? window : cheapestWindow(basesInBlock, Curve.BITS, BUCKET_COST);
   }
 
   /** The window for MSMs of {@code terms} terms each. */
   public int windowFor(long terms, long basesInBlock) {
+    return windowFor(terms, basesInBlock, BUCKET_COST);
+  }
+
+  /** The same, where a bucket costs as much as {@code bucketCost} additions of a base. */
+  public int windowFor(long terms, long basesInBlock, int bucketCost) {
     return window > 0 || precomputed > 1
         ? precomputedWindow(basesInBlock)
-        : cheapestWindow(terms, signedBits());
+        : cheapestWindow(terms, signedBits(), bucketCost);
   }
 
   /** How many windows share a block of bases. */
@@ -58,12 +63,12 @@ public record MsmShape(int window, int scalarBits, int precomputed, Form scalars
     return Math.min(scalarBits + 1, Curve.BITS);
   }
 
-  private int cheapestWindow(long terms, int digitBits) {
+  private int cheapestWindow(long terms, int digitBits, int bucketCost) {
     IntToLongFunction cost =
         bits -> {
           long windows = ceilingOf(digitBits, bits);
           return terms * windows
-              + ((BUCKET_COST * Math.min(windows, windowsPerBlock(bits))) << (bits - 1));
+              + ((bucketCost * Math.min(windows, windowsPerBlock(bits))) << (bits - 1));
         };
     return IntStream.rangeClosed(1, MAX_WINDOW)
         .boxed()

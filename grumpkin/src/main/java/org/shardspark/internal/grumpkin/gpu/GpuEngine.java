@@ -31,11 +31,17 @@ public final class GpuEngine implements Engine {
   private final Queue queue;
   private final SlabPool slabs;
   private final Scratch scratch;
+  private final Pairing pairing;
   private final PoseidonKernels poseidon = new PoseidonKernels();
   private boolean closed;
 
   /** It closes the share's queue. */
   public GpuEngine(CardShare card) {
+    this(card, Pairing.of(card.context().card()));
+  }
+
+  GpuEngine(CardShare card, Pairing pairing) {
+    this.pairing = pairing;
     this.context = card.context();
     this.queue = card.queue();
     this.slabs = card.slabs();
@@ -127,23 +133,15 @@ public final class GpuEngine implements Engine {
   @Override
   public void convert(Element element, Form form, Memory from, Memory to) {
     Call call = begin(0, from, to);
-    convert(
-        call,
-        element,
-        form,
-        new Memory.Device(call.input(from).address(), from.bytes()),
-        call.output(to));
-    call.end();
-  }
-
-  static void convert(Call call, Element element, Form form, Memory.Device from, Pointer to) {
     long count = from.count(Element.SCALAR);
     call.launch(
         element == Element.SCALAR
             ? VectorKernels.CONVERT_SCALARS
             : VectorKernels.CONVERT_COORDINATES,
         count,
-        new VectorKernels.Convert(Pointer.at(from.address()), count, form == Form.MONTGOMERY, to));
+        new VectorKernels.Convert(
+            call.input(from), count, form == Form.MONTGOMERY, call.output(to)));
+    call.end();
   }
 
   @Override
@@ -253,6 +251,7 @@ public final class GpuEngine implements Engine {
     MsmPlan plan =
         MsmPlan.of(
             shape,
+            pairing,
             Math.toIntExact(results.count(Element.PROJECTIVE)),
             scalars.count(Element.SCALAR),
             bases.count(Element.AFFINE),

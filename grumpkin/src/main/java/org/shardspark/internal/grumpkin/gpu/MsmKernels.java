@@ -3,15 +3,19 @@ package org.shardspark.internal.grumpkin.gpu;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Pointer;
 
-/** The kernels of {@code msm_sort.cu} and {@code msm_sum.cu}. */
+/** The kernels of {@code msm_sort.cu}, {@code msm_pairs.cu} and {@code msm_sum.cu}. */
 final class MsmKernels {
   private static final String SORT = "grumpkin/msm_sort";
+  private static final String PAIRS = "grumpkin/msm_pairs";
   private static final String SUM = "grumpkin/msm_sum";
 
   static final Kernel<Digits> DIGITS = new Kernel<>(SORT, "msm_digits", Digits.class);
   static final Kernel<Tiles> TILE_SUMS = new Kernel<>(SORT, "msm_tile_sums", Tiles.class);
   static final Kernel<Tiles> STARTS = new Kernel<>(SORT, "msm_starts", Tiles.class);
   static final Kernel<Scatter> SCATTER = new Kernel<>(SORT, "msm_scatter", Scatter.class);
+  static final Kernel<Count> COUNT = new Kernel<>(SORT, "msm_count", Count.class);
+  static final Kernel<Pad> PAD = new Kernel<>(SORT, "msm_pad", Pad.class);
+  static final Kernel<AddPairs> ADD_PAIRS = new Kernel<>(PAIRS, "msm_add_pairs", AddPairs.class);
   static final Kernel<Accumulate> ACCUMULATE =
       new Kernel<>(SUM, "msm_accumulate", Accumulate.class);
   static final Kernel<MergeSpills> MERGE_SPILLS =
@@ -38,19 +42,33 @@ final class MsmKernels {
       int bucketCount,
       int length) {}
 
-  record Digits(
+  record Pass(
       Piece piece,
-      Pointer scalars,
-      boolean montgomery,
-      boolean halve,
       Pointer digits,
-      Pointer counts) {}
+      Pointer grouped,
+      Pointer groupedLength,
+      Pointer counters,
+      int logGroup) {}
 
-  record Tiles(Pointer counts, Pointer tileSums) {}
+  record Summands(Pointer entries, Pointer xs, Pointer ys, int stride, boolean canonical) {}
 
-  record Scatter(Piece piece, Pointer digits, Pointer cursors, Pointer entries) {}
+  record Points(Pointer xs, Pointer ys) {}
 
-  record Accumulate(Runs runs, Pointer entries, Pointer bases) {}
+  record Shares(Pointer total, Pointer taken, int least, int most) {}
+
+  record Digits(Piece piece, Pointer scalars, boolean montgomery, boolean halve, Pointer digits) {}
+
+  record Tiles(Pointer counts, int logMultiple, Pointer tileSums) {}
+
+  record Count(Pass pass) {}
+
+  record Scatter(Pass pass, Pointer entries) {}
+
+  record Pad(Pointer ends, int buckets, int rounds, Pointer entries) {}
+
+  record AddPairs(Summands bases, Shares shares, int rounds, Pointer scratch, Points sums) {}
+
+  record Accumulate(Runs runs, Summands summands) {}
 
   record MergeSpills(Runs runs, int stride, int fanIn) {}
 
@@ -58,7 +76,7 @@ final class MsmKernels {
 
   record WeighSets(Pointer buckets, int window, int sets, Pointer totals) {}
 
-  record Results(Pointer totals, int count, Pointer results) {}
+  record Results(Pointer totals, int count, boolean canonicalBases, Pointer results) {}
 
   private MsmKernels() {}
 }

@@ -3,7 +3,6 @@ package org.shardspark.internal.grumpkin.gpu;
 import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Bits;
-import org.shardspark.internal.field.wide.Form;
 import org.shardspark.internal.grumpkin.Element;
 import org.shardspark.internal.grumpkin.MsmShape;
 
@@ -15,13 +14,15 @@ import org.shardspark.internal.grumpkin.MsmShape;
  * @param blockBases the bases in one block
  */
 record MsmPlan(
-    MsmShape shape, int msms, long terms, long blockBases, int pieceMsms, int pieceTerms) {
+    MsmShape shape,
+    Pairing pairing,
+    int msms,
+    long terms,
+    long blockBases,
+    int pieceMsms,
+    int pieceTerms) {
   @Mirrors("sizeof(Sum)")
   static final int SUM_BYTES = 4 * Element.FIELD_BYTES;
-
-  /** A launch of {@code msm_starts} takes the counts in tiles of this many. */
-  @Mirrors("msm_sort::COUNTS_PER_THREAD * THREADS")
-  static final int COUNTS_PER_TILE = 16 * Call.THREADS;
 
   /** Enough to fill the largest cards several times over. */
   static final int MAX_RUNS = 1 << 19;
@@ -31,32 +32,35 @@ record MsmPlan(
 
   private static final long MAX_BUCKETS = 1 << 25;
 
+  /** Adding pairs makes a digit cheaper, and pads each bucket. */
+  private static final int PAIRED_BUCKET_COST = 8;
+
   /** The last resort: if that does not fit, admission says so. */
   private static final int LEAST_TERMS = 1 << 10;
 
-  static MsmPlan of(MsmShape shape, int msms, long scalars, long bases, long room) {
+  static MsmPlan of(
+      MsmShape shape, Pairing pairing, int msms, long scalars, long bases, long room) {
     if (bases > Integer.MAX_VALUE) {
       throw new BadInputException(
           "An MSM on a GPU takes fewer than 2^31 bases, and not " + bases + ".");
     }
     long terms = scalars / msms;
     int pieceTerms = (int) Math.max(1, Math.min(terms, MAX_DIGITS));
-    MsmPlan plan =
-        new MsmPlan(
-            shape,
-            msms,
-            terms,
-            bases / shape.precomputed(),
-            pieceTerms < terms ? 1 : msms,
-            pieceTerms);
-    while (!plan.fits(room) && (plan.pieceMsms > 1 || plan.pieceTerms > LEAST_TERMS)) {
-      plan = plan.halved();
+    long blockBases = bases / shape.precomputed();
+    // MSMs never share an inversion, through which invalid bases of one would spoil the others.
+    MsmPlan paired = new MsmPlan(shape, pairing, msms, terms, blockBases, 1, pieceTerms);
+    if (paired.rounds() > 0 && paired.cutTo(room).rounds() > 0) {
+      return paired.cutTo(room);
     }
-    return plan;
+    int pieceMsms = pieceTerms < terms ? 1 : msms;
+    return new MsmPlan(shape, Pairing.NEVER, msms, terms, blockBases, pieceMsms, pieceTerms)
+        .cutTo(room);
   }
 
   int window() {
-    return shape.windowFor(pieceTerms, blockBases);
+    return pairing.equals(Pairing.NEVER)
+        ? shape.windowFor(pieceTerms, blockBases)
+        : shape.windowFor(pieceTerms, blockBases, PAIRED_BUCKET_COST);
   }
 
   int windows() {
@@ -66,11 +70,6 @@ record MsmPlan(
   /** Of buckets, for each MSM. */
   int sets() {
     return Math.min(windows(), shape.windowsPerBlock(window()));
-  }
-
-  /** The blocks of bases that some window uses. */
-  int blocks() {
-    return (windows() + sets() - 1) / sets();
   }
 
   boolean sharesBases() {
@@ -85,25 +84,31 @@ record MsmPlan(
     return ((long) pieceMsms * sets()) << (window() - 1);
   }
 
-  long counts() {
-    return Bits.roundUp(buckets(), COUNTS_PER_TILE);
+  /** Of adding pairs. */
+  int rounds() {
+    return pairing.rounds(digits(), buckets());
+  }
+
+  /** At most, once the buckets are padded. */
+  long entries() {
+    return digits() + (buckets() << rounds()) - buckets();
   }
 
   long runs() {
     return Math.min(MAX_RUNS, Bits.roundUp(digits(), Call.THREADS));
   }
 
-  /** Those of one block that a piece needs in Montgomery form, unless they are so already. */
-  long convertedBases() {
-    return shape.bases() == Form.MONTGOMERY
-        ? 0
-        : (long) (sharesBases() ? 1 : pieceMsms) * pieceTerms;
+  long scratchBytes() {
+    return MsmSort.scratchBytes(this)
+        + MsmPairs.scratchBytes(this)
+        + Integer.BYTES * runs()
+        + SUM_BYTES * (buckets() + runs() + msms);
   }
 
-  long scratchBytes() {
-    return Integer.BYTES * (2 * digits() + counts() + counts() / COUNTS_PER_TILE + runs())
-        + SUM_BYTES * (buckets() + runs() + msms)
-        + Element.AFFINE.bytes() * convertedBases() * blocks();
+  private MsmPlan cutTo(long room) {
+    return fits(room) || (pieceMsms == 1 && pieceTerms <= LEAST_TERMS)
+        ? this
+        : halved().cutTo(room);
   }
 
   private boolean fits(long room) {
@@ -115,6 +120,7 @@ record MsmPlan(
   private MsmPlan halved() {
     return new MsmPlan(
         shape,
+        pairing,
         msms,
         terms,
         blockBases,

@@ -18,12 +18,14 @@ class KernelDeclarationsTest {
             .inPackage("org.shardspark.internal.grumpkin.gpu")
             .opaque(
                 "Limbs",
+                "Base",
                 "Scalar",
                 "Affine",
                 "Projective",
                 "Sum",
                 "poseidon::Factor",
-                "msm_sort::Counts")
+                "msm_sort::Counts",
+                "msm_sort::Grouped")
             .constant("sizeof(Scalar)", Element.SCALAR.bytes())
             .constant("sizeof(Affine)", Element.AFFINE.bytes())
             .constant("sizeof(Projective)", Element.PROJECTIVE.bytes())
@@ -39,7 +41,12 @@ class KernelDeclarationsTest {
                 "R_SQUARED",
                 "RECIPROCAL",
                 "NEGATED_INVERSE",
-                "msm_sort::ALL",
+                "STEPS",
+                "WARP",
+                "ALL_LANES",
+                "msm_sort::BINS_PER_THREAD",
+                "msm_sort::BATCH",
+                "msm_sort::NEAR_BINS",
                 "msm_sum::ONE",
                 "poseidon::TOP",
                 "poseidon::UNROLLED");

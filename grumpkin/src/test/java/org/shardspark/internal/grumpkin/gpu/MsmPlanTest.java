@@ -6,6 +6,7 @@ import static org.shardspark.internal.field.wide.Form.CANONICAL;
 import static org.shardspark.internal.field.wide.Form.MONTGOMERY;
 import static org.shardspark.internal.grumpkin.Element.AFFINE;
 import static org.shardspark.internal.grumpkin.Element.SCALAR;
+import static org.shardspark.internal.grumpkin.gpu.Pairing.WHEN_LARGE;
 
 import java.util.List;
 import java.util.Random;
@@ -37,7 +38,7 @@ class MsmPlanTest {
     long bases = (random.nextBoolean() ? 1 : msms) * terms * blocks;
     long room = (16 * MIB) << random.nextInt(14);
 
-    MsmPlan plan = MsmPlan.of(shape, msms, msms * terms, bases, room);
+    MsmPlan plan = MsmPlan.of(shape, WHEN_LARGE, msms, msms * terms, bases, room);
 
     assertThat(plan)
         .matches(
@@ -46,23 +47,46 @@ class MsmPlanTest {
         .matches(p -> p.pieceMsms() == 1 || p.pieceTerms() >= terms, "whole MSMs, or part of one");
     assertThat(plan.pieceMsms()).isBetween(1, msms);
     assertThat((long) plan.pieceTerms()).isBetween(1L, Math.max(1, terms));
-    assertThat(List.of(plan.digits(), plan.counts())).allMatch(count -> count < 1L << 31);
-    assertThat(plan.blocks()).isBetween(1, blocks);
-    assertThat(plan.blocks() * plan.sets()).isGreaterThanOrEqualTo(plan.windows());
+    assertThat(List.of(plan.entries(), plan.buckets())).allMatch(count -> count < 1L << 31);
+    assertThat(blocks * plan.sets()).isGreaterThanOrEqualTo(plan.windows());
     assertThat(plan.runs() % Call.THREADS).isZero();
   }
 
   @ParameterizedTest
   @CsvSource({"1,16777216", "64,65536"})
   void takesAllAtOnceWhereThereIsRoom(int msms, int terms) {
-    MsmPlan plan = MsmPlan.of(MsmShape.PLAIN, msms, (long) msms * terms, terms, 40_000 * MIB);
+    MsmPlan plan =
+        MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, msms, (long) msms * terms, terms, 40_000 * MIB);
 
     assertThat(List.of(plan.pieceMsms(), plan.pieceTerms())).containsExactly(msms, terms);
   }
 
   @Test
+  void addsPairsOnlyInLargePiecesOfOneMsm() {
+    int terms = 1 << 22;
+    MsmPlan large = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 2, 2 * terms, terms, 40_000 * MIB);
+    MsmPlan cramped = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 1, terms, terms, 1500 * MIB);
+    MsmPlan many = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 64, terms, terms / 64, 40_000 * MIB);
+
+    assertThat(large.rounds()).isPositive();
+    assertThat(large.pieceMsms()).isOne();
+    assertThat(List.of(cramped.rounds(), many.rounds())).containsOnly(0);
+    assertThat(cramped.pieceTerms()).isEqualTo(terms);
+  }
+
+  @Test
+  void narrowsItsWindowWhereItAddsPairs() {
+    int terms = 1 << 24;
+    MsmPlan paired = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 1, terms, terms, 40_000 * MIB);
+    MsmPlan unpaired = MsmPlan.of(MsmShape.PLAIN, Pairing.NEVER, 1, terms, terms, 40_000 * MIB);
+
+    assertThat(List.of(paired.window(), paired.rounds())).containsExactly(17, 3);
+    assertThat(List.of(unpaired.window(), unpaired.rounds())).containsExactly(20, 0);
+  }
+
+  @Test
   void cutsABatchBetweenMsmsBeforeItCutsOne() {
-    MsmPlan plan = MsmPlan.of(MsmShape.PLAIN, 37, 37 * 20_011, 20_011, 200 * MIB);
+    MsmPlan plan = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 37, 37 * 20_011, 20_011, 200 * MIB);
 
     assertThat(plan.pieceMsms()).isBetween(2, 36);
     assertThat(plan.pieceTerms()).isEqualTo(20_011);
@@ -77,7 +101,7 @@ class MsmPlanTest {
       long terms = 2 * third / (SCALAR.bytes() + (long) blocks * AFFINE.bytes());
       MsmShape shape = new MsmShape(0, Curve.BITS, blocks, CANONICAL, CANONICAL);
 
-      assertThat(MsmPlan.of(shape, 1, terms, terms * blocks, third).scratchBytes())
+      assertThat(MsmPlan.of(shape, WHEN_LARGE, 1, terms, terms * blocks, third).scratchBytes())
           .as("%d blocks", blocks)
           .isLessThanOrEqualTo(third);
     }
@@ -85,7 +109,8 @@ class MsmPlanTest {
 
   @Test
   void refusesMoreBasesThanAnEntryCanName() {
-    assertThatThrownBy(() -> MsmPlan.of(MsmShape.PLAIN, 1, 1L << 31, 1L << 31, Long.MAX_VALUE))
+    assertThatThrownBy(
+            () -> MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 1, 1L << 31, 1L << 31, Long.MAX_VALUE))
         .isInstanceOf(BadInputException.class)
         .hasMessageContaining("2^31");
   }
