@@ -154,7 +154,4 @@ struct Residue {
     }
     return result;
   }
-
-  // Zero for zero.
-  DEVICE Residue inverse() const { return power(modulus() - Limbs{{2}}); }
 };
