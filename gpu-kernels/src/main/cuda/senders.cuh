@@ -6,8 +6,8 @@
 // Weights and constants are canonical, so their products with cells reduce to canonical values.
 struct RowTerm {
   u32 column;
-  // A second column, or negative if the term is linear.
-  int factor;
+  // A second column, or negative as an int if the term is linear.
+  u32 factor;
   u32 weight;
 };
 
@@ -39,8 +39,8 @@ struct Sender {
       Run<Fp, N> products;
 #pragma unroll
       for (int i = 0; i < N; i++) products[i] = column[rows[i]];
-      if (term.factor >= 0) {
-        const Fp* factor = cells + size_t(term.factor) * height;
+      if (int second = term.factor; second >= 0) {
+        const Fp* factor = cells + size_t(second) * height;
 #pragma unroll
         for (int i = 0; i < N; i++) products[i] = products[i] * factor[rows[i]];
       }
