@@ -13,3 +13,7 @@ mod library;
 mod own_airs;
 mod programs;
 mod scratch;
+
+// For its tests, since the program has no test target of its own.
+#[path = "../../src/bin/shardspark-openvm/shelf.rs"]
+mod shelf;
