@@ -72,6 +72,20 @@ pub fn read_small(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Without the byte order mark that some editors put first.
+pub fn unmarked(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+/// For the file that `--out` names.
+pub fn ensure_absent(out: &Path) -> Result<()> {
+    if out.exists() {
+        let out = out.display();
+        return Err(Failure::Input(format!("{out} exists. Remove it, or choose another --out.")));
+    }
+    Ok(())
+}
+
 /// Who may read a new file.
 #[derive(Clone, Copy)]
 pub enum Readers {

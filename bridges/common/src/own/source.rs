@@ -16,7 +16,6 @@ use crate::{
 };
 
 const FORMAT: &str = "shardspark-air";
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Deserialize)]
 struct Heading {
@@ -88,7 +87,7 @@ type Buses<'a> = Vec<(&'a str, usize)>;
 impl Machine {
     /// `None` for a file of another format.
     pub fn parse(json: &[u8]) -> Result<Option<Self>> {
-        let json = json.strip_prefix(BYTE_ORDER_MARK).unwrap_or(json);
+        let json = files::unmarked(json);
         let Heading { format, version } = serde_json::from_slice(json)?;
         if format != FORMAT {
             return Ok(None);

@@ -16,10 +16,9 @@ use shardspark_openvm::{Draft, Failure, Result};
 
 use crate::{
     code::Code,
-    configuration::Configuration,
     follower::{Follower, Script},
     input::Inputs,
-    program::{Program, Sizes},
+    program::{Program, Sizes, Source},
     rehearsal::{Rehearsal, Supervisor},
     segment::{Builder, Filler},
     vm::LOG_STACKING_HEIGHTS,
@@ -30,12 +29,8 @@ const MAX_SHARDS: usize = 1 << 17;
 
 #[derive(Args)]
 pub struct Options {
-    /// The program, a 32-bit RISC-V ELF file or a .vmexe
-    #[arg(long, value_name = "FILE")]
-    elf: PathBuf,
-    /// The program's openvm.toml, if it uses extensions
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
     #[command(flatten)]
     inputs: Inputs,
     /// Stop a program that has not halted after this many instructions
@@ -61,9 +56,10 @@ pub fn log_stacking_heights() -> RangedU64ValueParser<usize> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Options { elf, out, max_cycles, .. } = options;
+    let Options { source, out, max_cycles, .. } = options;
+    let elf = &source.elf;
     let sizes = Sizes::of_commands(options.log_stacking_height, options.segment_memory << 20);
-    let configuration = Configuration::read(options.config.as_deref())?;
+    let configuration = source.configuration()?;
     let program = Program::new(elf, files::read(elf)?, configuration, sizes)?;
     let inputs = options.inputs.read()?;
     let mut batch = Draft::create(out)?;

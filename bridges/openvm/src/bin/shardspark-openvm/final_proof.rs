@@ -23,21 +23,15 @@ use crate::{
     aggregation::sdk_prover,
     configuration::Configuration,
     export::log_stacking_heights,
-    program::Program,
+    program::{Program, Source},
     verify::exe_commit,
     vm::{self, LOG_STACKING_HEIGHTS},
 };
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
 #[derive(Args)]
 pub struct Options {
-    /// The program, a 32-bit RISC-V ELF file or a .vmexe
-    #[arg(long, value_name = "FILE")]
-    elf: PathBuf,
-    /// The program's openvm.toml, if it uses extensions
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
     /// That of the proofs, from 19 to 24
     #[arg(long, value_name = "N", default_value_t = *LOG_STACKING_HEIGHTS.end())]
     #[arg(value_parser = log_stacking_heights())]
@@ -47,13 +41,9 @@ pub struct Options {
     out: PathBuf,
 }
 
-pub fn write_baseline(Options { elf, config, log_stacking_height, out }: &Options) -> Result<()> {
-    if out.exists() {
-        let out = out.display();
-        return Err(Failure::Input(format!("{out} exists. Remove it, or choose another --out.")));
-    }
-    let program =
-        Program::load(elf, Configuration::read(config.as_deref())?, *log_stacking_height)?;
+pub fn write_baseline(Options { source, log_stacking_height, out }: &Options) -> Result<()> {
+    files::ensure_absent(out)?;
+    let program = Program::load(&source.elf, source.configuration()?, *log_stacking_height)?;
     let (key, vm_commit) = derive(&program);
     let names = names(&key, vm_commit);
     let json = serde_json::to_vec_pretty(&VerificationBaselineJson::from(key.baseline));
@@ -64,7 +54,7 @@ pub fn write_baseline(Options { elf, config, log_stacking_height, out }: &Option
 
 /// The other file that `verify` takes is binary.
 pub fn is_json(file: &[u8]) -> bool {
-    let members = text(file).trim_ascii_start().strip_prefix(b"{");
+    let members = files::unmarked(file).trim_ascii_start().strip_prefix(b"{");
     members.is_some_and(|members| members.trim_ascii_start().starts_with(b"\""))
 }
 
@@ -86,12 +76,8 @@ pub fn verify(elf: &Path, configuration: Configuration, path: &Path, file: &[u8]
     Ok(())
 }
 
-fn text(file: &[u8]) -> &[u8] {
-    file.strip_prefix(BYTE_ORDER_MARK).unwrap_or(file)
-}
-
 fn decode(file: &[u8]) -> std::result::Result<VmStarkProof, String> {
-    let stored: VersionedVmStarkProof = attempt(|| serde_json::from_slice(text(file)))?;
+    let stored: VersionedVmStarkProof = attempt(|| serde_json::from_slice(files::unmarked(file)))?;
     attempt(|| stored.try_into())
 }
 

@@ -97,7 +97,7 @@ fn decode_file(name: &Path, bytes: &[u8]) -> Result<Vec<Vec<u8>>> {
 
 /// Without what an editor adds to a text.
 fn bare(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii()
+    files::unmarked(bytes).trim_ascii()
 }
 
 fn listed(json: &[u8]) -> anyhow::Result<Vec<String>> {

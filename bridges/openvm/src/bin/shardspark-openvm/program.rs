@@ -1,7 +1,11 @@
 //! A program in the virtual machine of its configuration, at the parameters of an application.
 
-use std::{path::Path, sync::OnceLock};
+use std::{
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
 
+use clap::Args;
 use openvm_circuit::arch::{
     execution_mode::metered::segment_ctx::DEFAULT_MAX_MEMORY, instructions::exe::VmExe,
     ExecutorInventory, SystemConfig, VirtualMachine, VmExecutionConfig, VmState, PROGRAM_AIR_ID,
@@ -23,6 +27,22 @@ use crate::{
 };
 
 pub type Executors = ExecutorInventory<<SdkVmConfig as VmExecutionConfig<F>>::Executor>;
+
+#[derive(Args)]
+pub struct Source {
+    /// The program, a 32-bit RISC-V ELF file or a .vmexe
+    #[arg(long, value_name = "FILE")]
+    pub elf: PathBuf,
+    /// The program's openvm.toml, if it uses extensions
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn configuration(&self) -> Result<Configuration> {
+        Configuration::read(self.config.as_deref())
+    }
+}
 
 /// What the user chooses of the segments, with their own names for those choices.
 pub struct Sizes {

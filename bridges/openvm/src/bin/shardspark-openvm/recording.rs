@@ -29,6 +29,10 @@ pub struct Records {
 }
 
 impl Records {
+    fn height(&self) -> usize {
+        self.rows.next_power_of_two()
+    }
+
     /// A row has the 16 canonical elements of its input, and then its one or two multiplicities.
     pub fn of_poseidon2(chip: usize, rows: Vec<[u32; 18]>) -> Self {
         Self { chip, program: "Poseidon2".into(), rows: rows.len(), halves: rows.into_flattened() }
@@ -95,38 +99,30 @@ impl Recording {
         filled: Context,
         packed: Vec<table::Table>,
     ) -> anyhow::Result<Self> {
-        let (mut tables, mut shapes, mut halves) = (Vec::new(), Vec::new(), vec![shared]);
-        for Records { chip, program, rows, halves: own } in recorded {
-            let (name, height) = (machine.names[chip].clone(), rows.next_power_of_two());
-            let width = machine.upstream.per_air[chip].params.width.common_main;
-            shapes.push(Shape { name: name.clone(), height, bits: vec![0; width] });
-            tables.push(Table { chip: name, program, height, bytes: size_of_val(&own[..]) });
-            halves.push(own);
-        }
-        Self::within_limit(tables, halves, machine.pack_beside(filled, packed, &shapes)?)
+        let shapes = Vec::from_iter(recorded.iter().map(|records| Shape {
+            name: machine.names[records.chip].clone(),
+            height: records.height(),
+            bits: vec![0; machine.upstream.per_air[records.chip].params.width.common_main],
+        }));
+        let filled = machine.pack_beside(filled, packed, &shapes)?;
+        Self::unchecked(&machine.names, shared, recorded, filled)
     }
 
-    /// A node of a tree, whose chips have these names. The job checks its shape.
-    pub fn of_node(
+    /// Its chips have these names. Only its size is checked here, and its shape by the job.
+    pub fn unchecked(
         names: &[String],
         shared: Vec<u32>,
         recorded: Vec<Records>,
         filled: Trace,
     ) -> anyhow::Result<Self> {
         let (mut tables, mut halves) = (Vec::new(), vec![shared]);
-        for Records { chip, program, rows, halves: own } in recorded {
-            let (height, bytes) = (rows.next_power_of_two(), size_of_val(&own[..]));
+        for records in recorded {
+            let height = records.height();
+            let Records { chip, program, halves: own, .. } = records;
+            let bytes = size_of_val(&own[..]);
             tables.push(Table { chip: names[chip].clone(), program, height, bytes });
             halves.push(own);
         }
-        Self::within_limit(tables, halves, filled)
-    }
-
-    fn within_limit(
-        tables: Vec<Table>,
-        halves: Vec<Vec<u32>>,
-        filled: Trace,
-    ) -> anyhow::Result<Self> {
         let records = halves.iter().map(|own| size_of_val(&own[..]));
         let bytes: usize = records.chain(filled.shapes().map(Shape::packed_bytes)).sum();
         ensure!(bytes <= MAX_BYTES, "it takes {bytes} bytes, and must stay below 2 GiB");

@@ -7,16 +7,12 @@ use openvm_circuit::arch::ContinuationVmProof;
 use shardspark_bridge::files;
 use shardspark_openvm::{Failure, ProofFolder, Result};
 
-use crate::{configuration::Configuration, output::Revealed, verify};
+use crate::{output::Revealed, program::Source, verify};
 
 #[derive(Args)]
 pub struct Options {
-    /// The program, a 32-bit RISC-V ELF file or a .vmexe
-    #[arg(long, value_name = "FILE")]
-    elf: PathBuf,
-    /// The program's openvm.toml, if it uses extensions
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
     /// The proof folder
     dir: PathBuf,
     /// A new file
@@ -25,13 +21,10 @@ pub struct Options {
 }
 
 /// The file appears only once its bytes have been decoded again, and accepted.
-pub fn run(Options { elf, config, dir, out }: &Options) -> Result<()> {
-    if out.exists() {
-        let out = out.display();
-        return Err(Failure::Input(format!("{out} exists. Remove it, or choose another --out.")));
-    }
-    let configuration = Configuration::read(config.as_deref())?;
-    let ProofFolder { key, proofs, .. } = verify::load_for_program(elf, configuration, dir)?;
+pub fn run(Options { source, dir, out }: &Options) -> Result<()> {
+    files::ensure_absent(out)?;
+    let ProofFolder { key, proofs, .. } =
+        verify::load_for_program(&source.elf, source.configuration()?, dir)?;
     let Some(Revealed(user_public_values)) = Revealed::load(dir)? else {
         return Err(Failure::Input(format!(
             "{} has no {}, which the file must hold. Prove the program again, with --elf.",

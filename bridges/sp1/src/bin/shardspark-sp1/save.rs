@@ -14,10 +14,7 @@ use crate::verify;
 
 /// The file appears only once the SDK has loaded and accepted it.
 pub fn run(elf: &Path, folder: &Path, out: &Path) -> Result<()> {
-    if out.exists() {
-        let out = out.display();
-        return Err(Failure::Input(format!("{out} exists. Remove it, or choose another --out.")));
-    }
+    files::ensure_absent(out)?;
     let (proofs, key, ending) = verify::load(elf, folder)?;
     let output = files::read(&folder.join(files::OUTPUT))?;
     ending.ensure_output(folder, &output)?;

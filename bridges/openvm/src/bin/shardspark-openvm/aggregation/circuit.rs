@@ -117,7 +117,7 @@ impl Circuit {
             Records::of_poseidon2(id(POSEIDON2), permutations),
             Records { chip: id(FINAL_QUERIES), program, rows, halves },
         ];
-        Recording::of_node(chips, runs.into_flattened(), recorded, trace).map_err(|cause| {
+        Recording::unchecked(chips, runs.into_flattened(), recorded, trace).map_err(|cause| {
             Failure::Input(format!(
                 "Its tables are too large: {cause}. Prove the program again, with a greater \
                  stacking height or smaller shards."

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.shardspark.internal.cli.Main;
 import org.shardspark.internal.format.FileNames;
+import org.shardspark.internal.settings.Settings;
 
 /** Runs the command line, in this JVM or through the launcher, and other programs. */
 final class Commands {
@@ -43,6 +44,13 @@ final class Commands {
     return shardspark(
         Stream.concat(Stream.of("prove", batch, "--out", out, "--device=cpu"), Stream.of(options))
             .toArray());
+  }
+
+  /** The options that name a bridge, and keep the programs that it compiles in {@code folder}. */
+  static List<String> compressing(Path bridge, Path folder) {
+    return List.of(
+        "--conf=" + Settings.BRIDGE + "=" + bridge,
+        "--conf=" + Settings.PROGRAM_CACHE + "=" + folder.resolve("programs"));
   }
 
   /** Under the machine and the key of a batch. */

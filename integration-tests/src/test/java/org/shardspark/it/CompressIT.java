@@ -9,14 +9,12 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
-import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.sp1.testing.StoredCompressed;
 import org.shardspark.internal.storage.OutputFolder;
 
@@ -112,15 +110,11 @@ class CompressIT {
   }
 
   private Path copy() throws IOException {
-    Path copy = work.resolve("proofs");
-    FileUtils.copyDirectory(proofs().toFile(), copy.toFile());
-    return copy;
+    return Folders.copy(proofs(), work.resolve("proofs"));
   }
 
   private static List<String> options() {
-    return List.of(
-        "--conf=" + Settings.BRIDGE + "=" + bridge.program(),
-        "--conf=" + Settings.PROGRAM_CACHE + "=" + shared.resolve("programs"));
+    return Commands.compressing(bridge.program(), shared);
   }
 
   private static Path proofs() {

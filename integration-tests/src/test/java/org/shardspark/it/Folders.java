@@ -15,6 +15,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
 import org.shardspark.internal.format.FileNames;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.format.Manifest;
@@ -33,6 +34,11 @@ final class Folders {
       }
     }
     return digests;
+  }
+
+  static Path copy(Path folder, Path copy) throws IOException {
+    FileUtils.copyDirectory(folder.toFile(), copy.toFile());
+    return copy;
   }
 
   static Manifest manifest(Path proofs) {

@@ -12,7 +12,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -145,8 +144,7 @@ class GpuCompressIT {
 
   @Test
   void sp1AcceptsTheWrapOfAnEarlierProof() throws IOException {
-    Path copy = work.resolve("proofs");
-    FileUtils.copyDirectory(clean().toFile(), copy.toFile());
+    Path copy = Folders.copy(clean(), work.resolve("proofs"));
 
     Outcome outcome = shardspark("compress", copy, "--mode=wrap", options()).expect(0, "The wrap");
 

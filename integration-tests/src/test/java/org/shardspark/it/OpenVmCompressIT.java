@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,7 +21,6 @@ import org.shardspark.internal.format.FolderReader;
 import org.shardspark.internal.format.LocalFolder;
 import org.shardspark.internal.openvm.OpenVm;
 import org.shardspark.internal.openvm.compressed.StarkBaseline;
-import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.OutputFolder;
 import org.shardspark.internal.system.Assembler;
 import org.shardspark.internal.system.BridgeProgram;
@@ -127,15 +125,11 @@ class OpenVmCompressIT {
   }
 
   private Path copy() throws IOException {
-    Path copy = work.resolve("proofs");
-    FileUtils.copyDirectory(proofs().toFile(), copy.toFile());
-    return copy;
+    return Folders.copy(proofs(), work.resolve("proofs"));
   }
 
   private static List<String> options() {
-    return List.of(
-        "--conf=" + Settings.BRIDGE + "=" + bridge.program(),
-        "--conf=" + Settings.PROGRAM_CACHE + "=" + shared.resolve("programs"));
+    return Commands.compressing(bridge.program(), shared);
   }
 
   private static Path proofs() {

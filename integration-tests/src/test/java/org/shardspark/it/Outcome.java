@@ -9,19 +9,11 @@ import java.util.regex.Pattern;
 record Outcome(int code, String out, String err) {
   private static final Pattern KEPT = Pattern.compile("shard (\\d+):.*kept from an earlier run");
 
-  /** A local cluster's worker runs in the driver, and may be stopped while it cleans up. */
-  private static final Pattern WORKER_STOPPED =
-      Pattern.compile(
-          "RejectedExecutionException: Task Future.*Shutting down.*"
-              + "(\\R\tat (scala\\.concurrent\\.|java\\.base/).*)+");
-
   /** Asserts the exit code, and parts of standard error. */
   Outcome expect(int expectedCode, String... errorParts) {
     assertThat(code).as("the exit code after:%n%s", err).isEqualTo(expectedCode);
     assertThat(errorParts).allSatisfy(part -> assertThat(err).contains(part));
-    assertThat(WORKER_STOPPED.matcher(err).replaceAll(""))
-        .as("stack traces need --verbose")
-        .doesNotContain("\tat ");
+    assertThat(err).as("stack traces need --verbose").doesNotContain("\tat ");
     return this;
   }
 

@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -259,9 +258,7 @@ class ProgramIT {
   }
 
   private Path copyOfClean() throws IOException {
-    Path copy = work.resolve("proofs");
-    FileUtils.copyDirectory(clean().toFile(), copy.toFile());
-    return copy;
+    return Folders.copy(clean(), work.resolve("proofs"));
   }
 
   private static Path stdin() {

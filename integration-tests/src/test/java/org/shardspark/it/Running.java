@@ -17,16 +17,28 @@ import java.util.regex.Pattern;
 import org.awaitility.core.ConditionFactory;
 
 /** A program that a test has started. Closing it kills it and its children. */
-record Running(Process process, Path out, Path err) implements AutoCloseable {
+record Running(List<String> command, Process process, Path out, Path err) implements AutoCloseable {
   private static final Duration DEADLINE = Duration.ofMinutes(20);
   private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  /**
+   * The worker of a local cluster runs in the driver. Spark stops its thread for cleaning up
+   * without waiting, and Scala prints the refusal of the clean-up's callback.
+   */
+  private static final Pattern WORKER_STOPPED =
+      Pattern.compile(
+          "RejectedExecutionException: Task Future.*Shutting down.*"
+              + "(\\R\tat (scala\\.concurrent\\.|java\\.base/).*)+");
 
   static Running start(ProcessBuilder builder) {
     try {
       Path out = Files.createTempFile("shardspark", ".out");
       Path err = Files.createTempFile("shardspark", ".err");
       return new Running(
-          builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
+          List.copyOf(builder.command()),
+          builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start(),
+          out,
+          err);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -43,7 +55,9 @@ record Running(Process process, Path out, Path err) implements AutoCloseable {
       assertThat(process.waitFor(DEADLINE.toSeconds(), TimeUnit.SECONDS))
           .as("the program ends after:%n%s", log())
           .isTrue();
-      return new Outcome(process.exitValue(), read(out), read(err));
+      boolean hasWorker = command.stream().anyMatch(word -> word.contains("local-cluster["));
+      String errors = hasWorker ? WORKER_STOPPED.matcher(read(err)).replaceAll("") : read(err);
+      return new Outcome(process.exitValue(), read(out), errors);
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }

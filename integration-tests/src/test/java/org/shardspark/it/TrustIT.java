@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -210,8 +209,7 @@ class TrustIT {
   /** The proofs are valid for the edited machine, under the key of the true one. */
   private void assertNotTrusted(int y, UnaryOperator<String> edit) throws IOException {
     Path honest = square(y);
-    Path forged = work.resolve("forged");
-    FileUtils.copyDirectory(honest.toFile(), forged.toFile());
+    Path forged = Folders.copy(honest, work.resolve("forged"));
     Folders.editMachine(forged, edit);
     Path proofs = prove(forged);
     Commands.verify(proofs, forged).expect(0);
