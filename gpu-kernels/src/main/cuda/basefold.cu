@@ -29,7 +29,7 @@ KERNEL fold_coefficients(const Fp* vector, u32 pairs, Ext beta, Fp* folded) {
   u32 j = grid_thread();
   if (j >= pairs) return;
   Ext even = Ext::gather(vector, 2 * pairs, 2 * j), odd = Ext::gather(vector, 2 * pairs, 2 * j + 1);
-  LazyExt(even).add(odd, beta).value().scatter(folded, pairs, j);
+  LazyExt(even, odd, beta).value().scatter(folded, pairs, j);
 }
 
 // Pair j holds the values at +-twiddles[j]. Between two powers of two, the inverse of a twiddle is
@@ -39,7 +39,7 @@ KERNEL fold_codeword(const Fp* codeword, u32 pairs, Ext beta, Fp* folded, const 
   if (j >= pairs) return;
   Fp inverse = j == 0 ? Fp::constant(1) : -twiddles[j ^ ((1u << (31 - __clz(j))) - 1)];
   Ext a = Ext::gather(codeword, 2 * pairs, 2 * j), b = Ext::gather(codeword, 2 * pairs, 2 * j + 1);
-  Ext twice = LazyExt(a + b).add(inverse * (a - b), beta).value();
+  Ext twice = LazyExt(a + b, inverse * (a - b), beta).value();
   Ext{{halve(twice.c[0]), halve(twice.c[1]), halve(twice.c[2]), halve(twice.c[3])}}.scatter(
       folded, pairs, j);
 }

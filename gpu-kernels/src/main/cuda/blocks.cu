@@ -26,10 +26,10 @@ DEVICE Fp dot(const Run<Fp, LANES>& a, const Run<Fp, LANES>& b) {
   LazyFp sum;
 #pragma unroll
   for (u32 i = 0; i < LANES; i += 2) {
+    // The first two products need no settling, as 2p^2 < p * 2^32.
+    if (i > 2) sum.settle();
     sum.add(a[i], b[i]);
     sum.add(a[i + 1], b[i + 1]);
-    // The first two products need no settling, as 2p^2 < p * 2^32.
-    if (i > 0) sum.settle();
   }
   return sum.value();
 }
@@ -100,7 +100,5 @@ KERNEL lane_sums(const Strip* strips, const Ext* __restrict__ eq, u32 log_lanes,
   for (u32 thread = threadIdx.x / 4; thread < blockDim.x; thread += 1 << log_lanes) {
     total += parts[thread].c[threadIdx.x % 4].bits;
   }
-  atomicAdd(
-      reinterpret_cast<unsigned long long*>(counters + 4 * size_t(strip.output) + threadIdx.x),
-      total);
+  add_to(counters + 4 * size_t(strip.output) + threadIdx.x, total);
 }

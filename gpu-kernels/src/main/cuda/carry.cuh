@@ -9,23 +9,6 @@
 // Whether an operation adds the flag, and whether it sets it.
 enum Carry { ALONE = 0, IN = 1, OUT = 2, THROUGH = IN | OUT };
 
-template <class Word>
-struct Halves {
-  Word low, high;
-};
-
-DEVICE u64 pack(Halves<u32> halves) {
-  u64 word;
-  asm("mov.b64 %0, {%1, %2};" : "=l"(word) : "r"(halves.low), "r"(halves.high));
-  return word;
-}
-
-DEVICE Halves<u32> halves_of(u64 word) {
-  Halves<u32> halves;
-  asm("mov.b64 {%0, %1}, %2;" : "=r"(halves.low), "=r"(halves.high) : "l"(word));
-  return halves;
-}
-
 // Returns the result of the form of an instruction that CARRY asks for.
 #define RETURN_WITH_CARRY(Word, constraint, name, half, rest, ...)                             \
   Word result;                                                                                 \

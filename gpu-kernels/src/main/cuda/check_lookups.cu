@@ -1,7 +1,7 @@
 // The passes of `TupleScan.java`. Each computes the bottom layer of LogUp-GKR, whose numerators are
 // the multiplicities and whose denominators are the fingerprints of the tuples.
 #include "findings.cuh"
-#include "lookup_layers.cuh"
+#include "lookup_form.cuh"
 
 constexpr u32 LOG_BUCKETS = 12;
 
@@ -20,7 +20,7 @@ struct Lookups {
     LookupForm form = forms[item];
     for (u32 row = 4 * (blockIdx.y * THREADS + threadIdx.x); row < form.height;
          row += 4 * gridDim.y * THREADS) {
-      Quad<Fp> quad = BottomLayer::load(form, row);
+      auto quad = form.on_rows<4>(row);
 #pragma unroll
       for (u32 i = 0; i < 4; i++) {
         if (quad.n[i].bits != 0) visit(location_of(table, row + i, item), quad.n[i], quad.d[i]);

@@ -60,15 +60,17 @@ DEVICE Fp power(Fp base, u32 exponent) {
 // A sum of products with one reduction at the end. It starts below p * 2^32, and `settle` brings it
 // back there. Two products may be added in between, since p * 2^32 + 2p^2 < 2^64.
 struct LazyFp {
-  Wide sum;
+  u64 sum;
 
-  DEVICE LazyFp() : sum{} {}
-  DEVICE LazyFp(Fp start) : sum{0, start.bits} {}
-  DEVICE void add(Fp a, Fp b) { sum = multiply_add(a.bits, b.bits, sum); }
-  DEVICE void settle() { sum.high = trim(sum.high); }
+  DEVICE LazyFp() : sum(0) {}
+  DEVICE LazyFp(Fp start) : sum(pack({0, start.bits})) {}
 
-  // Needs a settled sum.
-  DEVICE Fp value() const { return Fp::reduce(sum); }
+  DEVICE void add(Fp a, Fp b) { sum = pack(multiply_add(a.bits, b.bits, halves_of(sum))); }
+  DEVICE void settle() { sum = pack(settled()); }
+  DEVICE Fp value() const { return Fp::reduce(settled()); }
+
+ private:
+  DEVICE Wide settled() const { return {halves_of(sum).low, trim(halves_of(sum).high)}; }
 };
 
 // N consecutive values, moved with the widest accesses that their alignment allows.

@@ -127,24 +127,57 @@ DEVICE void store_state(Table table, u32 row, u32 column, const State& s) {
   for (int i = 0; i < WIDTH; i++) table.at(row, column + i) = s[i];
 }
 
+// The table has the states between rounds, of which `permute` holds none as it is.
+struct PlainConstants {
+  Fp full[8][WIDTH];
+  Fp partial[20];
+};
+
+__constant__ PlainConstants plain_constants;
+
+DEVICE void plain_external_layer(State& s) {
+  LooseState loose;
+#pragma unroll
+  for (int i = 0; i < WIDTH; i++) loose[i] = s[i].bits;
+  external_layer(loose);
+#pragma unroll
+  for (int i = 0; i < WIDTH; i++) s[i] = {lift(loose[i])};
+}
+
+DEVICE Fp cube(Fp x) { return x * x * x; }
+
+DEVICE void full_round(State& s, int round) {
+#pragma unroll
+  for (int i = 0; i < WIDTH; i++) s[i] = cube(s[i] + plain_constants.full[round][i]);
+  plain_external_layer(s);
+}
+
+DEVICE void partial_round(State& s, int round) {
+  s[0] = cube(s[0] + plain_constants.partial[round]);
+  u64 sum = 0;
+#pragma unroll
+  for (Fp lane : s) sum += lane.bits;
+  s[0] = Fp::reduce(halves_of(sum + 2 * (-s[0]).bits));
+#pragma unroll
+  for (int i = 1; i < WIDTH; i++) {
+    s[i] =
+        Fp::reduce(halves_of(sum + (u64(s[i].bits) << FieldRounds<KoalaBear>::diagonal_shift(i))));
+  }
+}
+
 DEVICE void store_permutation(Table table, u32 row, State& s) {
   store_state(table, row, FULL_STATES, s);
-  external_layer(s);
+  plain_external_layer(s);
 #pragma unroll 1
   for (int round = 0; round < 4; round++) {
     full_round(s, round);
     store_state(table, row, round < 3 ? FULL_STATES + (round + 1) * WIDTH : PARTIAL_STATE, s);
   }
-  // Each partial round leaves the state scaled by another 2^8.
-  Fp rescale = Fp::constant(1);
 #pragma unroll 1
   for (int round = 0; round < 20; round++) {
-    poseidon2_constants.partial_round(s, round);
-    rescale = rescale * Fp::constant(P - (P >> 8));
-    if (round < 19) table.at(row, PARTIAL_STATE + WIDTH + round) = s[0] * rescale;
+    partial_round(s, round);
+    if (round < 19) table.at(row, PARTIAL_STATE + WIDTH + round) = s[0];
   }
-#pragma unroll
-  for (int i = 0; i < WIDTH; i++) s[i] = s[i] * rescale;
 #pragma unroll 1
   for (int round = 4; round < 8; round++) {
     store_state(table, row, FULL_STATES + round * WIDTH, s);

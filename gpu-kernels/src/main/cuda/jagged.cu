@@ -14,7 +14,7 @@ KERNEL jagged_weights(const u32* starts, u32 columns, const Ext* column_weights,
     if (column + step < columns && starts[column + step] <= cell) column += step;
   }
   u32 place = (cell - starts[column]) >> log_lanes;
-  LazyExt sum = LazyExt().add(column_weights[column], eq[place]);
+  LazyExt sum = LazyExt({}, column_weights[column], eq[place]);
   if (lag_weights != nullptr) {
     u32 after = place > 0 ? place : (starts[column + 1] - starts[column]) >> log_lanes;
     sum.add(lag_weights[column], eq[after - 1]);
@@ -33,9 +33,7 @@ KERNEL jagged_lane_sums(const Fp* __restrict__ cells, u32 count, const Ext* __re
   Ext value = sum.value();
   u64* counters = sums.slot(threadIdx.x & ((1u << log_lanes) - 1));
 #pragma unroll
-  for (u32 k = 0; k < 4; k++) {
-    atomicAdd(reinterpret_cast<unsigned long long*>(counters + k), u64(value.c[k].bits));
-  }
+  for (u32 k = 0; k < 4; k++) add_to(counters + k, value.c[k].bits);
 }
 
 KERNEL jagged_bind_lanes(const Fp* cells, u32 groups,

@@ -1,114 +1,169 @@
-// Builds the layers of LogUp-GKR and sums the rounds over their rows.
+// Builds the layers of LogUp-GKR, and sums their rounds two at a time. That takes half as many
+// trips to the host as single rounds do, and two thirds of the traffic.
 #include "lookup_layers.cuh"
-#include "sums.cuh"
 
 constexpr u32 LAYER_THREADS = 128;
 
-struct Fraction {
-  Ext n, d;
-};
-
-// Entry `i` of the two that a quad becomes in the layer above.
-struct AddFractions {
-  template <class Numerator>
-  DEVICE Fraction operator()(const Quad<Numerator>& q, int i) const {
-    Ext d0 = q.d[2 * i], d1 = q.d[2 * i + 1];
-    return {LazyExt().add(q.n[2 * i], d1).add(q.n[2 * i + 1], d0).value(), d0 * d1};
-  }
-};
-
-// Entry `i` of the two that a quad becomes when the round's variable is bound.
-struct Fold {
-  Ext challenge;
-
-  template <class Numerator>
-  DEVICE Fraction operator()(const Quad<Numerator>& q, int i) const {
-    return {line_at(q.n[i], q.n[i + 2], challenge), line_at(q.d[i], q.d[i + 2], challenge)};
-  }
-};
-
-template <class Source, class Halve>
-DEVICE Quad<Ext> halved(const Source& source, Place place, Halve halve) {
-  Quad<Ext> result;
-#pragma unroll
-  for (u32 half = 0; half < 2; half++) {
-    auto quad = source.load({place.segment, place.lookup, 2 * place.quad + half});
-#pragma unroll
-    for (u32 i = 0; i < 2; i++) {
-      Fraction fraction = halve(quad, i);
-      result.n[2 * half + i] = fraction.n;
-      result.d[2 * half + i] = fraction.d;
-    }
-  }
-  return result;
-}
-
 template <class Source>
 DEVICE void build_layer(const Source& source, const StoredLayer& target) {
-  u32 item = grid_thread();
-  if (item >= target.layout.quads) return;
-  Place place = target.layout.place_of(item);
-  target.store(place, halved(source, place, AddFractions{}));
+  Tile tile = target.layout.tile();
+  auto below = source.part(tile);
+  auto above = target.part(tile);
+  tile.for_each_entry([&](u32 index, bool exists) {
+    if (exists) above.store(index, added(below.pair(index)));
+  });
 }
 
-// The summand over lambda, d0 * (n1 + mu * d1) + n0 * d1 - mu with mu = 1 / lambda, has one
-// product fewer than the summand itself.
-struct Round {
+DEVICE Ext from_lane(Ext value, u32 difference) {
+#pragma unroll
+  for (Fp& c : value.c) c.bits = __shfl_xor_sync(ALL_LANES, c.bits, difference);
+  return value;
+}
+
+// Of two values that this lane and another each hold, this lane gets the total of one.
+DEVICE Ext total_of_either(Ext low, Ext high, u32 difference) {
+  bool is_high = threadIdx.x & difference;
+  return (is_high ? high : low) + from_lane(is_high ? low : high, difference);
+}
+
+struct Product {
+  Ext left, right;
+
+  DEVICE Product from_lane(u32 difference) const {
+    return {::from_lane(left, difference), ::from_lane(right, difference)};
+  }
+  DEVICE Product operator+(Product b) const { return {left + b.left, right + b.right}; }
+  DEVICE Product operator-(Product b) const { return {left - b.left, right - b.right}; }
+};
+
+// With mu = 1 / lambda, the summand over lambda is d0 * (n1 + mu * d1) + n0 * d1 - mu. On a square
+// it is quadratic in X and in Y, so it follows from its values at the corners, its leading
+// coefficient along each edge, and its coefficient of X^2 Y^2. Four neighbouring lanes take a
+// corner each.
+struct SquareSums {
+  LazyExt corner, along_x, along_y, centre;
+  Ext weights = {};
+
+  // The two lanes of an edge take one of the summand's products each, and those of a diagonal take
+  // the same one.
+  template <class Numerator>
+  DEVICE void add(const Fractions<Numerator, 2>& entry, Ext weight, Ext mu) {
+    Product even = {entry.d[0] * weight, LazyExt(extend(entry.n[1]), entry.d[1], mu).value()};
+    Product odd = {entry.n[0] * weight, entry.d[1]};
+    bool is_odd = (threadIdx.x ^ threadIdx.x >> 1) & 1;
+    Product own = is_odd ? odd : even, other = is_odd ? even : odd;
+    Product x = own - other.from_lane(1), y = own - other.from_lane(2), both = x + x.from_lane(3);
+    corner.add(own.left, own.right).add(other.left, other.right);
+    along_x.add(x.left, x.right);
+    along_y.add(y.left, y.right);
+    centre.add(both.left, both.right);
+    weights = weights + weight;
+  }
+
+  // Lane 4k + c gets the warp's total of the k-th of those four sums, in the lanes of corner c.
+  DEVICE Ext total(Ext mu) {
+    Ext half =
+        total_of_either(total_of_either(corner.add(-weights, mu).value(), along_x.value(), CORNERS),
+                        total_of_either(along_y.value(), centre.value(), CORNERS), 2 * CORNERS);
+    return half + from_lane(half, 4 * CORNERS);
+  }
+};
+
+// A lookup weighs the weight of its family of 2^log_family lookups, times that of its place there.
+struct Rounds {
+  static constexpr u32 SUMS = 4 * CORNERS;
+
   Ext mu;
-  const Ext* lookup_weights;
+  const Ext* family_weights;
+  const Ext* member_weights;
+  u32 log_family;
   const Ext* eq;
   Mailbox mailbox;
 
-  template <class QuadAt>
-  DEVICE void sum(const Layout& layout, QuadAt quad_at) const {
-    LazyExt at_zero, at_two;
-    for (u32 item = grid_thread(); item < layout.quads; item += grid_threads()) {
-      Place place = layout.place_of(item);
-      auto q = quad_at(place);
-      Ext weight = lookup_weights[layout.lookup_of(place)] * eq[place.quad];
-      at_zero.add(summand(q.n[0], q.n[1], q.d[0], q.d[1]), weight);
-      at_two.add(summand(line_at_two(q.n[0], q.n[2]), line_at_two(q.n[1], q.n[3]),
-                         line_at_two(q.d[0], q.d[2]), line_at_two(q.d[1], q.d[3])),
-                 weight);
+  template <class EntryAt>
+  DEVICE void sum(Tile tile, EntryAt entry_at) const {
+    __shared__ Ext totals[LAYER_THREADS / WARP][SUMS];
+    Ext lookup_weight = family_weights[tile.lookup >> log_family] *
+                        member_weights[tile.lookup & ((1u << log_family) - 1)];
+    SquareSums sums;
+    tile.for_each_entry([&](u32 index, bool exists) {
+      Ext weight = exists ? eq[index / CORNERS] : Ext{};
+      sums.add(entry_at(index, exists), weight, mu);
+    });
+    if (mailbox.sums.counters == nullptr) return;
+    Ext total = sums.total(mu) * lookup_weight;
+    if (threadIdx.x % WARP < SUMS) totals[threadIdx.x / WARP][threadIdx.x % WARP] = total;
+    __syncthreads();
+    if (threadIdx.x < 4 * SUMS) {
+      u64 word = 0;
+#pragma unroll
+      for (auto& warp : totals) word += warp[threadIdx.x / 4].c[threadIdx.x % 4].bits;
+      add_to(mailbox.sums.slot(0) + threadIdx.x, word);
     }
-    mailbox.add_and_publish(at_zero.value(), at_two.value());
+    mailbox.publish_if_last(SUMS);
+  }
+};
+
+// Binds X and Y: corner c weighs eq of their challenges and c, and the four weights add up to one.
+struct Binding {
+  Ext later_weights[CORNERS - 1];
+
+  template <class Value>
+  DEVICE Ext of(Value first, Value second, Value third, Value fourth) const {
+    return LazyExt(extend(first), second - first, later_weights[0])
+        .add(third - first, later_weights[1])
+        .add(fourth - first, later_weights[2])
+        .value();
   }
 
-  template <class Numerator>
-  DEVICE Ext summand(Numerator n0, Numerator n1, Ext d0, Ext d1) const {
-    Ext shifted = LazyExt(extend(n1)).add(d1, mu).value();
-    return LazyExt(-mu).add(d0, shifted).add(n0, d1).value();
+  template <class Part>
+  DEVICE Entry of_square(const Part& part, u32 square) const {
+    auto low = part.pair(2 * square), high = part.pair(2 * square + 1);
+    Entry entry;
+#pragma unroll
+    for (int i = 0; i < 2; i++) {
+      entry.n[i] = of(low.n[i], low.n[2 + i], high.n[i], high.n[2 + i]);
+      entry.d[i] = of(low.d[i], low.d[2 + i], high.d[i], high.d[2 + i]);
+    }
+    return entry;
   }
 };
 
 template <class Source>
-DEVICE void first_round(const Source& source, const Round& round) {
-  round.sum(source.layout, [&](Place place) { return source.load(place); });
+DEVICE void first_rounds(const Source& source, const Rounds& rounds) {
+  Tile tile = source.layout.tile();
+  auto part = source.part(tile);
+  rounds.sum(tile, [&](u32 index, bool) { return part.entry(index); });
 }
 
-// Binds the last round's variable on the way to this round's sums.
+// Binds the last two variables on the way to the sums over the next two.
 template <class Source>
-DEVICE void later_round(const Source& source, const Round& round, Ext challenge,
-                        const StoredLayer& target) {
-  round.sum(target.layout, [&](Place place) {
-    Quad<Ext> quad = halved(source, place, Fold{challenge});
-    target.store(place, quad);
-    return quad;
+DEVICE void later_rounds(const Source& source, const Rounds& rounds, const Binding& binding,
+                         const StoredLayer& target) {
+  Tile tile = target.layout.tile();
+  auto unbound = source.part(tile);
+  auto bound = target.part(tile);
+  rounds.sum(tile, [&](u32 index, bool exists) {
+    Entry entry = binding.of_square(unbound, index);
+    if (exists) bound.store(index, entry);
+    return entry;
   });
 }
 
 #define LAYER_KERNELS(name, Source)                                                                \
-  KERNEL __launch_bounds__(LAYER_THREADS, 4) gkr_build_##name(Source source, StoredLayer target) { \
+  KERNEL __launch_bounds__(LAYER_THREADS, 4)                                                       \
+      gkr_build_##name(const __grid_constant__ Source source, StoredLayer target) {                \
     build_layer(source, target);                                                                   \
   }                                                                                                \
-  KERNEL __launch_bounds__(LAYER_THREADS, 4) gkr_sum_##name(Source source, Round round) {          \
-    first_round(source, round);                                                                    \
-  }                                                                                                \
   KERNEL __launch_bounds__(LAYER_THREADS, 4)                                                       \
-      gkr_fold_##name(Source source, Round round, Ext challenge, StoredLayer target) {             \
-    later_round(source, round, challenge, target);                                                 \
+      gkr_sum_##name(const __grid_constant__ Source source, Rounds rounds) {                       \
+    first_rounds(source, rounds);                                                                  \
+  }                                                                                                \
+  KERNEL __launch_bounds__(LAYER_THREADS, 4) gkr_fold_##name(                                      \
+      const __grid_constant__ Source source, Rounds rounds, Binding binding, StoredLayer target) { \
+    later_rounds(source, rounds, binding, target);                                                 \
   }
 
 LAYER_KERNELS(bottom, BottomLayer)
-LAYER_KERNELS(joined, JoinedLayer)
+LAYER_KERNELS(second, SecondLayer)
 LAYER_KERNELS(stored, StoredLayer)

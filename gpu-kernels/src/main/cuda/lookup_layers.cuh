@@ -1,201 +1,183 @@
-// The layers of LogUp-GKR, in quads: four consecutive fractions of one lookup. A quad is one pair
-// of the layer's sumcheck. Both adding fractions and folding make one quad out of two.
+// The layers of LogUp-GKR. An entry is two neighbouring fractions of one lookup, and is one point
+// of the layer's sumcheck. A square is four neighbouring entries, which differ in two variables.
 #pragma once
+#include "lookup_form.cuh"
+#include "sums.cuh"
 
-#include "extension.cuh"
+constexpr u32 CORNERS = 4;
 
-// Numerators are base elements in the bottom layer only.
+using Entry = Fractions<Ext, 2>;
+
+// The entry that two neighbours become in the layer above.
 template <class Numerator>
-struct Quad {
-  Numerator n[4];
-  Ext d[4];
+DEVICE Entry added(const Fractions<Numerator, 4>& below) {
+  Entry entry;
+#pragma unroll
+  for (int i = 0; i < 2; i++) {
+    Ext d0 = below.d[2 * i], d1 = below.d[2 * i + 1];
+    entry.n[i] = LazyExt({}, below.n[2 * i], d1).add(below.n[2 * i + 1], d0).value();
+    entry.d[i] = d0 * d1;
+  }
+  return entry;
+}
 
-  static DEVICE Quad padding() { return {{}, {Ext::one(), Ext::one(), Ext::one(), Ext::one()}}; }
-};
-
-// A table's part of a layer: `quads` quads for each of its lookups, from `start` on.
-struct alignas(16) Segment {
-  u32 start;
-  u32 quads;
+// Lookups of one height, with `squares` squares each.
+struct Segment {
+  u32 first_tile;
+  u32 first_square;
   u32 first_lookup;
   u32 lookups;
+  u32 squares;
 };
 
-struct Place {
+// A warp's work: some squares of one lookup.
+struct Tile {
   u32 segment;
-  u32 lookup;  // within the segment
-  u32 quad;
+  u32 lookup;
+  u32 first_entry;
+  u32 end_entry;
+
+  // Every lane takes equally many entries, and is told which of them are past the tile's end.
+  template <class Use>
+  DEVICE void for_each_entry(Use use) const {
+#pragma unroll 1
+    for (u32 first = first_entry; first < end_entry; first += WARP) {
+      u32 entry = first + threadIdx.x % WARP;
+      use(entry, entry < end_entry);
+    }
+  }
 };
 
-// Only tables with rows and lookups have a segment.
 struct Layout {
   const Segment* segments;
   u32 segment_count;
-  u32 quads;
+  u32 squares;
+  u32 tiles;
+  u32 tile_squares;
 
-  // The order of work is by tiles of rows and then by lookup, so that the lookups of a table find
-  // its columns and the eq table in cache.
-  DEVICE Place place_of(u32 item) const {
-    constexpr u32 TILE = 256;
-    u32 index = 0;
-    for (u32 step = 1u << (31 - __clz(segment_count)); step != 0; step >>= 1) {
-      if (index + step < segment_count && segments[index + step].start <= item) index += step;
+  // This warp's, which is empty past the last. Neighbouring warps take the same rows for different
+  // lookups, so that they find their table's columns in cache.
+  DEVICE Tile tile() const {
+    u32 number = grid_thread() / WARP, begun = 0;
+    if (number >= tiles) return {};
+    for (u32 first = 0; first < segment_count; first += WARP) {
+      u32 index = first + threadIdx.x % WARP;
+      begun += __popc(
+          __ballot_sync(ALL_LANES, index < segment_count && segments[index].first_tile <= number));
     }
-    Segment segment = segments[index];
-    u32 tile_start = (item - segment.start) / (TILE * segment.lookups) * TILE;
-    u32 within = item - segment.start - tile_start * segment.lookups;
-    u32 tile_size = min(TILE, segment.quads - tile_start);
-    return {index, within / tile_size, tile_start + within % tile_size};
-  }
-
-  DEVICE u32 lookup_of(Place place) const {
-    return segments[place.segment].first_lookup + place.lookup;
+    Segment segment = segments[begun - 1];
+    u32 within = number - segment.first_tile, first = within / segment.lookups * tile_squares;
+    return {begun - 1, segment.first_lookup + within % segment.lookups, CORNERS * first,
+            CORNERS * min(first + tile_squares, segment.squares)};
   }
 };
 
-// A layer in memory: eight planes, one for each coefficient of numerator and denominator.
+// Each kind of layer gives a tile the `Part` that is its lookup's. That has `entry(i)`, and
+// `pair(i)` for entries 2i and 2i + 1. Both are padding past the lookup's end.
+template <class Part>
+DEVICE Fractions<Ext, 4> two_entries(const Part& part, u32 pair) {
+  Entry low = part.entry(2 * pair), high = part.entry(2 * pair + 1);
+  return {{low.n[0], low.n[1], high.n[0], high.n[1]}, {low.d[0], low.d[1], high.d[0], high.d[1]}};
+}
+
+// A layer in memory. Eight squares make a block, which has a line of cache for each of an entry's
+// four values at each corner. So accesses are coalesced whether a lane takes one entry, two or
+// four.
 struct StoredLayer {
-  using Numerator = Ext;
+  static constexpr u32 BLOCK = 8;
 
   Layout layout;
-  Run<Fp, 4>* planes;
+  Ext* values;
 
-  DEVICE Run<Fp, 4>* address(Place place) const {
-    Segment segment = layout.segments[place.segment];
-    return planes + (segment.start + place.lookup * segment.quads + place.quad);
-  }
+  struct Part {
+    Ext* values;
+    u32 first_square;
+    u32 squares;
 
-  DEVICE Quad<Ext> load(Place place) const {
-    if (place.quad >= layout.segments[place.segment].quads) return Quad<Ext>::padding();
-    const Run<Fp, 4>* source = address(place);
-    Quad<Ext> quad;
-#pragma unroll
-    for (u32 k = 0; k < 4; k++) {
-      Run<Fp, 4> n = source[size_t(k) * layout.quads], d = source[size_t(k + 4) * layout.quads];
-#pragma unroll
-      for (u32 i = 0; i < 4; i++) quad.n[i].c[k] = n[i], quad.d[i].c[k] = d[i];
+    DEVICE Ext* at(u32 index) const {
+      u32 square = first_square + index / CORNERS;
+      return values + size_t(square / BLOCK) * (4 * CORNERS * BLOCK) + square % BLOCK +
+             index % CORNERS * (4 * BLOCK);
     }
-    return quad;
-  }
 
-  DEVICE void store(Place place, const Quad<Ext>& quad) const {
-    Run<Fp, 4>* target = address(place);
-#pragma unroll
-    for (u32 k = 0; k < 4; k++) {
-      Run<Fp, 4> n, d;
-#pragma unroll
-      for (u32 i = 0; i < 4; i++) n[i] = quad.n[i].c[k], d[i] = quad.d[i].c[k];
-      target[size_t(k) * layout.quads] = n;
-      target[size_t(k + 4) * layout.quads] = d;
+    DEVICE Entry entry(u32 index) const {
+      if (index / CORNERS >= squares) return Entry::padding();
+      const Ext* first = at(index);
+      return {{first[0], first[BLOCK]}, {first[2 * BLOCK], first[3 * BLOCK]}};
     }
-  }
-};
 
-struct Term {
-  Ext weight;  // In a numerator, a base element.
-  const Fp* column;
-};
+    DEVICE Fractions<Ext, 4> pair(u32 index) const { return two_entries(*this, index); }
 
-// A lookup's numerator and denominator as affine forms. The denominator's terms follow the
-// numerator's, and their number is even.
-struct LookupForm {
-  Ext denominator_constant;
-  const Term* terms;
-  Fp numerator_constant;
-  u32 numerator_terms;
-  u32 denominator_terms;
-  u32 height;
-  u32 aligned;  // whether its columns start and end on 16-byte boundaries
-};
-
-// The bottom layer is as large as all others together, so it is computed again at each use.
-struct BottomLayer {
-  using Numerator = Fp;
-
-  Layout layout;
-  const LookupForm* forms;
-
-  DEVICE Quad<Fp> load(Place place) const {
-    LookupForm form = forms[layout.lookup_of(place)];
-    u32 row = 4 * place.quad;
-    if (row >= form.height) return Quad<Fp>::padding();
-    return load(form, row);
-  }
-
-  // From a row of the table that is a multiple of four.
-  static DEVICE Quad<Fp> load(const LookupForm& form, u32 row) {
-    if (form.aligned) {
-      return evaluate(form, [=](const Fp* column) { return Run<Fp, 4>::load(column + row); });
+    DEVICE void store(u32 index, const Entry& entry) const {
+      Ext* first = at(index);
+      first[0] = entry.n[0], first[BLOCK] = entry.n[1];
+      first[2 * BLOCK] = entry.d[0], first[3 * BLOCK] = entry.d[1];
     }
-    u32 last = form.height - 1;
-    Quad<Fp> quad = evaluate(form, [=](const Fp* column) {
-      return Run<Fp, 4>{{column[row], column[min(row + 1, last)], column[min(row + 2, last)],
-                         column[min(row + 3, last)]}};
-    });
-#pragma unroll
-    for (u32 i = 1; i < 4; i++) {
-      if (row + i > last) quad.n[i] = {}, quad.d[i] = Ext::one();
-    }
-    return quad;
-  }
+  };
 
-  template <class Rows>
-  static DEVICE Quad<Fp> evaluate(const LookupForm& form, Rows rows_of) {
-    Quad<Fp> quad;
-    LazyExt denominators[4];
-#pragma unroll
-    for (u32 i = 0; i < 4; i++)
-      quad.n[i] = form.numerator_constant, denominators[i] = form.denominator_constant;
-    const Term* term = form.terms;
-#pragma unroll 1
-    for (u32 t = 0; t < form.numerator_terms; t++, term++) {
-      Run<Fp, 4> rows = rows_of(term->column);
-#pragma unroll
-      for (u32 i = 0; i < 4; i++) quad.n[i] = quad.n[i] + rows[i] * term->weight.c[0];
-    }
-#pragma unroll 1
-    for (u32 t = 0; t < form.denominator_terms; t += 2, term += 2) {
-      Run<Fp, 4> first = rows_of(term[0].column), second = rows_of(term[1].column);
-      Ext first_weight = term[0].weight, second_weight = term[1].weight;
-#pragma unroll
-      for (u32 i = 0; i < 4; i++)
-        denominators[i].add(first[i], first_weight, second[i], second_weight);
-    }
-#pragma unroll
-    for (u32 i = 0; i < 4; i++) quad.d[i] = denominators[i].value();
-    return quad;
+  DEVICE Part part(Tile tile) const {
+    Segment segment = layout.segments[tile.segment];
+    return {values, segment.first_square + (tile.lookup - segment.first_lookup) * segment.squares,
+            segment.squares};
   }
 };
 
-// Lookups of one height, from `first_row` on among the rows of all lookups.
+// Forms of one height, from `first_row` on among the rows of all forms.
 struct alignas(16) Tier {
   u32 first_row;
   u32 log_height;
   u32 first_form;
 };
 
-// A bottom layer whose lookups are pieces of 2^log_rows rows, cut from those of all forms end to
-// end. The last tier has no forms and starts the padding.
-struct JoinedLayer {
-  using Numerator = Fp;
-
+// The bottom layer is as large as all others together, so it is computed again at each use. Each
+// lookup has its form, unless there are tiers. It is then a piece of 2^log_rows rows, cut from
+// those of all forms end to end. The last tier has no forms and starts the padding.
+struct BottomLayer {
   Layout layout;
   const LookupForm* forms;
   const Tier* tiers;
   u32 last_tier;
   u32 log_rows;
 
-  DEVICE Quad<Fp> load(Place place) const {
-    u32 row = (place.lookup << log_rows) + 4 * place.quad, index = 0;
-    for (u32 step = 1u << (31 - __clz(last_tier)); step != 0; step >>= 1) {
-      if (index + step <= last_tier && tiers[index + step].first_row <= row) index += step;
+  struct Part {
+    const BottomLayer& layer;
+    u32 lookup;
+
+    DEVICE Fractions<Fp, 2> entry(u32 index) const { return layer.on_rows<2>(lookup, 2 * index); }
+    DEVICE Fractions<Fp, 4> pair(u32 index) const { return layer.on_rows<4>(lookup, 4 * index); }
+  };
+
+  DEVICE Part part(Tile tile) const { return {*this, tile.lookup}; }
+
+  template <int COUNT>
+  DEVICE Fractions<Fp, COUNT> on_rows(u32 lookup, u32 row) const {
+    u32 number = lookup;
+    if (tiers != nullptr) {
+      u32 among_all = (lookup << log_rows) + row, index = 0;
+      for (u32 step = 1u << (31 - __clz(last_tier)); step != 0; step >>= 1) {
+        if (index + step <= last_tier && tiers[index + step].first_row <= among_all) index += step;
+      }
+      if (index == last_tier || row >> log_rows != 0) return Fractions<Fp, COUNT>::padding();
+      Tier tier = tiers[index];
+      number = tier.first_form + ((among_all - tier.first_row) >> tier.log_height);
+      row = (among_all - tier.first_row) & ((1u << tier.log_height) - 1);
     }
-    if (index == last_tier || 4 * place.quad >> log_rows != 0) return Quad<Fp>::padding();
-    Tier tier = tiers[index];
-    row -= tier.first_row;
-    const LookupForm& form = forms[tier.first_form + (row >> tier.log_height)];
-    row &= (1u << tier.log_height) - 1;
-    return BottomLayer::evaluate(form,
-                                 [=](const Fp* column) { return Run<Fp, 4>::load(column + row); });
+    LookupForm form = forms[number];
+    return form.on_rows<COUNT>(row);
   }
+};
+
+// The layer above the bottom one, for a proof that has no room to store it.
+struct SecondLayer {
+  Layout layout;
+  BottomLayer bottom;
+
+  struct Part {
+    BottomLayer::Part below;
+
+    DEVICE Entry entry(u32 index) const { return added(below.pair(index)); }
+    DEVICE Fractions<Ext, 4> pair(u32 index) const { return two_entries(*this, index); }
+  };
+
+  DEVICE Part part(Tile tile) const { return {bottom.part(tile)}; }
 };

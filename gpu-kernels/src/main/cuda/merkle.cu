@@ -14,7 +14,7 @@ DEVICE Digest hash_leaf(const Leaves& leaves, u32 leaf) {
     if (column + RATE < leaves.width) {
       const Fp* cell = leaves.cell(leaf, row, column);
 #pragma unroll
-      for (u32 i = 0; i < RATE; i++) state[i] = cell[size_t(i) << leaves.log_height];
+      for (u32 i = 0; i < RATE; i++, cell += size_t(1) << leaves.log_height) state[i] = *cell;
       column += RATE;
     } else {
 #pragma unroll
@@ -30,7 +30,7 @@ DEVICE Digest hash_leaf(const Leaves& leaves, u32 leaf) {
 
 DEVICE u32 reversed(u32 index, u32 bits) { return u32(u64(__brev(index)) << bits >> 32); }
 
-KERNEL __launch_bounds__(HASH_THREADS) hash_leaves(Leaves leaves, Digest* tree) {
+KERNEL __launch_bounds__(HASH_THREADS, 8) hash_leaves(Leaves leaves, Digest* tree) {
   u32 leaf = grid_thread();
   if (leaf >> leaves.log_count() != 0) return;
   tree[(1u << leaves.log_count()) + leaf] = hash_leaf(leaves, leaf);
@@ -41,7 +41,7 @@ constexpr u32 LOG_COSET_ROWS = 9;
 // For leaves that are cosets, each with a small tree over its rows. In a bit-reversed codeword, row
 // t of leaf i is row reverse(t) of run reverse(i), so siblings are half a run apart. A thread block
 // takes 512 rows, which keeps whole warps busy for four levels.
-KERNEL __launch_bounds__(HASH_THREADS) hash_cosets(Leaves leaves, Digest* tree) {
+KERNEL __launch_bounds__(HASH_THREADS, 8) hash_cosets(Leaves leaves, Digest* tree) {
   __shared__ Digest nodes[1 << LOG_COSET_ROWS];
   u32 log_rows = min(LOG_COSET_ROWS, leaves.log_height), log_run = leaves.log_rows_per_leaf;
   u32 runs = 1u << (log_rows - log_run);
@@ -69,7 +69,7 @@ KERNEL __launch_bounds__(HASH_THREADS) hash_cosets(Leaves leaves, Digest* tree) 
   }
 }
 
-KERNEL __launch_bounds__(HASH_THREADS) hash_levels(Digest* tree, u32 count, u32 levels) {
+KERNEL __launch_bounds__(HASH_THREADS, 8) hash_levels(Digest* tree, u32 count, u32 levels) {
   climb(count, levels, [&](u32 node) {
     auto children = Run<Fp, WIDTH>::load(tree[2 * node].at);
     permute(children.at);
@@ -77,11 +77,45 @@ KERNEL __launch_bounds__(HASH_THREADS) hash_levels(Digest* tree, u32 count, u32 
   });
 }
 
-// One block for each query: writes its leaf and then its path, as canonical words. The nodes
-// that merkle_bn254.cu leaves are plain words already.
-KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32 cosets,
-                   u32 plain_nodes, u32* openings) {
-  u32 leaf = queries[blockIdx.x], path_words = RATE * leaves.log_count();
+// A run of rows, by its number in the source and in the target.
+struct RunCopy {
+  u32 from;
+  u32 to;
+};
+
+// One block for each run of 2^log_run rows.
+KERNEL copy_runs(Leaves source, const RunCopy* runs, u32 log_run, u32 log_target_height,
+                 Fp* target) {
+  RunCopy run = runs[blockIdx.x];
+  for (u32 i = threadIdx.x; i < source.width << log_run; i += blockDim.x) {
+    u32 row = i & ((1u << log_run) - 1), column = i >> log_run;
+    target[(size_t(column) << log_target_height) + (run.to << log_run) + row] =
+        *source.cell(0, (run.from << log_run) + row, column);
+  }
+}
+
+// The way from a leaf up some levels of a tree. The nodes that merkle_bn254.cu leaves are plain
+// words already.
+struct Paths {
+  const Digest* tree;
+  const u32* leaves;
+  u32 log_count;
+  u32 levels;
+
+  DEVICE void write(u32 plain_nodes, u32* path) const {
+    u32 node = (1u << log_count) + leaves[blockIdx.x];
+    for (u32 i = threadIdx.x; i < RATE * levels; i += blockDim.x) {
+      Fp word = tree[(node >> (i / RATE)) ^ 1][i % RATE];
+      path[i] = plain_nodes ? word.bits : word.canonical();
+    }
+  }
+};
+
+// One block for each query: writes its leaf and then its path, as canonical words. The path goes up
+// the leaves' own tree, and then up a second one.
+KERNEL open_leaves(Leaves leaves, Paths lower, Paths upper, u32 cosets, u32 plain_nodes,
+                   u32* openings) {
+  u32 leaf = lower.leaves[blockIdx.x], path_words = RATE * (lower.levels + upper.levels);
   u32* opening = openings + size_t(blockIdx.x) * (leaves.length() + path_words);
   for (u32 i = threadIdx.x; i < leaves.length(); i += blockDim.x) {
     u32 row = i / leaves.width;
@@ -90,11 +124,8 @@ KERNEL open_leaves(Leaves leaves, const Digest* tree, const u32* queries, u32 co
                            cosets ? reversed(row, leaves.log_rows_per_leaf) : row, i % leaves.width)
                      ->canonical();
   }
-  for (u32 i = threadIdx.x; i < path_words; i += blockDim.x) {
-    u32 sibling = (((1u << leaves.log_count()) + leaf) >> (i / RATE)) ^ 1;
-    Fp word = tree[sibling][i % RATE];
-    opening[leaves.length() + i] = plain_nodes ? word.bits : word.canonical();
-  }
+  lower.write(plain_nodes, opening + leaves.length());
+  upper.write(plain_nodes, opening + leaves.length() + RATE * lower.levels);
 }
 
 // Lowers `least` to the least witness from `first` on that this grid finds.

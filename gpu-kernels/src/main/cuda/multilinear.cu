@@ -17,12 +17,14 @@ DEVICE Ext eq_factors(const Point& point, u32 dimension, u32 j, u32 first, u32 e
 
 constexpr u32 LOG_THREADS = 8, ENTRIES_PER_THREAD = 16;
 
-// Table k = blockIdx.y is eq(the point without its last k coordinates, j) for j < capacity / 2^k.
-// The capacity is a power of two, and table k starts at 2 * capacity - (2 * capacity >> k) + k.
+// With k = step * t, table t = blockIdx.y is eq(the point without its last k coordinates, j) for
+// j < capacity / 2^k. The capacity is a power of two, and table t starts at
+// 2 * capacity - (2 * capacity >> t) + t.
 // An entry is its thread's factor for the low bits times a factor that the block shares.
-KERNEL eq_tables(const __grid_constant__ Point point, u32 dimension, u32 capacity, Ext* tables) {
+KERNEL eq_tables(const __grid_constant__ Point point, u32 dimension, u32 step, u32 capacity,
+                 Ext* tables) {
   __shared__ Ext high[ENTRIES_PER_THREAD];
-  u32 k = blockIdx.y, length = max(capacity >> k, 1u);
+  u32 t = blockIdx.y, k = min(step * t, dimension), length = max(capacity >> k, 1u);
   u32 first = blockIdx.x * ENTRIES_PER_THREAD << LOG_THREADS;
   if (first >= length) return;
   if (threadIdx.x < ENTRIES_PER_THREAD) {
@@ -31,7 +33,7 @@ KERNEL eq_tables(const __grid_constant__ Point point, u32 dimension, u32 capacit
   }
   Ext low = eq_factors(point, dimension - k, threadIdx.x, 0, LOG_THREADS);
   __syncthreads();
-  Ext* table = tables + (2 * capacity - (2 * capacity >> k) + k);
+  Ext* table = tables + (2 * capacity - (2 * capacity >> t) + t);
   for (u32 i = 0; i < ENTRIES_PER_THREAD; i++) {
     u32 j = first + (i << LOG_THREADS) + threadIdx.x;
     if (j < length) table[j] = high[i] * low;

@@ -46,8 +46,8 @@ struct Sender {
       }
 #pragma unroll
       for (int i = 0; i < N; i++) {
-        sums[i].add({term.weight}, products[i]);
         sums[i].settle();
+        sums[i].add({term.weight}, products[i]);
       }
     }
     Run<u32, N> values;

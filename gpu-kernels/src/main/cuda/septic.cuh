@@ -51,8 +51,9 @@ DEVICE Septic combine_images(const Septic& a, Image image) {
     Septic row = image(i);
 #pragma unroll
     for (int k = 0; k < SEPTIC_DEGREE; k++) {
+      // From zero, three products need no settling.
+      if (i > 1 && i % 2 != 0) sums[k].settle();
       sums[k].add(a.c[i], row.c[k]);
-      if (i % 2 == 0) sums[k].settle();
     }
   }
   return Septic::of([&](int k) { return sums[k].value(); });

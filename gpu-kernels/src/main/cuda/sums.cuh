@@ -9,6 +9,10 @@ constexpr u32 ALL_LANES = ~0u;
 DEVICE u32 grid_thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
 DEVICE u32 grid_threads() { return gridDim.x * blockDim.x; }
 
+DEVICE void add_to(u64* counter, u64 value) {
+  atomicAdd(reinterpret_cast<unsigned long long*>(counter), value);
+}
+
 // Adds the values of a whole warp to four counters. Each call adds less than 2^36.
 DEVICE void add_warp(u64* counters, Ext value) {
   u32 lane = threadIdx.x % WARP;
@@ -19,9 +23,7 @@ DEVICE void add_warp(u64* counters, Ext value) {
     u32 high_sum = __reduce_add_sync(ALL_LANES, value.c[k].bits >> 16);
     if (lane == k) low = low_sum, high = high_sum;
   }
-  if (lane < 4) {
-    atomicAdd(reinterpret_cast<unsigned long long*>(counters + lane), (u64(high) << 16) + low);
-  }
+  if (lane < 4) add_to(counters + lane, (u64(high) << 16) + low);
 }
 
 // Where a launch adds its sums.
@@ -59,23 +61,28 @@ struct Mailbox {
     for (u32 copy = 0; copy < Sums::COPIES; copy++) counters[COPY * copy] = 0;
   }
 
-  // Ends a round that is one launch with two sums: the block that adds last publishes them. Every
-  // thread must call it. The count of blocks follows the counters, and wraps to zero with the last.
+  // Ends a round that is one launch, and has added to the first slots: the block that gets here
+  // last publishes them. Every thread must call it, and a block has one for each word. The count of
+  // blocks follows the counters, and wraps to zero with the last.
+  DEVICE void publish_if_last(u32 slots) const {
+    __syncthreads();
+    bool is_last = false;
+    if (threadIdx.x == 0) {
+      __threadfence();
+      auto ended = reinterpret_cast<u32*>(sums.counters + 4 * Sums::SLOTS * Sums::COPIES);
+      is_last = atomicInc(ended, gridDim.x - 1) == gridDim.x - 1;
+    }
+    if (__syncthreads_count(is_last) != 0 && threadIdx.x < 4 * slots) {
+      __threadfence();
+      publish();
+    }
+  }
+
+  // The same for a launch with two sums, which it first adds.
   DEVICE void add_and_publish(Ext first, Ext second) const {
     if (sums.counters == nullptr) return;
     sums.add(0, first);
     sums.add(1, second);
-    __syncthreads();
-    if (threadIdx.x >= WARP) return;
-    u32 earlier = 0;
-    if (threadIdx.x == 0) {
-      __threadfence();
-      auto ended = reinterpret_cast<u32*>(sums.counters + 4 * Sums::SLOTS * Sums::COPIES);
-      earlier = atomicInc(ended, gridDim.x - 1);
-    }
-    if (__shfl_sync(ALL_LANES, earlier, 0) == gridDim.x - 1 && threadIdx.x < 2 * 4) {
-      __threadfence();
-      publish();
-    }
+    publish_if_last(2);
   }
 };

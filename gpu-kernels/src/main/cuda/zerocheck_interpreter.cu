@@ -29,7 +29,7 @@ DEVICE void interpret(const ChunkRound& round, Task task, Registers registers) {
     for (u32 i = 0; i < chunk.assertions; i++) {
       sum.add(registers[chunk.assertion(i).source], chip.weights[chunk.assertion(i).weight]);
     }
-    total = LazyExt(total).add(sum.value(), round.eq[item]).value();
+    total = LazyExt(total, sum.value(), round.eq[item]).value();
   }
   round.add_at_point(total);
 }

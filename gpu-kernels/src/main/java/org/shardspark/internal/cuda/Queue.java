@@ -5,7 +5,7 @@ import static jcuda.driver.JCudaDriver.cuMemcpyDtoDAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 import static jcuda.driver.JCudaDriver.cuMemsetD32Async;
-import static jcuda.driver.JCudaDriver.cuStreamCreate;
+import static jcuda.driver.JCudaDriver.cuStreamCreateWithPriority;
 import static jcuda.driver.JCudaDriver.cuStreamDestroy;
 import static jcuda.driver.JCudaDriver.cuStreamQuery;
 
@@ -14,6 +14,7 @@ import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -54,6 +55,15 @@ public final class Queue implements Resource {
   private static final int STAGING_OFFSET = PARAMETERS_OFFSET + 4096;
   private static final int STAGING_BYTES = 8 << 20;
 
+  /** A stream's priority is higher the lower its number, and is 0 by default. */
+  private static final int ABOVE_LOWEST = -1;
+
+  /**
+   * A launch of so many threads fills a card for a while. Other proofs' short launches would wait
+   * for all its blocks to start, so it goes at the lowest priority.
+   */
+  private static final long BULK_THREADS = 1 << 20;
+
   record Hold(int cycles) {}
 
   static final Kernel<Hold> HOLD = new Kernel<>("stopwatch", "hold", Hold.class);
@@ -65,10 +75,15 @@ public final class Queue implements Resource {
   private final @Nullable KernelListener listener;
   private final CUstream stream;
   private final boolean borrowed;
+  private final SideStream side;
   private final PinnedMemory host;
   private final IntBuffer hostWords;
   private final Pointer launchOptions;
   private final List<Runnable> whenFinished = new ArrayList<>();
+
+  /** Where launches go, while it is not for each to choose. */
+  private @Nullable CUstream chosen;
+
   private int staged;
   private String lastKernel = "none";
 
@@ -92,8 +107,10 @@ public final class Queue implements Resource {
             new long[] {1, host.address() + PARAMETERS_OFFSET, 2, host.address() + SIZE_OFFSET, 0});
     if (!borrowed) {
       Driver.check(
-          cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING), "Creating a stream");
+          cuStreamCreateWithPriority(stream, CUstream_flags.CU_STREAM_NON_BLOCKING, ABOVE_LOWEST),
+          "Creating a stream");
     }
+    this.side = new SideStream(stream);
   }
 
   /** A grid of no blocks does nothing. */
@@ -101,17 +118,34 @@ public final class Queue implements Resource {
     if (grid.blocksX() == 0) {
       return;
     }
-    if (listener == null) {
-      start(kernel, grid, parameters);
+    context.enter();
+    if (listener != null) {
+      time(listener, kernel, grid, parameters);
+    } else if (chosen == null && grid.threads() >= BULK_THREADS && context.hasSeveralProofs()) {
+      side.beside(on -> start(on, kernel, grid, parameters));
+    } else {
+      start(Objects.requireNonNullElse(chosen, stream), kernel, grid, parameters);
+    }
+  }
+
+  /** Lets launches that do not depend on each other run at once. They do nothing but launch. */
+  public void sideBySide(List<Runnable> launches) {
+    if (launches.size() < 2) {
+      launches.forEach(Runnable::run);
       return;
     }
-    // On an idle stream, the time would include the host's, from the first event to the launch.
-    start(HOLD.in(Field.KOALA_BEAR), Grid.of(1, 1), new Hold(HOLD_CYCLES));
-    try (Stopwatch watch = new Stopwatch(stream)) {
-      watch.time(() -> start(kernel, grid, parameters));
-      finish();
-      listener.ran(kernel.name(), watch.elapsed());
-    }
+    context.enter();
+    side.beside(
+        other -> {
+          try {
+            for (int i = 0; i < launches.size(); i++) {
+              chosen = i % 2 == 0 ? stream : other;
+              launches.get(i).run();
+            }
+          } finally {
+            chosen = null;
+          }
+        });
   }
 
   public void fill(long address, long words, int value) {
@@ -204,6 +238,7 @@ public final class Queue implements Resource {
   @Override
   public void close() {
     context.enterIfAlive();
+    side.close();
     if (!borrowed) {
       cuStreamDestroy(stream);
     }
@@ -236,11 +271,21 @@ public final class Queue implements Resource {
     };
   }
 
-  private <A extends Record> void start(Kernel<A> kernel, Grid grid, A parameters) {
+  private <A extends Record> void time(
+      KernelListener told, Kernel<A> kernel, Grid grid, A parameters) {
+    // On an idle stream, the time would include the host's, from the first event to the launch.
+    start(stream, HOLD.in(Field.KOALA_BEAR), Grid.of(1, 1), new Hold(HOLD_CYCLES));
+    try (Stopwatch watch = new Stopwatch(stream)) {
+      watch.time(() -> start(stream, kernel, grid, parameters));
+      finish();
+      told.ran(kernel.name(), watch.elapsed());
+    }
+  }
+
+  private <A extends Record> void start(CUstream on, Kernel<A> kernel, Grid grid, A parameters) {
     StructType type = StructType.of(kernel.parameters());
     int[] words = new int[type.end() / Integer.BYTES];
     type.put(parameters, words, 0);
-    context.enter();
     host.bytes().putLong(SIZE_OFFSET, type.end());
     hostWords.put(PARAMETERS_OFFSET / Integer.BYTES, words);
     int result =
@@ -253,7 +298,7 @@ public final class Queue implements Resource {
             grid.threadsY(),
             1,
             0,
-            stream,
+            on,
             null,
             launchOptions);
     lastKernel = kernel.name();

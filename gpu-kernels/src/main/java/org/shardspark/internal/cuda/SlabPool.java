@@ -50,7 +50,7 @@ public final class SlabPool implements Resource {
 
   /**
    * Waits, in order of arrival, for a slab of {@link Footprint#bytes}; or of {@link
-   * Footprint#leanBytes} if the former would never fit, or if other processes have taken its room.
+   * Footprint#leanBytes} if only that fits beside the other work, or beside other processes.
    */
   public synchronized Slab acquire(Footprint footprint, boolean resident) {
     long deadline = System.nanoTime() + DEADLINE.toNanos();
@@ -68,6 +68,10 @@ public final class SlabPool implements Resource {
       waiting.remove(Thread.currentThread());
       notifyAll();
     }
+  }
+
+  public long capacity() {
+    return capacity;
   }
 
   /** The most that one piece of work can get, once the others have ended. */
@@ -106,7 +110,7 @@ public final class SlabPool implements Resource {
           false,
           null);
     }
-    return footprint.bytes() <= room ? footprint.bytes() : footprint.least();
+    return footprint.bytes() <= capacity - lentBytes ? footprint.bytes() : footprint.least();
   }
 
   private Slab take(Footprint footprint, boolean resident) {

@@ -44,6 +44,9 @@ public final class GpuBackend implements Backend {
   /** With less, not even a program's key fits. */
   public static final long LEAST_BYTES = DRIVER_BYTES + (256L << 20);
 
+  /** A compressed run has a dozen keys, and those that are idle get a quarter of the room. */
+  private static final int WHOLE_KEYS_THAT_FIT = 48;
+
   /** What the card holds for a field once it has been used. */
   private record Prepared(long twiddles, Deque<Channel> idleChannels) {}
 
@@ -129,6 +132,11 @@ public final class GpuBackend implements Backend {
   @Override
   public Workspace open(Field field, Footprint footprint) {
     return open(field, footprint, false);
+  }
+
+  @Override
+  public boolean prefersLeanKey(long bytes) {
+    return bytes > slabs.capacity() / WHOLE_KEYS_THAT_FIT;
   }
 
   @Override

@@ -69,17 +69,17 @@ final class GpuWorkspace implements Workspace {
 
   @Override
   public MerkleOperations merkle() {
-    return new GpuMerkle(gpu);
+    return new GpuMerkle(gpu, lean);
   }
 
   @Override
   public LookupOperations lookup() {
-    return new GpuLookups(gpu);
+    return new GpuLookups(gpu, lean);
   }
 
   @Override
   public ZerocheckOperations zerocheck() {
-    return new GpuZerocheck(gpu, programs, compiler);
+    return new GpuZerocheck(gpu, programs, compiler, lean);
   }
 
   @Override

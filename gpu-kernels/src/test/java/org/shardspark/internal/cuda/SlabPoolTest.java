@@ -61,13 +61,21 @@ class SlabPoolTest {
   }
 
   @Test
-  void workIsLeanOnlyIfItWouldNeverFit() {
+  void workIsLeanIfItWouldNeverFit() {
     Footprint footprint = new Footprint(90 * MIB, 64 * MIB);
     SlabPool.Slab whole = pool.acquire(footprint, false);
     pool.release(whole);
     pool.acquire(Footprint.of(20 * MIB), true);
 
     assertThat(whole.bytes()).isGreaterThanOrEqualTo(footprint.bytes());
+    assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.leanBytes());
+  }
+
+  @Test
+  void workIsLeanRatherThanWaiting() {
+    Footprint footprint = new Footprint(64 * MIB, 32 * MIB);
+
+    assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.bytes());
     assertThat(pool.acquire(footprint, false).bytes()).isEqualTo(footprint.leanBytes());
   }
 

@@ -2,8 +2,10 @@ package org.shardspark.internal.gpu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -13,6 +15,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.shardspark.internal.cuda.Card;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Grid;
@@ -24,6 +28,7 @@ import org.shardspark.internal.cuda.Words;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.gpu.device.Gpu;
+import org.shardspark.internal.hash.Poseidon2;
 
 /** The kernels' primitives against plain arithmetic, on every combination of extreme operands. */
 @ExtendWith(RequiresGpu.class)
@@ -36,7 +41,6 @@ abstract class ArithmeticLaws {
   private final int p;
   private final int[] words;
   private final int[] elements;
-  private final int[] signed;
   private Context context;
   private Queue queue;
 
@@ -57,7 +61,6 @@ abstract class ArithmeticLaws {
           p - 2,
           p - 1
         };
-    this.signed = new int[] {1 - p, -p / 2, -1, 0, 1, p / 2, p - 1};
   }
 
   @BeforeAll
@@ -115,15 +118,45 @@ abstract class ArithmeticLaws {
   }
 
   @Test
-  void signedProductsNeedNoCorrection() {
-    List<int[]> pairs = combinations(signed, signed);
-    int[] results = run("multiply_signed", pairs);
+  void looseProductsOfAnyWordsFitAWord() {
+    List<int[]> cases = combinations(words, words, new int[] {1 << 15, p, p + (1 << 15) - 1});
+    int[] squares = run("loose_square", cases);
+    int[] products = run("loose_product", cases);
 
-    for (int i = 0; i < pairs.size(); i++) {
-      int product = Math.floorMod((long) pairs.get(i)[0] * pairs.get(i)[1], p);
-      assertThat(results[RESULT_WORDS * i]).isStrictlyBetween(-p, p);
-      assertThat(Math.floorMod(results[RESULT_WORDS * i], p))
-          .isEqualTo(Montgomery.toCanonical(field, product));
+    for (int i = 0; i < cases.size(); i++) {
+      int[] x = cases.get(i);
+      assertThat(Montgomery.from(field, Math.floorMod(squares[RESULT_WORDS * i], p)))
+          .isEqualTo(Math.floorMod((long) x[0] * x[0], p));
+      assertThat(Montgomery.from(field, Math.floorMod(products[RESULT_WORDS * i], p)))
+          .isEqualTo(Math.floorMod((long) x[0] * x[1] + ((long) x[2] << 24), p));
+    }
+  }
+
+  /** A quotient's estimate is worst where all lanes have the same extreme bytes. */
+  @ParameterizedTest
+  @CsvSource({"external_layer, 0", "external_layer_end, 12"})
+  void theExternalLayerBringsAnyWordsWithinP(String primitive, int first) {
+    SplittableRandom random = new SplittableRandom(5);
+    List<int[]> states = new ArrayList<>();
+    for (int top : new int[] {0x80, 0x81, 0xc0, 0xfe, 0, 0x40, 0x7d, 0x7e}) {
+      for (int i = 0; i < 400; i++) {
+        int low = i % 2 * 0xffffff;
+        states.add(
+            random.ints(Poseidon2.WIDTH, top, top + 2).map(high -> high << 24 | low).toArray());
+        states.add(random.ints(Poseidon2.WIDTH).toArray());
+      }
+    }
+    int[] results = run(primitive, states);
+
+    for (int i = 0; i < RESULT_WORDS * states.size(); i++) {
+      int lane = first + i % RESULT_WORDS;
+      long exact = 0;
+      for (int other = 0; other < Poseidon2.WIDTH; other++) {
+        long weight = List.of(2, 3, 1, 1).get(Math.floorMod(other - lane, 4));
+        exact += (other / 4 == lane / 4 ? 2 : 1) * weight * states.get(i / RESULT_WORDS)[other];
+      }
+      assertThat(results[i]).isStrictlyBetween(-p, p);
+      assertThat((exact - results[i]) % p).isZero();
     }
   }
 

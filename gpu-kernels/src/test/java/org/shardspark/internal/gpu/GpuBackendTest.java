@@ -36,10 +36,13 @@ class GpuBackendTest {
     GpuOptions listening =
         new GpuOptions(
             0, plain.memoryBytes(), plain.kernelCache(), (kernel, time) -> launched.add(kernel));
-    TestShard shard = TestMachines.registerTiers(Interpreter.TIERS);
     try (Backend backend = GpuBackend.open(listening)) {
-      assertThat(ShardProofs.CODEC.encode(shard.prove(backend)))
-          .isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
+      // Local chunks all run at the highest of their tiers.
+      for (List<Integer> tiers : List.of(List.of(32), List.of(32, 64), Interpreter.TIERS)) {
+        TestShard shard = TestMachines.registerTiers(tiers);
+        assertThat(ShardProofs.CODEC.encode(shard.prove(backend)))
+            .isEqualTo(ShardProofs.CODEC.encode(shard.proveOnCpu()));
+      }
     }
 
     for (String tier : List.of("32", "64", "128", "spilled")) {

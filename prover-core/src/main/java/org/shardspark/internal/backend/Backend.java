@@ -27,6 +27,11 @@ public interface Backend extends Resource {
   /** Waits until the device has room for the work. The caller closes the workspace. */
   Workspace open(Field field, Footprint footprint);
 
+  /** Whether to keep a key of so many bytes without its codeword, to leave the room to proofs. */
+  default boolean prefersLeanKey(long bytes) {
+    return false;
+  }
+
   /** A workspace that stays open across proofs, so that none of them should wait for its room. */
   default Workspace openResident(Field field, long bytes) {
     return open(field, Footprint.of(bytes));

@@ -40,10 +40,13 @@ final class HeapBudget {
     this.capacity = capacity;
   }
 
-  /** Waits until the work fits or no other is running. It is lean if it could not fit otherwise. */
+  /**
+   * Waits until the work fits or no other is running. It is lean if it could not fit otherwise, and
+   * then runs alone, since this back end spares only its codeword.
+   */
   synchronized Lease lease(Footprint footprint) {
     boolean lean = footprint.bytes() > room();
-    Lease lease = new Lease(lean ? footprint.leanBytes() : footprint.bytes(), lean);
+    Lease lease = new Lease(footprint.bytes(), lean);
     while (!working.isEmpty() && lease.bytes > room() - total(working)) {
       try {
         wait();

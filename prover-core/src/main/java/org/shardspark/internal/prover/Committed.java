@@ -13,6 +13,11 @@ public final class Committed {
   public interface Scheme {
     Matrix encode(Workspace workspace, Matrix stacked);
 
+    /** For a codeword that is hashed or opened, and then closed. */
+    default Matrix encodeBriefly(Workspace workspace, Matrix stacked) {
+      return encode(workspace, stacked);
+    }
+
     MerkleTree hash(Workspace workspace, Matrix codeword);
   }
 
@@ -26,12 +31,24 @@ public final class Committed {
   public Committed(Workspace workspace, Scheme scheme, Matrix stacked) {
     this.scheme = scheme;
     this.stacked = stacked;
-    Matrix encoded = scheme.encode(workspace, stacked);
+    Matrix encoded =
+        workspace.isLean()
+            ? scheme.encodeBriefly(workspace, stacked)
+            : scheme.encode(workspace, stacked);
     this.tree = scheme.hash(workspace, encoded);
     if (workspace.isLean()) {
       encoded.close();
     }
     this.codeword = workspace.isLean() ? null : encoded;
+  }
+
+  /** What {@code other} has but its codeword, for as long as {@code home} is open. */
+  public Committed(Workspace home, Committed other) {
+    this.scheme = other.scheme;
+    this.stacked = home.rows().adopt(other.stacked);
+    this.tree = home.merkle().adopt(other.tree);
+    this.codeword = null;
+    home.finish();
   }
 
   public Matrix stacked() {
@@ -46,7 +63,7 @@ public final class Committed {
     if (codeword != null) {
       return workspace.merkle().openLeaves(tree, codeword, leaves);
     }
-    try (Matrix again = scheme.encode(workspace, stacked)) {
+    try (Matrix again = scheme.encodeBriefly(workspace, stacked)) {
       return workspace.merkle().openLeaves(tree, again, leaves);
     }
   }

@@ -106,8 +106,8 @@ public record Sp1KeyedMachine(Machine machine, VerifyingKey key) implements Keye
                 .map(table -> new ShardShape.Table(table.chip(), table.height()))
                 .toList());
     Footprint proof = MemoryEstimate.ofShard(own);
-    long resident = MemoryEstimate.ofKey(own);
-    return new Footprint(resident + proof.bytes(), resident + proof.leanBytes());
+    Footprint key = MemoryEstimate.ofKey(own);
+    return new Footprint(key.bytes() + proof.bytes(), key.leanBytes() + proof.leanBytes());
   }
 
   @Override

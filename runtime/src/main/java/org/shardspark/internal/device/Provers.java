@@ -7,6 +7,7 @@ import org.shardspark.internal.backend.Backend;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.Workspace;
+import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Field;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.SetupDigests;
@@ -19,7 +20,8 @@ import org.shardspark.internal.system.ShardProver;
 /**
  * The provers of one device, by the digests of their machine and key or by their kind of node. Each
  * holds its key on the device. An idle one goes when the idle keys take over a quarter of the room,
- * or when a proof would otherwise wait or run lean.
+ * or when its room lets all proofs run at once and at full speed. On a smaller device, it goes only
+ * when a lean proof needs the room.
  */
 public final class Provers {
   private static final int ROOM_FOR_EACH_IDLE_BYTE = 4;
@@ -31,15 +33,17 @@ public final class Provers {
   private record Open(ShardProver prover, long keyBytes) {}
 
   private final Backend backend;
+  private final long wholeRoom;
   private final int proofsAtOnce;
   private final Pool<Object, Open> pool;
 
   Provers(Backend backend, int proofsAtOnce) {
     this.backend = backend;
+    this.wholeRoom = backend.room();
     this.proofsAtOnce = proofsAtOnce;
     this.pool =
         new Pool<>(
-            backend.room() / ROOM_FOR_EACH_IDLE_BYTE,
+            wholeRoom / ROOM_FOR_EACH_IDLE_BYTE,
             new Pool.Keeper<>() {
               @Override
               public long bytes(Open open) {
@@ -110,8 +114,25 @@ public final class Provers {
 
     @Override
     public Workspace open(Field field, Footprint footprint) {
-      pool.closeIdleUntil(() -> room() >= proofsAtOnce * footprint.bytes());
-      return backend.open(field, footprint);
+      long alone = wholeRoom - keyBytes;
+      long wanted =
+          footprint.bytes() <= alone / proofsAtOnce
+              ? proofsAtOnce * footprint.bytes()
+              : footprint.least();
+      pool.closeIdleUntil(() -> room() >= wanted);
+      try {
+        return backend.open(field, footprint);
+      } catch (DeviceException e) {
+        if (e.deviceLost() || footprint.least() <= room() || footprint.least() > alone) {
+          throw e;
+        }
+        throw DeviceException.outOfMemory("Other programs' keys have the room. " + e.getMessage());
+      }
+    }
+
+    @Override
+    public boolean prefersLeanKey(long bytes) {
+      return backend.prefersLeanKey(bytes);
     }
 
     @Override

@@ -94,7 +94,7 @@ public final class Channel implements Resource {
   }
 
   /** Queues the reduction of the first slots, which must be all that were added to. */
-  void publish(int slots) {
+  public void publish(int slots) {
     launch(PUBLISH, Grid.of(1, slots * Ext.DEGREE), new Publish(mailbox()));
   }
 

@@ -1,9 +1,11 @@
 package org.shardspark.internal.gpu.dft;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.shardspark.internal.backend.device.Share;
+import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.backend.dft.Order;
 import org.shardspark.internal.cuda.Context;
 import org.shardspark.internal.cuda.Fp;
@@ -113,20 +115,44 @@ public record Dft(Gpu gpu, long twiddles) {
     }
     GpuMatrix target = allocateShare(coefficients, logBlowup, Share.WHOLE);
     if (shift == 1) {
-      return transform(coefficients, target, 0);
+      return transform(coefficients, target, 0, 0);
     }
     try (GpuMatrix shifted = gpu.allocateMatrix(coefficients.logHeight(), target.width())) {
-      return transform(wrap(coefficients, shift, shifted), target, 0);
+      return transform(wrap(coefficients, shift, shifted), target, 0, 0);
     }
   }
 
   public GpuMatrix share(GpuMatrix coefficients, int logBlowup, Share share) {
     GpuMatrix target = allocateShare(coefficients, logBlowup, share);
     if (share.logCount() <= logBlowup) {
-      return transform(coefficients, target, share.index() << target.logHeight());
+      return transform(coefficients, target, share.index() << target.logHeight(), 0);
     }
     int shift = share.cosetShift(gpu.field(), coefficients.logHeight() + logBlowup);
-    return transform(wrap(coefficients, shift, target), target, 0);
+    return transform(wrap(coefficients, shift, target), target, 0, 0);
+  }
+
+  /**
+   * The rows of a bit-reversed codeword from {@code coset} times the height on, of which only some
+   * runs of 2^logRun need be right. The last pass is most of the work, and takes only their tiles.
+   */
+  GpuMatrix someRowsOfCoset(GpuMatrix coefficients, int coset, int logRun, int[] runs) {
+    GpuMatrix target = gpu.allocateMatrix(coefficients.logHeight(), coefficients.width());
+    int firstRow = coset << target.logHeight();
+    if (target.logHeight() <= LOG_TILE || logRun > LOG_TILE) {
+      return transform(coefficients, target, firstRow, 0);
+    }
+    transform(coefficients, target, firstRow, LOG_TILE);
+    for (int tile :
+        Arrays.stream(runs).map(run -> run >> (LOG_TILE - logRun)).distinct().toArray()) {
+      run(
+          Pass.first(LOG_TILE),
+          target,
+          target,
+          LOG_TILE,
+          firstRow,
+          new Span(tile << LOG_TILE, 1 << LOG_TILE));
+    }
+    return target;
   }
 
   /** Coefficient i is shift^−i / n times entry −i of the forward transform. */
@@ -164,35 +190,37 @@ public record Dft(Gpu gpu, long twiddles) {
   }
 
   /**
-   * Fills the target, which may be the coefficients, with a codeword's rows from {@code firstRow}.
+   * Fills the target, which may be the coefficients, with a codeword's rows from {@code firstRow},
+   * but for the last {@code omitted} stages.
    */
-  private GpuMatrix transform(GpuMatrix coefficients, GpuMatrix target, int firstRow) {
+  private GpuMatrix transform(GpuMatrix coefficients, GpuMatrix target, int firstRow, int omitted) {
     GpuMatrix source = coefficients;
     int stagesLeft = coefficients.logHeight();
     do {
       Pass pass = Pass.first(stagesLeft);
-      run(pass, source, target, stagesLeft, firstRow);
+      run(pass, source, target, stagesLeft, firstRow, new Span(0, target.height()));
       stagesLeft -= pass.stages();
       source = target;
-    } while (stagesLeft > 0);
+    } while (stagesLeft > omitted);
     return target;
   }
 
-  private void run(Pass pass, GpuMatrix source, GpuMatrix target, int logBlock, int firstRow) {
-    Grid rows = Grid.covering(target.height() >> pass.logCellsPerThread(), TILE_THREADS);
+  private void run(
+      Pass pass, GpuMatrix source, GpuMatrix target, int logBlock, int firstRow, Span rows) {
+    Grid grid = Grid.covering(rows.length() >> pass.logCellsPerThread(), TILE_THREADS);
     for (int column = 0; column < target.width(); column += Grid.MAX_BLOCKS_Y) {
       gpu.launch(
           pass.kernel(),
-          rows.withBlocksY(Math.min(target.width() - column, Grid.MAX_BLOCKS_Y)),
+          grid.withBlocksY(Math.min(target.width() - column, Grid.MAX_BLOCKS_Y)),
           new RunPass(
               new PassLayout(
                   Pointer.at(twiddles),
-                  source.pointer((long) column << source.logHeight()),
-                  target.pointer((long) column << target.logHeight()),
+                  source.pointer(((long) column << source.logHeight()) + rows.start()),
+                  target.pointer(((long) column << target.logHeight()) + rows.start()),
                   source.logHeight(),
                   target.logHeight(),
                   logBlock,
-                  firstRow)));
+                  firstRow + rows.start())));
     }
   }
 

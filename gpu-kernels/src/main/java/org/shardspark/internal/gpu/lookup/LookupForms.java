@@ -29,7 +29,9 @@ import org.shardspark.internal.gpu.device.GpuMatrix;
  * @param held what the forms and that layer point to
  */
 public record LookupForms(
-    StructArray<Form> forms, Function<LayerSource.Layout, LayerSource> layer, List<Resource> held)
+    StructArray<Form> forms,
+    Function<LayerSource.Layout, LayerSource.Bottom> layer,
+    List<Resource> held)
     implements Resource {
   private static final int QUAD = 4;
 
@@ -78,7 +80,7 @@ public record LookupForms(
     LookupForms plain = upload(gpu, fractions, t -> source(tables.get(t)));
     return new LookupForms(
         plain.forms(),
-        layout -> new LayerSource.Joined(layout, plain.forms(), tiers, lastTier, logRows),
+        layout -> new LayerSource.Bottom(layout, plain.forms(), tiers, lastTier, logRows),
         List.of(plain, tiers));
   }
 
@@ -132,7 +134,8 @@ public record LookupForms(
       firstTerm += termCount(fraction);
     }
     StructArray<Form> forms = gpu.upload(Form.class, allForms);
-    return new LookupForms(forms, layout -> new LayerSource.Bottom(layout, forms), List.of(terms));
+    return new LookupForms(
+        forms, layout -> new LayerSource.Bottom(layout, forms, () -> 0, 0, 0), List.of(terms));
   }
 
   private static void addTerms(

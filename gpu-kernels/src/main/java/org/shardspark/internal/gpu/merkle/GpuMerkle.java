@@ -7,19 +7,23 @@ import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.hash.Hashing;
-import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** Trees and grinding on a card. */
-public record GpuMerkle(Gpu gpu) implements MerkleOperations {
+public record GpuMerkle(Gpu gpu, boolean lean) implements MerkleOperations {
   @Override
   public MerkleTree hashTree(Hashing hashing, Matrix matrix, int logRowsPerLeaf) {
-    return new GpuTree(gpu, hashing, GpuMatrix.of(matrix), logRowsPerLeaf, false);
+    return GpuTree.of(gpu, hashing, matrix, logRowsPerLeaf, lean);
   }
 
   @Override
   public MerkleOpening openLeaves(MerkleTree tree, Matrix matrix, int[] leaves) {
-    return ((GpuTree) tree).open(gpu, GpuMatrix.of(matrix), leaves);
+    return ((GpuTree) tree).open(gpu, matrix, leaves);
+  }
+
+  @Override
+  public MerkleTree adopt(MerkleTree tree) {
+    return ((GpuTree) tree).copyTo(gpu);
   }
 
   @Override
@@ -29,6 +33,6 @@ public record GpuMerkle(Gpu gpu) implements MerkleOperations {
 
   @Override
   public MerkleTree hashCosets(Matrix codeword, int logCoset) {
-    return new GpuTree(gpu, Poseidon2.of(gpu.field()), GpuMatrix.of(codeword), logCoset, true);
+    return GpuTree.ofCosets(gpu, GpuMatrix.of(codeword), logCoset);
   }
 }

@@ -1,87 +1,105 @@
 package org.shardspark.internal.gpu.merkle;
 
-import static org.shardspark.internal.gpu.merkle.HashKernels.THREADS;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.merkle.MerkleOperations;
 import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.cuda.Buffer;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
-import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.cuda.Pointer;
 import org.shardspark.internal.cuda.Words;
-import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.gpu.device.Gpu;
 import org.shardspark.internal.gpu.device.GpuMatrix;
+import org.shardspark.internal.gpu.device.PartedMatrix;
 import org.shardspark.internal.gpu.merkle.HashKernels.Leaves;
 import org.shardspark.internal.hash.Digest;
 import org.shardspark.internal.hash.Hashing;
+import org.shardspark.internal.hash.Poseidon2;
 
-/** A Merkle tree as a heap of digests: the root is node 1, and the leaves are the upper half. */
+/**
+ * A Merkle tree on a card. That of a lean proof lacks its lowest levels, and an opening hashes the
+ * small subtree around each leaf again.
+ */
 final class GpuTree implements MerkleTree {
   private static final Kernel<OpenLeaves> OPEN_LEAVES =
       new Kernel<>("merkle", "open_leaves", OpenLeaves.class);
 
-  @Mirrors("sizeof(Digest)")
-  private static final int DIGEST_BYTES = Digest.LENGTH * Integer.BYTES;
-
-  /** Climbing several levels in one launch idles most threads, so it waits for a narrow level. */
-  private static final int LOG_NARROW_LEVEL = 15;
+  private record Paths(Pointer tree, Pointer leaves, int logCount, int levels) {}
 
   private record OpenLeaves(
       Leaves leaves,
-      Pointer tree,
-      Pointer queries,
+      Paths lower,
+      Paths upper,
       boolean cosets,
       boolean plainNodes,
       Pointer openings) {}
 
+  /** With {@code cosets}, the tree is that of {@link MerkleOperations#hashCosets}. */
+  private record Shape(Hashing hashing, int logRowsPerLeaf, int dropped, boolean cosets) {}
+
   private final Gpu gpu;
-  private final HashKernels kernels;
-  private final Buffer nodes;
-  private final int logRowsPerLeaf;
-  private final int logLeaves;
-  private final boolean cosets;
+  private final Shape shape;
+  private final Heap heap;
   private @Nullable Digest root;
 
-  /** With {@code cosets}, the tree is that of {@link MerkleOperations#hashCosets}. */
-  GpuTree(Gpu gpu, Hashing hashing, GpuMatrix matrix, int logRowsPerLeaf, boolean cosets) {
-    this.cosets = cosets;
+  private GpuTree(Gpu gpu, Shape shape, Heap heap) {
     this.gpu = gpu;
-    this.kernels = HashKernels.of(gpu, hashing);
-    this.logRowsPerLeaf = logRowsPerLeaf;
-    this.logLeaves = matrix.logHeight() - logRowsPerLeaf;
-    this.nodes = gpu.arena().allocateLasting((2L * DIGEST_BYTES) << logLeaves);
-    if (cosets) {
-      hashLayer(0, () -> new FieldKernels(gpu).hashCosets(leaves(matrix), nodes));
+    this.shape = shape;
+    this.heap = heap;
+  }
+
+  static GpuTree of(Gpu gpu, Hashing hashing, Matrix matrix, int logRowsPerLeaf, boolean lean) {
+    HashKernels kernels = HashKernels.of(gpu, hashing);
+    int logLeaves = matrix.logHeight() - logRowsPerLeaf;
+    int logParts = matrix instanceof PartedMatrix parted ? parted.logParts() : 0;
+    int dropped = lean ? Math.min(MerkleOperations.LEAN_DROPPED_LEVELS, logLeaves - logParts) : 0;
+    long bytes = Heap.bytes(logLeaves);
+    Heap whole =
+        new Heap(
+            dropped == 0 ? gpu.arena().allocateLasting(bytes) : gpu.arena().allocate(bytes),
+            logLeaves);
+    if (matrix instanceof PartedMatrix parted) {
+      for (int index = 0; index < 1 << logParts; index++) {
+        try (GpuMatrix part = parted.part(index)) {
+          whole.hashLeaves(kernels, new Leaves(part, logRowsPerLeaf), index);
+        }
+      }
     } else {
-      hashLayer(
-          0,
-          () -> kernels.hashLeaves(Grid.covering(1 << logLeaves, THREADS), leaves(matrix), nodes));
+      whole.hashLeaves(kernels, new Leaves(GpuMatrix.of(matrix), logRowsPerLeaf), 0);
     }
-    for (int logCount = logLeaves - 1; logCount >= 0; ) {
-      int levels =
-          logCount > LOG_NARROW_LEVEL ? 1 : 1 + Math.min(logCount, Bits.logCeiling(THREADS));
-      int count = 1 << logCount;
-      hashLayer(
-          logLeaves - logCount,
-          () -> kernels.hashLevels(Grid.covering(count, THREADS), nodes, count, levels));
-      logCount -= levels;
+    whole.climb(kernels, logLeaves);
+
+    Shape shape = new Shape(hashing, logRowsPerLeaf, dropped, /* cosets= */ false);
+    if (dropped == 0) {
+      return new GpuTree(gpu, shape, whole);
     }
+    try (whole) {
+      return new GpuTree(gpu, shape, whole.top(gpu, dropped));
+    }
+  }
+
+  static GpuTree ofCosets(Gpu gpu, GpuMatrix codeword, int logCoset) {
+    int logLeaves = codeword.logHeight() - logCoset;
+    Heap heap = new Heap(gpu.arena().allocateLasting(Heap.bytes(logLeaves)), logLeaves);
+    FieldKernels kernels = new FieldKernels(gpu);
+    Heap.hashLayer(0, () -> kernels.hashCosets(new Leaves(codeword, logCoset), heap.nodes()));
+    heap.climb(kernels, logLeaves);
+    return new GpuTree(
+        gpu, new Shape(Poseidon2.of(gpu.field()), logCoset, 0, /* cosets= */ true), heap);
   }
 
   @Override
   public Digest root() {
     if (root == null) {
-      long address = nodes.address() + DIGEST_BYTES;
+      long address = heap.nodes().address() + Heap.DIGEST_BYTES;
       int[] words =
-          kernels.hasPlainNodes()
+          kernels(gpu).hasPlainNodes()
               ? gpu.queue().read(address, Digest.LENGTH)
               : gpu.readCells(address, Digest.LENGTH);
       root = Digest.read(words, 0);
@@ -89,23 +107,68 @@ final class GpuTree implements MerkleTree {
     return root;
   }
 
+  GpuTree copyTo(Gpu other) {
+    GpuTree copy = new GpuTree(other, shape, heap.top(other, 0));
+    copy.root = root();
+    return copy;
+  }
+
   /** {@code reader} need not be the proof that built the tree. */
-  MerkleOpening open(Gpu reader, GpuMatrix matrix, int[] queries) {
-    int leafWidth = matrix.width() << logRowsPerLeaf;
+  MerkleOpening open(Gpu reader, Matrix matrix, int[] queries) {
+    int dropped = shape.dropped();
+    if (dropped == 0 && matrix instanceof GpuMatrix stored) {
+      return open(reader, stored, heap, heap.logLeaves(), queries, queries);
+    }
+    int[] subtrees = Arrays.stream(queries).map(leaf -> leaf >> dropped).toArray();
+    int[] places = new int[queries.length];
+    Arrays.setAll(places, query -> (query << dropped) + queries[query] % (1 << dropped));
+    int logNear = Bits.logCeiling(queries.length) + dropped;
+    try (GpuMatrix near =
+            Neighbourhoods.of(reader, matrix, dropped + shape.logRowsPerLeaf(), subtrees);
+        Heap again = new Heap(reader.arena().allocate(Heap.bytes(logNear)), logNear)) {
+      again.hashLeaves(kernels(reader), new Leaves(near, shape.logRowsPerLeaf()), 0);
+      again.climb(kernels(reader), dropped - 1);
+      return open(reader, near, again, dropped, places, subtrees);
+    }
+  }
+
+  @Override
+  public void close() {
+    heap.close();
+  }
+
+  /**
+   * Each path takes some levels of the heap {@code lower}, which is over the matrix, from its place
+   * there. The rest are this tree's own, from its subtree on.
+   */
+  private MerkleOpening open(
+      Gpu reader, GpuMatrix matrix, Heap lower, int levels, int[] places, int[] subtrees) {
+    int logLeaves = heap.logLeaves() + shape.dropped();
+    int leafWidth = matrix.width() << shape.logRowsPerLeaf();
     int stride = leafWidth + Digest.LENGTH * logLeaves;
     int[] words;
-    try (Buffer indices = reader.upload(new Words().u32s(queries));
-        Buffer openings = reader.arena().allocate((long) queries.length * stride * Integer.BYTES)) {
+    try (Buffer indices = reader.upload(new Words().u32s(places).u32s(subtrees));
+        Buffer openings = reader.arena().allocate((long) places.length * stride * Integer.BYTES)) {
       reader.launch(
           OPEN_LEAVES,
-          Grid.of(queries.length, Gpu.THREADS),
+          Grid.of(places.length, Gpu.THREADS),
           new OpenLeaves(
-              leaves(matrix), nodes, indices, cosets, kernels.hasPlainNodes(), openings));
-      words = reader.queue().read(openings.address(), queries.length * stride);
+              new Leaves(matrix, shape.logRowsPerLeaf()),
+              new Paths(lower.nodes(), indices, lower.logLeaves(), levels),
+              new Paths(
+                  heap.nodes(),
+                  indices.plus((long) places.length * Integer.BYTES),
+                  heap.logLeaves(),
+                  logLeaves - levels),
+              shape.cosets(),
+              kernels(reader).hasPlainNodes(),
+              openings));
+      words = reader.queue().read(openings.address(), places.length * stride);
     }
+
     List<int[]> leaves = new ArrayList<>();
     List<int[]> paths = new ArrayList<>();
-    for (int query = 0; query < queries.length; query++) {
+    for (int query = 0; query < places.length; query++) {
       int pathStart = query * stride + leafWidth;
       leaves.add(Arrays.copyOfRange(words, query * stride, pathStart));
       paths.add(Arrays.copyOfRange(words, pathStart, (query + 1) * stride));
@@ -113,20 +176,7 @@ final class GpuTree implements MerkleTree {
     return new MerkleOpening(root(), logLeaves, leafWidth, leaves, paths);
   }
 
-  @Override
-  public void close() {
-    nodes.close();
-  }
-
-  private static void hashLayer(int layer, Runnable launch) {
-    try {
-      launch.run();
-    } catch (DeviceException e) {
-      throw e.in("Merkle layer " + layer);
-    }
-  }
-
-  private Leaves leaves(GpuMatrix matrix) {
-    return new Leaves(matrix.buffer(), matrix.logHeight(), matrix.width(), logRowsPerLeaf);
+  private HashKernels kernels(Gpu on) {
+    return HashKernels.of(on, shape.hashing());
   }
 }

@@ -4,6 +4,7 @@ import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Mirrors;
 import org.shardspark.internal.cuda.Pointer;
 import org.shardspark.internal.gpu.device.Gpu;
+import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.hash.Bn254Poseidon2;
 import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.transcript.GrindingPuzzle;
@@ -14,7 +15,11 @@ interface HashKernels {
   int THREADS = 128;
 
   /** As {@code tree.cuh} has them. */
-  record Leaves(Pointer cells, int logHeight, int width, int logRowsPerLeaf) {}
+  record Leaves(Pointer cells, int logHeight, int width, int logRowsPerLeaf) {
+    Leaves(GpuMatrix matrix, int logRowsPerLeaf) {
+      this(matrix.buffer(), matrix.logHeight(), matrix.width(), logRowsPerLeaf);
+    }
+  }
 
   static HashKernels of(Gpu gpu, Hashing hashing) {
     return hashing instanceof Bn254Poseidon2 ? new Bn254Kernels(gpu) : new FieldKernels(gpu);

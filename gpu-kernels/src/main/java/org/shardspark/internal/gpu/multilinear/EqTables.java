@@ -30,12 +30,13 @@ public final class EqTables implements Resource {
 
   private record Coordinates(@Length(MAX_DIMENSION) List<Ext> coordinates) {}
 
-  private record Fill(Coordinates point, int dimension, int capacity, Pointer tables) {}
+  private record Fill(Coordinates point, int dimension, int step, int capacity, Pointer tables) {}
 
   private final Buffer buffer;
   private final int capacity;
 
-  private EqTables(Gpu gpu, Point point, int entries, int tables) {
+  /** Each table lacks {@code step} more coordinates than the one before. */
+  private EqTables(Gpu gpu, Point point, int entries, int step, int tables) {
     this.capacity = 1 << Bits.logCeiling(entries);
     this.buffer = gpu.allocateExts(start(tables));
     gpu.launch(
@@ -43,20 +44,26 @@ public final class EqTables implements Resource {
         Grid.covering(capacity, ENTRIES_PER_THREAD * THREADS)
             .withBlocksY(tables)
             .withThreads(THREADS),
-        new Fill(new Coordinates(point.coordinates()), point.dimension(), capacity, buffer));
+        new Fill(new Coordinates(point.coordinates()), point.dimension(), step, capacity, buffer));
   }
 
   public static EqTables of(Gpu gpu, Point point, int entries) {
-    return new EqTables(gpu, point, entries, 1);
+    return new EqTables(gpu, point, entries, 1, 1);
   }
 
   /** For each round of a sumcheck weighted by eq(point, ·), the weights of its pairs. */
   public static EqTables ofRounds(Gpu gpu, Point point, int firstPairs) {
-    return new EqTables(gpu, point.withoutLast(1), firstPairs, point.dimension());
+    return new EqTables(gpu, point.withoutLast(1), firstPairs, 1, point.dimension());
   }
 
-  public Pointer table(int round) {
-    return buffer.plus(start(round) * Words.EXT_BYTES);
+  /** The same for every two rounds, and the weights of four neighbours. */
+  public static EqTables ofSquares(Gpu gpu, Point point, int firstSquares) {
+    Point rest = point.withoutLast(Math.min(2, point.dimension()));
+    return new EqTables(gpu, rest, firstSquares, 2, Bits.shiftCeiling(point.dimension(), 1));
+  }
+
+  public Pointer table(int index) {
+    return buffer.plus(start(index) * Words.EXT_BYTES);
   }
 
   @Override

@@ -29,6 +29,14 @@ public record GpuRows(Gpu gpu, RowFiller filler) implements RowOperations {
   }
 
   @Override
+  public Matrix adopt(Matrix matrix) {
+    GpuMatrix copy = gpu.allocateMatrix(matrix.logHeight(), matrix.width());
+    gpu.queue()
+        .copy(GpuMatrix.of(matrix).address(0), copy.address(0), copy.cells() * Integer.BYTES);
+    return copy;
+  }
+
+  @Override
   public Matrix concatenate(Matrix source, List<Span> spans) {
     return Concatenation.of(gpu, GpuMatrix.of(source), spans);
   }

@@ -31,26 +31,28 @@ final class ChunkSums implements Resource {
     this.points = points;
   }
 
-  void add(ZerocheckRound round) {
+  Launches plan(ZerocheckRound round) {
+    Launches launches = new Launches(gpu);
     List<ChunkTable.Family> interpreted = new ArrayList<>();
     long compiledPairs = 0;
     for (ChunkTable.Family family : chunks.families()) {
       long pairs =
-          family.items(round.logRows()).getSum() * (round.reading() == Reading.LANES ? points : 1);
+          family.items(round.items()).getSum() * (round.reading() == Reading.LANES ? points : 1);
       Optional<Kernel<ChunkCompiler.RunCompiled>> kernel =
           compiler.kernel(
               new ChunkCompiler.Variant(gpu.field(), family.shape(), round.reading(), points),
               family.registers(),
-              family.isCostly(),
+              family.costly(),
               pairs);
       if (kernel.isPresent() && compiledPairs + pairs < MAX_COMPILED_PAIRS) {
         compiledPairs += pairs;
-        runCompiled(kernel.get(), family, round);
+        addCompiled(launches, kernel.get(), family, round);
       } else {
         interpreted.add(family);
       }
     }
-    new Interpreter(gpu, chunks).sum(interpreted, round, points);
+    new Interpreter(gpu, chunks).sum(launches, interpreted, round, points);
+    return launches;
   }
 
   @Override
@@ -58,13 +60,16 @@ final class ChunkSums implements Resource {
     chunks.close();
   }
 
-  private void runCompiled(
-      Kernel<ChunkCompiler.RunCompiled> kernel, ChunkTable.Family family, ZerocheckRound round) {
-    long mostPairs = family.items(round.logRows()).getMax();
+  private void addCompiled(
+      Launches launches,
+      Kernel<ChunkCompiler.RunCompiled> kernel,
+      ChunkTable.Family family,
+      ZerocheckRound round) {
+    long mostPairs = family.items(round.items()).getMax();
     int tiles = Grid.covering(mostPairs, Grid.WARP).blocksX();
     int count = family.tables().size();
     Grid grid = round.grid(Math.multiplyExact(tiles, count), points);
-    gpu.launch(
+    launches.add(
         kernel,
         grid,
         new ChunkCompiler.RunCompiled(

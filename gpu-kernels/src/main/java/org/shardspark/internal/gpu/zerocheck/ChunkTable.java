@@ -29,21 +29,21 @@ public final class ChunkTable implements Resource {
   /**
    * The chunks of one shape.
    *
+   * @param costly whether its kernel would serve only chips that take long to compile
    * @param first the index of its first chunk
    * @param tables the table of each chunk
    */
   public record Family(
-      ChunkShape shape, int registers, int first, List<ZerocheckTables.Entry> tables) {
-    /** Whether its kernel would serve only chips that take long to compile. */
-    boolean isCostly() {
-      return tables.stream().allMatch(table -> ChunkCompiler.isCostly(table.program()));
-    }
-
-    /** Of each chunk, for items of 2^logRows rows. */
-    LongSummaryStatistics items(int logRows) {
+      ChunkShape shape,
+      int registers,
+      boolean costly,
+      int first,
+      List<ZerocheckTables.Entry> tables) {
+    /** Of each chunk. */
+    LongSummaryStatistics items(Items wanted) {
       LongSummaryStatistics items = new LongSummaryStatistics();
       for (ZerocheckTables.Entry table : tables) {
-        items.accept(table.height(logRows));
+        items.accept(wanted.of(table));
       }
       return items;
     }
@@ -64,12 +64,15 @@ public final class ChunkTable implements Resource {
     long address = code.address();
     for (List<Member> group : groups) {
       ChunkShape shape = group.get(0).part().shape();
+      List<ZerocheckTables.Entry> own =
+          group.stream().map(member -> tables.get(member.chip())).toList();
       families.add(
           new Family(
               shape,
               group.get(0).part().registers(),
+              own.stream().allMatch(table -> ChunkCompiler.isCostly(table.program())),
               descriptors.size(),
-              group.stream().map(member -> tables.get(member.chip())).toList()));
+              own));
       for (Member member : group) {
         descriptors.add(
             new ChunkDescriptor(

@@ -3,6 +3,7 @@ package org.shardspark.internal.gpu.zerocheck;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.cuda.Grid;
 import org.shardspark.internal.cuda.Kernel;
 import org.shardspark.internal.cuda.Pointer;
@@ -14,7 +15,7 @@ import org.shardspark.internal.gpu.device.Channel;
 import org.shardspark.internal.gpu.device.Gpu;
 
 /** Launches {@code zerocheck_columns.cu}, which adds the sweep at X = 0 and 1 to slots 0 and 1. */
-record ColumnSweep(Gpu gpu, List<ZerocheckTables.Entry> tables) {
+final class ColumnSweep implements Resource {
   private static final Kernel<SweepColumns> SWEEP_BASE =
       new Kernel<>("zerocheck_columns", "sweep_columns_base", SweepColumns.class);
   private static final Kernel<SweepColumns> SWEEP_EXT =
@@ -42,35 +43,46 @@ record ColumnSweep(Gpu gpu, List<ZerocheckTables.Entry> tables) {
 
   private record FoldColumns(Sweep sweep, StructPointer<ChipLayout> unfolded, Ext challenge) {}
 
-  /** The first round, which has nothing to fold. */
-  void sweep(ZerocheckRound round, Channel.Sums sums) {
-    launch(round.index() == 0 ? SWEEP_BASE : SWEEP_EXT, round, sums, SweepColumns::new);
+  private final Gpu gpu;
+  private final ZerocheckRound round;
+  private final StructArray<Strip> strips;
+
+  ColumnSweep(Gpu gpu, List<ZerocheckTables.Entry> tables, ZerocheckRound round) {
+    this.gpu = gpu;
+    this.round = round;
+    this.strips = gpu.upload(Strip.class, strips(tables, round));
+  }
+
+  /** For columns that are there already. */
+  void sweep(Channel.Sums sums) {
+    launch(round.index() == 0 ? SWEEP_BASE : SWEEP_EXT, sums, SweepColumns::new);
   }
 
   /** Fills this round's columns from the last round's, and sweeps them. */
-  void fold(
-      ZerocheckRound round, StructPointer<ChipLayout> unfolded, Ext challenge, Channel.Sums sums) {
+  void fold(StructPointer<ChipLayout> unfolded, Ext challenge, Channel.Sums sums) {
     launch(
         round.index() == 1 ? FOLD_BASE : FOLD_EXT,
-        round,
         sums,
         sweep -> new FoldColumns(sweep, unfolded, challenge));
   }
 
-  private <A extends Record> void launch(
-      Kernel<A> kernel, ZerocheckRound round, Channel.Sums sums, Function<Sweep, A> parameters) {
-    try (StructArray<Strip> strips = gpu.upload(Strip.class, strips(round.index()))) {
-      Sweep sweep = new Sweep(strips, round.layouts(), round.eq(), sums);
-      gpu.launch(kernel, Grid.of(strips.size(), Gpu.THREADS), parameters.apply(sweep));
-    }
+  @Override
+  public void close() {
+    strips.close();
   }
 
-  private List<Strip> strips(int round) {
+  private <A extends Record> void launch(
+      Kernel<A> kernel, Channel.Sums sums, Function<Sweep, A> parameters) {
+    Sweep sweep = new Sweep(strips, round.layouts(), round.eq(), sums);
+    gpu.launch(kernel, Grid.of(strips.size(), Gpu.THREADS), parameters.apply(sweep));
+  }
+
+  private static List<Strip> strips(List<ZerocheckTables.Entry> tables, ZerocheckRound round) {
     List<Strip> strips = new ArrayList<>();
     for (int chip = 0; chip < tables.size(); chip++) {
       ZerocheckTables.Entry table = tables.get(chip);
       boolean sweeps = !table.program().sweepsInline();
-      int pairs = sweeps || round > 0 ? table.pairs(round) : 0;
+      int pairs = sweeps || round.index() > 0 ? round.items().of(table) : 0;
       int columns = pairs >= TALL_PAIRS ? TALL_STRIP_COLUMNS : SHORT_STRIP_COLUMNS;
       for (int pair = 0; pair < pairs; pair += Gpu.THREADS) {
         for (int column = 0; column < table.width(); column += columns) {

@@ -17,7 +17,7 @@ import org.shardspark.internal.gpu.multilinear.ColumnEvaluation;
 import org.shardspark.internal.multilinear.Point;
 
 /** The sums over columns and constraints on a card. */
-public record GpuZerocheck(Gpu gpu, ChipPrograms programs, ChunkCompiler compiler)
+public record GpuZerocheck(Gpu gpu, ChipPrograms programs, ChunkCompiler compiler, boolean lean)
     implements ZerocheckOperations {
   @Override
   public Ext[] evaluateColumns(Tables tables, Point point) {
@@ -32,7 +32,7 @@ public record GpuZerocheck(Gpu gpu, ChipPrograms programs, ChunkCompiler compile
       Point point,
       int degree) {
     return sumsOf(
-        ZerocheckTables.ofTrace(gpu, tables, weights, programs), publicValues, point, degree);
+        ZerocheckTables.ofTrace(gpu, tables, weights, programs, lean), publicValues, point, degree);
   }
 
   @Override

@@ -22,7 +22,10 @@ import org.shardspark.internal.gpu.zerocheck.InterpreterKernels.SpilledTasks;
 import org.shardspark.internal.gpu.zerocheck.InterpreterKernels.Task;
 import org.shardspark.internal.ptx.Reading;
 
-/** Launches the interpreter of constraints: once for each register tier, over all chips' chunks. */
+/**
+ * Launches the interpreter of constraints over all chips' chunks: once for those whose registers
+ * are local, at the highest of their tiers, and once for each tier that spills.
+ */
 public record Interpreter(Gpu gpu, ChunkTable chunks) {
   public static final List<Integer> TIERS = List.of(32, 64, 128, 256, 512, 1024);
 
@@ -47,10 +50,11 @@ public record Interpreter(Gpu gpu, ChunkTable chunks) {
       Kernel<S> spilled,
       Function<SpilledTasks, S> spilledParameters) {}
 
-  void sum(List<ChunkTable.Family> families, ZerocheckRound round, int points) {
+  void sum(Launches launches, List<ChunkTable.Family> families, ZerocheckRound round, int points) {
     boolean extension = round.reading() == Reading.EXT_PAIRS;
     ChunkRound shared = chunks.parameter(0, round, gpu.channel().sums());
-    launch(
+    plan(
+        launches,
         new Job<>(
             extension ? InterpreterKernels.EXT : InterpreterKernels.BASE,
             tasks -> new InterpreterKernels.Interpret(shared, tasks),
@@ -58,13 +62,13 @@ public record Interpreter(Gpu gpu, ChunkTable chunks) {
             spill -> new InterpreterKernels.InterpretSpilled(shared, spill)),
         extension ? Words.EXT_BYTES : Integer.BYTES,
         families,
-        round.logRows(),
+        round.items(),
         tasks -> round.grid(tasks, points));
   }
 
   /** Stores the constraints of every row. {@code tables} has an entry for each chip. */
   void derive(StructPointer<Derivation> tables, Buffer publicValues) {
-    launch(
+    runOnRows(
         new Job<>(
             InterpreterKernels.DERIVE,
             tasks ->
@@ -72,16 +76,12 @@ public record Interpreter(Gpu gpu, ChunkTable chunks) {
             InterpreterKernels.DERIVE_SPILLED,
             spill ->
                 new InterpreterKernels.DeriveSpilled(
-                    chunks.descriptors(), tables, publicValues, spill)),
-        Integer.BYTES,
-        chunks.families(),
-        0,
-        tasks -> Grid.of(tasks, ROW_THREADS));
+                    chunks.descriptors(), tables, publicValues, spill)));
   }
 
   /** Notes the constraints that are not zero. {@code tables} has an entry for each chip. */
   public void findFailures(StructPointer<Scanned> tables, GpuFindings failures) {
-    launch(
+    runOnRows(
         new Job<>(
             InterpreterKernels.FIND,
             tasks ->
@@ -90,33 +90,44 @@ public record Interpreter(Gpu gpu, ChunkTable chunks) {
             InterpreterKernels.FIND_SPILLED,
             spill ->
                 new InterpreterKernels.FindSpilled(
-                    chunks.descriptors(), tables, failures.parameter(), spill)),
-        Integer.BYTES,
-        chunks.families(),
-        0,
-        tasks -> Grid.of(tasks, ROW_THREADS));
+                    chunks.descriptors(), tables, failures.parameter(), spill)));
   }
 
-  private <L extends Record, S extends Record> void launch(
+  private void runOnRows(Job<?, ?> job) {
+    try (Launches launches = new Launches(gpu)) {
+      plan(
+          launches,
+          job,
+          Integer.BYTES,
+          chunks.families(),
+          new Items(Items.ALL_ROWS, 0),
+          tasks -> Grid.of(tasks, ROW_THREADS));
+      launches.run();
+    }
+  }
+
+  private <L extends Record, S extends Record> void plan(
+      Launches launches,
       Job<L, S> job,
       int registerBytes,
       List<ChunkTable.Family> families,
-      int logRows,
+      Items items,
       IntFunction<Grid> grid) {
-    families.stream()
-        .collect(Collectors.groupingBy(Interpreter::tierOf))
-        .forEach(
-            (tier, members) -> {
-              try (StructArray<Task> tasks = gpu.upload(Task.class, dispatch(members, logRows))) {
-                Grid all = grid.apply(tasks.size());
-                Kernel<L> local = job.local().get(tier);
-                if (local != null) {
-                  gpu.launch(local, all, job.localParameters().apply(tasks));
-                } else {
-                  launchSpilled(job, all, tasks, tier, registerBytes);
-                }
-              }
-            });
+    Map<Integer, List<ChunkTable.Family>> byLaunch =
+        families.stream()
+            .collect(
+                Collectors.groupingBy(family -> Math.max(MAX_LOCAL_REGISTERS, tierOf(family))));
+    for (List<ChunkTable.Family> members : byLaunch.values()) {
+      int tier = members.stream().mapToInt(Interpreter::tierOf).max().orElseThrow();
+      StructArray<Task> tasks = launches.upload(Task.class, dispatch(members, items));
+      Grid all = grid.apply(tasks.size());
+      Kernel<L> local = job.local().get(tier);
+      if (local != null) {
+        launches.add(local, all, job.localParameters().apply(tasks));
+      } else {
+        launches.addAllocating(() -> launchSpilled(job, all, tasks, tier, registerBytes));
+      }
+    }
   }
 
   private <S extends Record> void launchSpilled(
@@ -127,14 +138,14 @@ public record Interpreter(Gpu gpu, ChunkTable chunks) {
     }
   }
 
-  private List<Task> dispatch(List<ChunkTable.Family> families, int logRows) {
-    long allItems = families.stream().mapToLong(family -> family.items(logRows).getSum()).sum();
+  private List<Task> dispatch(List<ChunkTable.Family> families, Items wanted) {
+    long allItems = families.stream().mapToLong(family -> family.items(wanted).getSum()).sum();
     long mostTasks = (long) TASKS_PER_MULTIPROCESSOR * gpu.context().multiprocessors();
     int itemsPerTask = (int) Bits.roundUp(1 + allItems / mostTasks, Grid.WARP);
     List<Task> tasks = new ArrayList<>();
     for (ChunkTable.Family family : families) {
       for (int i = 0; i < family.tables().size(); i++) {
-        int items = family.tables().get(i).height(logRows);
+        int items = wanted.of(family.tables().get(i));
         for (int item = 0; item < items; item += itemsPerTask) {
           tasks.add(new Task(family.first() + i, item, Math.min(item + itemsPerTask, items)));
         }
@@ -144,6 +155,6 @@ public record Interpreter(Gpu gpu, ChunkTable chunks) {
   }
 
   private static int tierOf(ChunkTable.Family family) {
-    return TIERS.stream().filter(tier -> tier >= family.registers()).findFirst().orElseThrow();
+    return Math.max(TIERS.get(0), 1 << Bits.logCeiling(family.registers()));
   }
 }

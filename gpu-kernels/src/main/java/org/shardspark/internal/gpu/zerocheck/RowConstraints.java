@@ -65,8 +65,16 @@ record RowConstraints(Gpu gpu, ChipPrograms programs, List<Integer> publicValues
         Buffer stored = gpu.upload(allWeights);
         StructArray<ChipLayout> layouts =
             gpu.upload(ChipLayout.class, layouts(tables, entries, stored, logLanes));
-        Buffer values = gpu.uploadCells(publicValues)) {
-      chunks.add(new ZerocheckRound(Reading.LANES, logLanes, layouts, values, eq.table(0)));
+        Buffer values = gpu.uploadCells(publicValues);
+        Launches launches =
+            chunks.plan(
+                new ZerocheckRound(
+                    Reading.LANES,
+                    new Items(Items.ALL_ROWS, logLanes),
+                    layouts,
+                    values,
+                    eq.table(0)))) {
+      launches.run();
       return gpu.totals(1 << logLanes);
     }
   }

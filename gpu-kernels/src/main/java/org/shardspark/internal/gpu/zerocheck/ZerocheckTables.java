@@ -1,6 +1,7 @@
 package org.shardspark.internal.gpu.zerocheck;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntToLongFunction;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.air.Chip;
 import org.shardspark.internal.backend.device.ColumnView;
 import org.shardspark.internal.backend.device.Resource;
+import org.shardspark.internal.backend.device.Span;
 import org.shardspark.internal.backend.device.Tables;
 import org.shardspark.internal.backend.zerocheck.ConstraintWeights;
 import org.shardspark.internal.backend.zerocheck.FoldedTable;
@@ -26,9 +28,13 @@ import org.shardspark.internal.gpu.device.GpuMatrix;
 
 /**
  * The tables that have rows, and where their columns are in each round: in the trace at first, and
- * then in two buffers that the folds fill in turn.
+ * then in two buffers that the folds fill in turn. A lean proof has room only for the second fold
+ * and the third, which is half as much, and takes the first through the latter in windows.
  */
 public final class ZerocheckTables implements Resource {
+  /** A window then starts on a pair of the second fold. */
+  private static final int WINDOW_STEP = 8;
+
   /** A table with rows. {@code weights} is an offset in bytes. */
   public record Entry(Tables.Table table, ChipPrograms.Program program, int weights) {
     int width() {
@@ -74,7 +80,8 @@ public final class ZerocheckTables implements Resource {
       List<Tables.Table> tables,
       @Nullable Tables trace,
       List<ConstraintWeights> tableWeights,
-      ChipPrograms programs) {
+      ChipPrograms programs,
+      boolean lean) {
     this.gpu = gpu;
     this.trace = trace;
     this.tables = tables;
@@ -87,14 +94,16 @@ public final class ZerocheckTables implements Resource {
       }
     }
     this.weights = gpu.upload(allWeights);
-    this.folds =
-        List.of(
-            gpu.allocateExts(foldedValues(entries, 1)), gpu.allocateExts(foldedValues(entries, 2)));
+    long odd =
+        lean
+            ? Math.max(foldedValues(entries, 3), firstFoldValues(new Span(0, WINDOW_STEP)))
+            : foldedValues(entries, 1);
+    this.folds = Arrays.asList(gpu.allocateExts(odd), gpu.allocateExts(foldedValues(entries, 2)));
   }
 
   public static ZerocheckTables ofTrace(
-      Gpu gpu, Tables trace, List<ConstraintWeights> weights, ChipPrograms programs) {
-    return new ZerocheckTables(gpu, trace.tables(), trace, weights, programs);
+      Gpu gpu, Tables trace, List<ConstraintWeights> weights, ChipPrograms programs, boolean lean) {
+    return new ZerocheckTables(gpu, trace.tables(), trace, weights, programs, lean);
   }
 
   /** They are laid out as round 1 of tables twice as tall, which have no round 0. */
@@ -111,7 +120,8 @@ public final class ZerocheckTables implements Resource {
             (int) Bits.roundUp(table.height(), 2));
       }
     }
-    ZerocheckTables tables = new ZerocheckTables(gpu, unfolded, null, weights, programs);
+    ZerocheckTables tables =
+        new ZerocheckTables(gpu, unfolded, null, weights, programs, /* lean= */ false);
     gpu.queue().write(tables.fold(1).address(), cells);
     return tables;
   }
@@ -128,7 +138,8 @@ public final class ZerocheckTables implements Resource {
         viewed.stream()
             .map(table -> new Tables.Table(table.chip(), 2 << (table.logHeight() - logLanes), 0, 0))
             .toList();
-    ZerocheckTables tables = new ZerocheckTables(gpu, unfolded, null, weights, programs);
+    ZerocheckTables tables =
+        new ZerocheckTables(gpu, unfolded, null, weights, programs, /* lean= */ false);
     List<ColumnView> columns = viewed.stream().flatMap(table -> table.columns().stream()).toList();
     new BlockKernels(gpu, logLanes).bind(columns, laneWeights, tables.fold(1));
     return tables;
@@ -146,27 +157,53 @@ public final class ZerocheckTables implements Resource {
     return entries.stream().mapToInt(entry -> entry.pairs(firstRound())).max().orElse(0);
   }
 
-  /** One for each entry. */
-  List<ChipLayout> layouts(int round) {
+  boolean holdsFirstFold() {
+    return fits(Items.ALL_ROWS);
+  }
+
+  /** For a caller that wants to see it, and so has small tables. */
+  void makeRoomForFirstFold() {
+    folds.get(0).close();
+    folds.set(0, gpu.allocateExts(foldedValues(entries, 1)));
+  }
+
+  /** The fewest spans of rows of which the first fold's buffer holds each. */
+  List<Span> windows() {
+    List<Span> windows = new ArrayList<>();
+    int rows = 2 * mostPairs();
+    for (int start = 0, length; start < rows; start += length) {
+      length = WINDOW_STEP;
+      for (int more = Integer.highestOneBit(rows); more >= WINDOW_STEP; more /= 2) {
+        length += fits(new Span(start, length + more)) ? more : 0;
+      }
+      windows.add(new Span(start, length));
+    }
+    return windows;
+  }
+
+  /** One for each entry, of some of its rows. The first fold has only those, and the others all. */
+  List<ChipLayout> layouts(int round, Span rows) {
+    Items items = new Items(rows, round);
     List<ChipLayout> layouts = new ArrayList<>();
     long next = round == 0 ? 0 : fold(round).address();
     for (Entry entry : entries) {
-      long start = next;
-      long columnBytes = (long) entry.stride(round) * Words.EXT_BYTES;
-      layouts.add(
-          round == 0
-              ? entry.layout(
-                  column ->
-                      GpuMatrix.columnAddress(Objects.requireNonNull(trace), entry.table(), column),
-                  weights,
-                  entry.height(0),
-                  entry.height(0))
-              : entry.layout(
-                  column -> start + column * columnBytes,
-                  weights,
-                  entry.height(round),
-                  entry.stride(round)));
-      next += entry.width() * columnBytes;
+      if (round == 0) {
+        Tables source = Objects.requireNonNull(trace);
+        long skipped = (long) items.first() * Integer.BYTES;
+        layouts.add(
+            entry.layout(
+                column -> GpuMatrix.columnAddress(source, entry.table(), column) + skipped,
+                weights,
+                items.of(entry),
+                entry.height(0)));
+      } else {
+        int stride = round == 1 ? 2 * new Items(rows, 2).of(entry) : entry.stride(round);
+        long start = next + (round == 1 ? 0 : (long) items.first() * Words.EXT_BYTES);
+        long columnBytes = (long) stride * Words.EXT_BYTES;
+        layouts.add(
+            entry.layout(column -> start + column * columnBytes, weights, items.of(entry), stride));
+        next += entry.width() * columnBytes;
+      }
     }
     return layouts;
   }
@@ -216,6 +253,15 @@ public final class ZerocheckTables implements Resource {
 
   private Buffer fold(int round) {
     return folds.get((round - 1) % 2);
+  }
+
+  private boolean fits(Span rows) {
+    return firstFoldValues(rows) * Words.EXT_BYTES <= fold(1).bytes();
+  }
+
+  private long firstFoldValues(Span rows) {
+    Items pairs = new Items(rows, 2);
+    return entries.stream().mapToLong(entry -> 2L * entry.width() * pairs.of(entry)).sum();
   }
 
   private static long foldedValues(List<Entry> entries, int round) {

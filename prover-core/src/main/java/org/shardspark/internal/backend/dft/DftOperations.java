@@ -13,6 +13,14 @@ public interface DftOperations {
    */
   Matrix share(Matrix coefficients, int logBlowup, Share share);
 
+  /**
+   * The bit-reversed DFT with shift 1, only to be hashed and opened while the coefficients last. A
+   * back end may compute it at each use, in parts that are no larger than the coefficients.
+   */
+  default Matrix inParts(Matrix coefficients, int logBlowup) {
+    return forward(coefficients, logBlowup, 1, Order.BIT_REVERSED);
+  }
+
   /** The coefficients, in natural order, of columns of evaluations on shift·⟨ω⟩. */
   Matrix inverse(Matrix evaluations, int shift, Order order);
 }

@@ -7,11 +7,19 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
 
 /** All that hashes: Merkle trees, their openings, and grinding. */
 public interface MerkleOperations {
+  /** A lean workspace keeps no more of {@link #hashTree}'s tree than is above so many levels. */
+  int LEAN_DROPPED_LEVELS = 5;
+
   /** Leaf i is the hash of 2^logRowsPerLeaf consecutive rows, row after row. */
   MerkleTree hashTree(Hashing hashing, Matrix matrix, int logRowsPerLeaf);
 
   /** Opens some leaves of a tree. {@code matrix} has the contents that the tree was built from. */
   MerkleOpening openLeaves(MerkleTree tree, Matrix matrix, int[] leaves);
+
+  /** Another workspace's tree, for as long as this one is open. */
+  default MerkleTree adopt(MerkleTree tree) {
+    return tree;
+  }
 
   /** The least witness. */
   int grind(GrindingPuzzle puzzle);

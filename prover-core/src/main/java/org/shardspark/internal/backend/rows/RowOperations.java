@@ -12,6 +12,11 @@ public interface RowOperations extends Witness.Device {
 
   int[] download(Matrix matrix);
 
+  /** Another workspace's matrix, for as long as this one is open. */
+  default Matrix adopt(Matrix matrix) {
+    return matrix;
+  }
+
   /** The spans of a matrix's cells, end to end, as one row. */
   Matrix concatenate(Matrix source, List<Span> spans);
 }

@@ -16,6 +16,11 @@ record Code(Parameters parameters, Hashing hashing) implements Committed.Scheme 
   }
 
   @Override
+  public Matrix encodeBriefly(Workspace workspace, Matrix coefficients) {
+    return workspace.dft().inParts(coefficients, parameters.logBlowup());
+  }
+
+  @Override
   public MerkleTree hash(Workspace workspace, Matrix codeword) {
     return workspace.merkle().hashTree(hashing, codeword, 0);
   }

@@ -61,19 +61,20 @@ final class GkrProver {
 
   private GkrProof.Layer proveLayer(LookupCircuit circuit, Gkr.Claim claim, int logLookups) {
     Ext lambda = challenger.sample();
-    Point lookupPoint = claim.point().first(logLookups);
-    Point rowPoint = claim.point().last(claim.point().dimension() - logLookups);
-    Ext[] lookupWeights = Eq.table(lookupPoint);
+    Point familyPoint = claim.point().first(logLookups - circuit.logFamily());
+    Point rest = claim.point().last(claim.point().dimension() - familyPoint.dimension());
+    Ext[] familyWeights = Eq.table(familyPoint);
     SumcheckProver sumcheck = new SumcheckProver(challenger, claim.batched(lambda));
 
     Fractions remaining;
-    try (LookupCircuit.LayerSums rows = circuit.nextLayer(lambda, lookupWeights, rowPoint)) {
+    try (LookupCircuit.LayerSums sums = circuit.nextLayer(lambda, familyWeights, rest)) {
       // The back end sums one less than the summand, and the weights of all pairs add up to one.
-      sumcheck.runWeighted(run.summand(rows, KOALA_BEAR.one()::plus), rowPoint);
-      remaining = rows.remaining();
+      sumcheck.runWeighted(run.summand(sums, KOALA_BEAR.one()::plus), rest);
+      remaining = sums.remaining();
     }
-    LookupRounds lookups = new LookupRounds(remaining, lambda, lookupWeights);
-    sumcheck.runWeighted(lookups, lookupPoint);
+    LookupRounds lookups = new LookupRounds(remaining, lambda, familyWeights);
+    sumcheck.runWeighted(lookups, familyPoint);
+
     Fractions last = lookups.remaining();
     List<Ext> n = last.numerators();
     List<Ext> d = last.denominators();

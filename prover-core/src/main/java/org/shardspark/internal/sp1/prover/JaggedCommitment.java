@@ -22,4 +22,9 @@ record JaggedCommitment(
     return new JaggedCommitment(
         stacking, columns, tensor, Commitments.jagged(hashing, tensor, stacking.blocks()));
   }
+
+  JaggedCommitment movedTo(Workspace home) {
+    return new JaggedCommitment(
+        stacking, new Committed(home, columns), tensorCommitment, commitment);
+  }
 }

@@ -5,6 +5,7 @@ import static org.shardspark.internal.field.Field.KOALA_BEAR;
 import java.util.List;
 import java.util.function.Function;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Tables;
@@ -50,13 +51,20 @@ public final class Prover implements AutoCloseable {
     this.backend = backend;
     this.machine = machine;
     Stacking stacking = Stacking.of(machine.parameters(), columns);
+    Footprint footprint = MemoryEstimate.ofKey(stacking, columns.stagingBytes());
+    boolean lean = backend.prefersLeanKey(footprint.bytes());
     this.keyWorkspace =
-        backend.openResident(
-            KOALA_BEAR, MemoryEstimate.ofKey(stacking, columns.stagingBytes()).bytes());
+        backend.openResident(KOALA_BEAR, lean ? footprint.leanBytes() : footprint.bytes());
     try {
-      Matrix stacked =
-          columns.stack(keyWorkspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
-      this.preprocessed = JaggedCommitment.of(keyWorkspace, machine.hashing(), stacking, stacked);
+      if (lean) {
+        try (Workspace scratch =
+            backend.open(
+                KOALA_BEAR, MemoryEstimate.ofMakingALeanKey(stacking, columns.stagingBytes()))) {
+          this.preprocessed = commit(scratch, stacking, columns).movedTo(keyWorkspace);
+        }
+      } else {
+        this.preprocessed = commit(keyWorkspace, stacking, columns);
+      }
       this.key = keyFor.apply(preprocessed.commitment());
     } catch (RuntimeException e) {
       keyWorkspace.close();
@@ -112,10 +120,14 @@ public final class Prover implements AutoCloseable {
     ShardShape shape = ShardShape.of(machine, shard.tables());
     try (Workspace workspace =
         backend.open(KOALA_BEAR, MemoryEstimate.ofPart(shape, 1, shard.stagingBytes()))) {
-      Matrix stacked =
-          shard.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
-      return JaggedCommitment.of(workspace, machine.hashing(), shape.main(), stacked).commitment();
+      return commit(workspace, shape.main(), shard).commitment();
     }
+  }
+
+  private JaggedCommitment commit(Workspace workspace, Stacking stacking, Witness columns) {
+    Matrix stacked =
+        columns.stack(workspace.rows(), machine.parameters().logStackingHeight(), 0).matrix();
+    return JaggedCommitment.of(workspace, machine.hashing(), stacking, stacked);
   }
 
   private ShardProof prove(ProofRun<Parameters> run, ShardShape shape, Witness shard) {

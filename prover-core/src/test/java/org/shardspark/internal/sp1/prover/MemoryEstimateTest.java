@@ -15,14 +15,13 @@ class MemoryEstimateTest {
   private static final ShardShape SMALL = Example.batch().shape(0);
 
   @Test
-  void leanModeSavesNoMoreThanTheCodeword() {
+  void aLeanProofHasItsCellsAndOneCosetOfThemButNoCodeword() {
     for (ShardShape shape : List.of(SMALL, core(1 << 16), core(1 << 21))) {
       Footprint footprint = MemoryEstimate.ofShard(shape);
       long cells = Integer.BYTES * shape.main().paddedCells();
       long codeword = cells << shape.parameters().logBlowup();
 
-      assertThat(footprint.leanBytes()).isGreaterThan(cells + codeword);
-      assertThat(footprint.bytes() - footprint.leanBytes()).isBetween(1L, codeword);
+      assertThat(footprint.leanBytes()).isBetween(2 * cells, footprint.bytes() - codeword);
     }
   }
 
@@ -36,13 +35,13 @@ class MemoryEstimateTest {
   }
 
   @Test
-  void aFullCoreShardAndItsKeyFitInElevenGibibytesWhenLean() {
+  void aFullCoreShardAndItsKeyFitInEightGibibytesWhenLean() {
     ShardShape full = core(2_700_000);
     long driverReserve = 1280L << 20;
 
     assertThat(full.main().cells()).isBetween(380_000_000L, 410_000_000L);
-    assertThat(MemoryEstimate.ofShard(full).leanBytes() + MemoryEstimate.ofKey(full))
-        .isLessThan(11 * GIB - driverReserve);
+    assertThat(MemoryEstimate.ofShard(full).leanBytes() + MemoryEstimate.ofKey(full).leanBytes())
+        .isLessThan(8 * GIB - driverReserve);
   }
 
   @Test

@@ -22,7 +22,7 @@ public record Starved(Backend backend) implements Backend {
 
   @Override
   public Workspace open(Field field, Footprint footprint) {
-    Workspace lean = backend.open(field, new Footprint(1L << 50, footprint.leanBytes()));
+    Workspace lean = backend.open(field, Footprint.onlyLean(footprint.leanBytes()));
     assertThat(lean.isLean()).as("lean").isTrue();
     return lean;
   }
@@ -30,6 +30,11 @@ public record Starved(Backend backend) implements Backend {
   @Override
   public long room() {
     return backend.room();
+  }
+
+  @Override
+  public boolean prefersLeanKey(long bytes) {
+    return true;
   }
 
   @Override

@@ -9,12 +9,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.shardspark.internal.air.Chip;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Tables;
 import org.shardspark.internal.backend.lookup.LookupCircuit;
 import org.shardspark.internal.backend.lookup.LookupFraction;
 import org.shardspark.internal.backend.lookup.LookupOperations;
 import org.shardspark.internal.field.Ext;
+import org.shardspark.internal.testing.machines.TestMachines;
 import org.shardspark.internal.testing.machines.TestShard;
 import org.shardspark.internal.testing.plain.PlainCircuit;
 import org.shardspark.internal.testing.plain.PlainColumn;
@@ -24,20 +28,40 @@ abstract class LookupConformance extends WorkspaceFixture {
   @ParameterizedTest
   @MethodSource("smallShards")
   void sumsTheLayersOfALookupCircuit(TestShard source) {
+    checkCircuit(workspace, source, 1);
+  }
+
+  /** A back end may then sum over lookups too, and its last family of them is not full. */
+  @ParameterizedTest
+  @ValueSource(ints = {7, 41})
+  void sumsTheLayersOfACircuitOfManyLookups(int copies) {
+    checkCircuit(workspace, TestMachines.awkward(6), copies);
+  }
+
+  @ParameterizedTest
+  @MethodSource("smallShards")
+  void sumsTheLayersOfALookupCircuitInLeanMode(TestShard source) {
+    try (Workspace lean = backend().open(KOALA_BEAR, Footprint.onlyLean(ROOM))) {
+      checkCircuit(lean, source, 3);
+    }
+  }
+
+  private void checkCircuit(Workspace on, TestShard source, int copies) {
     PlainShard shard = PlainShard.of(source);
-    Tables tables = shard.upload(workspace);
+    Tables tables = shard.upload(on);
     List<LookupFraction> fractions = new ArrayList<>();
     for (int t = 0; t < tables.tables().size(); t++) {
       Chip chip = tables.tables().get(t).chip();
-      PlainCircuit.randomFractions(t, chip.width(), chip.air().lookups().size(), samples)
+      PlainCircuit.randomFractions(t, chip.width(), copies * chip.air().lookups().size(), samples)
           .forEach(fractions::add);
     }
+
     PlainCircuit.of(
             KOALA_BEAR,
             tables.tables().stream().map(shard::rows).toList(),
             fractions,
             shard.logRows())
-        .check(workspace.lookup().circuit(tables, fractions, shard.logRows()), samples);
+        .check(on.lookup().circuit(tables, fractions, shard.logRows()), samples);
   }
 
   /** Each table is its log height and its number of fractions. */

@@ -2,14 +2,19 @@ package org.shardspark.internal.testing.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.shardspark.internal.field.Field.BABY_BEAR;
+import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Matrix;
+import org.shardspark.internal.backend.dft.Order;
 import org.shardspark.internal.backend.merkle.MerkleOperations;
 import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.field.Field;
+import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.hash.Poseidon2;
 import org.shardspark.internal.testing.plain.PlainMatrix;
 import org.shardspark.internal.testing.plain.PlainTree;
@@ -65,6 +70,34 @@ abstract class MerkleConformance extends WorkspaceFixture {
     }
 
     expected.check(workspace.merkle().openLeaves(tree, matrix.upload(workspace), leaves), leaves);
+  }
+
+  /** The tallest has several tiles of the DFT in each part. */
+  @ParameterizedTest
+  @CsvSource({"0, 1, 3", "3, 2, 9", "8, 2, 17", "9, 3, 2", "14, 1, 2"})
+  void opensACodewordInPartsUnderAnAdoptedLeanTree(int logHeight, int logBlowup, int width) {
+    Matrix coefficients = PlainMatrix.random(samples, logHeight, width).upload(workspace);
+    Hashing hashing = Poseidon2.of(KOALA_BEAR);
+    Matrix whole = workspace.dft().forward(coefficients, logBlowup, 1, Order.BIT_REVERSED);
+    PlainTree expected =
+        new PlainMatrix(KOALA_BEAR, workspace.rows().download(whole), logHeight + logBlowup)
+            .tree(hashing, 0);
+    int[] leaves = expected.queries(samples);
+
+    MerkleTree tree;
+    try (Workspace lean = backend().open(KOALA_BEAR, Footprint.onlyLean(ROOM))) {
+      MerkleTree built =
+          lean.merkle().hashTree(hashing, lean.dft().inParts(coefficients, logBlowup), 0);
+      assertThat(built.root()).isEqualTo(expected.root());
+      tree = workspace.merkle().adopt(built);
+      workspace.finish();
+    }
+
+    expected.check(
+        workspace
+            .merkle()
+            .openLeaves(tree, workspace.dft().inParts(coefficients, logBlowup), leaves),
+        leaves);
   }
 
   @ParameterizedTest

@@ -18,7 +18,7 @@ import org.shardspark.internal.testing.plain.PlainMatrix;
 
 /** A new workspace and seed for each test, over KoalaBear unless it asks for another field. */
 abstract class WorkspaceFixture {
-  private static final long ROOM = 256L << 20;
+  static final long ROOM = 256L << 20;
 
   Workspace workspace;
   Samples samples;

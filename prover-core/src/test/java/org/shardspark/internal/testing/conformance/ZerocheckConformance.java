@@ -9,6 +9,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.shardspark.internal.backend.Footprint;
+import org.shardspark.internal.backend.Workspace;
 import org.shardspark.internal.backend.device.Tables;
 import org.shardspark.internal.backend.zerocheck.ConstraintSums;
 import org.shardspark.internal.backend.zerocheck.ConstraintWeights;
@@ -49,8 +51,21 @@ abstract class ZerocheckConformance extends WorkspaceFixture {
   @ParameterizedTest
   @MethodSource("smallShards")
   void sumsConstraints(TestShard source) {
+    checkSums(workspace, source, PlainShard.of(source).logRows() / 2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void sumsConstraintsInLeanModeAndShowsAnyFold(int rounds) {
+    try (Workspace lean = backend().open(KOALA_BEAR, Footprint.onlyLean(ROOM))) {
+      checkSums(lean, TestMachines.awkward(8), rounds);
+    }
+  }
+
+  /** The sums are stopped after some {@code early} rounds, and resumed from what is left. */
+  private void checkSums(Workspace on, TestShard source, int early) {
     PlainShard shard = PlainShard.of(source);
-    Tables tables = shard.upload(workspace);
+    Tables tables = shard.upload(on);
     List<Integer> publicValues = source.main().publicValues();
     Point point = samples.point(shard.logRows());
     List<ConstraintWeights> weights = new ArrayList<>();
@@ -65,11 +80,9 @@ abstract class ZerocheckConformance extends WorkspaceFixture {
     int degree = Parameters.MAX_CONSTRAINT_DEGREE;
     PlainRounds expected = new PlainRounds(KOALA_BEAR, plainTables, degree);
 
-    int early = point.dimension() / 2;
-
     List<FoldedTable> folded;
     try (ConstraintSums sums =
-        workspace.zerocheck().constraintSums(tables, weights, publicValues, point, degree)) {
+        on.zerocheck().constraintSums(tables, weights, publicValues, point, degree)) {
       expected.checkWeighted(sums, point, early, samples);
       folded = sums.remaining();
     }
@@ -77,7 +90,7 @@ abstract class ZerocheckConformance extends WorkspaceFixture {
 
     Point rest = point.withoutLast(early);
     ConstraintSums resumed =
-        workspace.zerocheck().resumeConstraintSums(folded, weights, publicValues, rest, degree);
+        on.zerocheck().resumeConstraintSums(folded, weights, publicValues, rest, degree);
     expected.checkWeighted(resumed, rest, rest.dimension(), samples);
     assertLeft(resumed.remaining(), expected);
   }

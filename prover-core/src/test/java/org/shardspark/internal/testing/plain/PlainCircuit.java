@@ -79,14 +79,16 @@ public final class PlainCircuit {
   public void check(LookupCircuit actual, Samples samples) {
     assertThat(actual.top())
         .as("the top")
-        .isEqualTo(firstRows(layer(0, field.zero(), new Ext[trees.size()])));
+        .isEqualTo(firstRows(layer(0, 0, field.zero(), new Ext[trees.size()])));
     for (int logPairs = 1; logPairs < logRows; logPairs++) {
       Ext lambda = samples.ext();
-      Ext[] weights = Eq.table(samples.point(Bits.logCeiling(trees.size())));
-      Point point = samples.point(logPairs);
-      PlainRounds expected = layer(logPairs, lambda, weights);
+      // A caller need not take the families that are offered.
+      int logFamily = logPairs % 3 == 0 ? 0 : actual.logFamily();
+      Ext[] weights = Eq.table(samples.point(Bits.logCeiling(trees.size()) - logFamily));
+      Point point = samples.point(logFamily + logPairs);
+      PlainRounds expected = layer(logPairs, logFamily, lambda, weights);
       try (LookupCircuit.LayerSums layer = actual.nextLayer(lambda, weights, point)) {
-        expected.checkWeighted(layer, point, logPairs, samples);
+        expected.checkWeighted(layer, point, point.dimension(), samples);
         assertThat(layer.remaining()).as("layer %d", logPairs).isEqualTo(firstRows(expected));
       }
     }
@@ -105,17 +107,22 @@ public final class PlainCircuit {
   }
 
   /** The rounds of the layer with 2^logPairs pairs of fractions; a row is n0, d0, n1, d1. */
-  private PlainRounds layer(int logPairs, Ext lambda, Ext[] lookupWeights) {
+  private PlainRounds layer(int logPairs, int logFamily, Ext lambda, Ext[] weights) {
     List<PlainRounds.Table> tables = new ArrayList<>();
-    for (Fraction[] tree : trees) {
-      int lookup = tables.size();
+    for (int first = 0; first < trees.size(); first += 1 << logFamily) {
+      int family = tables.size();
       tables.add(
           new PlainRounds.Table(
-              IntStream.range(1 << logPairs, 2 << logPairs)
-                  .mapToObj(i -> row(tree[2 * i], tree[2 * i + 1]))
+              trees.stream()
+                  .skip(first)
+                  .limit(1 << logFamily)
+                  .flatMap(
+                      tree ->
+                          IntStream.range(1 << logPairs, 2 << logPairs)
+                              .mapToObj(i -> row(tree[2 * i], tree[2 * i + 1])))
                   .toList(),
               row(padding, padding),
-              row -> lookupWeights[lookup].times(summand(row, lambda))));
+              row -> weights[family].times(summand(row, lambda))));
     }
     return new PlainRounds(field, tables, 2);
   }
