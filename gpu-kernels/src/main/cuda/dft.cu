@@ -28,15 +28,45 @@ struct Pass {
   DEVICE Fp* to(u32 row) const { return target + (size_t(blockIdx.y) << log_height) + row; }
 };
 
-DEVICE void butterfly(Fp& a, Fp& b, Fp twiddle) {
-  Fp product = b * twiddle;
-  b = a - product;
-  a = a + product;
+// Within a pass, a cell is below 2p. Either kind of twiddle takes any word to below 2p.
+struct MontgomeryTwiddle {
+  Fp value;
+
+  DEVICE u32 times(u32 x) const { return Fp::almost_reduce(multiply_add(x, value.bits, {})); }
+};
+
+// Shoup's product has one wide multiply where Montgomery's has two, but making this takes one.
+struct ShoupTwiddle {
+  u32 canonical;
+  u32 over_p;  // canonical * 2^32 / p
+
+  DEVICE ShoupTwiddle(Fp value)
+      : canonical(Fp::almost_reduce({value.bits, 0})),
+        over_p(value.bits * (0u - FIELD::P_INVERSE)) {}
+
+  DEVICE u32 times(u32 x) const { return x * canonical - __umulhi(x, over_p) * P; }
+};
+
+template <class Twiddle>
+DEVICE void butterfly(Fp& a, Fp& b, Twiddle twiddle) {
+  u32 product = trim(twiddle.times(b.bits)), reduced = trim(a.bits);
+  b.bits = reduced - product + P;
+  a.bits = reduced + product;
 }
 
-DEVICE void butterfly(Run<Fp, 2>& a, Run<Fp, 2>& b, Fp twiddle) {
+template <class Twiddle>
+DEVICE void butterfly(Run<Fp, 2>& a, Run<Fp, 2>& b, Twiddle twiddle) {
   butterfly(a[0], b[0], twiddle);
   butterfly(a[1], b[1], twiddle);
+}
+
+DEVICE Fp trimmed(Fp cell) { return {trim(cell.bits)}; }
+
+template <int N>
+DEVICE Run<Fp, N> trimmed(Run<Fp, N> cells) {
+#pragma unroll
+  for (int i = 0; i < N; i++) cells[i] = trimmed(cells[i]);
+  return cells;
 }
 
 // log2(N) stages in registers, on N evenly spaced elements of one block.
@@ -48,7 +78,11 @@ DEVICE void butterflies(Element (&x)[N], const Fp* twiddles, u32 block) {
 #pragma unroll
     for (int i = 0; i < N / 2; i++) {
       int low = i / HALF * HALF + i;
-      butterfly(x[low], x[low + HALF], stage_twiddles[i / HALF]);
+      if constexpr (HALF * sizeof(Element) / sizeof(Fp) > 1) {
+        butterfly(x[low], x[low + HALF], ShoupTwiddle(stage_twiddles[i / HALF]));
+      } else {
+        butterfly(x[low], x[low + HALF], MontgomeryTwiddle{stage_twiddles[i / HALF]});
+      }
     }
     butterflies<2 * BLOCKS>(x, twiddles, block);
   }
@@ -66,7 +100,7 @@ DEVICE void radix_pass(const Pass& pass) {
   for (u32 i = 0; i < 1 << STAGES; i++) x[i] = *pass.from(first + (i << log_stride));
   butterflies(x, pass.twiddles, pass.in_codeword(block));
 #pragma unroll
-  for (u32 i = 0; i < 1 << STAGES; i++) *pass.to(first + (i << log_stride)) = x[i];
+  for (u32 i = 0; i < 1 << STAGES; i++) *pass.to(first + (i << log_stride)) = trimmed(x[i]);
 }
 
 KERNEL dft_radix_0(Pass pass) { radix_pass<0>(pass); }
@@ -102,7 +136,7 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_strided(Pass pass) {
   butterflies(x, pass.twiddles, 16 * pass.in_codeword(block) + group);
   Fp* target = pass.to(first + (16 * group << log_stride));
 #pragma unroll
-  for (u32 i = 0; i < 16; i++) x[i].store(target + (i << log_stride));
+  for (u32 i = 0; i < 16; i++) trimmed(x[i]).store(target + (i << log_stride));
 }
 
 // The last 13 stages, 5 + 5 + 3, on 8192 consecutive elements.
@@ -133,7 +167,7 @@ KERNEL __launch_bounds__(TILE_THREADS, 3) dft_contiguous(Pass pass) {
     u32 lane = threadIdx.x % WARP, own_row = threadIdx.x / WARP * 4 + i;
     auto run = Run<Fp, 8>::load(&tile[own_row][8 * lane]);
     butterflies(run.at, pass.twiddles, 1024 * block + 32 * own_row + lane);
-    run.store(pass.to(first + 256 * own_row + 8 * lane));
+    trimmed(run).store(pass.to(first + 256 * own_row + 8 * lane));
   }
 }
 

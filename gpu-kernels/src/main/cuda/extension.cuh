@@ -66,7 +66,7 @@ struct LazyExt {
  private:
   DEVICE void settle() {
 #pragma unroll
-    for (LazyFp& sum : c) sum.settle();
+    for (int k = 0; k < 4; k++) c[k].settle();
   }
 
   DEVICE void add_to_settled(Fp a, Ext b) {

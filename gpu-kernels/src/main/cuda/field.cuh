@@ -29,11 +29,13 @@ struct Fp {
 
   static DEVICE constexpr Fp constant(u32 canonical) { return {u32((u64(canonical) << 32) % P)}; }
 
-  // x / R, for x < p * 2^32.
-  static DEVICE Fp reduce(Wide x) {
+  // x / R, for x < p * 2^32. It is below 2p, and below p if x is.
+  static DEVICE u32 almost_reduce(Wide x) {
     u32 quotient = x.low * (0u - FIELD::P_INVERSE);
-    return {trim(multiply_add(quotient, P, x).high)};
+    return multiply_add(quotient, P, x).high;
   }
+
+  static DEVICE Fp reduce(Wide x) { return {trim(almost_reduce(x))}; }
 
   static DEVICE Fp from_canonical(u32 x) {
     return reduce(multiply_add(x, constant(constant(1).bits).bits, {}));

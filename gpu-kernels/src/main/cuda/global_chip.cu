@@ -156,7 +156,7 @@ DEVICE void partial_round(State& s, int round) {
   s[0] = cube(s[0] + plain_constants.partial[round]);
   u64 sum = 0;
 #pragma unroll
-  for (Fp lane : s) sum += lane.bits;
+  for (int i = 0; i < WIDTH; i++) sum += s[i].bits;
   s[0] = Fp::reduce(halves_of(sum + 2 * (-s[0]).bits));
 #pragma unroll
   for (int i = 1; i < WIDTH; i++) {

@@ -4,19 +4,25 @@
 
 constexpr u32 LAYER_THREADS = 128;
 
+// Builds the layer above, and the one above that unless it has no values.
 template <class Source>
-DEVICE void build_layer(const Source& source, const StoredLayer& target) {
+DEVICE void build_layers(const Source& source, const StoredLayer& target, const StoredLayer& next) {
   Tile tile = target.layout.tile();
   auto below = source.part(tile);
-  auto above = target.part(tile);
+  auto above = target.part(tile), higher = next.part(tile);
   tile.for_each_entry([&](u32 index, bool exists) {
-    if (exists) above.store(index, added(below.pair(index)));
+    Entry entry = added(below.pair(index));
+    if (exists) above.store(index, entry);
+    if (next.values == nullptr) return;
+    add_fractions(entry, 0, entry, 0);
+    higher.store_fraction(index, entry.n[0], entry.d[0]);
   });
 }
 
 DEVICE Ext from_lane(Ext value, u32 difference) {
 #pragma unroll
-  for (Fp& c : value.c) c.bits = __shfl_xor_sync(ALL_LANES, c.bits, difference);
+  for (int k = 0; k < 4; k++)
+    value.c[k].bits = __shfl_xor_sync(ALL_LANES, value.c[k].bits, difference);
   return value;
 }
 
@@ -97,7 +103,8 @@ struct Rounds {
     if (threadIdx.x < 4 * SUMS) {
       u64 word = 0;
 #pragma unroll
-      for (auto& warp : totals) word += warp[threadIdx.x / 4].c[threadIdx.x % 4].bits;
+      for (u32 warp = 0; warp < LAYER_THREADS / WARP; warp++)
+        word += totals[warp][threadIdx.x / 4].c[threadIdx.x % 4].bits;
       add_to(mailbox.sums.slot(0) + threadIdx.x, word);
     }
     mailbox.publish_if_last(SUMS);
@@ -151,9 +158,9 @@ DEVICE void later_rounds(const Source& source, const Rounds& rounds, const Bindi
 }
 
 #define LAYER_KERNELS(name, Source)                                                                \
-  KERNEL __launch_bounds__(LAYER_THREADS, 4)                                                       \
-      gkr_build_##name(const __grid_constant__ Source source, StoredLayer target) {                \
-    build_layer(source, target);                                                                   \
+  KERNEL __launch_bounds__(LAYER_THREADS, 4) gkr_build_##name(                                     \
+      const __grid_constant__ Source source, StoredLayer target, StoredLayer next) {               \
+    build_layers(source, target, next);                                                            \
   }                                                                                                \
   KERNEL __launch_bounds__(LAYER_THREADS, 4)                                                       \
       gkr_sum_##name(const __grid_constant__ Source source, Rounds rounds) {                       \

@@ -8,16 +8,21 @@ constexpr u32 CORNERS = 4;
 
 using Entry = Fractions<Ext, 2>;
 
+// Sets fraction i of an entry to the sum of fractions `first` and `first + 1` of the layer below.
+template <class Numerator, int COUNT>
+DEVICE void add_fractions(Entry& entry, int i, const Fractions<Numerator, COUNT>& below,
+                          int first) {
+  Ext d0 = below.d[first], d1 = below.d[first + 1];
+  entry.n[i] = LazyExt({}, below.n[first], d1).add(below.n[first + 1], d0).value();
+  entry.d[i] = d0 * d1;
+}
+
 // The entry that two neighbours become in the layer above.
 template <class Numerator>
 DEVICE Entry added(const Fractions<Numerator, 4>& below) {
   Entry entry;
-#pragma unroll
-  for (int i = 0; i < 2; i++) {
-    Ext d0 = below.d[2 * i], d1 = below.d[2 * i + 1];
-    entry.n[i] = LazyExt({}, below.n[2 * i], d1).add(below.n[2 * i + 1], d0).value();
-    entry.d[i] = d0 * d1;
-  }
+  add_fractions(entry, 0, below, 0);
+  add_fractions(entry, 1, below, 2);
   return entry;
 }
 
@@ -113,6 +118,13 @@ struct StoredLayer {
       first[0] = entry.n[0], first[BLOCK] = entry.n[1];
       first[2 * BLOCK] = entry.d[0], first[3 * BLOCK] = entry.d[1];
     }
+
+    // One fraction, unless it is past the lookup's squares.
+    DEVICE void store_fraction(u32 index, Ext n, Ext d) const {
+      if (index / 2 / CORNERS >= squares) return;
+      Ext* first = at(index / 2) + index % 2 * BLOCK;
+      first[0] = n, first[2 * BLOCK] = d;
+    }
   };
 
   DEVICE Part part(Tile tile) const {
@@ -139,31 +151,42 @@ struct BottomLayer {
   u32 last_tier;
   u32 log_rows;
 
+  // A piece seldom leaves a form within a tile, so it remembers the last one that it has read.
   struct Part {
     const BottomLayer& layer;
     u32 lookup;
+    mutable const LookupForm* form;
+    mutable u32 first_row;  // of that form, counted from the piece's first, which may be later
+    mutable u32 rows;
 
-    DEVICE Fractions<Fp, 2> entry(u32 index) const { return layer.on_rows<2>(lookup, 2 * index); }
-    DEVICE Fractions<Fp, 4> pair(u32 index) const { return layer.on_rows<4>(lookup, 4 * index); }
+    DEVICE Fractions<Fp, 2> entry(u32 index) const { return on_rows<2>(2 * index); }
+    DEVICE Fractions<Fp, 4> pair(u32 index) const { return on_rows<4>(4 * index); }
+
+    template <int COUNT>
+    DEVICE Fractions<Fp, COUNT> on_rows(u32 row) const {
+      if (row >> layer.log_rows != 0 || (row - first_row >= rows && !find_form(row))) {
+        return Fractions<Fp, COUNT>::padding();
+      }
+      return LookupForm(*form).on_rows<COUNT>(row - first_row);
+    }
+
+    DEVICE bool find_form(u32 row) const {
+      u32 among_all = (lookup << layer.log_rows) + row, index = 0;
+      for (u32 step = 1u << (31 - __clz(layer.last_tier)); step != 0; step >>= 1) {
+        if (index + step <= layer.last_tier && layer.tiers[index + step].first_row <= among_all)
+          index += step;
+      }
+      if (index == layer.last_tier) return false;
+      Tier tier = layer.tiers[index];
+      form = layer.forms + tier.first_form + ((among_all - tier.first_row) >> tier.log_height);
+      rows = 1u << tier.log_height;
+      first_row = row - ((among_all - tier.first_row) & (rows - 1));
+      return true;
+    }
   };
 
-  DEVICE Part part(Tile tile) const { return {*this, tile.lookup}; }
-
-  template <int COUNT>
-  DEVICE Fractions<Fp, COUNT> on_rows(u32 lookup, u32 row) const {
-    u32 number = lookup;
-    if (tiers != nullptr) {
-      u32 among_all = (lookup << log_rows) + row, index = 0;
-      for (u32 step = 1u << (31 - __clz(last_tier)); step != 0; step >>= 1) {
-        if (index + step <= last_tier && tiers[index + step].first_row <= among_all) index += step;
-      }
-      if (index == last_tier || row >> log_rows != 0) return Fractions<Fp, COUNT>::padding();
-      Tier tier = tiers[index];
-      number = tier.first_form + ((among_all - tier.first_row) >> tier.log_height);
-      row = (among_all - tier.first_row) & ((1u << tier.log_height) - 1);
-    }
-    LookupForm form = forms[number];
-    return form.on_rows<COUNT>(row);
+  DEVICE Part part(Tile tile) const {
+    return {*this, tile.lookup, forms + tile.lookup, 0, tiers == nullptr ? ~0u : 0};
   }
 };
 

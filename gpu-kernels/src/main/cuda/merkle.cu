@@ -40,8 +40,10 @@ constexpr u32 LOG_COSET_ROWS = 9;
 
 // For leaves that are cosets, each with a small tree over its rows. In a bit-reversed codeword, row
 // t of leaf i is row reverse(t) of run reverse(i), so siblings are half a run apart. A thread block
-// takes 512 rows, which keeps whole warps busy for four levels.
-KERNEL __launch_bounds__(HASH_THREADS, 8) hash_cosets(Leaves leaves, Digest* tree) {
+// takes 512 rows, which keeps whole warps busy for four levels. The leaves are one part of
+// a tree's 2^log_count.
+KERNEL __launch_bounds__(HASH_THREADS, 8)
+    hash_cosets(Leaves leaves, u32 part, u32 log_count, Digest* tree) {
   __shared__ Digest nodes[1 << LOG_COSET_ROWS];
   u32 log_rows = min(LOG_COSET_ROWS, leaves.log_height), log_run = leaves.log_rows_per_leaf;
   u32 runs = 1u << (log_rows - log_run);
@@ -50,10 +52,13 @@ KERNEL __launch_bounds__(HASH_THREADS, 8) hash_cosets(Leaves leaves, Digest* tre
     nodes[(row & ((1u << log_run) - 1)) * runs + (row >> log_run)] = hash_leaf(
         {leaves.cells, leaves.log_height, leaves.width, 0}, (blockIdx.x << log_rows) + row);
   }
+  // The last levels are one warp's work. Each warp has a scheduler of its own, so blocks take
+  // turns.
+  u32 thread = (threadIdx.x + WARP * (blockIdx.x * 0x9e3779b9 >> 30)) % HASH_THREADS;
   for (u32 half = 1u << (log_rows - 1); half >= runs; half /= 2) {
     __syncthreads();
 #pragma unroll 1
-    for (u32 node = threadIdx.x; node < half; node += HASH_THREADS) {
+    for (u32 node = thread; node < half; node += HASH_THREADS) {
       Digest left = nodes[node], right = nodes[node + half];
       State state;
 #pragma unroll
@@ -63,9 +68,9 @@ KERNEL __launch_bounds__(HASH_THREADS, 8) hash_cosets(Leaves leaves, Digest* tre
     }
   }
   // Each thread wrote the nodes that it reads.
-  for (u32 run = threadIdx.x; run < runs; run += HASH_THREADS) {
-    tree[(1u << leaves.log_count()) + reversed(blockIdx.x * runs + run, leaves.log_count())] =
-        nodes[run];
+  for (u32 run = thread; run < runs; run += HASH_THREADS) {
+    u32 in_codeword = (part << leaves.log_count()) + blockIdx.x * runs + run;
+    tree[(1u << log_count) + reversed(in_codeword, log_count)] = nodes[run];
   }
 }
 
@@ -132,7 +137,7 @@ KERNEL open_leaves(Leaves leaves, Paths lower, Paths upper, u32 cosets, u32 plai
 KERNEL __launch_bounds__(HASH_THREADS)
     grind(Run<Fp, WIDTH> state, u32 lane, u32 bits, u32 first, u32* least) {
   u32 witness = first + grid_thread();
-  if (witness >= P) return;
+  if (witness >= P || witness > __ldcg(least)) return;
 #pragma unroll
   for (u32 i = 0; i < RATE; i++) {
     if (i == lane) state[i] = Fp::from_canonical(witness);

@@ -109,7 +109,7 @@ KERNEL __launch_bounds__(HASH_THREADS)
     bn254_grind(CanonicalState state, u32 place, u32 bits, u32 first, u32* least,
                 const __grid_constant__ Permutation permutation) {
   u32 witness = first + grid_thread();
-  if (witness >= P) return;
+  if (witness >= P || witness > __ldcg(least)) return;
   Lane lanes[LANES];
 #pragma unroll
   for (u32 lane = 0; lane < LANES; lane++) {

@@ -153,7 +153,7 @@ DEVICE void estimate_quotients(const LooseState& s, LooseState& quotients) {
   for (int i = 0; i < 4; i++) {
     int row = SCALE * u32(0x0101030201010302ull << 8 * i >> 32), sum = ROUNDING;
 #pragma unroll
-    for (int four : tops) sum = __dp4a(four, row, sum);
+    for (int j = 0; j < 4; j++) sum = __dp4a(tops[j], row, sum);
 #pragma unroll
     for (int j = 0; j < 4; j++) quotients[4 * j + i] = __dp4a(tops[j], row, sum) >> LOG_UNIT;
   }

@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.DaemonThreads;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.backend.HostBuffer;
 import org.shardspark.internal.backend.KernelListener;
@@ -32,6 +33,7 @@ import org.shardspark.internal.gpu.dft.Dft;
 import org.shardspark.internal.gpu.jit.KernelCompiler;
 import org.shardspark.internal.gpu.merkle.Poseidon2Constants;
 import org.shardspark.internal.gpu.rows.RowFiller;
+import org.shardspark.internal.hash.Poseidon2;
 
 /** Proves on one card. Proofs that fit its memory together run at once, each on its own queue. */
 public final class GpuBackend implements Backend {
@@ -214,6 +216,8 @@ public final class GpuBackend implements Backend {
   }
 
   private Prepared prepare(Field field) {
+    // The card waits for the transcript, which has some 5,000 permutations in a row.
+    new DaemonThreads("shardspark-warm-up").newThread(Poseidon2.of(field)::warmUp).start();
     Channel first = new Channel(context, field, listener);
     try {
       Poseidon2Constants.install(first);

@@ -2,7 +2,11 @@ package org.shardspark.internal.hash;
 
 import static org.shardspark.internal.field.Field.KOALA_BEAR;
 
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
 /** SP1's permutation, whose S-box is x³. */
 public final class KoalaBearPoseidon2 extends Poseidon2 {
@@ -47,10 +51,16 @@ public final class KoalaBearPoseidon2 extends Poseidon2 {
   private static final long SCALE_IN = KOALA_BEAR.power(2, LOG_SCALE + 32);
   private static final long SCALE_OUT = KOALA_BEAR.inverse(KOALA_BEAR.power(2, LOG_SCALE - 24));
 
-  static final Poseidon2 INSTANCE = new KoalaBearPoseidon2();
+  private static final int TRIALS = 100;
+  private static final int PERMUTATIONS_OF_A_TRIAL = 200;
+  private static final Duration BETWEEN_TRIALS = Duration.ofMillis(100);
+
+  static final KoalaBearPoseidon2 INSTANCE = new KoalaBearPoseidon2();
 
   private final int[][] scaledFullConstants = new int[FULL_ROUNDS][WIDTH];
   private final int[] scaledPartialConstants = new int[partialRounds()];
+  private final AtomicBoolean warming = new AtomicBoolean();
+  private volatile Consumer<int[]> quickest = this::permuteScalars;
 
   private KoalaBearPoseidon2() {
     super(KOALA_BEAR, FULL_CONSTANTS, PARTIAL_CONSTANTS);
@@ -69,6 +79,41 @@ public final class KoalaBearPoseidon2 extends Poseidon2 {
 
   @Override
   public void permute(int[] state) {
+    quickest.accept(state);
+  }
+
+  /**
+   * Vectors take half the time once the JVM has compiled them, and fifty times as long before that,
+   * or on a processor without them. So they are tried aside until they are quicker.
+   */
+  @Override
+  public void warmUp() {
+    if (warming.getAndSet(true)
+        || ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+      return;
+    }
+    Consumer<int[]> vectors = new KoalaBearVectors(this)::permute;
+    long scalarNanos = Long.MAX_VALUE;
+    for (int trial = 0; trial < TRIALS; trial++) {
+      scalarNanos = Math.min(scalarNanos, nanosOf(this::permuteScalars));
+      if (nanosOf(vectors) < scalarNanos) {
+        quickest = vectors;
+        return;
+      }
+      LockSupport.parkNanos(BETWEEN_TRIALS.toNanos());
+    }
+  }
+
+  private static long nanosOf(Consumer<int[]> permutation) {
+    int[] state = new int[WIDTH];
+    long start = System.nanoTime();
+    for (int i = 0; i < PERMUTATIONS_OF_A_TRIAL; i++) {
+      permutation.accept(state);
+    }
+    return System.nanoTime() - start;
+  }
+
+  void permuteScalars(int[] state) {
     // Lanes stay below 2^37: the external layer's rows sum to 35.
     long[] lanes = new long[WIDTH];
     for (int i = 0; i < WIDTH; i++) {

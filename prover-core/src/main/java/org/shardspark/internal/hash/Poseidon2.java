@@ -25,6 +25,9 @@ public abstract sealed class Poseidon2 extends Hashing
     return field == Field.KOALA_BEAR ? KoalaBearPoseidon2.INSTANCE : BabyBearPoseidon2.INSTANCE;
   }
 
+  /** May take seconds, mostly asleep, to make later permutations quicker. */
+  public void warmUp() {}
+
   public final int fullRoundConstant(int round, int lane) {
     return fullConstants[round * WIDTH + lane];
   }

@@ -135,8 +135,8 @@ public record Dft(Gpu gpu, long twiddles) {
    * The rows of a bit-reversed codeword from {@code coset} times the height on, of which only some
    * runs of 2^logRun need be right. The last pass is most of the work, and takes only their tiles.
    */
-  GpuMatrix someRowsOfCoset(GpuMatrix coefficients, int coset, int logRun, int[] runs) {
-    GpuMatrix target = gpu.allocateMatrix(coefficients.logHeight(), coefficients.width());
+  GpuMatrix someRowsOfCoset(
+      GpuMatrix coefficients, GpuMatrix target, int coset, int logRun, int[] runs) {
     int firstRow = coset << target.logHeight();
     if (target.logHeight() <= LOG_TILE || logRun > LOG_TILE) {
       return transform(coefficients, target, firstRow, 0);

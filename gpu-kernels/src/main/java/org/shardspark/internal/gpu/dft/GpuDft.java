@@ -1,5 +1,7 @@
 package org.shardspark.internal.gpu.dft;
 
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Share;
 import org.shardspark.internal.backend.dft.DftOperations;
@@ -9,26 +11,26 @@ import org.shardspark.internal.gpu.device.PartedMatrix;
 
 /** The DFTs of columns on a card. */
 public record GpuDft(Dft dft) implements DftOperations {
-  /** Each part of a bit-reversed codeword is a coset. */
-  private record Cosets(Dft dft, GpuMatrix coefficients, int logParts) implements PartedMatrix {
+  /** Each part of a bit-reversed codeword is a coset. Prepared coefficients become it in place. */
+  private record Cosets(
+      Dft dft, Matrix matrix, @Nullable UnaryOperator<Matrix> prepare, int logParts)
+      implements PartedMatrix {
     @Override
     public int logHeight() {
-      return coefficients.logHeight() + logParts;
+      return matrix.logHeight() + logParts;
     }
 
     @Override
     public int width() {
-      return coefficients.width();
-    }
-
-    @Override
-    public GpuMatrix part(int index) {
-      return dft.share(coefficients, logParts, new Share(index, 1 << logParts));
+      return matrix.width();
     }
 
     @Override
     public GpuMatrix part(int index, int logRun, int[] runs) {
-      return dft.someRowsOfCoset(coefficients, index, logRun, runs);
+      GpuMatrix coefficients = GpuMatrix.of(prepare == null ? matrix : prepare.apply(matrix));
+      GpuMatrix target =
+          prepare == null ? dft.gpu().allocateMatrix(matrix.logHeight(), width()) : coefficients;
+      return dft.someRowsOfCoset(coefficients, target, index, logRun, runs);
     }
   }
 
@@ -44,7 +46,12 @@ public record GpuDft(Dft dft) implements DftOperations {
 
   @Override
   public Matrix inParts(Matrix coefficients, int logBlowup) {
-    return new Cosets(dft, GpuMatrix.of(coefficients), logBlowup);
+    return new Cosets(dft, coefficients, null, logBlowup);
+  }
+
+  @Override
+  public Matrix inParts(Matrix matrix, UnaryOperator<Matrix> prepare, int logBlowup) {
+    return new Cosets(dft, matrix, prepare, logBlowup);
   }
 
   @Override

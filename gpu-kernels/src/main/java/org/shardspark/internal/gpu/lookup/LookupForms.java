@@ -135,7 +135,9 @@ public record LookupForms(
     }
     StructArray<Form> forms = gpu.upload(Form.class, allForms);
     return new LookupForms(
-        forms, layout -> new LayerSource.Bottom(layout, forms, () -> 0, 0, 0), List.of(terms));
+        forms,
+        layout -> new LayerSource.Bottom(layout, forms, () -> 0, 0, Integer.SIZE - 1),
+        List.of(terms));
   }
 
   private static void addTerms(

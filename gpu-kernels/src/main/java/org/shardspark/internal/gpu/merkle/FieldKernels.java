@@ -17,8 +17,8 @@ import org.shardspark.internal.transcript.GrindingPuzzle;
 record FieldKernels(Gpu gpu) implements HashKernels {
   private static final Kernel<HashLeaves> HASH_LEAVES =
       new Kernel<>("merkle", "hash_leaves", HashLeaves.class);
-  private static final Kernel<HashLeaves> HASH_COSETS =
-      new Kernel<>("merkle", "hash_cosets", HashLeaves.class);
+  private static final Kernel<HashCosets> HASH_COSETS =
+      new Kernel<>("merkle", "hash_cosets", HashCosets.class);
   private static final Kernel<HashLevels> HASH_LEVELS =
       new Kernel<>("merkle", "hash_levels", HashLevels.class);
   private static final Kernel<Grind> GRIND = new Kernel<>("merkle", "grind", Grind.class);
@@ -27,6 +27,8 @@ record FieldKernels(Gpu gpu) implements HashKernels {
   private static final int COSET_ROWS_PER_BLOCK = 512;
 
   private record HashLeaves(Leaves leaves, Pointer tree) {}
+
+  private record HashCosets(Leaves leaves, int part, int logCount, Pointer tree) {}
 
   private record HashLevels(Pointer tree, int count, int levels) {}
 
@@ -47,9 +49,10 @@ record FieldKernels(Gpu gpu) implements HashKernels {
     gpu.launch(HASH_LEAVES, grid, new HashLeaves(leaves, tree));
   }
 
-  void hashCosets(Leaves leaves, Pointer tree) {
+  /** For one of some equal parts of a codeword. */
+  void hashCosets(Leaves leaves, int part, Heap tree) {
     Grid grid = Grid.covering(1L << leaves.logHeight(), COSET_ROWS_PER_BLOCK).withThreads(THREADS);
-    gpu.launch(HASH_COSETS, grid, new HashLeaves(leaves, tree));
+    gpu.launch(HASH_COSETS, grid, new HashCosets(leaves, part, tree.logLeaves(), tree.nodes()));
   }
 
   @Override

@@ -5,7 +5,6 @@ import org.shardspark.internal.backend.merkle.MerkleOperations;
 import org.shardspark.internal.backend.merkle.MerkleTree;
 import org.shardspark.internal.commit.MerkleOpening;
 import org.shardspark.internal.gpu.device.Gpu;
-import org.shardspark.internal.gpu.device.GpuMatrix;
 import org.shardspark.internal.hash.Hashing;
 import org.shardspark.internal.transcript.GrindingPuzzle;
 
@@ -33,6 +32,6 @@ public record GpuMerkle(Gpu gpu, boolean lean) implements MerkleOperations {
 
   @Override
   public MerkleTree hashCosets(Matrix codeword, int logCoset) {
-    return GpuTree.ofCosets(gpu, GpuMatrix.of(codeword), logCoset);
+    return GpuTree.ofCosets(gpu, codeword, logCoset);
   }
 }

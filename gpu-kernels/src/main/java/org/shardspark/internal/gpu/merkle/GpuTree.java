@@ -57,22 +57,16 @@ final class GpuTree implements MerkleTree {
   static GpuTree of(Gpu gpu, Hashing hashing, Matrix matrix, int logRowsPerLeaf, boolean lean) {
     HashKernels kernels = HashKernels.of(gpu, hashing);
     int logLeaves = matrix.logHeight() - logRowsPerLeaf;
-    int logParts = matrix instanceof PartedMatrix parted ? parted.logParts() : 0;
+    int logParts = PartedMatrix.logPartsOf(matrix);
     int dropped = lean ? Math.min(MerkleOperations.LEAN_DROPPED_LEVELS, logLeaves - logParts) : 0;
     long bytes = Heap.bytes(logLeaves);
     Heap whole =
         new Heap(
             dropped == 0 ? gpu.arena().allocateLasting(bytes) : gpu.arena().allocate(bytes),
             logLeaves);
-    if (matrix instanceof PartedMatrix parted) {
-      for (int index = 0; index < 1 << logParts; index++) {
-        try (GpuMatrix part = parted.part(index)) {
-          whole.hashLeaves(kernels, new Leaves(part, logRowsPerLeaf), index);
-        }
-      }
-    } else {
-      whole.hashLeaves(kernels, new Leaves(GpuMatrix.of(matrix), logRowsPerLeaf), 0);
-    }
+    PartedMatrix.forEachPart(
+        matrix,
+        (part, index) -> whole.hashLeaves(kernels, new Leaves(part, logRowsPerLeaf), index));
     whole.climb(kernels, logLeaves);
 
     Shape shape = new Shape(hashing, logRowsPerLeaf, dropped, /* cosets= */ false);
@@ -84,11 +78,14 @@ final class GpuTree implements MerkleTree {
     }
   }
 
-  static GpuTree ofCosets(Gpu gpu, GpuMatrix codeword, int logCoset) {
+  static GpuTree ofCosets(Gpu gpu, Matrix codeword, int logCoset) {
     int logLeaves = codeword.logHeight() - logCoset;
     Heap heap = new Heap(gpu.arena().allocateLasting(Heap.bytes(logLeaves)), logLeaves);
     FieldKernels kernels = new FieldKernels(gpu);
-    Heap.hashLayer(0, () -> kernels.hashCosets(new Leaves(codeword, logCoset), heap.nodes()));
+    PartedMatrix.forEachPart(
+        codeword,
+        (part, index) ->
+            Heap.hashLayer(0, () -> kernels.hashCosets(new Leaves(part, logCoset), index, heap)));
     heap.climb(kernels, logLeaves);
     return new GpuTree(
         gpu, new Shape(Poseidon2.of(gpu.field()), logCoset, 0, /* cosets= */ true), heap);
@@ -119,6 +116,9 @@ final class GpuTree implements MerkleTree {
     if (dropped == 0 && matrix instanceof GpuMatrix stored) {
       return open(reader, stored, heap, heap.logLeaves(), queries, queries);
     }
+    if (shape.cosets()) {
+      return openCosetsInParts(reader, matrix, queries);
+    }
     int[] subtrees = Arrays.stream(queries).map(leaf -> leaf >> dropped).toArray();
     int[] places = new int[queries.length];
     Arrays.setAll(places, query -> (query << dropped) + queries[query] % (1 << dropped));
@@ -135,6 +135,16 @@ final class GpuTree implements MerkleTree {
   @Override
   public void close() {
     heap.close();
+  }
+
+  /** Leaf i of any codeword is its run reverse(i). */
+  private MerkleOpening openCosetsInParts(Gpu reader, Matrix codeword, int[] queries) {
+    int[] runs = Arrays.stream(queries).map(leaf -> Bits.reverse(leaf, heap.logLeaves())).toArray();
+    int[] places = new int[queries.length];
+    Arrays.setAll(places, query -> Bits.reverse(query, Bits.logCeiling(queries.length)));
+    try (GpuMatrix near = Neighbourhoods.of(reader, codeword, shape.logRowsPerLeaf(), runs)) {
+      return open(reader, near, heap, 0, places, queries);
+    }
   }
 
   /**

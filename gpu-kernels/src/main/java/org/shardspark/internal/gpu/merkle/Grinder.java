@@ -15,8 +15,8 @@ final class Grinder {
   private Grinder() {}
 
   static int leastWitness(Gpu gpu, GrindingPuzzle puzzle) {
-    // Twice the expected number of tries holds a witness 86% of the time.
-    Grid grid = Grid.covering(1 << Math.min(puzzle.bits() + 1, MAX_LOG_BATCH), HashKernels.THREADS);
+    // Four times the expected number of tries holds a witness 98% of the time.
+    Grid grid = Grid.covering(1 << Math.min(puzzle.bits() + 2, MAX_LOG_BATCH), HashKernels.THREADS);
     HashKernels kernels = HashKernels.of(gpu, puzzle.hashing());
     try (Buffer least = gpu.upload(new Words().u32(NONE))) {
       for (int first = 0; first < gpu.field().p(); first += grid.blocksX() * HashKernels.THREADS) {

@@ -37,7 +37,7 @@ final class Neighbourhoods {
   static GpuMatrix of(Gpu gpu, Matrix matrix, int logRun, int[] runs) {
     GpuMatrix target = gpu.allocateMatrix(Bits.logCeiling(runs.length) + logRun, matrix.width());
     gpu.queue().fill(target.address(0), target.cells(), 0);
-    int logParts = matrix instanceof PartedMatrix parted ? parted.logParts() : 0;
+    int logParts = PartedMatrix.logPartsOf(matrix);
     int logRunsOfAPart = matrix.logHeight() - logParts - logRun;
     Map<Integer, List<RunCopy>> byPart = new TreeMap<>();
     for (int query = 0; query < runs.length; query++) {

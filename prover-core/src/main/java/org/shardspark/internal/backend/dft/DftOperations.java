@@ -1,5 +1,6 @@
 package org.shardspark.internal.backend.dft;
 
+import java.util.function.UnaryOperator;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Share;
 
@@ -19,6 +20,16 @@ public interface DftOperations {
    */
   default Matrix inParts(Matrix coefficients, int logBlowup) {
     return forward(coefficients, logBlowup, 1, Order.BIT_REVERSED);
+  }
+
+  /**
+   * The same for coefficients that {@code prepare} makes from a matrix, in its shape, as often as
+   * asked.
+   */
+  default Matrix inParts(Matrix matrix, UnaryOperator<Matrix> prepare, int logBlowup) {
+    try (Matrix coefficients = prepare.apply(matrix)) {
+      return forward(coefficients, logBlowup, 1, Order.BIT_REVERSED);
+    }
   }
 
   /** The coefficients, in natural order, of columns of evaluations on shift·⟨ω⟩. */

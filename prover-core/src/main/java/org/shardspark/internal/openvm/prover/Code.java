@@ -34,6 +34,13 @@ record Code(Parameters parameters, BlockMap toMessage) implements Committed.Sche
   }
 
   @Override
+  public Matrix encodeBriefly(Workspace workspace, Matrix stacked) {
+    return workspace
+        .dft()
+        .inParts(stacked, columns -> message(workspace, columns), parameters.logBlowup());
+  }
+
+  @Override
   public Matrix encode(Workspace workspace, Matrix stacked) {
     try (Matrix message = message(workspace, stacked)) {
       return workspace.dft().forward(message, parameters.logBlowup(), 1, Order.BIT_REVERSED);

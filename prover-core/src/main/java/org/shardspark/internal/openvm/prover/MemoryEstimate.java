@@ -68,22 +68,21 @@ public final class MemoryEstimate {
     Parameters parameters = shape.parameters();
     Stack main = shape.commitments().get(0);
     long resident = SMALL_BUFFERS + descriptors(shape) + stacked(main) + tree(parameters);
-    long encoding = stacked(main) + codeword(main);
     long derivedCells =
         sum(shape, t -> (long) lowering.apply(t.chip()).derivedColumns() << shape.logRows(t));
     long loweredCells =
         sum(shape, t -> (long) lowering.apply(t.chip()).both().width() << shape.logRows(t));
-    long scratch =
-        LongStream.of(
-                CELL * derivedCells + lookupCircuit(shape),
-                zerocheck(shape, loweredCells),
-                reduction(shape),
-                whir(shape))
+    long later =
+        LongStream.of(zerocheck(shape, loweredCells), reduction(shape), whir(shape))
             .max()
             .orElseThrow();
+    long scratch = Math.max(later, CELL * derivedCells + lookupCircuit(shape, /* lean= */ false));
+    long leanScratch =
+        Math.max(later, CELL * derivedCells + lookupCircuit(shape, /* lean= */ true));
+    // A lean proof encodes a coset at a time, and copies the leaves that it opens.
     return new Footprint(
         resident + codeword(main) + Math.max(stacked(main), scratch),
-        resident + Math.max(scratch, encoding + whir(shape)));
+        resident + Math.max(leanScratch, stacked(main) + whir(shape) + 2 * openings(shape)));
   }
 
   private static long descriptors(SegmentShape shape) {
@@ -92,12 +91,13 @@ public final class MemoryEstimate {
   }
 
   /**
-   * Every layer but the bottom one. Folding a layer takes less room than the layers above it, which
-   * are free by then.
+   * Every layer but the bottom one, and the next if the proof is lean. Folding a layer takes less
+   * room than the layers above it, which are free by then.
    */
-  private static long lookupCircuit(SegmentShape shape) {
+  private static long lookupCircuit(SegmentShape shape, boolean lean) {
     int logSubtree = GkrProver.logSubtreeLeaves(shape);
-    return FRACTION * Bits.roundUp(shape.fractions(), 1L << logSubtree) + (EXT << logSubtree);
+    long stored = Bits.roundUp(shape.fractions(), 1L << logSubtree) / (lean ? 2 : 1);
+    return FRACTION * stored + (EXT << logSubtree);
   }
 
   /** The lowered columns on one coset, or else after the lane is bound and after one more fold. */
@@ -116,13 +116,17 @@ public final class MemoryEstimate {
   /** The batched vector and its message, two codewords with their trees, and the openings. */
   private static long whir(SegmentShape shape) {
     Parameters parameters = shape.parameters();
-    long width = shape.commitments().stream().mapToLong(Stack::width).sum() + Ext.DEGREE;
-    long queries = parameters.queries().stream().mapToLong(Integer::longValue).sum();
-    long opening = (width << parameters.logFolding()) + Digest.LENGTH * Integer.SIZE;
     return ((3 * EXT) << parameters.logStackingHeight())
         + (EXT << parameters.logCodewordHeight(0))
         + tree(parameters)
-        + CELL * queries * opening;
+        + openings(shape);
+  }
+
+  private static long openings(SegmentShape shape) {
+    Parameters parameters = shape.parameters();
+    long width = shape.commitments().stream().mapToLong(Stack::width).sum() + Ext.DEGREE;
+    long queries = parameters.queries().stream().mapToLong(Integer::longValue).sum();
+    return CELL * queries * ((width << parameters.logFolding()) + Digest.LENGTH * Integer.SIZE);
   }
 
   private static long sum(SegmentShape shape, ToLongFunction<SegmentShape.Table> bytes) {
