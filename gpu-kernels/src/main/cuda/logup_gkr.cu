@@ -19,7 +19,7 @@ DEVICE void build_layers(const Source& source, const StoredLayer& target, const 
   });
 }
 
-DEVICE Ext from_lane(Ext value, u32 difference) {
+DEVICE Ext shuffled(Ext value, u32 difference) {
 #pragma unroll
   for (int k = 0; k < 4; k++)
     value.c[k].bits = __shfl_xor_sync(ALL_LANES, value.c[k].bits, difference);
@@ -29,14 +29,14 @@ DEVICE Ext from_lane(Ext value, u32 difference) {
 // Of two values that this lane and another each hold, this lane gets the total of one.
 DEVICE Ext total_of_either(Ext low, Ext high, u32 difference) {
   bool is_high = threadIdx.x & difference;
-  return (is_high ? high : low) + from_lane(is_high ? low : high, difference);
+  return (is_high ? high : low) + shuffled(is_high ? low : high, difference);
 }
 
 struct Product {
   Ext left, right;
 
   DEVICE Product from_lane(u32 difference) const {
-    return {::from_lane(left, difference), ::from_lane(right, difference)};
+    return {shuffled(left, difference), shuffled(right, difference)};
   }
   DEVICE Product operator+(Product b) const { return {left + b.left, right + b.right}; }
   DEVICE Product operator-(Product b) const { return {left - b.left, right - b.right}; }
@@ -71,7 +71,7 @@ struct SquareSums {
     Ext half =
         total_of_either(total_of_either(corner.add(-weights, mu).value(), along_x.value(), CORNERS),
                         total_of_either(along_y.value(), centre.value(), CORNERS), 2 * CORNERS);
-    return half + from_lane(half, 4 * CORNERS);
+    return half + shuffled(half, 4 * CORNERS);
   }
 };
 

@@ -1,5 +1,6 @@
 // Poseidon2 of width 16: SP1's over KoalaBear, and OpenVM's over BabyBear. Lanes are loose inside
-// it. A round constant is either an addend of `loose_reduce` before its round, or stored less p.
+// it. Poseidon2Constants.java stores each round constant as an addend of the `loose_reduce` before
+// its round, or else less p, so that a lane in [0, p) stays within p of 0 when it is added.
 #pragma once
 #include "loose.cuh"
 

@@ -131,13 +131,18 @@ public final class Declarations {
 
   private void compareSymbols(
       KernelSources sources, @Nullable Field field, Probe probe, List<String> mismatches) {
-    List<Symbol<?>> declared = symbols.stream().filter(each -> each.field() == field).toList();
-    for (Symbol<?> symbol : declared) {
-      String name = symbol.name();
-      probe.type("decltype(" + name + ")", StructType.of(symbol.type()), "Symbol " + name);
+    Set<String> declared = new HashSet<>();
+    for (Symbol<?> symbol : symbols) {
+      String inModule = Path.of(symbol.module()).getFileName() + "::" + symbol.name();
+      String name = sources.symbols().contains(inModule) ? inModule : symbol.name();
+      // A module may serve one field alone, and a header serves both.
+      if (symbol.field() == field || name.equals(inModule)) {
+        declared.add(name);
+        probe.type("decltype(" + name + ")", StructType.of(symbol.type()), "Symbol " + name);
+      }
     }
     sources.symbols().stream()
-        .filter(name -> declared.stream().noneMatch(symbol -> symbol.name().equals(name)))
+        .filter(name -> !declared.contains(name))
         .forEach(name -> mismatches.add("Symbol " + name + " is not declared in Java."));
   }
 

@@ -96,7 +96,7 @@ class DeclarationsTest {
             "Kernel toy::realigned, parameter others[] does not have 16 bytes aligned to 8.",
             "Kernel toy::removed does not exist.",
             "Kernel toy::forgotten is not declared in Java.",
-            "Symbol forgotten_symbol is not declared in Java.",
+            "Symbol toy::forgotten_symbol is not declared in Java.",
             "Constant toy::CHANGED is not 4, as Declared.CHANGED has it.",
             "Constant toy::ADDED is neither mirrored in Java nor listed as unshared.");
   }

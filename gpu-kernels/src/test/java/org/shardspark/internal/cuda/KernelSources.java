@@ -77,7 +77,7 @@ record KernelSources(
         .results()
         .flatMap(list -> all(CONSTANT, list.group(list.group(1) == null ? 2 : 1)).stream())
         .forEach(name -> constants.add(scope + name));
-    symbols.addAll(all(SYMBOL, text));
+    all(SYMBOL, text).forEach(name -> symbols.add(scope + name));
   }
 
   private static List<String> all(Pattern pattern, String text) {

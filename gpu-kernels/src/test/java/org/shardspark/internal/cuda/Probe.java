@@ -30,8 +30,10 @@ final class Probe {
       template <class... Parameters> std::tuple<Parameters...> parameters_of(void (*)(Parameters...));
       template <class T> T* pointee_of(const T*);
       template <class T, class... Listed> constexpr bool is_listed = (std::is_same_v<T, Listed> || ...);
-      template <class T, class = void> struct ElementOf { using type = std::remove_all_extents_t<T>; };
-      template <class T> struct ElementOf<T, std::void_t<decltype(T::at)>> : ElementOf<decltype(T::at)> {};
+      template <class T, size_t BYTES, class = void> struct ElementOf { using type = T; };
+      template <class T, size_t N, size_t BYTES> struct ElementOf<T[N], BYTES> : ElementOf<T, BYTES> {};
+      template <class T, size_t BYTES> struct ElementOf<T, BYTES, std::enable_if_t<sizeof(T::at) != BYTES>>
+          : ElementOf<decltype(T::at), BYTES> {};
       """;
 
   private static final Pattern ERROR = Pattern.compile("probe\\.cu\\((\\d+)\\): error");
@@ -78,7 +80,8 @@ final class Probe {
     if (declared instanceof StructType struct) {
       members(type, struct, where);
     } else if (declared instanceof DeviceType.Array array) {
-      type("ElementOf<" + type + ">::type", array.element(), where + "[]");
+      String element = "ElementOf<%s, %d>::type".formatted(type, array.element().bytes());
+      type(element, array.element(), where + "[]");
     } else if (declared instanceof DeviceType.PointerTo pointer) {
       type(pointee(type, where), pointer.element(), where + "[]");
     } else {

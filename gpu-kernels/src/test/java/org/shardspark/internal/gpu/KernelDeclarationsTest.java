@@ -35,7 +35,6 @@ class KernelDeclarationsTest {
             .opaque(
                 "Fp",
                 "Ext",
-                "Run<Fp, 4>",
                 "Digest",
                 "Limbs",
                 "Instruction",
@@ -70,7 +69,8 @@ class KernelDeclarationsTest {
             .constant("offsetof(Assertion, weight)", Integer.BYTES)
             .constant("row_interpreter::MAX_REGISTERS", Step.MAX_REGISTERS)
             .constant("row_interpreter::IMMEDIATE", Step.IMMEDIATE)
-            .unshared("ALL_LANES", "COPY", "TILE", "dft::HALF")
+            .constant("TOP_BYTE_OF_P", field.p() >> 24)
+            .unshared("ALL_LANES", "COPY", "dft::HALF", "LOG_UNIT", "SCALE", "ROUNDING")
             .unshared(
                 "multiplicities::TOGETHER", "multiplicities::LOG_SLOTS", "multiplicities::FREE")
             .constant("SEPTIC_DEGREE", GlobalTable.DEGREE);

@@ -1,6 +1,7 @@
 package org.shardspark.internal.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -11,7 +12,9 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.backend.Backend;
+import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.cpu.CpuBackend;
+import org.shardspark.internal.failure.DeviceException;
 import org.shardspark.internal.folder.Batch;
 import org.shardspark.internal.folder.Setup;
 import org.shardspark.internal.format.LocalFolder;
@@ -32,6 +35,7 @@ class ProversTest {
   private final CpuBackend cpu = new CpuBackend(2);
   private final long wholeRoom = cpu.room();
   private long hiddenBytes;
+  private boolean refusesAsACard;
 
   /** The CPU, of whose room a test can hide some. */
   private final Backend backend =
@@ -39,12 +43,17 @@ class ProversTest {
           Proxy.newProxyInstance(
               Backend.class.getClassLoader(),
               new Class<?>[] {Backend.class},
-              (proxy, method, arguments) ->
-                  method.getName().equals("room")
-                      ? cpu.room() - hiddenBytes
-                      : method.invoke(cpu, arguments));
+              (proxy, method, arguments) -> {
+                long room = cpu.room() - hiddenBytes;
+                if (method.getName().equals("open")
+                    && refusesAsACard
+                    && ((Footprint) arguments[1]).least() > room) {
+                  throw new DeviceException("Too large.", false, null);
+                }
+                return method.getName().equals("room") ? room : method.invoke(cpu, arguments);
+              });
 
-  private final Provers provers = new Provers(backend, 1);
+  private Provers provers = new Provers(backend, 1);
 
   @AfterEach
   void close() {
@@ -64,6 +73,42 @@ class ProversTest {
     List.of("b", "a").forEach(this::commitWith);
 
     assertThat(opened).containsExactly("a", "b", "a");
+  }
+
+  @Test
+  void idleProversStayWhereTheirRoomCouldNotLetAllProofsRunAtOnce() {
+    provers = new Provers(backend, Integer.MAX_VALUE);
+
+    List.of("a", "b", "a", "b").forEach(this::commitWith);
+
+    assertThat(opened).containsExactly("a", "b");
+  }
+
+  @Test
+  void aProofWhoseRoomIsTakenMayBeTriedAgain() {
+    commitWith("a");
+    refusesAsACard = true;
+    hiddenBytes = cpu.room();
+
+    assertThatExceptionOfType(DeviceException.class)
+        .isThrownBy(() -> commitWith("a"))
+        .matches(DeviceException::isOutOfMemory)
+        .withMessage("Other programs' keys have the room. Too large.");
+  }
+
+  @Test
+  void aProofThatCanNeverFitIsRefusedForGood() {
+    commitWith("a");
+    long keyBytes = wholeRoom - cpu.room();
+    provers.closeIdle();
+    hiddenBytes = wholeRoom - keyBytes - 1;
+    provers = new Provers(backend, 1);
+    refusesAsACard = true;
+
+    assertThatExceptionOfType(DeviceException.class)
+        .isThrownBy(() -> commitWith("a"))
+        .matches(refusal -> !refusal.isOutOfMemory())
+        .withMessage("Too large.");
   }
 
   private void commitWith(String key) {

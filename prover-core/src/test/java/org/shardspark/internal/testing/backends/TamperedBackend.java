@@ -42,6 +42,11 @@ public record TamperedBackend(Backend backend, Tampering tampering) implements B
   }
 
   @Override
+  public boolean prefersLeanKey(long bytes) {
+    return backend.prefersLeanKey(bytes);
+  }
+
+  @Override
   public Workspace openResident(Field field, long bytes) {
     return backend.openResident(field, bytes);
   }
