@@ -7,8 +7,19 @@ DEVICE Digest digest_of(const State& s) {
   return {{s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]}};
 }
 
+using Lanes = Run<Fp, WIDTH>;
+
+DEVICE Lanes permuted(Lanes state) {
+  permute(state.at);
+  return state;
+}
+
+// For a kernel that permutes in two places, where two copies would not fit the instruction cache.
+__device__ __noinline__ Lanes permuted_by_call(Lanes state) { return permuted(state); }
+
+template <Lanes (*permutation)(Lanes)>
 DEVICE Digest hash_leaf(const Leaves& leaves, u32 leaf) {
-  State state = {};
+  Lanes state = {};
   u32 row = 0, column = 0;
   for (u32 start = 0; start < leaves.length(); start += RATE) {
     if (column + RATE < leaves.width) {
@@ -23,9 +34,9 @@ DEVICE Digest hash_leaf(const Leaves& leaves, u32 leaf) {
         if (++column == leaves.width) column = 0, row++;
       }
     }
-    permute(state);
+    state = permutation(state);
   }
-  return digest_of(state);
+  return digest_of(state.at);
 }
 
 DEVICE u32 reversed(u32 index, u32 bits) { return u32(u64(__brev(index)) << bits >> 32); }
@@ -33,15 +44,15 @@ DEVICE u32 reversed(u32 index, u32 bits) { return u32(u64(__brev(index)) << bits
 KERNEL __launch_bounds__(HASH_THREADS, 8) hash_leaves(Leaves leaves, Digest* tree) {
   u32 leaf = grid_thread();
   if (leaf >> leaves.log_count() != 0) return;
-  tree[(1u << leaves.log_count()) + leaf] = hash_leaf(leaves, leaf);
+  tree[(1u << leaves.log_count()) + leaf] = hash_leaf<permuted>(leaves, leaf);
 }
 
 constexpr u32 LOG_COSET_ROWS = 9;
 
 // For leaves that are cosets, each with a small tree over its rows. In a bit-reversed codeword, row
 // t of leaf i is row reverse(t) of run reverse(i), so siblings are half a run apart. A thread block
-// takes 512 rows, which keeps whole warps busy for four levels. The leaves are one part of
-// a tree's 2^log_count.
+// takes 512 rows, which keeps whole warps busy for four levels. The leaves are one part of a
+// tree's 2^log_count.
 KERNEL __launch_bounds__(HASH_THREADS, 8)
     hash_cosets(Leaves leaves, u32 part, u32 log_count, Digest* tree) {
   __shared__ Digest nodes[1 << LOG_COSET_ROWS];
@@ -49,37 +60,30 @@ KERNEL __launch_bounds__(HASH_THREADS, 8)
   u32 runs = 1u << (log_rows - log_run);
 #pragma unroll 1
   for (u32 row = threadIdx.x; row >> log_rows == 0; row += HASH_THREADS) {
-    nodes[(row & ((1u << log_run) - 1)) * runs + (row >> log_run)] = hash_leaf(
+    nodes[(row & ((1u << log_run) - 1)) * runs + (row >> log_run)] = hash_leaf<permuted_by_call>(
         {leaves.cells, leaves.log_height, leaves.width, 0}, (blockIdx.x << log_rows) + row);
   }
-  // The last levels are one warp's work. Each warp has a scheduler of its own, so blocks take
-  // turns.
-  u32 thread = (threadIdx.x + WARP * (blockIdx.x * 0x9e3779b9 >> 30)) % HASH_THREADS;
   for (u32 half = 1u << (log_rows - 1); half >= runs; half /= 2) {
     __syncthreads();
 #pragma unroll 1
-    for (u32 node = thread; node < half; node += HASH_THREADS) {
+    for (u32 node = threadIdx.x; node < half; node += HASH_THREADS) {
       Digest left = nodes[node], right = nodes[node + half];
-      State state;
+      Lanes state;
 #pragma unroll
       for (u32 i = 0; i < RATE; i++) state[i] = left[i], state[RATE + i] = right[i];
-      permute(state);
-      nodes[node] = digest_of(state);
+      nodes[node] = digest_of(permuted_by_call(state).at);
     }
   }
   // Each thread wrote the nodes that it reads.
-  for (u32 run = thread; run < runs; run += HASH_THREADS) {
+  for (u32 run = threadIdx.x; run < runs; run += HASH_THREADS) {
     u32 in_codeword = (part << leaves.log_count()) + blockIdx.x * runs + run;
     tree[(1u << log_count) + reversed(in_codeword, log_count)] = nodes[run];
   }
 }
 
 KERNEL __launch_bounds__(HASH_THREADS, 8) hash_levels(Digest* tree, u32 count, u32 levels) {
-  climb(count, levels, [&](u32 node) {
-    auto children = Run<Fp, WIDTH>::load(tree[2 * node].at);
-    permute(children.at);
-    tree[node] = digest_of(children.at);
-  });
+  climb(count, levels,
+        [&](u32 node) { tree[node] = digest_of(permuted(Lanes::load(tree[2 * node].at)).at); });
 }
 
 // A run of rows, by its number in the source and in the target.

@@ -29,7 +29,7 @@ DEVICE Base multiply_denominators(const Summands& from, int pairs, Points sums) 
     next = pair_at(from, min(i + int(WARP), pairs - 1));
     Base run = right - left;
     if (left.is_zero() || right.is_zero()) continue;
-    if (run.is_zero()) run = from.converted(from.point(pair.left).y + from.point(pair.right).y);
+    if (run.is_zero()) run = from.point(pair.left).y + from.point(pair.right).y;
     if (run.is_zero()) continue;
     sums.xs[i] = product;
     product = product * run;
@@ -37,11 +37,8 @@ DEVICE Base multiply_denominators(const Summands& from, int pairs, Points sums) 
   return product;
 }
 
-// Goes back over a lane's pairs, from the inverse of what `multiply_denominators` returned. That is
-// converted once, in the place of every rise. A tangent's rise needs no conversion, so its run has
-// one too many.
+// Goes back over a lane's pairs, from the inverse of what `multiply_denominators` returned.
 DEVICE void add_pairs(const Summands& from, int pairs, Points sums, Base inverse) {
-  inverse = from.converted(inverse);
   int last = pairs - 1 - (pairs - 1 - threadIdx.x) % WARP;
   Pair next = pair_at(from, max(last, 0));
   for (int i = last; i >= 0; i -= WARP) {
@@ -49,22 +46,21 @@ DEVICE void add_pairs(const Summands& from, int pairs, Points sums, Base inverse
     Affine left = from.stored(pair.left), right = from.stored(pair.right);
     Base earlier = sums.xs[i];
     next = pair_at(from, max(i - int(WARP), 0));
-    left = from.with_sign(pair.left, left), right = from.with_sign(pair.right, right);
+    left = from.meant(pair.left, left), right = from.meant(pair.right, right);
     Affine sum = {};
     Base run = right.x - left.x, rise = right.y - left.y;
-    Base y = from.converted(left.x.is_zero() ? right.y : left.y);
     if (left.x.is_zero() || right.x.is_zero()) {
-      sum = {left.x.is_zero() ? right.x : left.x, y};
+      sum = left.x.is_zero() ? right : left;
     } else {
       if (run.is_zero()) {
         Base square = left.x.squared();
-        run = from.converted(y + from.converted(right.y)), rise = square + square + square;
+        run = left.y + right.y, rise = square + square + square;
       }
       if (!run.is_zero()) {
         Base both = left.x + right.x, slope = rise * (inverse * earlier);
         inverse = inverse * run;
         sum.x = slope.squared() - both;
-        sum.y = slope * (left.x - sum.x) - y;
+        sum.y = slope * (left.x - sum.x) - left.y;
       }
     }
     sums.xs[i] = sum.x, sums.ys[i] = sum.y;

@@ -39,16 +39,11 @@ struct Summands {
     return entry == NONE ? Affine{} : Affine{xs[place(entry)], ys[place(entry)]};
   }
 
-  DEVICE Base converted(const Base& y) const { return canonical ? times_u(y) : y; }
-
-  DEVICE Affine with_sign(u32 entry, Affine stored) const {
-    if (entry & NEGATIVE) stored.y = -stored.y;
-    return stored;
-  }
-
   // Apart from `stored`, so that other work can come between a load and its use.
   DEVICE Affine meant(u32 entry, Affine stored) const {
-    return with_sign(entry, {stored.x, converted(stored.y)});
+    if (canonical) stored.y = times_u(stored.y);
+    if (entry & NEGATIVE) stored.y = -stored.y;
+    return stored;
   }
 
   DEVICE Affine point(u32 entry) const { return meant(entry, stored(entry)); }

@@ -61,24 +61,19 @@ class GpuCompressIT {
 
   /** A small program leaves the most room for main columns. */
   @Test
-  void theFullestShardsHaveAllowedKeys() throws IOException {
+  void theFullestShardsHaveAllowedKeysAndFitASmallCard() throws IOException {
     Path input = Files.writeString(work.resolve("input"), "750000");
     Path out = work.resolve("proofs");
+    Path lean = work.resolve("lean");
+    List<Object> prove =
+        List.of("prove", "--elf", bridge.elf("keccak"), "--stdin", input, "--mode=compressed");
 
-    shardspark(
-            "prove",
-            "--elf",
-            bridge.elf("keccak"),
-            "--stdin",
-            input,
-            "--out",
-            out,
-            "--mode=compressed",
-            options())
-        .expect(0);
+    shardspark(prove, "--out", out, options()).expect(0);
+    shardspark(prove, "--out", lean, "--gpu-memory=8g", options()).expect(0);
 
     assertThat(Folders.manifest(out).shards()).anyMatch(shard -> shard.cells() > 190L << 21);
     bridge.verify("keccak", out.resolve(FileNames.PROOF)).expect(0);
+    assertThat(lean.resolve(FileNames.PROOF)).hasSameBinaryContentAs(out.resolve(FileNames.PROOF));
   }
 
   @Test

@@ -1,10 +1,8 @@
 package org.shardspark.internal.cuda;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.shardspark.internal.backend.Footprint;
@@ -36,10 +34,13 @@ public final class SlabPool implements Resource {
    */
   public record Slab(long address, long bytes, boolean resident) {}
 
+  private record Waiter(Thread thread, long least) {}
+
   private final Source source;
   private final long capacity;
   private final List<Slab> idle = new ArrayList<>();
-  private final Deque<Thread> waiting = new ArrayDeque<>();
+  private final List<Waiter> waiting = new ArrayList<>();
+  private final List<Slab> overtaking = new ArrayList<>();
   private long lentBytes;
   private long residentBytes;
 
@@ -49,23 +50,28 @@ public final class SlabPool implements Resource {
   }
 
   /**
-   * Waits, in order of arrival, for a slab of {@link Footprint#bytes}; or of {@link
-   * Footprint#leanBytes} if only that fits beside the other work, or beside other processes.
+   * Waits for a slab of {@link Footprint#bytes}; or of {@link Footprint#leanBytes} if only that
+   * fits beside the other work, or beside other processes. Work is admitted in order of arrival,
+   * but may overtake the first in line if it leaves that one its room.
    */
   public synchronized Slab acquire(Footprint footprint, boolean resident) {
     long deadline = System.nanoTime() + DEADLINE.toNanos();
-    waiting.add(Thread.currentThread());
+    Waiter waiter = new Waiter(Thread.currentThread(), footprint.least());
+    waiting.add(waiter);
     try {
-      while (!Thread.currentThread().equals(waiting.peek())
-          || lentBytes + need(footprint) > capacity) {
+      while (allowance(waiter) < waiter.least()) {
         waitUntil(deadline);
       }
-      Slab slab = take(footprint, resident);
+      Slab slab = take(footprint, allowance(waiter), resident);
       lentBytes += slab.bytes();
-      residentBytes += resident ? slab.bytes() : 0;
+      if (resident) {
+        residentBytes += slab.bytes();
+      } else if (waiting.indexOf(waiter) > 0) {
+        overtaking.add(slab);
+      }
       return slab;
     } finally {
-      waiting.remove(Thread.currentThread());
+      waiting.remove(waiter);
       notifyAll();
     }
   }
@@ -81,6 +87,7 @@ public final class SlabPool implements Resource {
 
   public synchronized void release(Slab slab) {
     lentBytes -= slab.bytes();
+    overtaking.remove(slab);
     if (slab.resident()) {
       residentBytes -= slab.bytes();
       source.free(slab.address());
@@ -101,21 +108,29 @@ public final class SlabPool implements Resource {
     idle.clear();
   }
 
-  private long need(Footprint footprint) {
+  /** The first in line leaves room for the second where it can, so that both run at once. */
+  private long allowance(Waiter waiter) {
     long room = room();
-    if (footprint.least() > room) {
+    if (waiter.least() > room) {
       throw new DeviceException(
           "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or make smaller shards."
-              .formatted(footprint.least() >> 20, Math.max(0, room) >> 20),
+              .formatted(waiter.least() >> 20, Math.max(0, room) >> 20),
           false,
           null);
     }
-    return footprint.bytes() <= capacity - lentBytes ? footprint.bytes() : footprint.least();
+    long free = capacity - lentBytes;
+    Waiter first = waiting.get(0);
+    if (!waiter.equals(first)) {
+      return Math.min(free, room - first.least() - total(overtaking));
+    }
+    long besideSecond = waiting.size() > 1 ? free - waiting.get(1).least() : free;
+    return besideSecond >= waiter.least() ? besideSecond : free;
   }
 
-  private Slab take(Footprint footprint, boolean resident) {
+  private Slab take(Footprint footprint, long most, boolean resident) {
+    long bytes = footprint.bytes() <= most ? footprint.bytes() : footprint.least();
     try {
-      return resident ? fresh(need(footprint), true) : reusedOrFresh(need(footprint));
+      return resident ? fresh(bytes, true) : reusedOrFresh(bytes, most);
     } catch (DeviceException e) {
       if (!e.isOutOfMemory()) {
         throw e;
@@ -125,25 +140,29 @@ public final class SlabPool implements Resource {
     }
   }
 
-  private Slab reusedOrFresh(long bytes) {
-    for (int i = 0; i < idle.size(); i++) {
+  private Slab reusedOrFresh(long bytes, long most) {
+    for (int i = 0; i < idle.size() && idle.get(i).bytes() <= most; i++) {
       if (idle.get(i).bytes() >= bytes) {
         return idle.remove(i);
       }
     }
-    // Every idle slab is too small. Dropping one keeps the slabs as few as the proofs at once.
-    if (!idle.isEmpty()) {
+    // Dropping one that is too small keeps the slabs as few as the proofs at once.
+    if (!idle.isEmpty() && idle.get(0).bytes() < bytes) {
       source.free(idle.remove(0).address());
     }
     long step = Math.max(1, Long.highestOneBit(bytes) >> LOG_STEPS);
-    return fresh(Math.min(Bits.roundUp(bytes, step), capacity - lentBytes), false);
+    return fresh(Math.min(Bits.roundUp(bytes, step), most), false);
   }
 
   private Slab fresh(long bytes, boolean resident) {
-    while (lentBytes + idle.stream().mapToLong(Slab::bytes).sum() + bytes > capacity) {
+    while (lentBytes + total(idle) + bytes > capacity) {
       source.free(idle.remove(0).address());
     }
     return new Slab(source.allocate(bytes), bytes, resident);
+  }
+
+  private static long total(List<Slab> slabs) {
+    return slabs.stream().mapToLong(Slab::bytes).sum();
   }
 
   @SuppressWarnings("WaitNotInLoop")

@@ -3,11 +3,11 @@ package org.shardspark.internal.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.shardspark.internal.backend.Footprint;
 import org.shardspark.internal.failure.DeviceException;
@@ -124,20 +124,55 @@ class SlabPoolTest {
   }
 
   @Test
-  void waitsUntilRoomIsGivenBack() throws InterruptedException {
+  void waitsUntilRoomIsGivenBack() {
     SlabPool.Slab first = acquire(60 * MIB);
-    List<SlabPool.Slab> second = new ArrayList<>();
-    Thread waiter = new Thread(() -> second.add(acquire(60 * MIB)));
+    CompletableFuture<SlabPool.Slab> second = inLine(Footprint.of(60 * MIB));
+    assertThat(second).isNotDone();
+
+    pool.release(first);
+
+    assertThat(second.join()).isEqualTo(first);
+  }
+
+  @Test
+  void smallWorkOvertakesOnlyWhileItLeavesTheFirstInLineItsRoom() {
+    SlabPool.Slab running = acquire(40 * MIB);
+    CompletableFuture<SlabPool.Slab> large = inLine(Footprint.of(70 * MIB));
+    Footprint small = new Footprint(40 * MIB, 20 * MIB);
+
+    SlabPool.Slab overtaker = pool.acquire(small, false);
+    CompletableFuture<SlabPool.Slab> next = inLine(small);
+    assertThat(overtaker.bytes()).isEqualTo(small.leanBytes());
+    assertThat(next).isNotDone();
+
+    pool.release(running);
+    assertThat(large.join().bytes()).isEqualTo(70 * MIB);
+    pool.release(overtaker);
+    assertThat(next.join()).isEqualTo(overtaker);
+  }
+
+  @Test
+  void workIsLeanIfThatLetsTheNextInLineRunBesideIt() {
+    SlabPool.Slab running = acquire(96 * MIB);
+    CompletableFuture<SlabPool.Slab> small = inLine(new Footprint(48 * MIB, 16 * MIB));
+    CompletableFuture<SlabPool.Slab> large = inLine(Footprint.of(64 * MIB));
+
+    pool.release(running);
+
+    assertThat(small.join().bytes()).isLessThan(48 * MIB);
+    assertThat(large.join().bytes()).isGreaterThanOrEqualTo(64 * MIB);
+  }
+
+  /** Returns once the work waits, or has been admitted. */
+  private CompletableFuture<SlabPool.Slab> inLine(Footprint footprint) {
+    CompletableFuture<SlabPool.Slab> slab = new CompletableFuture<>();
+    Thread waiter =
+        new Thread(() -> slab.completeAsync(() -> pool.acquire(footprint, false), Runnable::run));
     waiter.start();
     while (waiter.isAlive() && waiter.getState() != Thread.State.TIMED_WAITING) {
       Thread.onSpinWait();
     }
-    assertThat(second).isEmpty();
-
-    pool.release(first);
-    waiter.join();
-
-    assertThat(second).containsExactly(first);
+    return slab;
   }
 
   private SlabPool.Slab acquire(long bytes) {
