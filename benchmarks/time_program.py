@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from figures import SHARDSPARK, report, request_figures, shards_of, written
+from timeline import Timeline, draw
 from watched import Watched
 
 TRACE_STEPS = ("expand", "read")
@@ -23,6 +24,10 @@ def digest_of(proofs):
     for proof in sorted(proofs.glob("proof.bin")) or sorted(proofs.glob("shard-*.proof")):
         digest.update(proof.read_bytes())
     return digest.hexdigest()
+
+
+def timeline_of(run: Watched, start: float, seconds: float) -> Timeline:
+    return Timeline(seconds, run.busy_samples(start, start + seconds))
 
 
 class Comparison:
@@ -58,18 +63,21 @@ class Comparison:
         report(name, **run.figures(run.start, run.end), **self.figures_of(proofs))
         return run.end - run.start
 
-    def warm(self, cores=None):
-        """Returns the time of the last request."""
-        name = f"-on-{cores}-cores" if cores else ""
+    def warm(self, cores=None, budget=None):
+        """Returns the timeline of the warm request that took the median time."""
+        name = f"-on-{cores}-cores" if cores else f"-in-{budget}" if budget else ""
         allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
         folder = self.work / f"warm{name}"
-        run = self.run(f"warm{name}", "taskset", "-c", allowed, *self.repeating(folder))
-        requests = [json.loads(line) for _, line in run.lines]
-        for index, request in enumerate(requests):
-            proofs = folder / str(index)
+        command = [*self.repeating(folder), *([f"--gpu-memory={budget}"] if budget else [])]
+        run = self.run(f"warm{name}", "taskset", "-c", allowed, *command)
+        timelines = []
+        for index, (_, line) in enumerate(run.lines):
+            request, proofs = json.loads(line), folder / str(index)
             timing = request_figures(run, request, proofs, proofs / "compressed.bin")
             report(("warm" if index else "first") + name, **timing, **self.figures_of(proofs))
-        return requests[-1]["seconds"]
+            timelines.append(timeline_of(run, request["startMillis"] / 1e3, request["seconds"]))
+        warm = sorted(timelines[1:], key=lambda timeline: timeline.seconds)
+        return warm[len(warm) // 2]
 
     def wrap(self):
         folder = self.work / "wrap"
@@ -92,7 +100,7 @@ class Comparison:
         report("sp1-warm", **run.figures(reported, reported + warm), shards=second["shards"])
         if mode == "wrap":
             report("sp1-wrap", seconds=second["wrapSeconds"])
-        return cold, warm
+        return cold, timeline_of(run, reported, warm)
 
     def verify(self, proof):
         self.run("verify", "shardspark-sp1", "verify", "--elf", self.options.elf, proof)
@@ -114,6 +122,7 @@ class Comparison:
         traces = [sum(millis.get(step, 0) for step in TRACE_STEPS) for millis in core]
         return {
             "shards": len(shards),
+            "deviceMiB": max(shard["deviceBytes"] for shard in shards) >> 20,
             "coreTraceSeconds": statistics.median(traces) / 1e3,
             "coreMedianMs": {
                 step: round(statistics.median(millis.get(step, 0) for millis in core))
@@ -130,6 +139,7 @@ def parse_options():
     parser.add_argument("--stdin", type=Path, required=True, help="the one input buffer")
     parser.add_argument("--requests", type=int, default=3, help="all but the first are warm")
     parser.add_argument("--cores", type=int, help="time the requests on so many cores too")
+    parser.add_argument("--budget", help="time the requests under this --gpu-memory too")
     parser.add_argument("--mode", choices=["core", "compressed"], default="core")
     parser.add_argument("--peer", choices=["yes", "unverified", "no"], default="yes")
     parser.add_argument("rest", nargs="*", help="after --, further options of prove")
@@ -151,10 +161,14 @@ def main():
     if options.mode == "compressed":
         comparison.wrap()
     if options.cores:
-        report("fewer-cores", timesAsLong=comparison.warm(options.cores) / warm)
+        report("fewer-cores", timesAsLong=comparison.warm(options.cores).seconds / warm.seconds)
+    if options.budget:
+        lean = comparison.warm(budget=options.budget)
+        report("small-card", timesAsLong=lean.seconds / warm.seconds)
     if options.peer != "no":
         peer_cold, peer_warm = comparison.peer()
-        report("sp1-over-ours", cold=peer_cold / cold, warm=peer_warm / warm)
+        report("sp1-over-ours", cold=peer_cold / cold, warm=peer_warm.seconds / warm.seconds)
+        draw({"Shardspark": warm, "SP1's GPU pipeline": peer_warm}, options.work / "timeline.svg")
 
 
 if __name__ == "__main__":

@@ -56,9 +56,13 @@ class Watched:
             "busyShare": self.busy_share(start, end),
         }
 
+    def busy_samples(self, start: float, end: float) -> list[tuple[float, float]]:
+        """Their times count from `start`."""
+        return [(at - start, share) for at, share in self._card if start <= at <= end]
+
     def busy_share(self, start, end):
         """The part of the time in which a kernel ran, or None without a sample of it."""
-        shares = [share for instant, share in self._card if start <= instant <= end]
+        shares = [share for _, share in self.busy_samples(start, end)]
         return statistics.fmean(shares) if shares else None
 
     def _cpu_until(self, instant):

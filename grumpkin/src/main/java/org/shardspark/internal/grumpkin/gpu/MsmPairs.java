@@ -35,7 +35,7 @@ final class MsmPairs {
     this.sums = new MsmKernels.Points(call.scratch(sumBytes), call.scratch(sumBytes));
     this.scratch = call.scratch(SCRATCH_BYTES_PER_PAIR * pairsAtOnce(plan));
     this.taken = call.scratch(Integer.BYTES);
-    long sumsAtOnce = 2 * pairsAtOnce(plan) >> rounds;
+    long sumsAtOnce = (2 * pairsAtOnce(plan)) >> rounds;
     this.blocks =
         (int)
             Math.min((long) BLOCKS_PER_MULTIPROCESSOR * multiprocessors, sumsAtOnce / Call.THREADS);

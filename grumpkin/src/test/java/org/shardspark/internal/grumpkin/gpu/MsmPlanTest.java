@@ -64,7 +64,7 @@ class MsmPlanTest {
   @Test
   void addsPairsOnlyInLargePiecesOfOneMsm() {
     int terms = 1 << 22;
-    MsmPlan large = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 2, 2 * terms, terms, 40_000 * MIB);
+    MsmPlan large = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 2, 2L * terms, terms, 40_000 * MIB);
     MsmPlan cramped = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 1, terms, terms, 1500 * MIB);
     MsmPlan many = MsmPlan.of(MsmShape.PLAIN, WHEN_LARGE, 64, terms, terms / 64, 40_000 * MIB);
 
