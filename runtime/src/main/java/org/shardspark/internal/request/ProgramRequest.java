@@ -14,7 +14,6 @@ import org.shardspark.internal.program.ShippedProgram;
 import org.shardspark.internal.settings.Settings;
 import org.shardspark.internal.storage.HadoopFolder;
 import org.shardspark.internal.storage.OutputFolder;
-import org.shardspark.internal.system.ProofSystem;
 import org.shardspark.internal.warm.Warm;
 import org.shardspark.internal.work.Graph;
 import org.shardspark.internal.work.Scheduler;
@@ -24,7 +23,6 @@ public final class ProgramRequest {
   private final Guest guest;
   private final Goal goal;
   private final Settings settings;
-  private final ProofSystem system;
   private final OutputFolder out;
   private final String bridge;
   private boolean runsBridgeInPlace;
@@ -35,7 +33,6 @@ public final class ProgramRequest {
     this.guest = guest;
     this.goal = goal;
     this.settings = settings;
-    this.system = guest.system();
     this.out = new OutputFolder(out, guest.digest(settings));
     this.out.requireOwn(Manifest.MAX_SHARDS);
     goal.requireRoomIn(out);
