@@ -59,7 +59,9 @@ final class CpuJaggedSums implements JaggedSums {
               rows.addTo(tile, first, columns.weights()[c])
                   .store(groupWeights, (starts[c] - share.start()) / lanes + first);
             }
-            if (columns.lagWeights().length > 0 && !columns.lagWeights()[c].isZero()) {
+            if (height > 0
+                && columns.lagWeights().length > 0
+                && !columns.lagWeights()[c].isZero()) {
               addLagged(
                   rows,
                   columns.lagWeights()[c],
