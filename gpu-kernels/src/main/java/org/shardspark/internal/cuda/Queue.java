@@ -105,12 +105,17 @@ public final class Queue implements Resource {
         .asLongBuffer()
         .put(
             new long[] {1, host.address() + PARAMETERS_OFFSET, 2, host.address() + SIZE_OFFSET, 0});
-    if (!borrowed) {
-      Driver.check(
-          cuStreamCreateWithPriority(stream, CUstream_flags.CU_STREAM_NON_BLOCKING, ABOVE_LOWEST),
-          "Creating a stream");
+    try {
+      if (!borrowed) {
+        Driver.check(
+            cuStreamCreateWithPriority(stream, CUstream_flags.CU_STREAM_NON_BLOCKING, ABOVE_LOWEST),
+            "Creating a stream");
+      }
+      this.side = new SideStream(stream);
+    } catch (DeviceException e) {
+      closeMain();
+      throw e;
     }
-    this.side = new SideStream(stream);
   }
 
   /** A grid of no blocks does nothing. */
@@ -239,6 +244,10 @@ public final class Queue implements Resource {
   public void close() {
     context.enterIfAlive();
     side.close();
+    closeMain();
+  }
+
+  private void closeMain() {
     if (!borrowed) {
       cuStreamDestroy(stream);
     }

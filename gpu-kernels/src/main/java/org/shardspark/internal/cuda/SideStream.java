@@ -10,6 +10,7 @@ import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 import java.util.function.Consumer;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
+import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
 import org.shardspark.internal.backend.device.Resource;
@@ -25,7 +26,11 @@ final class SideStream implements Resource {
   SideStream(CUstream main) {
     this.main = main;
     Driver.check(cuStreamCreate(side, CUstream_flags.CU_STREAM_NON_BLOCKING), "Creating a stream");
-    Driver.check(cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING), "Creating an event");
+    int result = cuEventCreate(event, CUevent_flags.CU_EVENT_DISABLE_TIMING);
+    if (result != CUresult.CUDA_SUCCESS) {
+      cuStreamDestroy(side);
+      throw Driver.failure(result, "Creating an event");
+    }
   }
 
   /** What is queued on either stream meanwhile follows all earlier work, and precedes all later. */

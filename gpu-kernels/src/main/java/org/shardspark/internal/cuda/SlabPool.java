@@ -121,7 +121,9 @@ public final class SlabPool implements Resource {
     long free = capacity - lentBytes;
     Waiter first = waiting.get(0);
     if (!waiter.equals(first)) {
-      return Math.min(free, room - first.least() - total(overtaking));
+      return free >= first.least()
+          ? free - first.least()
+          : Math.min(free, room - first.least() - total(overtaking));
     }
     long besideSecond = waiting.size() > 1 ? free - waiting.get(1).least() : free;
     return besideSecond >= waiter.least() ? besideSecond : free;

@@ -16,6 +16,11 @@ public interface Backend extends Resource {
   /** The most bytes that one piece of work can get, beside the resident workspaces. */
   long room();
 
+  /** The least of that room in which a piece of work can run. */
+  default long leastBytes(Footprint footprint) {
+    return footprint.least();
+  }
+
   /** Host memory that this device reads fastest, to read a trace's body into. */
   HostBuffer allocateHost(int bytes);
 

@@ -19,6 +19,11 @@ public interface Workspace extends Resource {
   /** Whether it was given only {@link Footprint#leanBytes}. */
   boolean isLean();
 
+  /** The same memory, with operations that no other member shares. */
+  default Workspace unsplit() {
+    return this;
+  }
+
   /** Waits for the work that was started, so that it can be timed. */
   void finish();
 

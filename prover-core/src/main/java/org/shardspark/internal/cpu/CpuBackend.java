@@ -44,6 +44,11 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
+  public long leastBytes(Footprint footprint) {
+    return HeapBudget.leastBytes(footprint);
+  }
+
+  @Override
   public HostBuffer allocateHost(int bytes) {
     ByteBuffer buffer = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
     return new HostBuffer() {

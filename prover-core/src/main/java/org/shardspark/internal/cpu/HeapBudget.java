@@ -32,6 +32,8 @@ final class HeapBudget {
     }
   }
 
+  private static final int USUAL_BLOWUP = 4;
+
   private final long capacity;
   private final Set<Lease> resident = new HashSet<>();
   private final Set<Lease> working = new HashSet<>();
@@ -40,13 +42,15 @@ final class HeapBudget {
     this.capacity = capacity;
   }
 
-  /**
-   * Waits until the work fits or no other is running. It is lean if it could not fit otherwise, and
-   * then runs alone, since this back end spares only its codeword.
-   */
+  /** A lean footprint is a card's, which holds one coset of the codeword where the heap has all. */
+  static long leastBytes(Footprint footprint) {
+    return Math.min(footprint.bytes(), USUAL_BLOWUP * footprint.leanBytes());
+  }
+
+  /** Waits until the work fits or no other is running. It is lean if it could not fit otherwise. */
   synchronized Lease lease(Footprint footprint) {
     boolean lean = footprint.bytes() > room();
-    Lease lease = new Lease(footprint.bytes(), lean);
+    Lease lease = new Lease(lean ? leastBytes(footprint) : footprint.bytes(), lean);
     while (!working.isEmpty() && lease.bytes > room() - total(working)) {
       try {
         wait();

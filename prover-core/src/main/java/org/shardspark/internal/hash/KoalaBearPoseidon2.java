@@ -51,7 +51,7 @@ public final class KoalaBearPoseidon2 extends Poseidon2 {
   private static final long SCALE_IN = KOALA_BEAR.power(2, LOG_SCALE + 32);
   private static final long SCALE_OUT = KOALA_BEAR.inverse(KOALA_BEAR.power(2, LOG_SCALE - 24));
 
-  private static final int TRIALS = 100;
+  private static final Duration ALL_TRIALS = Duration.ofSeconds(15);
   private static final int PERMUTATIONS_OF_A_TRIAL = 200;
   private static final Duration BETWEEN_TRIALS = Duration.ofMillis(100);
 
@@ -94,7 +94,7 @@ public final class KoalaBearPoseidon2 extends Poseidon2 {
     }
     Consumer<int[]> vectors = new KoalaBearVectors(this)::permute;
     long scalarNanos = Long.MAX_VALUE;
-    for (int trial = 0; trial < TRIALS; trial++) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < ALL_TRIALS.toNanos(); ) {
       scalarNanos = Math.min(scalarNanos, nanosOf(this::permuteScalars));
       if (nanosOf(vectors) < scalarNanos) {
         quickest = vectors;

@@ -25,12 +25,16 @@ public final class Committed {
   private final Matrix stacked;
   private final MerkleTree tree;
 
+  /** An adopted tree is whole, even where the proofs that open it are split. */
+  private final boolean adopted;
+
   /** A lean workspace has no room for it, and encodes again to open. */
   private final @Nullable Matrix codeword;
 
   public Committed(Workspace workspace, Scheme scheme, Matrix stacked) {
     this.scheme = scheme;
     this.stacked = stacked;
+    this.adopted = false;
     Matrix encoded =
         workspace.isLean()
             ? scheme.encodeBriefly(workspace, stacked)
@@ -47,6 +51,7 @@ public final class Committed {
     this.scheme = other.scheme;
     this.stacked = home.rows().adopt(other.stacked);
     this.tree = home.merkle().adopt(other.tree);
+    this.adopted = true;
     this.codeword = null;
     home.finish();
   }
@@ -63,7 +68,7 @@ public final class Committed {
     if (codeword != null) {
       return workspace.merkle().openLeaves(tree, codeword, leaves);
     }
-    try (Matrix again = scheme.encodeBriefly(workspace, stacked)) {
+    try (Matrix again = scheme.encodeBriefly(adopted ? workspace.unsplit() : workspace, stacked)) {
       return workspace.merkle().openLeaves(tree, again, leaves);
     }
   }

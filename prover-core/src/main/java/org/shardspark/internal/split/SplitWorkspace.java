@@ -32,6 +32,11 @@ public final class SplitWorkspace implements Workspace {
   }
 
   @Override
+  public Workspace unsplit() {
+    return own;
+  }
+
+  @Override
   public void finish() {
     own.finish();
   }

@@ -114,20 +114,12 @@ public final class Provers {
 
     @Override
     public Workspace open(Field field, Footprint footprint) {
-      long alone = wholeRoom - keyBytes;
-      long wanted =
-          footprint.bytes() <= alone / proofsAtOnce
-              ? proofsAtOnce * footprint.bytes()
-              : footprint.least();
-      pool.closeIdleUntil(() -> room() >= wanted);
-      try {
-        return backend.open(field, footprint);
-      } catch (DeviceException e) {
-        if (e.deviceLost() || footprint.least() <= room() || footprint.least() > alone) {
-          throw e;
-        }
-        throw DeviceException.outOfMemory("Other programs' keys have the room. " + e.getMessage());
-      }
+      long least = backend.leastBytes(footprint);
+      boolean allFitWhole = footprint.bytes() <= (wholeRoom - keyBytes) / proofsAtOnce;
+      return withRoom(
+          allFitWhole ? proofsAtOnce * footprint.bytes() : least,
+          least,
+          () -> backend.open(field, footprint));
     }
 
     @Override
@@ -137,9 +129,21 @@ public final class Provers {
 
     @Override
     public Workspace openResident(Field field, long bytes) {
-      pool.closeIdleUntil(() -> room() >= bytes);
+      Workspace key = withRoom(bytes, bytes, () -> backend.openResident(field, bytes));
       keyBytes += bytes;
-      return backend.openResident(field, bytes);
+      return key;
+    }
+
+    private Workspace withRoom(long wanted, long least, Supplier<Workspace> opener) {
+      pool.closeIdleUntil(() -> room() >= wanted);
+      try {
+        return opener.get();
+      } catch (DeviceException e) {
+        if (e.deviceLost() || least <= room() || least > wholeRoom - keyBytes) {
+          throw e;
+        }
+        throw DeviceException.outOfMemory("Other programs' keys have the room. " + e.getMessage());
+      }
     }
 
     /** The device closes the back end. */
