@@ -11,11 +11,10 @@ import org.shardspark.internal.cpu.device.Workers;
 import org.shardspark.internal.cpu.rows.RowFiller;
 import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.field.Field;
+import org.shardspark.internal.host.VectorModule;
 
 /** Proves on the processor, in the JVM's heap. */
 public final class CpuBackend implements Backend {
-  private static final String VECTOR_MODULE = "jdk.incubator.vector";
-
   private final Workers workers;
   private final HeapBudget budget;
   private final Programs code = new Programs();
@@ -23,10 +22,10 @@ public final class CpuBackend implements Backend {
 
   /** Concurrent proofs share the threads. */
   public CpuBackend(int threads) {
-    if (ModuleLayer.boot().findModule(VECTOR_MODULE).isEmpty()) {
+    if (!VectorModule.isPresent()) {
       throw new BadInputException(
           "Proving on the CPU needs Java's Vector API. Start the JVM with --add-modules=%s."
-              .formatted(VECTOR_MODULE));
+              .formatted(VectorModule.NAME));
     }
     this.workers = new Workers(threads);
     this.filler = new RowFiller(workers);

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import org.shardspark.internal.host.VectorModule;
 
 /** SP1's permutation, whose S-box is x³. */
 public final class KoalaBearPoseidon2 extends Poseidon2 {
@@ -88,8 +89,7 @@ public final class KoalaBearPoseidon2 extends Poseidon2 {
    */
   @Override
   public void warmUp() {
-    if (warming.getAndSet(true)
-        || ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()) {
+    if (warming.getAndSet(true) || !VectorModule.isPresent()) {
       return;
     }
     Consumer<int[]> vectors = new KoalaBearVectors(this)::permute;

@@ -14,6 +14,7 @@ import org.shardspark.internal.device.DeviceKey;
 import org.shardspark.internal.executor.ExecutorState;
 import org.shardspark.internal.gpu.GpuInfo;
 import org.shardspark.internal.gpu.Gpus;
+import org.shardspark.internal.host.VectorModule;
 import org.shardspark.internal.pool.Lease;
 import org.shardspark.internal.report.Failure;
 import org.shardspark.internal.report.Words;
@@ -47,7 +48,7 @@ public record Checkup(String executor, List<String> findings, @Nullable String p
   }
 
   private static List<String> describeJvm() {
-    boolean vectors = ModuleLayer.boot().findModule("jdk.incubator.vector").isPresent();
+    boolean vectors = VectorModule.isPresent();
     return List.of(
         "Java %s, %s the Vector API, %s, a heap of %s"
             .formatted(
