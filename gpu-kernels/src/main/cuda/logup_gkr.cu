@@ -4,18 +4,13 @@
 
 constexpr u32 LAYER_THREADS = 128;
 
-// Builds the layer above, and the one above that unless it has no values.
 template <class Source>
-DEVICE void build_layers(const Source& source, const StoredLayer& target, const StoredLayer& next) {
+DEVICE void build_layer(const Source& source, const StoredLayer& target) {
   Tile tile = target.layout.tile();
   auto below = source.part(tile);
-  auto above = target.part(tile), higher = next.part(tile);
+  auto above = target.part(tile);
   tile.for_each_entry([&](u32 index, bool exists) {
-    Entry entry = added(below.pair(index));
-    if (exists) above.store(index, entry);
-    if (next.values == nullptr) return;
-    add_fractions(entry, 0, entry, 0);
-    higher.store_fraction(index, entry.n[0], entry.d[0]);
+    if (exists) above.store(index, added(below.pair(index)));
   });
 }
 
@@ -158,9 +153,9 @@ DEVICE void later_rounds(const Source& source, const Rounds& rounds, const Bindi
 }
 
 #define LAYER_KERNELS(name, Source)                                                                \
-  KERNEL __launch_bounds__(LAYER_THREADS, 4) gkr_build_##name(                                     \
-      const __grid_constant__ Source source, StoredLayer target, StoredLayer next) {               \
-    build_layers(source, target, next);                                                            \
+  KERNEL __launch_bounds__(LAYER_THREADS, 4)                                                       \
+      gkr_build_##name(const __grid_constant__ Source source, StoredLayer target) {                \
+    build_layer(source, target);                                                                   \
   }                                                                                                \
   KERNEL __launch_bounds__(LAYER_THREADS, 4)                                                       \
       gkr_sum_##name(const __grid_constant__ Source source, Rounds rounds) {                       \

@@ -8,21 +8,16 @@ constexpr u32 CORNERS = 4;
 
 using Entry = Fractions<Ext, 2>;
 
-// Sets fraction i of an entry to the sum of fractions `first` and `first + 1` of the layer below.
-template <class Numerator, int COUNT>
-DEVICE void add_fractions(Entry& entry, int i, const Fractions<Numerator, COUNT>& below,
-                          int first) {
-  Ext d0 = below.d[first], d1 = below.d[first + 1];
-  entry.n[i] = LazyExt({}, below.n[first], d1).add(below.n[first + 1], d0).value();
-  entry.d[i] = d0 * d1;
-}
-
 // The entry that two neighbours become in the layer above.
 template <class Numerator>
 DEVICE Entry added(const Fractions<Numerator, 4>& below) {
   Entry entry;
-  add_fractions(entry, 0, below, 0);
-  add_fractions(entry, 1, below, 2);
+#pragma unroll
+  for (int i = 0; i < 2; i++) {
+    Ext d0 = below.d[2 * i], d1 = below.d[2 * i + 1];
+    entry.n[i] = LazyExt({}, below.n[2 * i], d1).add(below.n[2 * i + 1], d0).value();
+    entry.d[i] = d0 * d1;
+  }
   return entry;
 }
 
@@ -117,13 +112,6 @@ struct StoredLayer {
       Ext* first = at(index);
       first[0] = entry.n[0], first[BLOCK] = entry.n[1];
       first[2 * BLOCK] = entry.d[0], first[3 * BLOCK] = entry.d[1];
-    }
-
-    // One fraction, unless it is past the lookup's squares.
-    DEVICE void store_fraction(u32 index, Ext n, Ext d) const {
-      if (index / 2 / CORNERS >= squares) return;
-      Ext* first = at(index / 2) + index % 2 * BLOCK;
-      first[0] = n, first[2 * BLOCK] = d;
     }
   };
 

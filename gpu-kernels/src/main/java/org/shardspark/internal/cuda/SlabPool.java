@@ -34,7 +34,14 @@ public final class SlabPool implements Resource {
    */
   public record Slab(long address, long bytes, boolean resident) {}
 
-  private record Waiter(Thread thread, long least) {}
+  /** Not a record, since two that need the same bytes must keep their own places in line. */
+  private static final class Waiter {
+    final long least;
+
+    Waiter(long least) {
+      this.least = least;
+    }
+  }
 
   private final Source source;
   private final long capacity;
@@ -55,14 +62,10 @@ public final class SlabPool implements Resource {
    * but may overtake the first in line if it leaves that one its room.
    */
   public synchronized Slab acquire(Footprint footprint, boolean resident) {
-    long deadline = System.nanoTime() + DEADLINE.toNanos();
-    Waiter waiter = new Waiter(Thread.currentThread(), footprint.least());
+    Waiter waiter = new Waiter(footprint.least());
     waiting.add(waiter);
     try {
-      while (allowance(waiter) < waiter.least()) {
-        waitUntil(deadline);
-      }
-      Slab slab = take(footprint, allowance(waiter), resident);
+      Slab slab = take(footprint, awaitAllowance(waiter), resident);
       lentBytes += slab.bytes();
       if (resident) {
         residentBytes += slab.bytes();
@@ -108,25 +111,35 @@ public final class SlabPool implements Resource {
     idle.clear();
   }
 
+  private long awaitAllowance(Waiter waiter) {
+    long deadline = System.nanoTime() + DEADLINE.toNanos();
+    long allowed = allowance(waiter);
+    while (allowed < waiter.least) {
+      waitUntil(deadline);
+      allowed = allowance(waiter);
+    }
+    return allowed;
+  }
+
   /** The first in line leaves room for the second where it can, so that both run at once. */
   private long allowance(Waiter waiter) {
     long room = room();
-    if (waiter.least() > room) {
+    if (waiter.least > room) {
       throw new DeviceException(
           "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or make smaller shards."
-              .formatted(waiter.least() >> 20, Math.max(0, room) >> 20),
+              .formatted(waiter.least >> 20, Math.max(0, room) >> 20),
           false,
           null);
     }
     long free = capacity - lentBytes;
     Waiter first = waiting.get(0);
     if (!waiter.equals(first)) {
-      return free >= first.least()
-          ? free - first.least()
-          : Math.min(free, room - first.least() - total(overtaking));
+      return free >= first.least
+          ? free - first.least
+          : Math.min(free, room - first.least - total(overtaking));
     }
-    long besideSecond = waiting.size() > 1 ? free - waiting.get(1).least() : free;
-    return besideSecond >= waiter.least() ? besideSecond : free;
+    long besideSecond = waiting.size() > 1 ? free - waiting.get(1).least : free;
+    return besideSecond >= waiter.least ? besideSecond : free;
   }
 
   private Slab take(Footprint footprint, long most, boolean resident) {

@@ -1,7 +1,6 @@
 package org.shardspark.internal.gpu.dft;
 
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import org.shardspark.internal.backend.device.Matrix;
 import org.shardspark.internal.backend.device.Share;
 import org.shardspark.internal.backend.dft.DftOperations;
@@ -11,9 +10,13 @@ import org.shardspark.internal.gpu.device.PartedMatrix;
 
 /** The DFTs of columns on a card. */
 public record GpuDft(Dft dft) implements DftOperations {
-  /** Each part of a bit-reversed codeword is a coset. Prepared coefficients become it in place. */
+  /** Each part of a bit-reversed codeword is a coset. */
   private record Cosets(
-      Dft dft, Matrix matrix, @Nullable UnaryOperator<Matrix> prepare, int logParts)
+      Dft dft,
+      Matrix matrix,
+      UnaryOperator<Matrix> coefficientsOf,
+      UnaryOperator<GpuMatrix> targetFor,
+      int logParts)
       implements PartedMatrix {
     @Override
     public int logHeight() {
@@ -27,10 +30,8 @@ public record GpuDft(Dft dft) implements DftOperations {
 
     @Override
     public GpuMatrix part(int index, int logRun, int[] runs) {
-      GpuMatrix coefficients = GpuMatrix.of(prepare == null ? matrix : prepare.apply(matrix));
-      GpuMatrix target =
-          prepare == null ? dft.gpu().allocateMatrix(matrix.logHeight(), width()) : coefficients;
-      return dft.someRowsOfCoset(coefficients, target, index, logRun, runs);
+      GpuMatrix coefficients = GpuMatrix.of(coefficientsOf.apply(matrix));
+      return dft.someRowsOfCoset(coefficients, targetFor.apply(coefficients), index, logRun, runs);
     }
   }
 
@@ -46,12 +47,15 @@ public record GpuDft(Dft dft) implements DftOperations {
 
   @Override
   public Matrix inParts(Matrix coefficients, int logBlowup) {
-    return new Cosets(dft, coefficients, null, logBlowup);
+    UnaryOperator<GpuMatrix> newMatrix =
+        like -> dft.gpu().allocateMatrix(like.logHeight(), like.width());
+    return new Cosets(dft, coefficients, UnaryOperator.identity(), newMatrix, logBlowup);
   }
 
+  /** Nothing else needs the prepared coefficients, so they become the coset in place. */
   @Override
   public Matrix inParts(Matrix matrix, UnaryOperator<Matrix> prepare, int logBlowup) {
-    return new Cosets(dft, matrix, prepare, logBlowup);
+    return new Cosets(dft, matrix, prepare, UnaryOperator.identity(), logBlowup);
   }
 
   @Override

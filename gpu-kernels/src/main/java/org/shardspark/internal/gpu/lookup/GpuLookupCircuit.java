@@ -7,7 +7,6 @@ import java.util.stream.Stream;
 import org.shardspark.internal.backend.device.Resource;
 import org.shardspark.internal.backend.lookup.Fractions;
 import org.shardspark.internal.backend.lookup.LookupCircuit;
-import org.shardspark.internal.cuda.Pointer;
 import org.shardspark.internal.field.Bits;
 import org.shardspark.internal.field.Ext;
 import org.shardspark.internal.gpu.device.Gpu;
@@ -50,7 +49,9 @@ final class GpuLookupCircuit implements LookupCircuit {
       unproved.push(new Layer(rows, 1, new LayerSource.Second(rows.at(1), bottom), () -> {}));
     }
     while (unproved.size() < logRows) {
-      buildNext();
+      Layer target = Layer.allocate(gpu, rows, unproved.size());
+      unproved.element().source().build(gpu, target.stored());
+      unproved.push(target);
     }
     try (Layer last = unproved.pop()) {
       this.top = last.firstEntries(gpu);
@@ -82,19 +83,6 @@ final class GpuLookupCircuit implements LookupCircuit {
   public void close() {
     unproved.forEach(Layer::close);
     List.of(rows, families, forms).forEach(Resource::close);
-  }
-
-  /** Two layers at once, where there are two left. */
-  private void buildNext() {
-    LayerSource below = unproved.element().source();
-    Layer target = Layer.allocate(gpu, rows, unproved.size());
-    unproved.push(target);
-    if (unproved.size() == logRows) {
-      below.build(gpu, target.stored(), new LayerSource.Stored(rows.at(logRows), Pointer.NULL));
-    } else {
-      unproved.push(Layer.allocate(gpu, rows, unproved.size()));
-      below.build(gpu, target.stored(), unproved.element().stored());
-    }
   }
 
   /** A family has a square for each of its lookups. The last may lack some. */

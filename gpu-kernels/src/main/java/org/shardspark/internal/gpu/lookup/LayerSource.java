@@ -23,8 +23,8 @@ sealed interface LayerSource {
 
   Layout layout();
 
-  /** Adds up pairs of fractions, and pairs of those for {@code next} unless its values are null. */
-  void build(Gpu gpu, Stored target, Stored next);
+  /** Adds up pairs of fractions. */
+  void build(Gpu gpu, Stored target);
 
   void sum(Gpu gpu, Rounds rounds);
 
@@ -64,15 +64,15 @@ sealed interface LayerSource {
     private static final Kernel<Fold> FOLD =
         new Kernel<>("logup_gkr", "gkr_fold_stored", Fold.class);
 
-    private record Build(Stored source, Stored target, Stored next) {}
+    private record Build(Stored source, Stored target) {}
 
     private record Sum(Stored source, Rounds rounds) {}
 
     private record Fold(Stored source, Rounds rounds, Binding binding, Stored target) {}
 
     @Override
-    public void build(Gpu gpu, Stored target, Stored next) {
-      gpu.launch(BUILD, target.layout().grid(), new Build(this, target, next));
+    public void build(Gpu gpu, Stored target) {
+      gpu.launch(BUILD, target.layout().grid(), new Build(this, target));
     }
 
     @Override
@@ -100,15 +100,15 @@ sealed interface LayerSource {
     private static final Kernel<Fold> FOLD =
         new Kernel<>("logup_gkr", "gkr_fold_bottom", Fold.class);
 
-    private record Build(Bottom source, Stored target, Stored next) {}
+    private record Build(Bottom source, Stored target) {}
 
     private record Sum(Bottom source, Rounds rounds) {}
 
     private record Fold(Bottom source, Rounds rounds, Binding binding, Stored target) {}
 
     @Override
-    public void build(Gpu gpu, Stored target, Stored next) {
-      gpu.launch(BUILD, target.layout().grid(), new Build(this, target, next));
+    public void build(Gpu gpu, Stored target) {
+      gpu.launch(BUILD, target.layout().grid(), new Build(this, target));
     }
 
     @Override
@@ -130,15 +130,15 @@ sealed interface LayerSource {
     private static final Kernel<Fold> FOLD =
         new Kernel<>("logup_gkr", "gkr_fold_second", Fold.class);
 
-    private record Build(Second source, Stored target, Stored next) {}
+    private record Build(Second source, Stored target) {}
 
     private record Sum(Second source, Rounds rounds) {}
 
     private record Fold(Second source, Rounds rounds, Binding binding, Stored target) {}
 
     @Override
-    public void build(Gpu gpu, Stored target, Stored next) {
-      gpu.launch(BUILD, target.layout().grid(), new Build(this, target, next));
+    public void build(Gpu gpu, Stored target) {
+      gpu.launch(BUILD, target.layout().grid(), new Build(this, target));
     }
 
     @Override
