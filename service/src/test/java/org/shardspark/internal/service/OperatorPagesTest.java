@@ -74,7 +74,7 @@ class OperatorPagesTest extends ServiceFixture {
   }
 
   @Test
-  void pagesGiveAccessToNothingAndAGuestsWordsStayText() {
+  void pagesGiveAccessToNothingAndNeverQuoteAGuest() {
     String proved = alice.ask("");
     String faulted = alice.ask("faults");
     String open = alice.ask("holds");
@@ -88,8 +88,8 @@ class OperatorPagesTest extends ServiceFixture {
             .collect(Collectors.joining());
 
     assertThat(pages)
-        .contains("&lt;script&gt;alert(&#39;x&#39;)", "Started.")
-        .doesNotContain("<script", "uploads/", "proofs/");
+        .contains("Reading &lt;script&gt;.elf", "Started.", "shardspark requests")
+        .doesNotContain("<script", "alert", "panicked", "uploads/", "proofs/");
     assertThat(ids)
         .allSatisfy(
             id ->
@@ -99,18 +99,13 @@ class OperatorPagesTest extends ServiceFixture {
   }
 
   @Test
-  void aPageThatOthersReachHidesAGuestsWordsAndLinksGoThroughTheProxy() {
-    String id = alice.ask("faults");
-    alice.ending(id);
+  void linksGoThroughTheProxy() {
     URI proxy = URI.create("https://prover.example.com/sp1/");
 
     restart(
         Served.policy(
             new Address(InetAddress.getLoopbackAddress(), 0, 0, proxy, null), BOTH, null));
 
-    assertThat(get(served.url("requests/" + Order.nameOf(id))).body())
-        .contains("faulted")
-        .doesNotContain("alert");
     assertThat(alice.artifact(Caller.INPUT_TYPE).getUploadUrl()).startsWith(proxy + "uploads/");
   }
 

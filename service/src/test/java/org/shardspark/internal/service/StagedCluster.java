@@ -76,6 +76,7 @@ final class StagedCluster implements Cluster {
       Waits.result(release);
     }
     if (input.contains("faults")) {
+      progress.accept("Reading <script>.elf");
       progress.accept(GuestLog.marked(LAST_WORDS));
       throw new GuestFaultException("It panicked, and exited with code 1.\n  " + LAST_WORDS);
     }

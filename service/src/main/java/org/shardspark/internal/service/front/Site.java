@@ -73,7 +73,7 @@ public record Site(
               .filter(Order::couldName)
               .flatMap(queue::find)
               .orElseThrow(Site::unknown);
-      visit.send(OK, HTML, StatusPage.of(request, address.isPrivate()));
+      visit.send(OK, HTML, StatusPage.of(request));
     } else if (path.equals("/")) {
       visit.send(OK, HTML, StatusPage.of(snapshots.get()));
     } else if (path.equals("/metrics")) {

@@ -23,8 +23,7 @@ public final class StatusPage {
       h1 { font-size: 1.5rem } h2 { font-size: 1.1rem; margin: 2rem 0 .5rem }
       table { border-collapse: collapse; width: 100%%; font-variant-numeric: tabular-nums }
       th, td { text-align: left; padding: .3rem .8rem .3rem 0; border-bottom: 1px solid #8884; vertical-align: top }
-      td a, pre { font-family: ui-monospace, monospace; font-size: .9rem }
-      pre { white-space: pre-wrap; overflow-wrap: anywhere; background: #8882; padding: .8rem }
+      td a { font-family: ui-monospace, monospace; font-size: .9rem }
       .scrolls { overflow-x: auto } .scrolls td { white-space: nowrap }
       .facts th { width: 8rem } .facts td { overflow-wrap: anywhere }
       .figures { display: flex; flex-wrap: wrap; gap: .6rem }
@@ -64,16 +63,13 @@ public final class StatusPage {
     return FRAME.formatted(REFRESH, "Shardspark", body);
   }
 
-  /** A guest may print its input, so its words are shown only if {@code showsGuest}. */
-  public static String of(Standing request, boolean showsGuest) {
+  /** A guest may print its input, and even loopback is open to other users, so it is not quoted. */
+  public static String of(Standing request) {
     StringBuilder body = new StringBuilder("<p><a href=..>All requests</a><table class=facts>");
     Overview.facts(request)
         .forEach((title, value) -> body.append("<tr><th>%s<td>%s".formatted(title, text(value))));
     body.append("</table>");
-    if (showsGuest) {
-      body.append(section("Reason", request.reason()));
-      body.append(section("The guest's last words", String.join("\n", request.lastWords())));
-    } else if (!request.reason().isEmpty()) {
+    if (!request.reason().isEmpty()) {
       body.append(
           "<p>The reason may quote the guest. To see it, run <code>shardspark requests %s --state DIR</code>."
               .formatted(request.order().name()));
@@ -121,10 +117,6 @@ public final class StatusPage {
 
   private static String figure(String value, String title) {
     return "<div><b>%s</b>%s</div>".formatted(value, text(title));
-  }
-
-  private static String section(String title, String contents) {
-    return contents.isEmpty() ? "" : "<h2>%s</h2><pre>%s</pre>".formatted(title, text(contents));
   }
 
   private static String text(String plain) {
