@@ -125,11 +125,9 @@ public final class SlabPool implements Resource {
   private long allowance(Waiter waiter) {
     long room = room();
     if (waiter.least > room) {
-      throw new DeviceException(
+      throw DeviceException.overBudget(
           "The work needs %d MiB of GPU memory, and %d MiB is left for it. Raise --gpu-memory, or make smaller shards."
-              .formatted(waiter.least >> 20, Math.max(0, room) >> 20),
-          false,
-          null);
+              .formatted(waiter.least >> 20, Math.max(0, room) >> 20));
     }
     long free = capacity - lentBytes;
     Waiter first = waiting.get(0);

@@ -8,6 +8,7 @@ public class DeviceException extends RuntimeException {
 
   private enum Kind {
     PASSING,
+    OVER_BUDGET,
     OUT_OF_MEMORY,
     LOST
   }
@@ -25,6 +26,15 @@ public class DeviceException extends RuntimeException {
 
   public static DeviceException outOfMemory(String message) {
     return new DeviceException(message, Kind.OUT_OF_MEMORY, null);
+  }
+
+  public static DeviceException overBudget(String message) {
+    return new DeviceException(message, Kind.OVER_BUDGET, null);
+  }
+
+  /** Whether the work needs more than the budget leaves beside what is resident. */
+  public boolean isOverBudget() {
+    return kind == Kind.OVER_BUDGET;
   }
 
   /** Whether every later call from this process will fail too. */

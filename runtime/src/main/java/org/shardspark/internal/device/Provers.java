@@ -139,7 +139,7 @@ public final class Provers {
       try {
         return opener.get();
       } catch (DeviceException e) {
-        if (e.deviceLost() || least <= room() || least > wholeRoom - keyBytes) {
+        if (!e.isOverBudget() || least > wholeRoom - keyBytes) {
           throw e;
         }
         throw DeviceException.outOfMemory("Other programs' keys have the room. " + e.getMessage());

@@ -48,7 +48,9 @@ class ProversTest {
                 if (method.getName().equals("open")
                     && refusesAsACard
                     && ((Footprint) arguments[1]).least() > room) {
-                  throw new DeviceException("Too large.", false, null);
+                  // Another task may close a key just as this one is refused.
+                  hiddenBytes = 0;
+                  throw DeviceException.overBudget("Too large.");
                 }
                 return method.getName().equals("room") ? room : method.invoke(cpu, arguments);
               });
