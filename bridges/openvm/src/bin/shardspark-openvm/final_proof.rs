@@ -58,8 +58,18 @@ pub fn is_json(file: &[u8]) -> bool {
     members.is_some_and(|members| members.trim_ascii_start().starts_with(b"\""))
 }
 
+pub struct Accepted {
+    pub output: Vec<u8>,
+    pub statement: String,
+}
+
 /// Takes only the stacking height from the file, and every height gives the same security.
-pub fn verify(elf: &Path, configuration: Configuration, path: &Path, file: &[u8]) -> Result<()> {
+pub fn verify(
+    elf: &Path,
+    configuration: Configuration,
+    path: &Path,
+    file: &[u8],
+) -> Result<Accepted> {
     let rejected = |why: String| Failure::rejected(path, why);
     let proof = decode(file).map_err(rejected)?;
     let machine = vm::machine_name(&configuration.vm);
@@ -69,11 +79,13 @@ pub fn verify(elf: &Path, configuration: Configuration, path: &Path, file: &[u8]
     attempt(|| verify_vm_stark_proof_decoded(&key, &proof)).map_err(rejected)?;
     let output = &proof.user_pvs_proof.public_values;
     let output = Vec::from_iter(output.iter().map(|byte| byte.as_canonical_u32() as u8));
-    println!("OpenVM accepts a compressed proof\n{}", names(&key, vm_commit));
-    println!("  output       {}", hex::encode(output));
     let bits = SoundnessCalculator::calculate_from_vk(&key.mvk).total_bits as usize;
-    println!("  security     {bits} bits");
-    Ok(())
+    let statement = format!(
+        "OpenVM accepts a compressed proof\n{}\n  output       {}\n  security     {bits} bits\n",
+        names(&key, vm_commit),
+        hex::encode(&output)
+    );
+    Ok(Accepted { output, statement })
 }
 
 fn decode(file: &[u8]) -> std::result::Result<VmStarkProof, String> {

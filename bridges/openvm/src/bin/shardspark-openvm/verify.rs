@@ -32,6 +32,7 @@ use crate::{
 
 /// A first path of WHIR leads to one of 2^(m + log blowup - k) leaves, at 1 and 4 for applications.
 const LEVELS_ABOVE_A_PATH: usize = 3;
+const STARK_PROOF: &str = "stark.proof";
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("subject").required(true)))]
@@ -59,7 +60,8 @@ pub fn run(options: &Options) -> Result<()> {
         (Some(elf), _) if path.is_file() => {
             let file = files::read(path)?;
             if final_proof::is_json(&file) {
-                return final_proof::verify(elf, configuration, path, &file);
+                let accepted = final_proof::verify(elf, configuration, path, &file);
+                return accepted.map(|proof| print!("{}", proof.statement));
             }
             return verify_file(elf, configuration, path, &file).map(|said| print!("{said}"));
         }
@@ -71,8 +73,29 @@ pub fn run(options: &Options) -> Result<()> {
     let revealed = load_output(path, &folder.machine_name, &folder.key)?;
     let run = chain(&folder.key, &folder.proofs, revealed.as_ref());
     let claim = run.map_err(|why| Failure::rejected(path, why))?;
-    print!("{}", folder.statement(claim.unwrap_or_else(|| folder.public_values())));
+    let compressed = verify_compressed_beside(options, revealed.as_ref())?;
+    print!("{}{compressed}", folder.statement(claim.unwrap_or_else(|| folder.public_values())));
     Ok(())
+}
+
+/// Whoever verifies a folder goes on to use its files, so none may pass unchecked. Returns what to print.
+fn verify_compressed_beside(options: &Options, revealed: Option<&Revealed>) -> Result<String> {
+    let path = options.proof.join(STARK_PROOF);
+    if !path.exists() {
+        return Ok(String::new());
+    }
+    let elf = options.elf.as_deref().ok_or_else(|| {
+        Failure::Input(format!("{} is verified against its program. Give --elf.", path.display()))
+    })?;
+    let configuration = Configuration::read(options.config.as_deref())?;
+    let accepted = final_proof::verify(elf, configuration, &path, &files::read(&path)?)?;
+    if revealed.is_some_and(|output| output.bytes() != accepted.output) {
+        return Err(Failure::rejected(
+            &path,
+            "its output is not that of the core proofs beside it",
+        ));
+    }
+    Ok(accepted.statement)
 }
 
 /// Only in our own machines do we know where in the memory an output lies. The name is that of a

@@ -171,13 +171,15 @@ class ExampleIT {
   void aCompressedProofBesideThemIsVerifiedToo(@TempDir Path copy) throws IOException {
     Folders.rearrange(proofs, copy, List.of(0));
     Files.write(copy.resolve(FileNames.COMPRESSED), StoredCompressed.bytes());
+    assertThat(shardspark("verify", copy).expect(0).out()).contains("verified too compressed.bin");
     byte[] startOfGroth16 = {3, 0, 0, 0, 75};
     Files.write(copy.resolve(FileNames.PROOF), startOfGroth16);
     shardspark("verify", copy).expect(1, "proof.bin is rejected", "no copy of groth16.bin");
     Files.write(copy.resolve(FileNames.GROTH16), startOfGroth16);
 
-    assertThat(Shardspark.verify(copy.toString(), new Configuration()).statement())
-        .contains("verified too compressed.bin\n", "NOT verified proof.bin: a Groth16 proof");
+    shardspark("verify", copy).expect(2, "groth16.bin holds a Groth16 proof", "not verified");
+    assertThatThrownBy(() -> Shardspark.verify(copy.toString(), new Configuration()))
+        .hasMessageContaining("not verified");
     assertThat(inspect(copy).get("programKey").asText()).isEqualTo(PROGRAM_KEY);
 
     Folders.flipBit(copy.resolve(FileNames.COMPRESSED), 1 << 20);

@@ -77,6 +77,9 @@ class GpuOpenVmCompressIT {
     Commands.program(bridge.program(), "verify", program, proof).expect(0);
     shardspark("verify", proof, "--baseline", baseline).expect(0);
     shardspark("verify", proof, "--key", out.resolve(FileNames.KEY)).expect(2, "--baseline");
+    List<Object> folder = List.of("verify", out, "--machine", out.resolve(FileNames.MACHINE));
+    shardspark(folder).expect(2, "--baseline", "not verified");
+    shardspark(folder, "--baseline", baseline).expect(0);
     assertThat(out.resolve(FileNames.BASELINE)).hasSameBinaryContentAs(baseline);
   }
 

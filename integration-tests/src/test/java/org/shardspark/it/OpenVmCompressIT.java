@@ -59,8 +59,11 @@ class OpenVmCompressIT {
 
   @Test
   void openVmAcceptsItUnderItsOwnKeyAndBaseline() {
-    assertThat(bridge.verifyGuest(proofs().resolve(FileNames.STARK_PROOF)).expect(0).out())
-        .contains(StoredStark.baseline().programKey(), StoredStark.baseline().machine().spelling());
+    assertThat(bridge.verifyGuest(proofs()).expect(0).out())
+        .contains(
+            "OpenVM accepts a compressed proof",
+            StoredStark.baseline().programKey(),
+            StoredStark.baseline().machine().spelling());
   }
 
   /** The commitment is what {@code shardspark-openvm baseline} prints, from OpenVM's own key. */
@@ -106,6 +109,7 @@ class OpenVmCompressIT {
 
     Folders.flipBit(copy.resolve(FileNames.STARK_PROOF), 1 << 16);
     shardspark("verify", copy).expect(1, "stark.proof is rejected");
+    bridge.verifyGuest(copy).expect(1, "stark.proof");
     Files.delete(copy.resolve(FileNames.STARK_PROOF));
     shardspark("verify", copy, "--baseline", StoredStark.BASELINE).expect(2, "has no stark.proof");
   }

@@ -2,6 +2,8 @@ package org.shardspark.internal.audit;
 
 import java.util.List;
 import java.util.Map;
+import org.shardspark.internal.failure.BadInputException;
+import org.shardspark.internal.storage.HadoopFolder;
 
 /**
  * The proofs of the whole run that lie beside a folder's core proofs.
@@ -10,4 +12,14 @@ import java.util.Map;
  */
 public record FinalFiles(List<String> verified, Map<String, String> unchecked) {
   public static final FinalFiles NONE = new FinalFiles(List.of(), Map.of());
+
+  /** Whoever verifies a folder goes on to use its files, so none may pass unchecked. */
+  void requireAllChecked(HadoopFolder folder) {
+    unchecked.forEach(
+        (name, holds) -> {
+          throw new BadInputException(
+              "%s holds %s. The folder's core proofs are valid, but that file is not verified."
+                  .formatted(folder.describe(name), holds));
+        });
+  }
 }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.shardspark.internal.chain.Chain;
 import org.shardspark.internal.chain.ChainVerifier;
+import org.shardspark.internal.failure.BadInputException;
 import org.shardspark.internal.failure.InvalidException;
 import org.shardspark.internal.folder.ProofFolder;
 import org.shardspark.internal.folder.ProofSystems;
@@ -21,9 +22,16 @@ public final class ProofAudit {
 
   /**
    * Throws {@link InvalidException} for a proof that is rejected or a broken rule across shards,
-   * and whatever {@link Trusted#check} throws.
+   * {@link BadInputException} for a proof of the whole run that cannot be checked here, and
+   * whatever {@link Trusted#check} throws.
    */
   public static Statement verify(HadoopFolder folder, Trusted trusted) {
+    Statement statement = audit(folder, trusted);
+    statement.finals().requireAllChecked(folder);
+    return statement;
+  }
+
+  private static Statement audit(HadoopFolder folder, Trusted trusted) {
     ProofFolder proofs = ProofFolder.open(folder);
     trusted.check(proofs);
     requireNoUnlistedProof(folder, proofs.shardCount());
@@ -38,10 +46,11 @@ public final class ProofAudit {
   }
 
   /**
-   * The same for whoever has just proved the folder, and so has chosen its machine and baseline.
+   * The same for whoever has just proved the folder, and so has chosen its machine and baseline,
+   * and has had gnark's proofs verified by the bridge.
    */
   public static Statement verifyOwn(HadoopFolder folder) {
-    return verify(
+    return audit(
         folder,
         new Trusted(
             Optional.of(new TrustedMachine(folder, FileNames.MACHINE)),

@@ -54,7 +54,7 @@ public record Statement(HadoopFolder folder, ProofFolder proofs, FinalFiles fina
     if (!finals.verified().isEmpty()) {
       lines.add("  verified too " + String.join(", ", finals.verified()));
     }
-    finals.unchecked().forEach((name, holds) -> lines.add("  NOT verified " + name + ": " + holds));
+    finals.unchecked().forEach((name, holds) -> lines.add("  left to SP1  " + name + ": " + holds));
     return String.join("\n", lines);
   }
 
