@@ -83,8 +83,12 @@ final class ClusterOptions {
   }
 
   private static void fit(SparkConf conf, LocalMaster local) {
-    if (local instanceof LocalMaster.Threads threads && !threads.retries()) {
-      conf.setMaster(threads.withAttempts(conf.get("spark.task.maxFailures", "4")));
+    if (local instanceof LocalMaster.Threads threads) {
+      // This master assigns no cards, so a task that asked for one would wait for ever.
+      conf.remove(EXECUTOR_GPUS).remove(TASK_GPUS);
+      if (!threads.retries()) {
+        conf.setMaster(threads.withAttempts(conf.get("spark.task.maxFailures", "4")));
+      }
     } else if (local instanceof LocalMaster.Cluster cluster) {
       conf.setIfMissing("spark.executor.memory", cluster.mebibytes() + "m");
       conf.setIfMissing("spark.executor.cores", Integer.toString(cluster.cores()));
@@ -100,23 +104,19 @@ final class ClusterOptions {
     }
     if (settings.device() == Settings.Device.CPU
         && conf.contains("spark.executor.cores")
-        && !isThreads(conf)) {
+        && !provesAlone(conf)) {
       conf.setIfMissing("spark.task.cpus", conf.get("spark.executor.cores"));
     }
   }
 
   /** Whether this process runs every task, on a device that it chooses itself. */
   static boolean provesAlone(SparkConf conf) {
-    return isThreads(conf) && !conf.contains(TASK_GPUS);
-  }
-
-  private static boolean isThreads(SparkConf conf) {
     return LocalMaster.parse(conf.get("spark.master")).orElse(null) instanceof LocalMaster.Threads;
   }
 
   static JavaSparkContext start(SparkConf conf) {
     HadoopLogin.ensure();
-    if (!conf.contains("spark.jars") && !isThreads(conf)) {
+    if (!conf.contains("spark.jars") && !provesAlone(conf)) {
       conf.setJars(JavaSparkContext.jarOfClass(Main.class));
     }
     try {

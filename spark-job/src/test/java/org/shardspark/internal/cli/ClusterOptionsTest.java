@@ -91,6 +91,16 @@ class ClusterOptionsTest {
   }
 
   @Test
+  void aLocalMasterIsAskedForNoCardSinceItAssignsNone() {
+    SparkConf conf =
+        parse(
+            "--conf=spark.executor.resource.gpu.amount=1",
+            "--conf=spark.task.resource.gpu.amount=0.166");
+
+    assertThat(conf.getAll()).noneMatch(property -> property._1().contains(".resource."));
+  }
+
+  @Test
   void optionsOverrideConfWhichOverridesTheFileAndTheDefaults(@TempDir Path work)
       throws IOException {
     Path file =
