@@ -137,7 +137,7 @@ def parse_options():
     parser.add_argument("--work", type=Path, required=True, help="where proofs and logs go")
     parser.add_argument("--elf", type=Path, required=True)
     parser.add_argument("--stdin", type=Path, required=True, help="the one input buffer")
-    parser.add_argument("--requests", type=int, default=3, help="all but the first are warm")
+    parser.add_argument("--requests", type=int, default=5, help="all but the first are warm")
     parser.add_argument("--cores", type=int, help="time the requests on so many cores too")
     parser.add_argument("--budget", help="time the requests under this --gpu-memory too")
     parser.add_argument("--mode", choices=["core", "compressed"], default="core")
