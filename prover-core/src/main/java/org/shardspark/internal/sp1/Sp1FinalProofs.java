@@ -114,7 +114,8 @@ public final class Sp1FinalProofs {
       case WRAP -> new Wrapped(WrapProof.decode(whole(file)));
       case CORE ->
           throw new ForeignProofException(
-              "core", "core proofs in the SDK's form, which SP1's SDK verifies");
+              "core",
+              "core proofs in the SDK's form, which SP1's SDK verifies. Shardspark verifies the folder that they were saved from");
       case PLONK -> throw new ForeignProofException("plonk", "a Plonk proof, " + SDK);
       case GROTH16 -> throw new ForeignProofException("groth16", "a Groth16 proof, " + SDK);
       case SHARD ->

@@ -18,7 +18,7 @@ public record FinalFiles(List<String> verified, Map<String, String> unchecked) {
     unchecked.forEach(
         (name, holds) -> {
           throw new BadInputException(
-              "%s holds %s. The folder's core proofs are valid, but that file is not verified."
+              "%s holds %s. That file is not verified, though the shards' proofs beside it are valid."
                   .formatted(folder.describe(name), holds));
         });
   }

@@ -317,8 +317,8 @@ public final class OutputFolder implements AutoCloseable {
     if (owner == Owner.ANOTHER_BATCH) {
       throw refusal(
           names.isEmpty()
-              ? "was taken by a run on another batch"
-              : "holds proofs of another batch");
+              ? "was taken by a run on another batch, program or input"
+              : "holds proofs of another batch, program or input");
     }
     for (String name : names) {
       Optional<RunFolders> ofRuns =
