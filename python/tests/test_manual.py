@@ -21,7 +21,7 @@ def test_the_recipe_for_typed_values_gives_what_sp1_writes():
 @needs_bridge("sp1")
 def test_the_sessions_print_what_they_show(tmp_path):
     sessions = re.findall(r"(?s)```pycon\n(.*?)```", MANUAL.read_text(encoding="utf-8"))
-    assert len(sessions) == 3
+    assert len(sessions) == 4
     (tmp_path / "sessions").write_text("\n".join(sessions), encoding="utf-8")
     (tmp_path / "examples").symlink_to(EXAMPLES)
     subprocess.run([sys.executable, "-m", "doctest", "sessions"], cwd=tmp_path, check=True)

@@ -106,10 +106,18 @@ class OpenVmCompressIT {
     Path copy = copy();
     assertThat(shardspark("verify", copy).expect(0).out()).contains("verified too stark.proof");
     shardspark("verify", copy, "--baseline", StoredStark.BASELINE).expect(0);
+    Commands.program(
+            bridge.program(),
+            "verify",
+            "--machine=" + copy.resolve(FileNames.MACHINE),
+            "--key=" + copy.resolve(FileNames.KEY),
+            copy)
+        .expect(2, "stark.proof is verified against its program");
 
     Folders.flipBit(copy.resolve(FileNames.STARK_PROOF), 1 << 16);
     shardspark("verify", copy).expect(1, "stark.proof is rejected");
     bridge.verifyGuest(copy).expect(1, "stark.proof");
+    bridge.verifyGuest(copy.resolve(FileNames.STARK_PROOF)).expect(1, "stark.proof");
     Files.delete(copy.resolve(FileNames.STARK_PROOF));
     shardspark("verify", copy, "--baseline", StoredStark.BASELINE).expect(2, "has no stark.proof");
   }
