@@ -99,13 +99,18 @@ class OperatorPagesTest extends ServiceFixture {
   }
 
   @Test
-  void linksGoThroughTheProxy() {
+  void aPageThatOthersReachHidesAGuestsWordsAndLinksGoThroughTheProxy() {
+    String id = alice.ask("faults");
+    alice.ending(id);
     URI proxy = URI.create("https://prover.example.com/sp1/");
 
     restart(
         Served.policy(
             new Address(InetAddress.getLoopbackAddress(), 0, 0, proxy, null), BOTH, null));
 
+    assertThat(get(served.url("requests/" + Order.nameOf(id))).body())
+        .contains("faulted")
+        .doesNotContain("alert");
     assertThat(alice.artifact(Caller.INPUT_TYPE).getUploadUrl()).startsWith(proxy + "uploads/");
   }
 
